@@ -1,0 +1,124 @@
+/*
+ * The life of the Ruby agent: it starts when it is loaded, starts again in each forked child, and
+ * stops when its recorder goes. Hooks and fork handlers only ask for the job, which does the rest.
+ */
+#include <errno.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "common/session.h"
+#include "ruby/gc_counters.h"
+#include "ruby/gc_hooks.h"
+#include "ruby/ractor_guard.h"
+#include "ruby/vm.h"
+
+__attribute__((visibility("default"))) void Init_pausewatch_ruby(void);
+
+static struct {
+	char address[WIRE_ADDRESS_SIZE];
+	bool running;
+	_Atomic bool forked;
+} agent;
+
+static struct wire_hello new_hello(void)
+{
+	struct wire_hello hello = { .runtime = "ruby", .api_version = vm_api_version() };
+
+	snprintf(hello.runtime_version, sizeof(hello.runtime_version), "%s", ruby_version);
+	snprintf(hello.description, sizeof(hello.description), "%s", ruby_description);
+	return hello;
+}
+
+static void refuse(const char *address, enum wire_refusal reason)
+{
+	struct wire_hello hello = new_hello();
+
+	session_refuse(address, reason, &hello);
+}
+
+static void stop(void)
+{
+	agent.running = false;
+	gc_hooks_remove();
+	session_close();
+}
+
+static void start(void)
+{
+	struct wire_hello hello = new_hello();
+
+	if (!ractor_guard_arm()) {
+		refuse(agent.address, WIRE_REFUSED_RACTORS);
+		stop();
+		return;
+	}
+	/* Adding a hook allocates and so may collect; nothing after the account's start does. */
+	gc_hooks_install();
+	gc_account_start(&hello);
+	agent.running = session_open(agent.address, &hello);
+	if (agent.running)
+		gc_account_post();
+	else
+		stop();
+}
+
+static void run_job(void *)
+{
+	int saved_errno = errno;
+
+	if (atomic_exchange(&agent.forked, false))
+		start();
+	else if (session_ring())
+		gc_account_post();
+	else
+		stop();
+	errno = saved_errno;
+}
+
+/* A child that goes straight on to exec, as `system` does, never runs the job and gets no entry. */
+static void on_fork_in_child(void)
+{
+	if (!agent.running)
+		return;
+	agent.forked = session_ring() != NULL || agent.forked;
+	session_suspend();
+	vm_request_job();
+}
+
+/* Ruby runs exit handlers in reverse, so the agent's comes after the program's. */
+static void on_exit_handlers_done(VALUE)
+{
+	if (!session_ring())
+		return;
+	session_update_title();
+	gc_account_flag(WIRE_ACCOUNT_FINAL);
+	gc_account_post_exact();
+}
+
+static enum wire_refusal prepare(void)
+{
+	if (!vm_init(run_job))
+		return WIRE_REFUSED_INTERFACE;
+	if (!gc_counters_init())
+		return WIRE_REFUSED_COLLECTOR;
+	gc_hooks_init();
+	pthread_atfork(NULL, NULL, on_fork_in_child);
+	rb_set_end_proc(on_exit_handlers_done, vm_nil);
+	return WIRE_ACCEPTED;
+}
+
+void Init_pausewatch_ruby(void)
+{
+	const char *address = getenv(WIRE_ADDRESS_VARIABLE);
+
+	if (!address)
+		return;
+	snprintf(agent.address, sizeof(agent.address), "%s", address);
+
+	enum wire_refusal refusal = prepare();
+	if (refusal)
+		refuse(address, refusal);
+	else
+		start();
+}

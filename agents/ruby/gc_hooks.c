@@ -1,0 +1,112 @@
+#include "ruby/gc_hooks.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "common/session.h"
+#include "ruby/gc_counters.h"
+#include "ruby/vm.h"
+#include "wire/clock.h"
+
+static _Atomic uint32_t sequence;
+static _Atomic int64_t last_count_seen;
+
+static enum wire_type record_type(uint32_t ruby_event)
+{
+	switch (ruby_event) {
+	case RUBY_EVENT_GC_ENTER:
+		return WIRE_GC_ENTER;
+	case RUBY_EVENT_GC_START:
+		return WIRE_GC_START;
+	case RUBY_EVENT_GC_END_MARK:
+		return WIRE_GC_END_MARK;
+	case RUBY_EVENT_GC_END_SWEEP:
+		return WIRE_GC_END_SWEEP;
+	default:
+		return WIRE_GC_EXIT;
+	}
+}
+
+/* Hook-safe. The wall clock is read outermost, so that a pause's CPU time fits inside it. */
+static void read_clocks(enum wire_type type, struct wire_gc_event *event)
+{
+	if (type == WIRE_GC_ENTER)
+		event->monotonic_ns = monotonic_ns();
+	event->thread_cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+	if (type != WIRE_GC_ENTER)
+		event->monotonic_ns = monotonic_ns();
+}
+
+/* Hook-safe. */
+static void send_event(struct ring *ring, enum wire_type type)
+{
+	struct {
+		struct wire_gc_event event;
+		struct wire_heap heap;
+	} record;
+	bool has_heap = type != WIRE_GC_ENTER && type != WIRE_GC_EXIT;
+
+	record.event = (struct wire_gc_event){ .sequence = ++sequence };
+	read_clocks(type, &record.event);
+	record.event.thread = (uint32_t)gettid();
+	gc_counters_read_state(&record.event);
+	if (has_heap)
+		gc_counters_read_heap(&record.heap);
+	ring_push(ring, type, &record, has_heap ? sizeof(record) : sizeof(record.event));
+	last_count_seen = record.event.gc_count;
+}
+
+/* Hook-safe. The world is stopped, so time spent here lengthens the pause being measured. */
+static void on_gc_event(uint32_t ruby_event, VALUE, VALUE, ID, VALUE)
+{
+	int saved_errno = errno;
+	struct ring *ring = session_ring();
+	enum wire_type type = record_type(ruby_event);
+
+	if (!ring) {
+		vm_request_job();
+	} else {
+		send_event(ring, type);
+		if (type == WIRE_GC_START)
+			session_update_title();
+		if (type == WIRE_GC_EXIT)
+			gc_account_post();
+		/* Before 3.3, Ruby adds a pause to its own time only after this hook. */
+		if (type == WIRE_GC_EXIT && vm_api_version() < 303)
+			vm_request_job();
+	}
+	errno = saved_errno;
+}
+
+/*
+ * Hook-safe. Ruby marks the witness in every collection, including those that it hides from the
+ * hooks once Ractors are about, so the account shows them even if the process is then killed.
+ */
+static void on_witness_marked(void *)
+{
+	if (session_ring() && (int64_t)rb_gc_count() != last_count_seen)
+		gc_account_post();
+}
+
+void gc_hooks_init(void)
+{
+	static const struct rb_data_type witness = { .name = "pausewatch",
+						     .mark = on_witness_marked };
+
+	/* Ruby does not mark an object whose data is NULL. */
+	rb_gc_register_mark_object(rb_data_typed_object_wrap(0, (void *)&witness, &witness));
+}
+
+void gc_hooks_install(void)
+{
+	gc_hooks_remove();
+	rb_add_event_hook(on_gc_event,
+			  RUBY_EVENT_GC_ENTER | RUBY_EVENT_GC_START | RUBY_EVENT_GC_END_MARK |
+				  RUBY_EVENT_GC_END_SWEEP | RUBY_EVENT_GC_EXIT,
+			  vm_nil);
+}
+
+void gc_hooks_remove(void)
+{
+	rb_remove_event_hook(on_gc_event);
+}

@@ -1,0 +1,10 @@
+/* The hooks on Ruby's five internal GC events. Call these at a safe point. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Prepares what lasts as long as the VM. Call it once. */
+void gc_hooks_init(void);
+
+void gc_hooks_install(void);
+void gc_hooks_remove(void);

@@ -1,0 +1,72 @@
+/*
+ * The part of CRuby's C interface that the agent uses. It is declared here, not included, so that
+ * one binary serves every Ruby from 3.1. Nothing below depends on the layout of an object.
+ */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef uintptr_t VALUE;
+typedef uintptr_t ID;
+
+#define RUBY_EVENT_CALL 0x8U
+#define RUBY_EVENT_GC_START 0x400000U
+#define RUBY_EVENT_GC_END_MARK 0x800000U
+#define RUBY_EVENT_GC_END_SWEEP 0x1000000U
+#define RUBY_EVENT_GC_ENTER 0x2000000U
+#define RUBY_EVENT_GC_EXIT 0x4000000U
+
+/* The fields after `mark` differ between versions; all of them may be zero. */
+struct rb_data_type {
+	const char *name;
+	void (*mark)(void *data);
+	void *rest[32];
+};
+
+typedef void rb_event_hook(uint32_t event, VALUE data, VALUE self, ID method, VALUE klass);
+typedef void rb_postponed_job(void *data);
+
+extern const int ruby_api_version[3];
+extern const char ruby_version[], ruby_description[];
+
+void rb_add_event_hook(rb_event_hook *hook, uint32_t events, VALUE data);
+int rb_remove_event_hook(rb_event_hook *hook);
+VALUE rb_tracepoint_new(VALUE thread, uint32_t events, void (*handler)(VALUE, void *), void *data);
+VALUE rb_tracepoint_disable(VALUE tracepoint);
+void rb_set_end_proc(void (*function)(VALUE), VALUE data);
+
+size_t rb_gc_count(void);
+size_t rb_gc_stat(VALUE key_or_hash);
+VALUE rb_gc_latest_gc_info(VALUE key_or_hash);
+void rb_gc_register_mark_object(VALUE object);
+VALUE rb_data_typed_object_wrap(VALUE klass, void *data, const struct rb_data_type *type);
+
+VALUE rb_protect(VALUE (*function)(VALUE), VALUE argument, int *state);
+VALUE rb_errinfo(void);
+void rb_set_errinfo(VALUE error);
+VALUE rb_funcallv(VALUE receiver, ID method, int count, const VALUE *arguments);
+VALUE rb_funcallv_kw(VALUE receiver, ID method, int count, const VALUE *arguments, int keywords);
+VALUE rb_obj_method(VALUE receiver, VALUE name);
+VALUE rb_path2class(const char *path);
+VALUE rb_const_get(VALUE scope, ID name);
+VALUE rb_require(const char *feature);
+
+ID rb_intern(const char *name);
+VALUE rb_id2sym(ID id);
+long long rb_num2ll(VALUE number);
+VALUE rb_str_new_cstr(const char *text);
+char *rb_string_value_cstr(volatile VALUE *text);
+VALUE rb_ary_new(void);
+VALUE rb_ary_pop(VALUE array);
+VALUE rb_hash_new(void);
+VALUE rb_hash_aset(VALUE hash, VALUE key, VALUE value);
+VALUE rb_hash_lookup(VALUE hash, VALUE key);
+
+/* From 3.3. Weak: NULL in a Ruby that lacks them. */
+__attribute__((weak)) unsigned rb_postponed_job_preregister(unsigned flags, rb_postponed_job *job,
+							    void *data);
+__attribute__((weak)) void rb_postponed_job_trigger(unsigned handle);
+/* Gone after 4.0. */
+__attribute__((weak)) int rb_postponed_job_register_one(unsigned flags, rb_postponed_job *job,
+							void *data);

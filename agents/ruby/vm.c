@@ -1,0 +1,48 @@
+#include "ruby/vm.h"
+
+#include <limits.h>
+
+VALUE vm_nil;
+static rb_postponed_job *agent_job;
+static unsigned job_handle;
+
+bool vm_init(rb_postponed_job *job)
+{
+	vm_nil = rb_ary_pop(rb_ary_new());
+	agent_job = job;
+	if (!rb_postponed_job_preregister)
+		return rb_postponed_job_register_one != NULL;
+	job_handle = rb_postponed_job_preregister(0, job, NULL);
+	return job_handle != UINT_MAX;
+}
+
+void vm_request_job(void)
+{
+	if (rb_postponed_job_preregister)
+		rb_postponed_job_trigger(job_handle);
+	else
+		rb_postponed_job_register_one(0, agent_job, NULL);
+}
+
+int vm_api_version(void)
+{
+	return ruby_api_version[0] * 100 + ruby_api_version[1];
+}
+
+VALUE vm_symbol(const char *name)
+{
+	return rb_id2sym(rb_intern(name));
+}
+
+bool vm_try(VALUE (*function)(VALUE), VALUE argument, VALUE *result)
+{
+	VALUE pending = rb_errinfo();
+	int state = 0;
+	VALUE value = rb_protect(function, argument, &state);
+
+	if (state)
+		rb_set_errinfo(pending);
+	else if (result)
+		*result = value;
+	return !state;
+}

@@ -1,0 +1,23 @@
+/* What differs between Ruby versions, behind one interface. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "ruby/ruby_api.h"
+
+/* Its value changed in 3.2. Valid after vm_init. */
+extern VALUE vm_nil;
+
+/* Registers the agent's one job. Returns false if this Ruby has no way to run it. */
+bool vm_init(rb_postponed_job *job);
+
+/* Async-signal-safe. The job runs at the VM's next safe point, where Ruby may be called. */
+void vm_request_job(void);
+
+/* 304 for Ruby 3.4. */
+int vm_api_version(void);
+
+VALUE vm_symbol(const char *name);
+
+/* Calls into Ruby. An exception gives false, and leaves the program's `$!` as it was. */
+bool vm_try(VALUE (*function)(VALUE), VALUE argument, VALUE *result);

@@ -1,0 +1,1 @@
+pausewatch-record(1)

@@ -1,0 +1,1 @@
+pausewatch-report(1)

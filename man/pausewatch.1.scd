@@ -1,0 +1,1 @@
+pausewatch(1)

@@ -1,0 +1,63 @@
+project(
+  'pausewatch',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=gnu2x', 'buildtype=debugoptimized', 'warning_level=2', 'b_lundef=false'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  cc.get_supported_arguments(
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wmissing-prototypes',
+    '-Wvla',
+    '-Wno-format-zero-length',
+    '-Wno-format-extra-args',
+  ),
+  language: 'c',
+)
+
+# The binary finds these files from its own location, so an installed tree can be moved.
+resource_dir = get_option('libdir') / 'pausewatch'
+resources_from_bindir = run_command(
+  'realpath',
+  '--canonicalize-missing',
+  '--no-symlinks',
+  '--relative-to', get_option('prefix') / get_option('bindir'),
+  get_option('prefix') / resource_dir,
+  check: true,
+).stdout().strip()
+
+config = configuration_data()
+config.set_quoted('PAUSEWATCH_VERSION', meson.project_version())
+config.set_quoted('RESOURCES_FROM_BINDIR', resources_from_bindir)
+
+includes = include_directories('.', 'src')
+subdir('agents')
+subdir('src')
+configure_file(output: 'config.h', configuration: config)
+
+# These targets are declared here so that they land side by side at the top of the build folder.
+pausewatch = executable('pausewatch', cli_sources, dependencies: core, install: true)
+
+shared_module(
+  'pausewatch_ruby',
+  ruby_agent_sources,
+  name_prefix: '',
+  kwargs: agent_settings,
+)
+configure_file(
+  input: 'agents/ruby/loader.rb',
+  output: 'pausewatch_loader.rb',
+  copy: true,
+  install_dir: resource_dir,
+)
+
+subdir('man')
+if get_option('tests').allowed()
+  subdir('tests')
+endif

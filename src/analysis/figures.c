@@ -1,0 +1,283 @@
+#include "analysis/figures.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+/* A file can name any number of causes; those past this many are added up as one. */
+#define MOST_CAUSES 64
+
+static void kind_init(struct kind_figures *kind)
+{
+	/* Every field is an int64_t, and UNMEASURED has every bit set. */
+	memset(kind, 0xff, sizeof(*kind));
+}
+
+void figures_init(struct figures *figures)
+{
+	*figures = (struct figures){
+		.process = process_new(0),
+		.elapsed_ns = UNMEASURED,
+		.paused_within_ns = UNMEASURED,
+		.compactions = UNMEASURED,
+		.allocated_objects = UNMEASURED,
+		.objects_per_second = NAN,
+		.first_heap_slots = UNMEASURED,
+		.last_heap_slots = UNMEASURED,
+		.peak_heap_bytes = UNMEASURED,
+		.last_live_slots = UNMEASURED,
+	};
+	kind_init(&figures->all);
+	for (size_t k = 0; k < GC_KIND_COUNT; k++)
+		kind_init(&figures->kinds[k]);
+}
+
+void figures_deinit(struct figures *figures)
+{
+	process_deinit(&figures->process);
+	ARRAY_FOR_EACH(cause, figures->causes)
+		free(cause->cause);
+	free(figures->causes.items);
+	ARRAY_FOR_EACH(entry, figures->longest)
+		free(entry->cause);
+	free(figures->longest.items);
+}
+
+static bool is_among_longest(const struct figures *figures, int64_t wall_ns)
+{
+	return figures->longest.count < LONGEST_PAUSE_COUNT ||
+	       wall_ns > figures->longest.items[LONGEST_PAUSE_COUNT - 1].pause.paused.wall_ns;
+}
+
+static void rank_pause(struct figures *figures, struct long_pause entry)
+{
+	if (figures->longest.count == LONGEST_PAUSE_COUNT)
+		free(figures->longest.items[--figures->longest.count].cause);
+
+	struct long_pause *place = ARRAY_PUSH(figures->longest);
+	for (; place > figures->longest.items &&
+	       place[-1].pause.paused.wall_ns < entry.pause.paused.wall_ns;
+	     place--)
+		*place = place[-1];
+	*place = entry;
+	place->cause = must_strdup(entry.cause);
+}
+
+static void kind_add_pause(struct kind_figures *kind, const struct pause *pause)
+{
+	measure_add(&kind->pauses, 1);
+	cost_add(&kind->paused, pause->paused);
+	cost_add(&kind->mark, pause->mark);
+	cost_add(&kind->sweep, pause->sweep);
+	kind->max_ns = measure_max(kind->max_ns, pause->paused.wall_ns);
+}
+
+void figures_add_pause(struct figures *figures, const struct pause *pause)
+{
+	size_t bucket = 0;
+
+	kind_add_pause(&figures->all, pause);
+	kind_add_pause(&figures->kinds[pause->kind], pause);
+	for (int64_t bound_ns = 10 * NS_PER_US;
+	     bucket < HISTOGRAM_BUCKETS - 1 && pause->paused.wall_ns >= bound_ns; bound_ns *= 10)
+		bucket++;
+	figures->histogram[bucket]++;
+	if (is_among_longest(figures, pause->paused.wall_ns))
+		rank_pause(figures, (struct long_pause){ .pause = *pause,
+							 .pid = figures->process.pid,
+							 .epoch_ns = figures->process.epoch_ns,
+							 .number = UNMEASURED });
+}
+
+const char *collection_main_cause(const struct collection *collection)
+{
+	/* Ruby says "force" when the caller asked for a major collection. */
+	bool telling = collection->major_cause && strcmp(collection->major_cause, "force") != 0;
+
+	return telling ? collection->major_cause : collection->cause;
+}
+
+static void add_cause(struct figures *figures, enum gc_kind kind, const char *name,
+		      int64_t collections, int64_t paused_ns)
+{
+	struct cause_figures *found = NULL;
+
+	for (int attempt = 0; !found && attempt < 2; attempt++) {
+		ARRAY_FOR_EACH(cause, figures->causes)
+			if (!found && cause->kind == kind && text_equal(cause->cause, name))
+				found = cause;
+		if (figures->causes.count < MOST_CAUSES)
+			break;
+		name = "other";
+	}
+	if (!found) {
+		found = ARRAY_PUSH(figures->causes);
+		*found = (struct cause_figures){ kind, must_strdup(name), 0, UNMEASURED };
+	}
+	found->collections += collections;
+	measure_add(&found->paused_ns, paused_ns);
+}
+
+static void kind_add_collection(struct kind_figures *kind, const struct collection *collection)
+{
+	measure_add(&kind->collections, 1);
+	measure_add(&kind->counted_mark_ns, collection->mark.wall_ns);
+	measure_add(&kind->counted_sweep_ns, collection->sweep.wall_ns);
+}
+
+static void follow_heap(struct figures *figures, const struct collection *collection)
+{
+	measure_add(&figures->allocated_objects, collection->allocated_objects);
+	figures->peak_heap_bytes = measure_max(figures->peak_heap_bytes, collection->heap_bytes);
+	if (!measured(figures->first_heap_slots))
+		figures->first_heap_slots = collection->heap_slots;
+	if (measured(collection->heap_slots))
+		figures->last_heap_slots = collection->heap_slots;
+	if (measured(collection->live_slots_after))
+		figures->last_live_slots = collection->live_slots_after;
+}
+
+void figures_add_collection(struct figures *figures, const struct collection *collection)
+{
+	const char *cause = collection_main_cause(collection);
+
+	ARRAY_FOR_EACH(entry, figures->longest) {
+		if (entry->pause.collection == collection->id && !entry->cause) {
+			entry->number = collection->number;
+			entry->cause = must_strdup(cause);
+		}
+	}
+	if (collection->extent == EXTENT_UNDER_WAY) {
+		figures->under_way++;
+		return;
+	}
+	figures->unfinished += collection->extent == EXTENT_UNFINISHED;
+	kind_add_collection(&figures->all, collection);
+	kind_add_collection(&figures->kinds[collection->kind], collection);
+	add_cause(figures, collection->kind, cause, 1, collection->paused.wall_ns);
+	measure_add(&figures->compactions, collection->compacted);
+	follow_heap(figures, collection);
+}
+
+/* A total that lacks one process's part would mislead, so it is unknown. */
+static void merge_value(int64_t *total, int64_t part, bool first)
+{
+	if (first || !measured(part))
+		*total = part;
+	else if (measured(*total))
+		measure_add(total, part);
+}
+
+static void merge_cost(struct cost *total, struct cost part, bool first)
+{
+	merge_value(&total->wall_ns, part.wall_ns, first);
+	merge_value(&total->cpu_ns, part.cpu_ns, first);
+}
+
+static void merge_kind(struct kind_figures *total, const struct kind_figures *part, bool first)
+{
+	merge_value(&total->collections, part->collections, first);
+	merge_value(&total->pauses, part->pauses, first);
+	merge_cost(&total->paused, part->paused, first);
+	merge_cost(&total->mark, part->mark, first);
+	merge_cost(&total->sweep, part->sweep, first);
+	merge_value(&total->counted_mark_ns, part->counted_mark_ns, first);
+	merge_value(&total->counted_sweep_ns, part->counted_sweep_ns, first);
+	total->max_ns = measure_max(total->max_ns, part->max_ns);
+}
+
+static void keep_if_common(const char **total, const char *part)
+{
+	if (!text_equal(*total, part))
+		free((char *)TAKE(*total));
+}
+
+static void merge_process(struct process *total, const struct process *part)
+{
+	struct account *account = &total->account;
+
+	total->pid = total->parent_pid = UNMEASURED;
+	keep_if_common(&total->title, part->title);
+	keep_if_common(&total->runtime, part->runtime);
+	keep_if_common(&total->version, part->version);
+	keep_if_common(&total->description, part->description);
+	keep_if_common(&total->source, part->source);
+	total->sight &= part->sight;
+	if (total->epoch_ns != part->epoch_ns)
+		total->epoch_ns = UNMEASURED;
+	total->start_ns = measure_min(total->start_ns, part->start_ns);
+	total->end_ns = measure_max(total->end_ns, part->end_ns);
+	measure_add(&total->missed_collections, part->missed_collections);
+	measure_add(&total->dropped_events, part->dropped_events);
+	merge_value(&account->collections, part->account.collections, false);
+	merge_value(&account->major, part->account.major, false);
+	merge_value(&account->gc_cpu_ns, part->account.gc_cpu_ns, false);
+	account->gc_cpu_resolution_ns =
+		measure_max(account->gc_cpu_resolution_ns, part->account.gc_cpu_resolution_ns);
+	account->collections_before = UNMEASURED;
+}
+
+static void merge_heap(struct figures *total, const struct figures *part, bool first)
+{
+	merge_value(&total->allocated_objects, part->allocated_objects, first);
+	merge_value(&total->first_heap_slots, part->first_heap_slots, first);
+	merge_value(&total->last_heap_slots, part->last_heap_slots, first);
+	merge_value(&total->last_live_slots, part->last_live_slots, first);
+	total->peak_heap_bytes = measure_max(total->peak_heap_bytes, part->peak_heap_bytes);
+	total->objects_per_second = first ? part->objects_per_second : NAN;
+}
+
+void figures_merge(struct figures *total, const struct figures *part, bool first)
+{
+	if (first)
+		total->process = process_copy(&part->process);
+	else
+		merge_process(&total->process, &part->process);
+	merge_value(&total->elapsed_ns, part->elapsed_ns, first);
+	merge_value(&total->paused_within_ns, part->paused_within_ns, first);
+	merge_kind(&total->all, &part->all, first);
+	for (size_t k = 0; k < GC_KIND_COUNT; k++)
+		merge_kind(&total->kinds[k], &part->kinds[k], first);
+	for (size_t b = 0; b < HISTOGRAM_BUCKETS; b++)
+		total->histogram[b] += part->histogram[b];
+	for (size_t w = 0; w < UTILISATION_MOST_WINDOWS; w++)
+		total->utilisation[w] =
+			fmin(first ? NAN : total->utilisation[w], part->utilisation[w]);
+	ARRAY_FOR_EACH(cause, part->causes)
+		add_cause(total, cause->kind, cause->cause, cause->collections, cause->paused_ns);
+	ARRAY_FOR_EACH(entry, part->longest)
+		if (is_among_longest(total, entry->pause.paused.wall_ns))
+			rank_pause(total, *entry);
+	measure_add(&total->compactions, part->compactions);
+	total->under_way += part->under_way;
+	total->unfinished += part->unfinished;
+	merge_heap(total, part, first);
+}
+
+static int by_cost(const void *left, const void *right)
+{
+	const struct cause_figures *a = left, *b = right;
+
+	return (a->paused_ns < b->paused_ns) - (a->paused_ns > b->paused_ns);
+}
+
+void figures_rank_causes(struct figures *figures)
+{
+	if (figures->causes.count)
+		qsort(figures->causes.items, figures->causes.count, sizeof(struct cause_figures),
+		      by_cost);
+}
+
+double figures_share(const struct figures *figures)
+{
+	if (figures->elapsed_ns <= 0 || !measured(figures->paused_within_ns))
+		return NAN;
+	return (double)figures->paused_within_ns / (double)figures->elapsed_ns;
+}
+
+bool figures_are_incomplete(const struct figures *figures)
+{
+	return figures->process.missed_collections > 0 || figures->process.dropped_events > 0;
+}

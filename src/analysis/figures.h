@@ -1,0 +1,63 @@
+/* What is known of the garbage collection of one process, or of several together. */
+#pragma once
+
+#include "analysis/utilisation.h"
+#include "model/model.h"
+
+#define LONGEST_PAUSE_COUNT 10
+/* Under 10 us, under 100 us, and so on to 1 s and over. */
+#define HISTOGRAM_BUCKETS 7
+
+struct kind_figures {
+	int64_t collections, pauses;
+	struct cost paused, mark, sweep; /* Summed over pauses. */
+	int64_t counted_mark_ns, counted_sweep_ns; /* Over the counted collections, for means. */
+	int64_t max_ns, p50_ns, p90_ns, p99_ns;
+};
+
+struct cause_figures {
+	enum gc_kind kind;
+	char *cause; /* NULL if unknown. */
+	int64_t collections, paused_ns;
+};
+
+struct long_pause {
+	struct pause pause;
+	int64_t pid, epoch_ns;
+	int64_t number; /* The runtime's number for its collection. */
+	char *cause;
+};
+
+struct figures {
+	struct process process; /* In a total: what all have in common, and sums. */
+	int64_t elapsed_ns; /* In a total: the sum. */
+	int64_t paused_within_ns; /* Pause time inside the elapsed time. */
+	struct kind_figures all, kinds[GC_KIND_COUNT];
+	int64_t histogram[HISTOGRAM_BUCKETS];
+	double utilisation[UTILISATION_MOST_WINDOWS]; /* In a total: the worst. */
+	ARRAY(struct cause_figures) causes; /* Costliest first, once finished. */
+	ARRAY(struct long_pause) longest; /* Longest first. */
+	int64_t compactions, under_way, unfinished;
+
+	int64_t allocated_objects;
+	double objects_per_second;
+	int64_t first_heap_slots, last_heap_slots, peak_heap_bytes, last_live_slots;
+};
+
+void figures_init(struct figures *figures);
+void figures_deinit(struct figures *figures);
+
+void figures_add_pause(struct figures *figures, const struct pause *pause);
+void figures_add_collection(struct figures *figures, const struct collection *collection);
+
+/* Adds a finished process to a total. Percentiles are left to the caller. */
+void figures_merge(struct figures *total, const struct figures *part, bool first);
+void figures_rank_causes(struct figures *figures);
+
+/* GC's share of the elapsed time, from 0 to 1, or NAN. */
+double figures_share(const struct figures *figures);
+/* Some collections or pauses are missing, so totals are lower bounds. */
+bool figures_are_incomplete(const struct figures *figures);
+
+/* The cause that a person would act on: for a major collection, why it was major. */
+const char *collection_main_cause(const struct collection *collection);

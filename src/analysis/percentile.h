@@ -1,0 +1,16 @@
+/* Exact percentiles of more values than memory holds. */
+#pragma once
+
+#include "base/spill.h"
+
+struct population {
+	const struct spill_file *file;
+	ARRAY(const struct spill_list *) lists;
+	int64_t count, max;
+};
+
+/*
+ * The nearest-rank percentile: the smallest value that at least the given number of millionths of
+ * the population do not exceed. UNMEASURED if there are no values, or they cannot be read back.
+ */
+int64_t percentile_exact(const struct population *population, int64_t millionths);

@@ -1,0 +1,243 @@
+#include "analysis/summary.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/percentile.h"
+
+#define MOST_NOTES 10000
+
+struct entry {
+	struct figures figures;
+	struct utilisation utilisation;
+	struct spill_list durations[GC_KIND_COUNT];
+	int64_t overhang_ns; /* Pause time outside the process's start and end. */
+};
+
+struct summary {
+	struct utilisation_windows windows;
+	ARRAY(struct entry *) by_id; /* NULL for an id that never came. */
+	ARRAY(struct entry *) entries;
+	ARRAY(struct summary_note) notes;
+	struct spill_file spill;
+	struct figures total;
+};
+
+static const int64_t standard_window_ns[] = { NS_PER_MS, 10 * NS_PER_MS, 100 * NS_PER_MS,
+					      NS_PER_S };
+const struct utilisation_windows standard_windows = { standard_window_ns,
+						      ARRAY_SIZE(standard_window_ns) };
+
+struct summary *summary_create(struct utilisation_windows windows)
+{
+	struct summary *summary = must_calloc(1, sizeof(*summary));
+
+	summary->windows = windows;
+	figures_init(&summary->total);
+	return summary;
+}
+
+void summary_destroy(struct summary *summary)
+{
+	if (!summary)
+		return;
+	ARRAY_FOR_EACH(entry, summary->entries) {
+		figures_deinit(&(*entry)->figures);
+		utilisation_deinit(&(*entry)->utilisation);
+		for (size_t k = 0; k < GC_KIND_COUNT; k++)
+			spill_list_deinit(&(*entry)->durations[k]);
+		free(*entry);
+	}
+	ARRAY_FOR_EACH(note, summary->notes)
+		free(note->text);
+	free(summary->notes.items);
+	free(summary->entries.items);
+	free(summary->by_id.items);
+	spill_file_deinit(&summary->spill);
+	figures_deinit(&summary->total);
+	free(summary);
+}
+
+static void take_process(struct summary *summary, const struct process *process)
+{
+	while (summary->by_id.count <= (size_t)process->id)
+		*ARRAY_PUSH(summary->by_id) = NULL;
+
+	struct entry **entry = &summary->by_id.items[process->id];
+	if (!*entry) {
+		*entry = must_calloc(1, sizeof(**entry));
+		figures_init(&(*entry)->figures);
+		(*entry)->utilisation.windows_ns = summary->windows.ns;
+		(*entry)->utilisation.window_count = summary->windows.count;
+		*ARRAY_PUSH(summary->entries) = *entry;
+	}
+	process_deinit(&(*entry)->figures.process);
+	(*entry)->figures.process = process_copy(process);
+}
+
+static void take_pause(struct summary *summary, struct entry *entry, const struct pause *pause)
+{
+	const struct process *process = &entry->figures.process;
+	int64_t start_ns = pause->start_ns, end_ns = start_ns + pause->paused.wall_ns;
+
+	if (!measured(pause->paused.wall_ns))
+		return;
+	figures_add_pause(&entry->figures, pause);
+	spill_append(&summary->spill, &entry->durations[pause->kind], pause->paused.wall_ns);
+	if (!measured(start_ns)) {
+		entry->utilisation.unknown = true;
+		return;
+	}
+	/* A pause can straddle an edge of the time that --since and --until select. */
+	start_ns = measure_max(start_ns, process->start_ns);
+	if (process->ending && measured(process->end_ns))
+		end_ns = measure_min(end_ns, process->end_ns);
+	measure_add(&entry->overhang_ns, pause->paused.wall_ns - measure_max(0, end_ns - start_ns));
+	utilisation_add(&entry->utilisation, start_ns, end_ns);
+}
+
+static void take_event(void *self, struct event event)
+{
+	struct summary *summary = self;
+
+	if (event.type == EVENT_PROCESS)
+		take_process(summary, event.process);
+	else if (event.type == EVENT_PAUSE)
+		take_pause(summary, summary->by_id.items[event.pause->process], event.pause);
+	else if (event.type == EVENT_COLLECTION)
+		figures_add_collection(&summary->by_id.items[event.collection->process]->figures,
+				       event.collection);
+	else if (event.type == EVENT_NOTE && summary->notes.count < MOST_NOTES)
+		*ARRAY_PUSH(summary->notes) =
+			(struct summary_note){ event.note->process, must_strdup(event.note->text) };
+}
+
+struct sink summary_sink(struct summary *summary)
+{
+	return (struct sink){ .accept = take_event, .self = summary };
+}
+
+static void zero_if(int64_t sight, int64_t needed, int64_t *value)
+{
+	if ((sight & needed) == needed)
+		measure_add(value, 0);
+}
+
+/* Where the source would have seen an event and none came, the figure is 0, not unknown. */
+static void settle_zeroes(struct kind_figures *kind, int64_t sight)
+{
+	zero_if(sight, SEES_COLLECTIONS, &kind->collections);
+	zero_if(sight, SEES_PAUSES, &kind->pauses);
+	zero_if(sight, SEES_PAUSES, &kind->paused.wall_ns);
+	zero_if(sight, SEES_PAUSES | SEES_CPU, &kind->paused.cpu_ns);
+	zero_if(sight, SEES_PHASES, &kind->mark.wall_ns);
+	zero_if(sight, SEES_PHASES, &kind->sweep.wall_ns);
+	zero_if(sight, SEES_PHASES, &kind->counted_mark_ns);
+	zero_if(sight, SEES_PHASES, &kind->counted_sweep_ns);
+	zero_if(sight, SEES_PHASES | SEES_CPU, &kind->mark.cpu_ns);
+	zero_if(sight, SEES_PHASES | SEES_CPU, &kind->sweep.cpu_ns);
+}
+
+/* The runtime's account also covers the time before the first collection and after the last. */
+static void settle_heap(struct figures *figures)
+{
+	const struct account *account = &figures->process.account;
+	int64_t counted_ns = figures->elapsed_ns;
+
+	if (measured(account->allocated_objects)) {
+		figures->allocated_objects = account->allocated_objects;
+		figures->first_heap_slots = account->first_heap_slots;
+		figures->last_heap_slots = account->last_heap_slots;
+		counted_ns = measure_difference(account->taken_ns, figures->process.start_ns);
+	}
+	/* Killed before it collected, a process has said nothing since its start. */
+	if (!figures->allocated_objects && account->gc_cpu_resolution_ns != 1)
+		figures->allocated_objects = figures->last_heap_slots = UNMEASURED;
+	if (measured(figures->allocated_objects) && counted_ns > 0)
+		figures->objects_per_second =
+			(double)figures->allocated_objects * NS_PER_S / (double)counted_ns;
+}
+
+static void finish_entry(struct entry *entry)
+{
+	struct figures *figures = &entry->figures;
+	int64_t sight = figures->process.sight;
+
+	figures->elapsed_ns = measure_difference(figures->process.end_ns, figures->process.start_ns);
+	settle_zeroes(&figures->all, sight);
+	settle_zeroes(&figures->kinds[GC_KIND_UNKNOWN], sight);
+	for (size_t k = GC_KIND_MINOR; sight & SEES_KINDS && k < GC_KIND_COUNT; k++)
+		settle_zeroes(&figures->kinds[k], sight);
+	figures->paused_within_ns =
+		measure_difference(figures->all.paused.wall_ns, entry->overhang_ns);
+	entry->utilisation.unknown |= !(sight & SEES_PAUSES);
+	for (size_t w = 0; w < entry->utilisation.window_count; w++)
+		figures->utilisation[w] =
+			utilisation_minimum(&entry->utilisation, w, figures->elapsed_ns);
+	settle_heap(figures);
+	figures_rank_causes(figures);
+}
+
+/* A kind of GC_KIND_COUNT stands for all kinds. */
+static void find_percentiles(const struct summary *summary, struct entry *const *entries,
+			     size_t entry_count, size_t kind, struct kind_figures *figures)
+{
+	struct population population = { .file = &summary->spill,
+					 .count = figures->pauses,
+					 .max = figures->max_ns };
+
+	for (size_t e = 0; e < entry_count; e++)
+		for (size_t k = 0; k < GC_KIND_COUNT; k++)
+			if (k == kind || kind == GC_KIND_COUNT)
+				*ARRAY_PUSH(population.lists) = &entries[e]->durations[k];
+	figures->p50_ns = percentile_exact(&population, 500000);
+	figures->p90_ns = percentile_exact(&population, 900000);
+	figures->p99_ns = percentile_exact(&population, 990000);
+	free(population.lists.items);
+}
+
+static void find_all_percentiles(const struct summary *summary, struct entry *const *entries,
+				 size_t entry_count, struct figures *figures)
+{
+	for (size_t k = 0; k <= GC_KIND_COUNT; k++)
+		find_percentiles(summary, entries, entry_count, k,
+				 k < GC_KIND_COUNT ? &figures->kinds[k] : &figures->all);
+}
+
+void summary_finish(struct summary *summary)
+{
+	ARRAY_FOR_EACH(entry, summary->entries) {
+		finish_entry(*entry);
+		find_all_percentiles(summary, entry, 1, &(*entry)->figures);
+		figures_merge(&summary->total, &(*entry)->figures, entry == summary->entries.items);
+	}
+	figures_rank_causes(&summary->total);
+	if (summary->entries.count > 1)
+		find_all_percentiles(summary, summary->entries.items, summary->entries.count,
+				     &summary->total);
+}
+
+size_t summary_process_count(const struct summary *summary)
+{
+	return summary->entries.count;
+}
+
+const struct figures *summary_process(const struct summary *summary, size_t index)
+{
+	return &summary->entries.items[index]->figures;
+}
+
+const struct figures *summary_total(const struct summary *summary)
+{
+	return summary->entries.count == 1 ? summary_process(summary, 0) : &summary->total;
+}
+
+struct utilisation_windows summary_windows(const struct summary *summary)
+{
+	return summary->windows;
+}
+
+const struct summary_note *summary_note(const struct summary *summary, size_t index)
+{
+	return index < summary->notes.count ? &summary->notes.items[index] : NULL;
+}

@@ -1,0 +1,37 @@
+/* Boils events down to figures, in memory that does not grow with the number of pauses. */
+#pragma once
+
+#include "analysis/figures.h"
+#include "model/sink.h"
+
+struct summary;
+
+struct summary_note {
+	int64_t process; /* 0 if it is about no one process. */
+	char *text;
+};
+
+/* The lengths of window, ascending, for minimum mutator utilisation. */
+struct utilisation_windows {
+	const int64_t *ns;
+	size_t count;
+};
+
+/* 1, 10, 100 and 1000 ms. */
+extern const struct utilisation_windows standard_windows;
+
+struct summary *summary_create(struct utilisation_windows windows);
+void summary_destroy(struct summary *summary);
+DEFINE_CLEANUP(struct summary *, summary_destroy)
+
+struct sink summary_sink(struct summary *summary);
+
+/* Call it once, after the last event and before any of the following. */
+void summary_finish(struct summary *summary);
+
+size_t summary_process_count(const struct summary *summary);
+const struct figures *summary_process(const struct summary *summary, size_t index);
+const struct figures *summary_total(const struct summary *summary);
+struct utilisation_windows summary_windows(const struct summary *summary);
+/* NULL past the last. */
+const struct summary_note *summary_note(const struct summary *summary, size_t index);

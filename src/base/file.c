@@ -1,0 +1,92 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct error *file_read(const char *path, size_t limit, char **text, size_t *size)
+{
+	CLEANUP_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+	CLEANUP_FREE char *bytes = NULL;
+	size_t used = 0, capacity = 0;
+	ssize_t got;
+
+	if (fd < 0)
+		return error_from_errno("cannot open %s", path);
+	do {
+		if (used == capacity) {
+			capacity = capacity ? capacity * 2 : 4096;
+			bytes = must(realloc(bytes, capacity + 1));
+		}
+		got = read(fd, bytes + used, capacity - used);
+		if (got < 0)
+			return error_from_errno("cannot read %s", path);
+		used += (size_t)got;
+		if (used > limit) {
+			errno = EFBIG;
+			return error_from_errno("%s is over the limit of %zu bytes", path, limit);
+		}
+	} while (got);
+	bytes[used] = '\0';
+	*text = TAKE(bytes);
+	if (size)
+		*size = used;
+	return NULL;
+}
+
+bool file_write_all(int fd, const void *bytes, size_t size)
+{
+	for (size_t done = 0; done < size;) {
+		ssize_t written = write(fd, (const char *)bytes + done, size - done);
+
+		if (written < 0 && errno != EINTR)
+			return false;
+		done += written < 0 ? 0 : (size_t)written;
+	}
+	return true;
+}
+
+bool file_copy_rest(int from, int to)
+{
+	char block[65536];
+	ssize_t got;
+
+	while ((got = read(from, block, sizeof(block))) > 0)
+		if (!file_write_all(to, block, (size_t)got))
+			return false;
+	return got == 0;
+}
+
+struct error *file_replace(const char *path, const void *bytes, size_t size, mode_t mode)
+{
+	CLEANUP_FREE char *staged = must_format("%s.XXXXXX", path);
+	CLEANUP_CLOSE int fd = mkostemp(staged, O_CLOEXEC);
+
+	if (fd < 0)
+		return error_from_errno("cannot write %s", path);
+	if (file_write_all(fd, bytes, size) && fchmod(fd, mode) == 0 && rename(staged, path) == 0)
+		return NULL;
+
+	struct error *err = error_from_errno("cannot write %s", path);
+	unlink(staged);
+	return err;
+}
+
+const char *file_scratch_directory(void)
+{
+	const char *directory = getenv("TMPDIR");
+
+	return directory && *directory == '/' ? directory : "/tmp";
+}
+
+int file_open_scratch(void)
+{
+	CLEANUP_FREE char *path = must_format("%s/pausewatch.XXXXXX", file_scratch_directory());
+	int fd = mkostemp(path, O_CLOEXEC);
+
+	if (fd >= 0)
+		unlink(path);
+	return fd;
+}

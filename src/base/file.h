@@ -1,0 +1,22 @@
+/* Whole-file operations. */
+#pragma once
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+#include "base/error.h"
+
+/* Reads at most `limit` bytes and adds a NUL; a longer file fails with EFBIG. size may be NULL. */
+[[nodiscard]] struct error *file_read(const char *path, size_t limit, char **text, size_t *size);
+
+/* Readers see the old content or the new, never a part. The mode is not masked by the umask. */
+[[nodiscard]] struct error *file_replace(const char *path, const void *bytes, size_t size,
+					 mode_t mode);
+
+/* These return false, or -1, with errno set. */
+bool file_write_all(int fd, const void *bytes, size_t size);
+bool file_copy_rest(int from, int to);
+/* An unnamed file in TMPDIR, gone once it is closed. */
+int file_open_scratch(void);
+
+const char *file_scratch_directory(void);

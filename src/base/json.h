@@ -1,0 +1,22 @@
+/* Jansson values for our quantities. What was not measured is null. */
+#pragma once
+
+#include <jansson.h>
+#include <stdint.h>
+
+#include "base/memory.h"
+
+/* Negative is unmeasured. */
+json_t *json_count(int64_t count);
+json_t *json_ms(int64_t ns);
+/* NAN is unmeasured. */
+json_t *json_number(double value);
+/* NULL is unmeasured; bad UTF-8 is repaired. */
+json_t *json_text(const char *text);
+json_t *json_texts(const struct strings *texts);
+
+/* Takes the value. */
+void json_put(json_t *object, const char *key, json_t *value);
+
+/* Indented, with a final newline. Takes the value. */
+void json_print(FILE *out, json_t *value);

@@ -1,0 +1,28 @@
+/* What the commands share. Only this folder prints messages and picks exit statuses. */
+#pragma once
+
+#include <argp.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/error.h"
+
+#define EXIT_USAGE 2
+
+/* Each takes its own name as argv[0], and returns the exit status. */
+int command_record(int argc, char **argv);
+int command_report(int argc, char **argv);
+
+/* A line on stderr, after "pausewatch: ". */
+PRINTF_LIKE(1) void cli_say(const char *format, ...);
+
+/* Prints and frees the error, if there is one. Returns the exit status. */
+int cli_finish(struct error *err);
+
+/* Option values. A bad one ends the tool with a usage error. */
+int64_t cli_duration(const struct argp_state *state, const char *option, const char *text);
+int64_t cli_integer(const struct argp_state *state, const char *option, const char *text,
+		    int64_t least, int64_t most);
+/* The choices are separated by '|'. Returns the index of the one named. */
+int cli_choice(const struct argp_state *state, const char *option, const char *text,
+	       const char *choices);

@@ -1,0 +1,20 @@
+/* Where results go: stdout, or a file that is replaced only once the new one is whole. */
+#pragma once
+
+#include "base/error.h"
+
+/* In the order of FORMAT_NAMES. */
+enum format { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_JSON, FORMAT_CSV };
+#define FORMAT_NAMES "text|markdown|json|csv"
+
+struct destination {
+	FILE *out;
+	char *path, *staged_path;
+};
+
+/* A path of NULL or "-" is stdout. It must not be one of the inputs. */
+[[nodiscard]] struct error *destination_open(struct destination *destination, const char *path,
+					     const struct strings *inputs);
+
+/* Keeps the output unless there is an error, which it passes on. */
+[[nodiscard]] struct error *destination_close(struct destination *destination, struct error *err);

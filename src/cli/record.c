@@ -1,0 +1,80 @@
+#include <string.h>
+
+#include "base/quantity.h"
+#include "cli/cli.h"
+#include "cli/record_launch.h"
+#include "cli/selection_options.h"
+
+struct record_options {
+	struct recorder_options recorder;
+	char **command;
+	bool wait_all;
+};
+
+enum { OPTION_DURATION = 0x100, OPTION_MAX_SIZE, OPTION_WAIT_ALL };
+
+static const struct argp_option options[] = {
+	{ "output", 'o', "FILE", 0,
+	  "The recording (default: " DEFAULT_RECORDING "); the previous one becomes FILE.old", 0 },
+	{ "duration", OPTION_DURATION, "TIME", 0, "Stop recording after this long; the program runs on",
+	  0 },
+	{ "max-size", OPTION_MAX_SIZE, "SIZE", 0, "Stop recording at this size (default: 1G)", 0 },
+	{ "wait-all", OPTION_WAIT_ALL, NULL, 0, "Wait for recorded processes that outlive COMMAND", 0 },
+	{ 0 },
+};
+
+static error_t parse_option(int key, char *text, struct argp_state *state)
+{
+	struct record_options *chosen = state->input;
+
+	switch (key) {
+	case 'o':
+		if (!*text || !strcmp(text, "-"))
+			argp_error(state, "a recording is a database, so -o needs a file's name");
+		chosen->recorder.output = text;
+		return 0;
+	case OPTION_DURATION:
+		chosen->recorder.duration_ns = cli_duration(state, "--duration", text);
+		return 0;
+	case OPTION_MAX_SIZE:
+		if (!quantity_size(text, &chosen->recorder.max_bytes) ||
+		    chosen->recorder.max_bytes < RECORDING_SMALLEST_LIMIT)
+			argp_error(state, "--max-size takes a size from 32K, such as 200M, not '%s'",
+				   text);
+		return 0;
+	case OPTION_WAIT_ALL:
+		chosen->wait_all = true;
+		return 0;
+	case ARGP_KEY_ARG:
+		chosen->command = &state->argv[state->next - 1];
+		state->next = state->argc;
+		return 0;
+	case ARGP_KEY_END:
+		if (!chosen->command)
+			argp_error(state, "name a command, as in: pausewatch record -- ruby app.rb");
+		return 0;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+}
+
+static const struct argp parser = {
+	.options = options,
+	.parser = parse_option,
+	.args_doc = "-- COMMAND...",
+	.doc = "Record every garbage collection of a program, and print a summary on standard "
+	       "error. The exit status is the program's.\v"
+	       "Example:\n  pausewatch record -- bundle exec rake test",
+};
+
+int command_record(int argc, char **argv)
+{
+	struct record_options chosen = {
+		.recorder = { .output = DEFAULT_RECORDING, .max_bytes = INT64_C(1) << 30 },
+	};
+	CLEANUP(recorder_deinit) struct recorder recorder = { 0 };
+
+	argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &chosen);
+	struct error *err = recorder_init(&recorder, &chosen.recorder);
+	return err ? cli_finish(err) : record_launch(&recorder, chosen.command, chosen.wait_all);
+}

@@ -1,0 +1,122 @@
+#include "cli/record_launch.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cli/cli.h"
+#include "collect/foreground.h"
+#include "collect/ruby_loader.h"
+
+#define EXIT_CANNOT_RUN 126
+#define EXIT_NOT_FOUND 127
+/* For --wait-all: a descendant that is no Ruby may be about to start one, or may never end. */
+#define DESCENDANT_PATIENCE_NS (3 * NS_PER_S)
+
+struct launch {
+	struct recorder *recorder;
+	struct foreground *foreground;
+	struct ruby_loader *loader;
+};
+
+static void step(struct launch *launch)
+{
+	recorder_step(launch->recorder, foreground_fd(launch->foreground));
+	foreground_service(launch->foreground);
+	ruby_loader_collect_notes(launch->loader, launch->recorder->timeline.sink);
+}
+
+static void name_running(const struct launch *launch, const char *before, const char *after)
+{
+	const struct process *process;
+
+	for (size_t i = 0; (process = collector_running(launch->recorder->collector, i)); i++)
+		cli_say("%s %" PRId64 " (%s)%s", before, process->pid, process->title, after);
+}
+
+static void wait_for_the_rest(struct launch *launch)
+{
+	int64_t last_running_ns = monotonic_ns();
+	bool announced = false;
+
+	while (!launch->recorder->stopped && !foreground_was_interrupted(launch->foreground)) {
+		if (collector_running(launch->recorder->collector, 0)) {
+			if (!announced)
+				name_running(launch, "waiting for process", "; Ctrl-C stops recording");
+			announced = true;
+			last_running_ns = monotonic_ns();
+		} else if (!collector_expects_more(launch->recorder->collector) &&
+			   (!foreground_has_descendants(launch->foreground) ||
+			    monotonic_ns() - last_running_ns > DESCENDANT_PATIENCE_NS)) {
+			return;
+		}
+		step(launch);
+	}
+}
+
+static int run_to_the_end(struct launch *launch, bool wait_all)
+{
+	struct recorder *recorder = launch->recorder;
+	int status;
+
+	while (!foreground_has_ended(launch->foreground, &status)) {
+		step(launch);
+		if (recorder->stopped)
+			recorder_finish(recorder);
+	}
+	collector_service(recorder->collector);
+	while (collector_expects_more(recorder->collector))
+		step(launch);
+	if (wait_all)
+		wait_for_the_rest(launch);
+	collector_checkpoint(recorder->collector);
+	name_running(launch, "process",
+		     wait_all ? " runs on, unrecorded" : " runs on, unrecorded; --wait-all waits for it");
+	recorder_finish(recorder);
+	return status;
+}
+
+/* A shell loop stops at Ctrl-C only if its child died of the signal, not if it exited with 130. */
+static void die_by(int signal_number)
+{
+	sigset_t one;
+
+	prctl(PR_SET_DUMPABLE, 0);
+	signal(signal_number, SIG_DFL);
+	sigemptyset(&one);
+	sigaddset(&one, signal_number);
+	raise(signal_number);
+	sigprocmask(SIG_UNBLOCK, &one, NULL);
+}
+
+int record_launch(struct recorder *recorder, char *const *command, bool wait_all)
+{
+	CLEANUP(ruby_loader_destroyp) struct ruby_loader *loader = NULL;
+	CLEANUP(foreground_destroyp) struct foreground *foreground = NULL;
+	CLEANUP(strings_clear) struct strings environment = { 0 };
+	struct error *err = ruby_loader_create(&loader);
+
+	if (err)
+		return cli_finish(err);
+	strings_add_all(&environment, environ);
+	ruby_loader_inject(loader, collector_address(recorder->collector), &environment);
+	err = foreground_start(&(struct foreground_options){ command, environment.items, wait_all },
+			       &foreground);
+	if (err) {
+		int status = err->code == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+
+		cli_finish(err);
+		return status;
+	}
+
+	recorder_start(recorder);
+	int status = run_to_the_end(&(struct launch){ recorder, foreground, loader }, wait_all);
+	if (WIFSIGNALED(status)) {
+		die_by(WTERMSIG(status));
+		return 128 + WTERMSIG(status);
+	}
+	return WEXITSTATUS(status) ? WEXITSTATUS(status) : recorder->failed;
+}

@@ -1,0 +1,35 @@
+/* One run of `record`: it joins the collector to the recording, and ends with the summary. */
+#pragma once
+
+#include "collect/collector.h"
+#include "recording/writer.h"
+
+struct recorder_options {
+	const char *output;
+	int64_t max_bytes;
+	int64_t duration_ns; /* 0 for no limit. */
+};
+
+struct recorder {
+	const struct recorder_options *options;
+	struct recording_writer *writer;
+	struct timeline timeline;
+	struct collector *collector;
+	int64_t deadline_ns;
+	bool stopped; /* By its duration, its size limit or an error. */
+	bool failed, finished;
+};
+
+/* Fails if the recording cannot be written. Call recorder_deinit whatever the result. */
+[[nodiscard]] struct error *recorder_init(struct recorder *recorder,
+					  const struct recorder_options *options);
+void recorder_deinit(struct recorder *recorder);
+
+/* There is something to record: the previous recording gives way, and the duration begins. */
+void recorder_start(struct recorder *recorder);
+
+/* Waits for a tick, or until the descriptor is readable, and records what has happened. */
+void recorder_step(struct recorder *recorder, int wake_fd);
+
+/* Lets go of the processes, completes the recording and prints its summary. Only once. */
+void recorder_finish(struct recorder *recorder);

@@ -1,0 +1,32 @@
+/*
+ * The socket on which agents hand over their rings. It has an abstract name, so it leaves nothing
+ * behind and a child that dropped its privileges can reach it; a secret keeps everyone else out.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+#include "base/error.h"
+#include "wire/records.h"
+
+struct listener;
+
+struct arrival {
+	struct wire_hello hello; /* Its strings are terminated; the rest is as the agent sent it. */
+	pid_t pid; /* From the kernel, in our namespace. */
+	int ring_fd; /* The receiver closes it. -1 with a refusal. */
+};
+
+/* Adds its descriptors to the given epoll set. */
+[[nodiscard]] struct error *listener_create(int epoll_fd, struct listener **ret);
+void listener_destroy(struct listener *listener);
+
+/* For WIRE_ADDRESS_VARIABLE. */
+const char *listener_address(const struct listener *listener);
+
+/* Never blocks. Returns false when no agent is waiting. */
+bool listener_next(struct listener *listener, struct arrival *arrival);
+
+/* An agent has connected and has yet to speak. */
+bool listener_expects_more(const struct listener *listener);

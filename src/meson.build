@@ -1,0 +1,28 @@
+subdir('base')
+subdir('wire')
+subdir('model')
+subdir('collect')
+subdir('recording')
+subdir('analysis')
+subdir('output')
+subdir('cli')
+
+libraries = [
+  cc.find_library('m'),
+  dependency('sqlite3', version: '>= 3.31'),
+  dependency('jansson'),
+]
+
+core_library = static_library(
+  'core',
+  base_sources,
+  wire_sources,
+  model_sources,
+  collect_sources,
+  recording_sources,
+  analysis_sources,
+  output_sources,
+  include_directories: includes,
+  dependencies: libraries,
+)
+core = declare_dependency(link_with: core_library, include_directories: includes, dependencies: libraries)

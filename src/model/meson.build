@@ -1,0 +1,4 @@
+model_sources = files(
+  'model.c',
+  'sink.c',
+)

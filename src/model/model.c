@@ -1,0 +1,95 @@
+#include "model/model.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+struct account account_unmeasured(void)
+{
+	struct account account;
+
+	/* Every field is an int64_t, and UNMEASURED has every bit set. */
+	memset(&account, 0xff, sizeof(account));
+	return account;
+}
+
+struct process process_new(int64_t id)
+{
+	return (struct process){
+		.id = id,
+		.pid = UNMEASURED,
+		.parent_pid = UNMEASURED,
+		.start_ns = UNMEASURED,
+		.end_ns = UNMEASURED,
+		.epoch_ns = UNMEASURED,
+		.missed_collections = UNMEASURED,
+		.dropped_events = UNMEASURED,
+		.account = account_unmeasured(),
+	};
+}
+
+struct collection collection_new(int64_t process, int64_t id)
+{
+	return (struct collection){
+		.process = process,
+		.id = id,
+		.number = UNMEASURED,
+		.start_ns = UNMEASURED,
+		.end_ns = UNMEASURED,
+		.compacted = UNMEASURED,
+		.paused = COST_UNMEASURED,
+		.mark = COST_UNMEASURED,
+		.sweep = COST_UNMEASURED,
+		.heap_slots = UNMEASURED,
+		.live_slots_before = UNMEASURED,
+		.live_slots_after = UNMEASURED,
+		.old_objects = UNMEASURED,
+		.allocated_objects = UNMEASURED,
+		.heap_bytes = UNMEASURED,
+	};
+}
+
+struct pause pause_new(int64_t process)
+{
+	return (struct pause){
+		.process = process,
+		.collection = UNMEASURED,
+		.thread = UNMEASURED,
+		.start_ns = UNMEASURED,
+		.paused = COST_UNMEASURED,
+		.mark = COST_UNMEASURED,
+		.sweep = COST_UNMEASURED,
+	};
+}
+
+struct process process_copy(const struct process *process)
+{
+	struct process copy = *process;
+
+	copy.title = must_strdup(process->title);
+	copy.runtime = must_strdup(process->runtime);
+	copy.version = must_strdup(process->version);
+	copy.description = must_strdup(process->description);
+	copy.source = must_strdup(process->source);
+	return copy;
+}
+
+void process_deinit(struct process *process)
+{
+	free((char *)process->title);
+	free((char *)process->runtime);
+	free((char *)process->version);
+	free((char *)process->description);
+	free((char *)process->source);
+}
+
+const char *gc_kind_name(enum gc_kind kind)
+{
+	static const char *const names[GC_KIND_COUNT] = {
+		[GC_KIND_MINOR] = "minor",
+		[GC_KIND_MAJOR] = "major",
+	};
+
+	return names[kind];
+}

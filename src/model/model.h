@@ -1,0 +1,101 @@
+/*
+ * What every source produces and every report consumes. A process has collections, and a
+ * collection has one or more pauses. Times named start_ns and end_ns count from the zero of the
+ * recording or log. Enum values are stored in recordings: only append.
+ */
+#pragma once
+
+#include "model/measure.h"
+
+enum gc_kind { GC_KIND_UNKNOWN = 0, GC_KIND_MINOR = 1, GC_KIND_MAJOR = 2, GC_KIND_COUNT };
+
+/* What a source is able to see. With no events, these figures are 0 and the others unknown. */
+enum sight {
+	SEES_COLLECTIONS = 1,
+	SEES_PAUSES = 2,
+	SEES_KINDS = 4,
+	SEES_PHASES = 8,
+	SEES_CPU = 16,
+};
+
+enum process_ending {
+	ENDING_UNKNOWN = 0, /* The recording or log stops while the process is running. */
+	ENDING_EXIT = 1,
+	ENDING_EXEC = 2,
+	ENDING_DETACH = 3,
+	ENDING_COUNT,
+};
+
+/* The runtime's own figures, for the same time as ours. */
+struct account {
+	int64_t collections, major;
+	int64_t gc_cpu_ns, gc_cpu_resolution_ns;
+	int64_t allocated_objects;
+	int64_t first_heap_slots, last_heap_slots;
+	int64_t taken_ns; /* When it was last read. */
+	int64_t collections_before; /* Those that ran before start_ns. */
+};
+
+/* One program in one process: an exec begins another, with the same pid. */
+struct process {
+	int64_t id; /* From 1, in order of appearance. */
+	int64_t pid, parent_pid;
+	const char *title;
+	const char *runtime, *version, *description;
+	const char *source; /* "agent", "probes" or a log format. */
+	int64_t sight; /* A set of enum sight. */
+	int64_t start_ns, end_ns;
+	int64_t epoch_ns; /* The Unix time at zero. */
+	enum process_ending ending;
+	int64_t missed_collections, dropped_events;
+	struct account account;
+};
+
+enum collection_extent {
+	EXTENT_WHOLE = 0,
+	EXTENT_UNDER_WAY = 1, /* Its start was not seen. It is not counted, but its pauses are. */
+	EXTENT_UNFINISHED = 2, /* Its end, or some part of it, was not seen. */
+	EXTENT_COUNT,
+};
+
+struct collection {
+	int64_t process, id; /* The id counts from 1 in each process. */
+	int64_t number; /* The runtime's own. */
+	int64_t start_ns, end_ns;
+	enum gc_kind kind;
+	enum collection_extent extent;
+	const char *cause, *major_cause; /* In the runtime's words. */
+	int64_t compacted; /* 0 or 1. */
+	int64_t pause_count;
+	struct cost paused, mark, sweep;
+	int64_t heap_slots, live_slots_before, live_slots_after, old_objects;
+	int64_t allocated_objects; /* Since the previous collection began. */
+	int64_t heap_bytes;
+};
+
+struct pause {
+	int64_t process, collection;
+	int64_t thread;
+	int64_t start_ns;
+	enum gc_kind kind;
+	struct cost paused, mark, sweep;
+};
+
+/* Something that a reader of the figures should know, as a sentence. */
+struct note {
+	int64_t process; /* 0 if it is about the whole recording. */
+	const char *text;
+};
+
+/* Each gives a value in which nothing is measured yet. */
+struct account account_unmeasured(void);
+struct process process_new(int64_t id);
+struct collection collection_new(int64_t process, int64_t id);
+struct pause pause_new(int64_t process);
+
+/* A copy that owns its strings; release it with process_deinit. */
+struct process process_copy(const struct process *process);
+void process_deinit(struct process *process);
+
+/* NULL for an unknown kind. */
+const char *gc_kind_name(enum gc_kind kind);

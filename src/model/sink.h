@@ -1,0 +1,64 @@
+/*
+ * Sources hand events to a sink, and know nothing else of where they go.
+ *
+ * A process comes before its other events, and again whenever more is known of it. Its pauses come
+ * in order of time, and a collection comes once, after its pauses. Strings are lent for the call.
+ * A sink that fails keeps the error for its owner to fetch.
+ */
+#pragma once
+
+#include "base/memory.h"
+#include "model/model.h"
+
+enum event_type {
+	EVENT_PROCESS,
+	EVENT_PAUSE,
+	EVENT_COLLECTION,
+	EVENT_COLLECTION_SO_FAR, /* Of one that is still going on. It will come again. */
+	EVENT_NOTE,
+};
+
+struct event {
+	enum event_type type;
+	union {
+		const void *any;
+		const struct process *process;
+		const struct pause *pause;
+		const struct collection *collection;
+		const struct note *note;
+	};
+};
+
+struct sink {
+	void (*accept)(void *self, struct event event);
+	void *self;
+};
+
+static inline void sink_send(struct sink sink, enum event_type type, const void *value)
+{
+	sink.accept(sink.self, (struct event){ .type = type, .any = value });
+}
+
+PRINTF_LIKE(3) void sink_note(struct sink sink, int64_t process, const char *format, ...);
+
+/* The id of the process that an event belongs to. */
+int64_t event_process(struct event event);
+
+/* Room for the value of any event. */
+union any_event {
+	struct process process;
+	struct pause pause;
+	struct collection collection;
+	struct note note;
+};
+
+/* The same event for another process. Its value is put in *copy. */
+struct event event_with_process(struct event event, int64_t process, union any_event *copy);
+
+/* Passes each event on to all of its outputs. */
+struct fan_out {
+	struct sink outputs[4];
+	size_t count;
+};
+
+struct sink fan_out_sink(struct fan_out *fan);

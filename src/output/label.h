@@ -1,0 +1,29 @@
+/* Numbers as people read them. A label is returned by value: use label_ms(ns).text in a call. */
+#pragma once
+
+#include "model/measure.h"
+
+#define LABEL_UNKNOWN "unknown"
+
+struct label {
+	char text[64];
+};
+
+/* At least three significant digits and one decimal: 0.00412, 0.350, 12.35, 812.3. */
+struct label label_number(double value);
+/* Milliseconds, without the unit. */
+struct label label_ms(int64_t ns);
+struct label label_mean_ms(int64_t total_ns, int64_t count);
+/* With a unit that suits it: "0.350 ms", "2.31 s", "1 h 02 min". */
+struct label label_duration(int64_t ns);
+struct label label_count(int64_t count);
+/* "1 pause", "1,200 pauses". */
+struct label label_plural(int64_t count, const char *one, const char *many);
+struct label label_bytes(int64_t bytes);
+/* Never 0% or 100% unless it is exactly that. */
+struct label label_percent(double share);
+/* Local time: "14:02:11.250", and "2026-03-01 14:02:11 CET". */
+struct label label_time_of_day(int64_t epoch_ns, int64_t ns);
+struct label label_date(int64_t epoch_ns, int64_t ns);
+/* "2026-03-01T13:02:11.250000Z". */
+struct label label_iso_time(int64_t epoch_ns, int64_t ns);

@@ -1,0 +1,14 @@
+/* The summary of recordings and logs, in each format. The summary must be finished. */
+#pragma once
+
+#include <jansson.h>
+
+#include "analysis/summary.h"
+#include "output/document.h"
+
+void report_print(struct document *document, const struct summary *summary);
+
+/* What the figures leave out or blur, a sentence each. */
+void report_notes(const struct summary *summary, struct strings *notes);
+
+json_t *report_json(const struct summary *summary);

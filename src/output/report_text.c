@@ -1,0 +1,320 @@
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "output/causes.h"
+#include "output/label.h"
+#include "output/report.h"
+
+#define SHOWN_CAUSES 6
+#define SHOWN_PAUSES 5
+#define BAR_WIDTH 40
+
+/* For a table: a column with nothing measured in it is left out. */
+static void cell(struct table *table, struct label label)
+{
+	table_text(table, strcmp(label.text, LABEL_UNKNOWN) ? label.text : NULL);
+}
+
+static void print_heading(struct document *document, const struct summary *summary)
+{
+	const struct figures *total = summary_total(summary);
+	const struct process *process = &total->process;
+	const char *title = summary_process(summary, 0)->process.title;
+	CLEANUP_FREE char *short_title = text_shortened(title ? title : "(no title)", 90);
+	CLEANUP_FREE char *line = NULL;
+	size_t count = summary_process_count(summary);
+
+	document_title(document, "%s", short_title);
+	sentence_add(&line, "%s", process->runtime ? process->runtime : "Several runtimes");
+	if (process->runtime && process->version)
+		sentence_add(&line, " %s", process->version);
+	if (count > 1)
+		sentence_add(&line, ", %zu processes", count);
+	else if (measured(process->pid))
+		sentence_add(&line, ", pid %" PRId64, process->pid);
+	if (measured(process->epoch_ns) && measured(process->start_ns))
+		sentence_add(&line, ", from %s", label_date(process->epoch_ns, process->start_ns).text);
+	if (measured(total->elapsed_ns))
+		sentence_add(&line, ", %s%s", label_duration(total->elapsed_ns).text,
+			     count > 1 ? " added together" : " long");
+	document_paragraph(document, "%s.", line);
+}
+
+static void print_share(struct document *document, const struct figures *total)
+{
+	const char *bound = figures_are_incomplete(total) ? "at least " : "";
+	CLEANUP_FREE char *line = NULL;
+
+	if (!measured(total->all.paused.wall_ns)) {
+		document_title(document, "GC's pause time is unknown.");
+		return;
+	}
+	if (isfinite(figures_share(total)))
+		sentence_add(&line, "GC took %s%s of the run: ", bound,
+			     label_percent(figures_share(total)).text);
+	else
+		sentence_add(&line, "GC took %s", bound);
+	sentence_add(&line, "%s ms", label_ms(total->paused_within_ns).text);
+	if (measured(total->all.pauses))
+		sentence_add(&line, " in %s", label_plural(total->all.pauses, "pause", "pauses").text);
+	if (total->paused_within_ns != total->all.paused.wall_ns)
+		sentence_add(&line, " (%s ms with their parts outside it)",
+			     label_ms(total->all.paused.wall_ns).text);
+	else if (measured(total->all.paused.cpu_ns))
+		sentence_add(&line, " (%s ms of CPU time)", label_ms(total->all.paused.cpu_ns).text);
+	document_title(document, "%s.", line);
+}
+
+static void add_kind_row(struct table *table, const char *name, const struct kind_figures *kind)
+{
+	bool phases = measured(kind->mark.wall_ns);
+
+	table_text(table, name);
+	cell(table, label_count(kind->collections));
+	cell(table, label_ms(kind->mark.wall_ns));
+	cell(table, label_mean_ms(kind->counted_mark_ns, phases ? kind->collections : UNMEASURED));
+	cell(table, label_ms(kind->sweep.wall_ns));
+	cell(table, label_mean_ms(kind->counted_sweep_ns, phases ? kind->collections : UNMEASURED));
+	cell(table, label_count(kind->pauses));
+	cell(table, label_ms(kind->paused.wall_ns));
+	cell(table, label_mean_ms(kind->paused.wall_ns, kind->pauses));
+}
+
+static void print_kinds(struct document *document, const struct figures *total)
+{
+	struct table table = table_with("lrrrrrrrr", "Wall ms|collections|mark|mark/GC|sweep|"
+						     "sweep/GC|pauses|paused|paused/pause");
+	const struct kind_figures *other = &total->kinds[GC_KIND_UNKNOWN];
+
+	if (total->process.sight & SEES_KINDS) {
+		add_kind_row(&table, "minor", &total->kinds[GC_KIND_MINOR]);
+		add_kind_row(&table, "major", &total->kinds[GC_KIND_MAJOR]);
+		if (other->collections > 0 || other->pauses > 0)
+			add_kind_row(&table, "other", other);
+	}
+	add_kind_row(&table, "all", &total->all);
+	document_table(document, &table);
+}
+
+static void print_histogram(struct document *document, const struct figures *total)
+{
+	static const char *const ranges[HISTOGRAM_BUCKETS] = {
+		"under 0.01 ms", "0.01 to 0.1 ms", "0.1 to 1 ms",  "1 to 10 ms",
+		"10 to 100 ms",	 "0.1 to 1 s",	   "1 s and over",
+	};
+	struct table table = table_with("lrl", "Pause length|pauses|");
+	size_t first = HISTOGRAM_BUCKETS, last = 0;
+	int64_t most = 0;
+
+	for (size_t b = 0; b < HISTOGRAM_BUCKETS; b++) {
+		if (!total->histogram[b])
+			continue;
+		first = b < first ? b : first;
+		last = b;
+		most = measure_max(most, total->histogram[b]);
+	}
+	for (size_t b = first; b <= last; b++) {
+		CLEANUP_FREE char *bar = NULL;
+
+		for (int64_t i = 0; i * most < total->histogram[b] * BAR_WIDTH; i++)
+			sentence_add(&bar, "%s", document->markdown ? "█" : "#");
+		table_text(&table, ranges[b]);
+		cell(&table, label_count(total->histogram[b]));
+		table_text(&table, bar);
+	}
+	document_table(document, &table);
+}
+
+static void print_spread(struct document *document, const struct summary *summary)
+{
+	const struct figures *total = summary_total(summary);
+	const struct kind_figures *all = &total->all;
+	struct utilisation_windows windows = summary_windows(summary);
+	CLEANUP_FREE char *line = NULL;
+
+	if (!measured(all->p50_ns))
+		return;
+	document_item(document, "Pauses: p50 %s ms, p90 %s ms, p99 %s ms, max %s ms.",
+		      label_ms(all->p50_ns).text, label_ms(all->p90_ns).text,
+		      label_ms(all->p99_ns).text, label_ms(all->max_ns).text);
+	for (size_t w = 0; w < windows.count; w++)
+		if (isfinite(total->utilisation[w]))
+			sentence_add(&line, "%s%s of %g ms", line ? ", " : "",
+				     label_percent(total->utilisation[w]).text,
+				     (double)windows.ns[w] / NS_PER_MS);
+	if (line)
+		document_item(document, "Minimum mutator utilisation: %s%s.",
+			      figures_are_incomplete(total) ? "at most " : "", line);
+}
+
+static void print_heap(struct document *document, const struct figures *total)
+{
+	CLEANUP_FREE char *heap = NULL;
+
+	if (isfinite(total->objects_per_second))
+		document_item(document, "Allocation: %s objects, %s a second.",
+			      label_count(total->allocated_objects).text,
+			      label_count(llround(total->objects_per_second)).text);
+	else if (measured(total->allocated_objects))
+		document_item(document, "Allocation: %s objects.",
+			      label_count(total->allocated_objects).text);
+	if (measured(total->first_heap_slots) && measured(total->last_heap_slots))
+		sentence_add(&heap, "from %s to %s slots", label_count(total->first_heap_slots).text,
+			     label_count(total->last_heap_slots).text);
+	if (measured(total->peak_heap_bytes))
+		sentence_add(&heap, "%s%s at its largest", heap ? ", " : "",
+			     label_bytes(total->peak_heap_bytes).text);
+	if (total->compactions > 0)
+		sentence_add(&heap, "%scompacted %s", heap ? ", " : "",
+			     label_plural(total->compactions, "time", "times").text);
+	if (heap)
+		document_item(document, "Heap: %s.", heap);
+}
+
+static void print_account(struct document *document, const struct figures *total)
+{
+	const struct account *own = &total->process.account;
+	CLEANUP_FREE char *line = NULL;
+
+	if (!measured(own->collections))
+		return;
+	sentence_add(&line, "Ruby's own figures: %s",
+		     label_plural(own->collections, "collection", "collections").text);
+	if (measured(own->major))
+		sentence_add(&line, " (%s major)", label_count(own->major).text);
+	if (own->collections_before > 0)
+		sentence_add(&line, " after %s earlier", label_count(own->collections_before).text);
+	if (measured(own->gc_cpu_ns) && own->gc_cpu_resolution_ns == 1)
+		sentence_add(&line, ", GC.total_time %s ms of CPU", label_ms(own->gc_cpu_ns).text);
+	else if (measured(own->gc_cpu_ns))
+		sentence_add(&line, ", GC.total_time about %" PRId64 " ms of CPU",
+			     own->gc_cpu_ns / NS_PER_MS);
+	document_item(document, "%s.", line);
+}
+
+static void print_causes(struct document *document, const struct figures *total)
+{
+	struct table table = table_with("llrrl", "Cause|kind|count|paused ms|governed by");
+	struct cause_figures rest = { .paused_ns = UNMEASURED };
+
+	table.uncut = true;
+	ARRAY_FOR_EACH(cause, total->causes) {
+		struct cause_advice advice = cause_explain(&total->process, cause->cause);
+
+		if (cause >= total->causes.items + SHOWN_CAUSES) {
+			rest.collections += cause->collections;
+			measure_add(&rest.paused_ns, cause->paused_ns);
+			continue;
+		}
+		table_text(&table, advice.words);
+		table_text(&table, gc_kind_name(cause->kind));
+		cell(&table, label_count(cause->collections));
+		cell(&table, label_ms(cause->paused_ns));
+		table_text(&table, advice.setting);
+	}
+	if (rest.collections) {
+		table_cell(&table, "%zu more", total->causes.count - SHOWN_CAUSES);
+		table_text(&table, NULL);
+		cell(&table, label_count(rest.collections));
+		cell(&table, label_ms(rest.paused_ns));
+		table_text(&table, NULL);
+	}
+document_table(document, &table);
+}
+
+static const char *phase_words(const struct pause *pause)
+{
+	if (pause->mark.wall_ns > 0)
+		return pause->sweep.wall_ns > 0 ? "mark, sweep" : "mark";
+	return pause->sweep.wall_ns > 0 ? "sweep" : NULL;
+}
+
+static void print_longest(struct document *document, const struct summary *summary)
+{
+	const struct figures *total = summary_total(summary);
+	struct table table = table_with("rrrrrlll", "Longest, ms|time|offset s|pid|GC|kind|phase|cause");
+
+	for (size_t i = 0; i < total->longest.count && i < SHOWN_PAUSES; i++) {
+		const struct long_pause *entry = &total->longest.items[i];
+		const struct pause *pause = &entry->pause;
+
+		cell(&table, label_ms(pause->paused.wall_ns));
+		cell(&table, label_time_of_day(entry->epoch_ns, pause->start_ns));
+		table_cell(&table, measured(pause->start_ns) ? "%.3f" : "",
+			   (double)pause->start_ns / NS_PER_S);
+		table_cell(&table,
+			   summary_process_count(summary) > 1 && measured(entry->pid) ? "%" PRId64 : "",
+			   entry->pid);
+		table_cell(&table, measured(entry->number) ? "%" PRId64 : "", entry->number);
+		table_text(&table, gc_kind_name(pause->kind));
+		table_text(&table, phase_words(pause));
+		table_text(&table,
+			   entry->cause ? cause_explain(&total->process, entry->cause).words : NULL);
+	}
+	document_table(document, &table);
+}
+
+static void print_processes(struct document *document, const struct summary *summary)
+{
+	struct table table =
+		table_with("rrrrrrrrrl", "Pid|started|ran s|GCs|major|missed|paused ms|share|max ms|title");
+
+	for (size_t i = 0; i < summary_process_count(summary); i++) {
+		const struct figures *figures = summary_process(summary, i);
+		const struct process *process = &figures->process;
+		bool any_missed = summary_total(summary)->process.missed_collections > 0;
+
+		table_cell(&table, measured(process->pid) ? "%" PRId64 : "", process->pid);
+		cell(&table, label_time_of_day(process->epoch_ns, process->start_ns));
+		table_cell(&table, measured(figures->elapsed_ns) ? "%.3f" : "",
+			   (double)figures->elapsed_ns / NS_PER_S);
+		cell(&table, label_count(figures->all.collections));
+		cell(&table, label_count(figures->kinds[GC_KIND_MAJOR].collections));
+		cell(&table, label_count(any_missed ? process->missed_collections : UNMEASURED));
+		cell(&table, label_ms(figures->all.paused.wall_ns));
+		cell(&table, label_percent(figures_share(figures)));
+		cell(&table, label_ms(figures->all.max_ns));
+		table_text(&table, process->title);
+	}
+	document_table(document, &table);
+}
+
+static void print_notes(struct document *document, const struct summary *summary)
+{
+	CLEANUP(strings_clear) struct strings notes = { 0 };
+
+	report_notes(summary, &notes);
+	document->in_list = false;
+	ARRAY_FOR_EACH(note, notes)
+		document_item(document, "%s", *note);
+}
+
+void report_print(struct document *document, const struct summary *summary)
+{
+	const struct figures *total = summary_total(summary);
+
+	if (!summary_process_count(summary)) {
+		document_paragraph(document,
+				   "No supported runtime showed up, so nothing was measured. "
+				   "pausewatch records CRuby 3.1 or later, which it reaches through "
+				   "RUBYOPT: a command that clears its environment (sudo, env -i, a "
+				   "container) or passes --disable=rubyopt hides Ruby from it.");
+		print_notes(document, summary);
+		return;
+	}
+	print_heading(document, summary);
+	print_share(document, total);
+	print_kinds(document, total);
+	print_spread(document, summary);
+	print_heap(document, total);
+	print_account(document, total);
+	print_histogram(document, total);
+	if (total->causes.count > 1 || (total->causes.count && total->causes.items[0].cause))
+		print_causes(document, total);
+	print_longest(document, summary);
+	if (summary_process_count(summary) > 1)
+		print_processes(document, summary);
+	print_notes(document, summary);
+}

@@ -1,0 +1,6 @@
+recording_sources = files(
+  'reader.c',
+  'schema.c',
+  'staging.c',
+  'writer.c',
+)

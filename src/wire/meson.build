@@ -1,0 +1,4 @@
+wire_sources = files(
+  'ring.c',
+  'ring_reader.c',
+)

@@ -1,0 +1,81 @@
+/*
+ * What an agent tells the recorder. Both come from one build, which WIRE_VERSION checks, so these
+ * layouts may change. They hold integers and characters only, and have no padding.
+ */
+#pragma once
+
+#include <stdint.h>
+
+#define WIRE_VERSION 1
+
+/* "NAME:TOKEN:UID": an abstract socket, the secret that admits an agent, and the socket's owner. */
+#define WIRE_ADDRESS_VARIABLE "PAUSEWATCH_RECORDER"
+#define WIRE_ADDRESS_SIZE 96
+#define WIRE_TOKEN_SIZE 32
+#define WIRE_TITLE_SIZE 256
+
+enum wire_refusal {
+	WIRE_ACCEPTED,
+	WIRE_REFUSED_NO_RING, /* See error_number. */
+	WIRE_REFUSED_COLLECTOR, /* A garbage collector that lacks the counters we read. */
+	WIRE_REFUSED_INTERFACE, /* A function that we need is missing. */
+	WIRE_REFUSED_BUSY, /* Another recorder has this process. */
+	WIRE_REFUSED_RACTORS, /* Ractors are running on a Ruby that hooks would crash. */
+};
+
+/* The only message on the socket. Unless it is a refusal, the ring's descriptor comes with it. */
+struct wire_hello {
+	uint32_t version, refusal;
+	char token[WIRE_TOKEN_SIZE];
+	int32_t error_number, pid, parent_pid, api_version; /* 304 for Ruby 3.4. */
+	int64_t monotonic_ns, unix_ns;
+	int64_t collections_before, allocated_before, heap_slots, heap_page_bytes;
+	char runtime[16], runtime_version[32], description[160];
+	char title[WIRE_TITLE_SIZE];
+};
+
+enum wire_type {
+	WIRE_TITLE = 1, /* WIRE_TITLE_SIZE characters. */
+	WIRE_GC_ENTER, /* struct wire_gc_event. */
+	WIRE_GC_EXIT,
+	WIRE_GC_START, /* struct wire_gc_event, then struct wire_heap. */
+	WIRE_GC_END_MARK,
+	WIRE_GC_END_SWEEP,
+};
+
+enum wire_phase { WIRE_PHASE_NONE, WIRE_PHASE_MARK, WIRE_PHASE_SWEEP };
+
+/* Ruby's own words for why a collection ran, or was major. A record holds an index into these. */
+#define WIRE_CAUSE_NAMES \
+	"other", "newobj", "malloc", "method", "capi", "stress", "nofree", "oldgen", "shady", \
+		"force", "oldmalloc"
+#define WIRE_CAUSE_NONE 255
+
+/* Each event carries the collector's state, so that a dropped one spoils its own pause only. */
+struct wire_gc_event {
+	int64_t monotonic_ns, thread_cpu_ns;
+	int64_t gc_count;
+	uint32_t sequence; /* Counts dropped events too. */
+	uint32_t thread, major_count;
+	uint8_t phase, cause, major_cause, unused;
+};
+
+/* -1 where this Ruby has no such counter. */
+struct wire_heap {
+	int64_t slots, live_slots, marked_slots, old_objects, pages;
+	int64_t allocated_objects, compactions;
+};
+
+enum wire_account_flag {
+	WIRE_ACCOUNT_EXACT = 1, /* gc_ns is not rounded to milliseconds. */
+	WIRE_ACCOUNT_FINAL = 2, /* No Ruby code runs after this. */
+	WIRE_ACCOUNT_RACTOR_GUARD = 4, /* The hooks were taken out before the first Ractor. */
+};
+
+/* The runtime's own counters since the agent's start, posted on the ring's board. */
+struct wire_account {
+	int64_t monotonic_ns;
+	int64_t collections, major, gc_ns;
+	int64_t allocated_objects, heap_slots;
+	uint64_t flags;
+};

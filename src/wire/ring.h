@@ -1,0 +1,45 @@
+/*
+ * The ring carries records from an agent to the recorder: a sealed memfd, one a process, in which
+ * all zeroes is the empty state. Any number of threads and signal handlers write; one thread reads.
+ *
+ * A writer claims words by moving `head` with a compare-and-swap, stores the record's length in
+ * its first word, fills in the rest, and then stores the first word again with a type and a
+ * checksum (release). The reader loads that word (acquire), copies the record out, zeroes it and
+ * moves `tail` (release), which hands the words back. A record that does not fit is dropped and
+ * counted, so a writer never waits. A writer killed halfway leaves a length without a type, which
+ * the reader steps over once the process is gone.
+ *
+ * The board holds one value that is overwritten instead of queued, so a full ring cannot lose it.
+ *
+ * `recorder` is a robust futex word. The kernel marks it when the recorder dies, however it dies,
+ * so a hook learns of that by one load.
+ */
+#pragma once
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define RING_WORDS ((uint64_t)1 << 17)
+#define RING_RECORD_WORDS 2560
+#define RING_BOARD_WORDS 15
+
+#define RING_LENGTH_MASK 0xffff
+#define RING_TYPE_SHIFT 16
+#define RING_CHECKSUM_SHIFT 32
+
+struct ring {
+	_Alignas(64) _Atomic uint32_t recorder;
+	_Alignas(64) _Atomic uint64_t head;
+	_Atomic uint64_t dropped, dropped_copy; /* Twice, so that a stray write shows. */
+	_Alignas(64) _Atomic uint64_t tail;
+	_Alignas(64) _Atomic uint64_t board[RING_BOARD_WORDS + 1];
+	_Alignas(4096) _Atomic uint64_t words[RING_WORDS];
+};
+
+/* The writer's side. All are hook-safe, and sizes are multiples of 8. */
+bool ring_push(struct ring *ring, uint16_t type, const void *payload, size_t size);
+void ring_post(struct ring *ring, const void *value, size_t size);
+/* The recorder has let go or died, or never came although the ring has filled up. */
+bool ring_is_abandoned(const struct ring *ring);

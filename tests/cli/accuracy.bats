@@ -1,0 +1,97 @@
+#!/usr/bin/env bats
+# Our figures against the runtime's own, on every Ruby.
+# shellcheck disable=SC2016
+load helpers
+
+# The workload prints its account before it ends, so a collection or two may follow that.
+agrees_with_own_account() {
+	expect_report --slurpfile own own.json '
+		$own[0].process as $ruby | .processes | length == 1 and (.[0] |
+			(.collections | .missed == 0 and .count > 0 and .count == .minor + .major) and
+			.dropped_events == 0 and
+			.collections.minor == .own.minor and .collections.major == .own.major and
+			.collections.count + .own.count_before == $ruby.minor + $ruby.major)'
+}
+
+@test "counts equal GC.stat and CPU time is within 3% on churn.rb, with and without JITs" {
+	for ruby in "${RUBIES[@]}"; do
+		for jit in $(jit_options "$ruby"); do
+			echo "$ruby $jit"
+			pausewatch record -- "$ruby" "$jit" "$WORKLOADS/churn.rb" >own.json
+			agrees_with_own_account
+			expect report.json --slurpfile own own.json '.processes[0] |
+				.own.total_time_ms as $total | (.pauses.cpu_ms | near($total; 0.03)) and
+				(.mark.wall_ms + .sweep.wall_ms - .pauses.total_ms | fabs) < 1e-6'
+		done
+	done
+}
+
+@test "counts equal GC.stat on symbols.rb" {
+	for ruby in "${RUBIES[@]}"; do
+		pausewatch record -- "$ruby" "$WORKLOADS/symbols.rb" 100 >own.json
+		agrees_with_own_account
+	done
+}
+
+@test "kinds, causes, compaction, allocation and threads are those that the program caused" {
+	for ruby in "${RUBIES[@]}"; do
+		pausewatch record -- "$ruby" -e '
+			GC.start
+			GC.start(full_mark: false)
+			GC.disable; 50_000.times { Object.new }; GC.enable
+			GC.start(full_mark: false)
+			Thread.new { GC.start(full_mark: false); print Thread.current.native_thread_id }.join
+			GC.compact' >thread
+		run sqlite3 pausewatch.pause "SELECT group_concat(kind || compacted, ' ')
+			FROM (SELECT * FROM collections WHERE cause = 'method' ORDER BY id)"
+		[[ $output == "20 10 10 10"*" 21" ]]
+		[ "$(sqlite3 pausewatch.pause "SELECT count(*) FROM collections
+			WHERE allocated_objects BETWEEN 50000 AND 50050")" -eq 1 ]
+		[ "$(sqlite3 pausewatch.pause "SELECT count(*) FROM pauses WHERE thread = $(<thread)")" -eq 1 ]
+	done
+}
+
+@test "a collection forced by malloc names its setting" {
+	run pausewatch record -- ruby -e '300.times { "x" * 1_000_000 }'
+	says "$output" "malloc passed its limit" "RUBY_GC_MALLOC_LIMIT"
+}
+
+@test "Ractors never crash a Ruby, and what the hooks missed is reported" {
+	for ruby in "${RUBIES[@]}"; do
+		run -0 pausewatch record -- "$ruby" -W0 -e '
+			GC.start
+			GC.stress = true
+			first = Ractor.new { 1 }
+			first.respond_to?(:value) ? first.value : first.take
+			GC.stress = false
+			busy = Ractor.new { 20.times { GC.start } }
+			busy.respond_to?(:value) ? busy.value : busy.take'
+		expect_report '.processes[0] | .own.count > 20 and
+			.collections.count + .collections.missed == .own.count'
+		if ruby_is "$ruby" '< 3.1.4' || ruby_is "$ruby" '>= 3.2' '< 3.2.3'; then
+			says "$output" "hooks were taken out" "MISSED" "at least"
+		elif ruby_is "$ruby" '< 4'; then
+			says "$output" "MISSED" "Ractors"
+		else
+			expect report.json '.processes[0].collections.missed == 0'
+		fi
+	done
+}
+
+@test "the cost of hooks is noted before Ruby 3.3 only" {
+	for ruby in "${RUBIES[@]}"; do
+		pausewatch record -- "$ruby" -e ''
+		slow=$(ruby_is "$ruby" '< 3.3' && echo true || echo false)
+		expect_report --argjson slow "$slow" '(.notes | any(test("slows allocation"))) == $slow'
+	done
+}
+
+@test "the agent answers a development build's ABI check, and needs no removed function" {
+	ask='require "fiddle"; RbConfig::CONFIG["ABI_VERSION"] = "7"
+		print Fiddle::Function.new(Fiddle.dlopen(ARGV[0])["ruby_abi_version"], [],
+			Fiddle::TYPE_LONG_LONG, need_gvl: true).call'
+	[ "$(ruby -e "$ask" "$BUILD/pausewatch_ruby.so")" = 7 ]
+	gcc -shared -fPIC -x c -o encoding.so - <<<'long long ruby_abi_version(void) { return 5; }'
+	[ "$(LD_PRELOAD=$PWD/encoding.so ruby -e "$ask" "$BUILD/pausewatch_ruby.so")" = 5 ]
+	run -1 grep ' U rb_postponed_job' < <(nm -D "$BUILD/pausewatch_ruby.so")
+}

@@ -1,0 +1,99 @@
+# shellcheck shell=bash disable=SC2034
+bats_require_minimum_version 1.5.0
+
+ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
+BUILD=${PAUSEWATCH_BUILD:-$ROOT/build}
+WORKLOADS=$ROOT/tests/workloads
+PATH=$BUILD:$PATH
+export UBSAN_OPTIONS=halt_on_error=1:exitcode=99 ASAN_OPTIONS=exitcode=99
+IFS=: read -ra RUBIES <<<"$(command -v ruby)${PAUSEWATCH_TEST_RUBIES:+:$PAUSEWATCH_TEST_RUBIES}"
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+	started=()
+}
+
+teardown() {
+	local pid
+	for pid in "${started[@]}"; do
+		kill -9 "$pid" 2>/dev/null || true
+	done
+}
+
+# Starts a command with the signals that a terminal would give it. Its id is in $!.
+background() {
+	env --default-signal=INT,QUIT "$@" <&0 3>&- &
+	started+=($!)
+}
+
+# Waits for a process of ours, and sets $status.
+reap() {
+	status=0
+	wait "$1" || status=$?
+}
+
+eventually() {
+	local deadline=$((SECONDS + 60))
+	until "$@" >/dev/null 2>&1; do
+		if [ "$SECONDS" -ge "$deadline" ]; then
+			echo "never came true: $*"
+			return 1
+		fi
+		sleep 0.03
+	done
+}
+
+# expect FILE [JQ OPTION...] FILTER: the filter is true of the JSON in the file.
+expect() {
+	local file=$1
+	shift
+	if ! jq -e "${@:1:$#-1}" "def near(\$to; \$share): (. - \$to | fabs) <= \$to * \$share; ${*: -1}" \
+		"$file" >/dev/null; then
+		echo "not true of $file: ${*: -1}"
+		jq -c 'del(.. | objects | .longest_pauses, .histogram, .total?)' "$file" | head -c 4000
+		return 1
+	fi
+}
+
+# expect_report [JQ OPTION...] FILTER: the filter is true of the default recording's report.
+expect_report() {
+	pausewatch report --format json >report.json
+	expect report.json "$@"
+}
+
+# The text, with its lines joined again, holds each of the phrases.
+says() {
+	local text phrase
+	text=$(tr -s ' \n' ' ' <<<"$1")
+	shift
+	for phrase in "$@"; do
+		if [[ $text != *"$phrase"* ]]; then
+			echo "no '$phrase' in: $text"
+			return 1
+		fi
+	done
+}
+
+ruby_is() {
+	"$1" -e "exit(Gem::Requirement.new(ARGV).satisfied_by?(Gem::Version.new(RUBY_VERSION)))" "${@:2}"
+}
+
+# Prints the JIT options that a Ruby accepts, after one that stands for none.
+jit_options() {
+	echo -W1
+	"$1" --yjit -v 2>/dev/null | grep -q +YJIT && echo --yjit
+	"$1" --zjit -v 2>/dev/null | grep -q +ZJIT && echo --zjit
+	return 0
+}
+
+needs_root() {
+	[ "$(id -u)" -eq 0 ] || skip "needs root"
+}
+
+needs_namespaces() {
+	unshare --mount --pid --fork true 2>/dev/null || skip "needs the right to make namespaces"
+}
+
+as_nobody() {
+	setpriv --reuid 65534 --regid 65534 --clear-groups "$@"
+}

@@ -1,0 +1,16 @@
+cmocka = dependency('cmocka', required: get_option('tests'))
+if not cmocka.found()
+  subdir_done()
+endif
+
+unit_tests = []
+foreach name : ['analysis', 'ring', 'ruby_events', 'text']
+  unit_tests += executable(
+    name + '_test',
+    'unit' / name + '_test.c',
+    dependencies: [core, cmocka, dependency('threads')],
+    build_by_default: false,
+  )
+  test(name, unit_tests[-1])
+endforeach
+alias_target('unit-tests', unit_tests)
