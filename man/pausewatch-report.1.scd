@@ -1,1 +1,95 @@
 pausewatch-report(1)
+
+# NAME
+
+pausewatch-report - tell what garbage collection cost
+
+# SYNOPSIS
+
+*pausewatch report* [_OPTION_...] [_FILE_...]
+
+# DESCRIPTION
+
+Summarises recordings; *pausewatch.pause* by default. Several processes get a
+total and a row each.
+
+# OPTIONS
+
+*-f*, *--format* _FORMAT_
+	*text*, *markdown*, *json*, or *csv* with a row for each collection.
+
+*-o*, *--output* _FILE_
+	Write there instead of to standard output.
+
+*--since* _WHEN_, *--until* _WHEN_
+	Only that stretch of time. _WHEN_ is an offset from the start (*90s*), a time
+	of day (*14:02:11.5*) or a date and time (*2026-03-01T14:02:11*). Times are
+	local unless they end in *Z* or an offset. A pause that overlaps the stretch
+	is shown whole, but only its part inside counts towards GC's share. A
+	collection is counted if it began inside.
+
+*--pid* _PID_
+	Only this process. May be repeated.
+
+# READING IT
+
+Times are wall time unless they say CPU, which is the collecting thread's. Ruby's
+own figures are CPU time of the whole process, so they are lower than wall time
+on a busy machine, and higher than ours if other threads run C code meanwhile.
+
+*GC took*
+	Pause time as a share of the recorded time. For several processes, both are
+	sums.
+
+*collections, pauses*
+	A collection marks and then sweeps. Incremental marking and lazy sweeping
+	spread it over many pauses. One that was under way when recording began is in
+	the totals, but not in the counts and means.
+
+*p50, p90, p99*
+	Exact, by nearest rank.
+
+*Minimum mutator utilisation*
+	Of all windows of that length, the smallest share of one that was left to the
+	program. "40% of 100 ms" means that some 100 ms held 60 ms of pauses, which
+	a request would have felt however short each was. Exact; for several
+	processes, the worst.
+
+*Cause*
+	Why collections ran, costliest first; for a major one, why it was major.
+	Beside it is the environment variable that governs it.
+
+*Ruby's own figures*
+	*GC.stat* and *GC.total_time* over the same time. "Earlier" collections ran
+	while Ruby booted, or in the parent.
+
+*MISSED, DROPPED*
+	Collections that the runtime counted and we did not see, and events that did
+	not fit in the ring. Either makes the figures lower bounds.
+
+# JSON
+
+Times are milliseconds, unrounded. *processes* has an entry for each process,
+*total* the same figures for all together, and *notes* the caveats.
+
+```
+{"format": 1, "processes": [{"pid", "runtime", "elapsed_ms",
+  "collections": {"count", "minor", "major", "missed"},
+  "pauses": {"count", "total_ms", "cpu_ms", "max_ms", "p50_ms", "p99_ms"},
+  "mark": {"wall_ms", "cpu_ms"}, "sweep": {"wall_ms", "cpu_ms"},
+  "by_kind": {"minor": {"count", "pauses", "mark", "sweep"}, "major"},
+  "title", "started", "gc_share", "dropped_events", "own", "heap",
+  "histogram", "utilisation", "causes", "longest_pauses"}]}
+```
+
+# EXAMPLE
+
+What GC did during a slow request:
+
+```
+pausewatch report --pid 4211 --since 14:02:10.8 --until 14:02:11.6
+```
+
+# SEE ALSO
+
+*pausewatch*(1), *pausewatch-record*(1)

@@ -1,1 +1,53 @@
 pausewatch(1)
+
+# NAME
+
+pausewatch - tell what garbage collection costs
+
+# SYNOPSIS
+
+*pausewatch* _COMMAND_ [_OPTION_...]
+
+# COMMANDS
+
+*record*
+	Run a program and record every garbage collection.
+
+*report*
+	Tell what garbage collection cost.
+
+# CONVENTIONS
+
+Results go to standard output and messages to standard error. A file named *-*
+is standard input. What was not measured is shown as unknown, *null* or an empty
+cell, and never as 0.
+
+A _TIME_ is written as *500ms*, *30s*, *2m* or *1h30m*; a bare number is
+seconds. A _SIZE_ is written as *500K*, *200M* or *1G*, in powers of 1024.
+
+# EXIT STATUS
+
+0 for success, 1 for a failure and 2 for wrong usage. *record* exits with the
+status of its program.
+
+# ENVIRONMENT
+
+*NO_COLOR*
+	Turns colour off. Colour is used on a terminal only.
+
+*TMPDIR*
+	Where scratch files go. Exact percentiles take 8 bytes a pause there.
+
+*TZ*
+	The zone in which times of day are shown and read.
+
+# EXAMPLE
+
+```
+pausewatch record -- ruby app.rb
+pausewatch report --format markdown
+```
+
+# SEE ALSO
+
+*pausewatch-record*(1), *pausewatch-report*(1)

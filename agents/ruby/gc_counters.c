@@ -18,14 +18,10 @@ enum counter {
 };
 
 static const char *const counter_names[COUNTER_COUNT] = {
-	[MAJOR_COUNT] = "major_gc_count",
-	[TIME_MS] = "time",
-	[SLOTS] = "heap_available_slots",
-	[LIVE_SLOTS] = "heap_live_slots",
-	[MARKED_SLOTS] = "heap_marked_slots",
-	[OLD_OBJECTS] = "old_objects",
-	[PAGES] = "heap_allocated_pages",
-	[ALLOCATED] = "total_allocated_objects",
+	[MAJOR_COUNT] = "major_gc_count",     [TIME_MS] = "time",
+	[SLOTS] = "heap_available_slots",     [LIVE_SLOTS] = "heap_live_slots",
+	[MARKED_SLOTS] = "heap_marked_slots", [OLD_OBJECTS] = "old_objects",
+	[PAGES] = "heap_allocated_pages",     [ALLOCATED] = "total_allocated_objects",
 	[COMPACTIONS] = "compact_count",
 };
 
@@ -100,7 +96,7 @@ void gc_counters_read_state(struct wire_gc_event *event)
 	event->major_count = (uint32_t)counter(MAJOR_COUNT);
 	event->cause = cause(cause_key);
 	event->major_cause = cause(major_cause_key);
-	event->phase = state == marking_symbol	  ? WIRE_PHASE_MARK
+	event->phase = state == marking_symbol    ? WIRE_PHASE_MARK
 		       : state == sweeping_symbol ? WIRE_PHASE_SWEEP
 						  : WIRE_PHASE_NONE;
 }

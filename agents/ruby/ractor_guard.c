@@ -25,7 +25,8 @@ static void before_ractor_new(VALUE, void *)
 	gc_account_post();
 }
 
-/* A trace point aimed at one method slows no other, and leaves Ractor and backtraces as they are. */
+/* A trace point aimed at one method slows no other, and leaves Ractor and backtraces as they are.
+ */
 static VALUE arm(VALUE)
 {
 	VALUE ractor = rb_path2class("Ractor");

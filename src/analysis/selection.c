@@ -171,8 +171,9 @@ struct error *selector_finish(const struct selector *selector)
 	if (selector->lacks_times)
 		return error_new("--since and --until need times, and the input has none");
 	if (selector->lacks_clock)
-		return error_new("the input has no time of day; give --since and --until as offsets, "
-				 "such as 90s");
+		return error_new(
+			"the input has no time of day; give --since and --until as offsets, "
+			"such as 90s");
 	if (!selector->met_time)
 		return error_new("nothing ran between --since and --until: the input covers %.3f s "
 				 "from its start, and a time of day is taken as local time",

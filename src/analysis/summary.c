@@ -163,7 +163,8 @@ static void finish_entry(struct entry *entry)
 	struct figures *figures = &entry->figures;
 	int64_t sight = figures->process.sight;
 
-	figures->elapsed_ns = measure_difference(figures->process.end_ns, figures->process.start_ns);
+	figures->elapsed_ns =
+		measure_difference(figures->process.end_ns, figures->process.start_ns);
 	settle_zeroes(&figures->all, sight);
 	settle_zeroes(&figures->kinds[GC_KIND_UNKNOWN], sight);
 	for (size_t k = GC_KIND_MINOR; sight & SEES_KINDS && k < GC_KIND_COUNT; k++)

@@ -28,8 +28,8 @@ void utilisation_add(struct utilisation *utilisation, int64_t start_ns, int64_t 
 		return;
 	utilisation->last_start_ns = start_ns;
 	if (utilisation->spans.count)
-		start_ns = measure_max(start_ns,
-				       utilisation->spans.items[utilisation->spans.count - 1].end_ns);
+		start_ns = measure_max(
+			start_ns, utilisation->spans.items[utilisation->spans.count - 1].end_ns);
 	if (end_ns <= start_ns)
 		return;
 

@@ -28,6 +28,7 @@ struct utilisation {
 void utilisation_add(struct utilisation *utilisation, int64_t start_ns, int64_t end_ns);
 
 /* From 0 to 1; NAN if it is unknown, or the run is shorter than the window. */
-double utilisation_minimum(const struct utilisation *utilisation, size_t window, int64_t elapsed_ns);
+double utilisation_minimum(const struct utilisation *utilisation, size_t window,
+			   int64_t elapsed_ns);
 
 void utilisation_deinit(struct utilisation *utilisation);

@@ -8,12 +8,12 @@ struct error {
 	int code; /* The errno behind it, or 0. */
 };
 
-[[nodiscard]] __attribute__((returns_nonnull)) PRINTF_LIKE(1) struct error *
-error_new(const char *format, ...);
+[[nodiscard]] __attribute__((returns_nonnull))
+PRINTF_LIKE(1) struct error *error_new(const char *format, ...);
 
 /* Appends the text of the current errno. */
-[[nodiscard]] __attribute__((returns_nonnull)) PRINTF_LIKE(1) struct error *
-error_from_errno(const char *format, ...);
+[[nodiscard]] __attribute__((returns_nonnull))
+PRINTF_LIKE(1) struct error *error_from_errno(const char *format, ...);
 
 /* Puts "CONTEXT: " before the message. NULL stays NULL. */
 [[nodiscard]] PRINTF_LIKE(2) struct error *error_wrap(struct error *err, const char *format, ...);

@@ -42,7 +42,7 @@ static bool read_amount(const char **text, const struct unit *units, size_t unit
 bool quantity_duration(const char *text, int64_t *ns)
 {
 	static const struct unit units[] = {
-		{ "", 1e9 },   { "us", 1e3 },	{ "ms", 1e6 },	 { "s", 1e9 },
+		{ "", 1e9 },   { "us", 1e3 },   { "ms", 1e6 },   { "s", 1e9 },
 		{ "m", 60e9 }, { "min", 60e9 }, { "h", 3600e9 }, { "d", 86400e9 },
 	};
 	double total = 0, amount;
@@ -61,8 +61,8 @@ bool quantity_duration(const char *text, int64_t *ns)
 bool quantity_size(const char *text, int64_t *bytes)
 {
 	static const struct unit units[] = {
-		{ "", 1 },	   { "B", 1 },	    { "K", 0x1p10 },  { "KB", 0x1p10 },
-		{ "KiB", 0x1p10 }, { "M", 0x1p20 }, { "MB", 0x1p20 }, { "MiB", 0x1p20 },
+		{ "", 1 },         { "B", 1 },       { "K", 0x1p10 },   { "KB", 0x1p10 },
+		{ "KiB", 0x1p10 }, { "M", 0x1p20 },  { "MB", 0x1p20 },  { "MiB", 0x1p20 },
 		{ "G", 0x1p30 },   { "GB", 0x1p30 }, { "GiB", 0x1p30 },
 	};
 	double amount;

@@ -30,8 +30,8 @@ void spill_append(struct spill_file *file, struct spill_list *list, int64_t valu
 	*ARRAY_PUSH(list->recent) = value;
 }
 
-bool spill_visit(const struct spill_file *file, const struct spill_list *list,
-		 spill_visitor *visit, void *context)
+bool spill_visit(const struct spill_file *file, const struct spill_list *list, spill_visitor *visit,
+		 void *context)
 {
 	int64_t block[BLOCK_VALUES];
 

@@ -26,7 +26,7 @@ typedef void spill_visitor(void *context, const int64_t *values, size_t count);
 
 void spill_append(struct spill_file *file, struct spill_list *list, int64_t value);
 /* Returns false if the scratch file could not be read back. */
-bool spill_visit(const struct spill_file *file, const struct spill_list *list,
-		 spill_visitor *visit, void *context);
+bool spill_visit(const struct spill_file *file, const struct spill_list *list, spill_visitor *visit,
+		 void *context);
 void spill_list_deinit(struct spill_list *list);
 void spill_file_deinit(struct spill_file *file);

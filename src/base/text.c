@@ -50,7 +50,7 @@ static char *repaired(const char *text, bool keep_controls)
 		if (length && (keep_controls || !steers_terminal(code)))
 			out = mempcpy(out, text, length);
 		else
-			out = stpcpy(out, code == '\t' || code == '\n' ? " " : REPLACEMENT);
+			out = stpcpy(out, *text == '\t' || *text == '\n' ? " " : REPLACEMENT);
 		text += length ? length : 1;
 	}
 	return copy;

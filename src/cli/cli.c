@@ -33,7 +33,8 @@ int64_t cli_duration(const struct argp_state *state, const char *option, const c
 	int64_t ns = 0;
 
 	if (!quantity_duration(text, &ns) || ns <= 0)
-		argp_error(state, "%s takes a time such as 500ms, 30s or 2m, not '%s'", option, text);
+		argp_error(state, "%s takes a time such as 500ms, 30s or 2m, not '%s'", option,
+			   text);
 	return ns;
 }
 
@@ -43,7 +44,8 @@ int64_t cli_integer(const struct argp_state *state, const char *option, const ch
 	int64_t value;
 
 	if (!quantity_integer(text, least, most, &value))
-		argp_error(state, "%s takes a whole number from %" PRId64 " to %" PRId64 ", not '%s'",
+		argp_error(state,
+			   "%s takes a whole number from %" PRId64 " to %" PRId64 ", not '%s'",
 			   option, least, most, text);
 	return value;
 }

@@ -48,8 +48,8 @@ struct error *destination_open(struct destination *destination, const char *path
 		destination->out = fopen(path, "ae");
 	} else {
 		destination->path = exists ? realpath(path, NULL) : must_strdup(path);
-		destination->out = open_staged(destination,
-					       exists ? status.st_mode & 0777 : 0666 & ~mask);
+		destination->out =
+			open_staged(destination, exists ? status.st_mode & 0777 : 0666 & ~mask);
 	}
 	if (destination->out)
 		return NULL;

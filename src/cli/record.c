@@ -16,10 +16,11 @@ enum { OPTION_DURATION = 0x100, OPTION_MAX_SIZE, OPTION_WAIT_ALL };
 static const struct argp_option options[] = {
 	{ "output", 'o', "FILE", 0,
 	  "The recording (default: " DEFAULT_RECORDING "); the previous one becomes FILE.old", 0 },
-	{ "duration", OPTION_DURATION, "TIME", 0, "Stop recording after this long; the program runs on",
-	  0 },
+	{ "duration", OPTION_DURATION, "TIME", 0,
+	  "Stop recording after this long; the program runs on", 0 },
 	{ "max-size", OPTION_MAX_SIZE, "SIZE", 0, "Stop recording at this size (default: 1G)", 0 },
-	{ "wait-all", OPTION_WAIT_ALL, NULL, 0, "Wait for recorded processes that outlive COMMAND", 0 },
+	{ "wait-all", OPTION_WAIT_ALL, NULL, 0, "Wait for recorded processes that outlive COMMAND",
+	  0 },
 	{ 0 },
 };
 
@@ -39,7 +40,8 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 	case OPTION_MAX_SIZE:
 		if (!quantity_size(text, &chosen->recorder.max_bytes) ||
 		    chosen->recorder.max_bytes < RECORDING_SMALLEST_LIMIT)
-			argp_error(state, "--max-size takes a size from 32K, such as 200M, not '%s'",
+			argp_error(state,
+				   "--max-size takes a size from 32K, such as 200M, not '%s'",
 				   text);
 		return 0;
 	case OPTION_WAIT_ALL:
@@ -51,7 +53,8 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 		return 0;
 	case ARGP_KEY_END:
 		if (!chosen->command)
-			argp_error(state, "name a command, as in: pausewatch record -- ruby app.rb");
+			argp_error(state,
+				   "name a command, as in: pausewatch record -- ruby app.rb");
 		return 0;
 	default:
 		return ARGP_ERR_UNKNOWN;

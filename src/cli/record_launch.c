@@ -45,7 +45,8 @@ static void wait_for_the_rest(struct launch *launch)
 	while (!launch->recorder->stopped && !foreground_was_interrupted(launch->foreground)) {
 		if (collector_running(launch->recorder->collector, 0)) {
 			if (!announced)
-				name_running(launch, "waiting for process", "; Ctrl-C stops recording");
+				name_running(launch, "waiting for process",
+					     "; Ctrl-C stops recording");
 			announced = true;
 			last_running_ns = monotonic_ns();
 		} else if (!collector_expects_more(launch->recorder->collector) &&
@@ -74,7 +75,8 @@ static int run_to_the_end(struct launch *launch, bool wait_all)
 		wait_for_the_rest(launch);
 	collector_checkpoint(recorder->collector);
 	name_running(launch, "process",
-		     wait_all ? " runs on, unrecorded" : " runs on, unrecorded; --wait-all waits for it");
+		     wait_all ? " runs on, unrecorded"
+			      : " runs on, unrecorded; --wait-all waits for it");
 	recorder_finish(recorder);
 	return status;
 }

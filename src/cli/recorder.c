@@ -30,7 +30,8 @@ void recorder_deinit(struct recorder *recorder)
 static void check(struct recorder *recorder, struct error *err)
 {
 	if (err) {
-		cli_finish(error_advise(err, "recording has stopped, and the program is not affected"));
+		cli_finish(error_advise(err,
+					"recording has stopped, and the program is not affected"));
 		recorder->stopped = recorder->failed = true;
 	} else if (!recorder->stopped && recording_writer_is_at_limit(recorder->writer)) {
 		cli_say("%s has reached --max-size (%s), so recording has stopped",

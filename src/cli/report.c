@@ -51,7 +51,8 @@ static const struct argp parser = {
 	.options = options,
 	.parser = parse_option,
 	.args_doc = "[FILE...]",
-	.doc = "Tell what garbage collection cost, from recordings (default: " DEFAULT_RECORDING ").\v"
+	.doc = "Tell what garbage collection cost, from recordings (default: " DEFAULT_RECORDING
+	       ").\v"
 	       "Example:\n  pausewatch report --since 14:02:10 --until 14:02:12 --format markdown",
 	.children = (const struct argp_child[]){ { .argp = &selection_parser }, { 0 } },
 };

@@ -20,7 +20,8 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 	switch (key) {
 	case OPTION_SINCE:
 	case OPTION_UNTIL:
-		if (!moment_parse(text, key == OPTION_SINCE ? &selection->since : &selection->until))
+		if (!moment_parse(text,
+				  key == OPTION_SINCE ? &selection->since : &selection->until))
 			argp_error(state,
 				   "'%s' is neither an offset such as 90s nor a time such as "
 				   "14:02:11.5 or 2026-03-01T14:02:11Z",
@@ -30,7 +31,8 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 		*ARRAY_PUSH(selection->pids) = cli_integer(state, "--pid", text, 1, INT32_MAX);
 		return 0;
 	case ARGP_KEY_END:
-		if (selection->since.kind == MOMENT_OFFSET && selection->until.kind == MOMENT_OFFSET &&
+		if (selection->since.kind == MOMENT_OFFSET &&
+		    selection->until.kind == MOMENT_OFFSET &&
 		    selection->since.ns >= selection->until.ns)
 			argp_error(state, "--since must be earlier than --until");
 		return 0;

@@ -56,7 +56,8 @@ int collector_fd(const struct collector *collector)
 static void admit(struct collector *collector, const struct arrival *arrival)
 {
 	struct target *newcomer = NULL;
-	CLEANUP(error_freep) struct error *err =
+	CLEANUP(error_freep)
+	struct error *err =
 		target_create(collector->timeline, arrival, collector->epoll_fd, &newcomer);
 
 	if (err) {

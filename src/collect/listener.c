@@ -53,7 +53,8 @@ static bool start_listening(struct listener *listener)
 	if (listener->fd < 0 || !random_hex(unique, sizeof(unique) - 1) ||
 	    !random_hex(listener->token, WIRE_TOKEN_SIZE))
 		return false;
-	int length = snprintf(name.sun_path + 1, sizeof(name.sun_path) - 1, "pausewatch-%s", unique);
+	int length =
+		snprintf(name.sun_path + 1, sizeof(name.sun_path) - 1, "pausewatch-%s", unique);
 	snprintf(listener->address, sizeof(listener->address), "pausewatch-%s:%s:%u", unique,
 		 listener->token, geteuid());
 

@@ -111,7 +111,8 @@ static void note_heap_size(struct ruby_events *events, const struct wire_heap *h
 	int64_t bytes;
 
 	events->collection.heap_slots = measure_checked(heap->slots);
-	if (heap->pages > 0 && !__builtin_mul_overflow(heap->pages, events->heap_page_bytes, &bytes))
+	if (heap->pages > 0 &&
+	    !__builtin_mul_overflow(heap->pages, events->heap_page_bytes, &bytes))
 		events->collection.heap_bytes = measure_checked(bytes);
 }
 
@@ -154,8 +155,10 @@ static void on_end_sweep(struct ruby_events *events, const struct wire_heap *hea
 static void on_exit_pause(struct ruby_events *events)
 {
 	events->in_pause = false;
-	if (events->in_collection)
-		events->pause.kind = events->collection.kind;
+	/* Ruby 3.3 enters its collector before it looks whether there is anything to do. */
+	if (!events->in_collection)
+		return;
+	events->pause.kind = events->collection.kind;
 	sink_send(events->sink, EVENT_PAUSE, &events->pause);
 	if (events->phase == WIRE_PHASE_NONE)
 		close_collection(events, true);

@@ -160,8 +160,8 @@ static void read_account(struct target *target)
 	account->gc_cpu_resolution_ns = exact ? 1 : NS_PER_MS;
 	account->allocated_objects = measure_checked(posted.allocated_objects);
 	account->last_heap_slots = measure_checked(posted.heap_slots);
-	account->taken_ns = measure_checked(measure_checked(posted.monotonic_ns) -
-					    target->events.zero_ns);
+	account->taken_ns =
+		measure_checked(measure_checked(posted.monotonic_ns) - target->events.zero_ns);
 
 	if (posted.flags & ~target->account_flags & WIRE_ACCOUNT_RACTOR_GUARD)
 		sink_note(target->timeline->sink, target->process.id,
@@ -244,7 +244,8 @@ void target_end(struct target *target, enum process_ending ending, int64_t end_n
 
 	if (process->ending)
 		return;
-	/* A child that is forked but has no ring yet decides by this one whether to make its own. */
+	/* A child that is forked but has no ring yet decides by this one whether to make its own.
+	 */
 	if (ending == ENDING_DETACH)
 		ring_link_release(target->link);
 	drain(target, ending != ENDING_DETACH);

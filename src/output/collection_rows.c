@@ -24,7 +24,8 @@ static void print_row(struct csv *csv, const struct process *process,
 	csv_count(csv, process->id);
 	csv_count(csv, process->pid);
 	csv_count(csv, collection->number);
-	csv_text(csv, has_time ? label_iso_time(process->epoch_ns, collection->start_ns).text : NULL);
+	csv_text(csv,
+		 has_time ? label_iso_time(process->epoch_ns, collection->start_ns).text : NULL);
 	csv_ms(csv, collection->start_ns);
 	csv_ms(csv, collection->end_ns);
 	csv_text(csv, gc_kind_name(collection->kind));

@@ -41,7 +41,8 @@ static void put_times(json_t *object, const struct kind_figures *kind)
 	json_put(pauses, "p99_ms", json_ms(kind->p99_ns));
 	json_put(object, "pauses", pauses);
 	json_put(object, "mark", phase_json(kind->mark, kind->counted_mark_ns, kind->collections));
-	json_put(object, "sweep", phase_json(kind->sweep, kind->counted_sweep_ns, kind->collections));
+	json_put(object, "sweep",
+		 phase_json(kind->sweep, kind->counted_sweep_ns, kind->collections));
 }
 
 static json_t *kinds_json(const struct figures *figures)

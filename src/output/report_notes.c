@@ -44,13 +44,15 @@ static void add_source_notes(const struct summary *summary, struct strings *note
 static void add_edge_notes(const struct figures *total, struct strings *notes)
 {
 	if (total->under_way)
-		strings_take(notes,
-			     must_format("%s already under way: in the totals, but not in the counts "
-					 "or means.",
-					 label_plural(total->under_way, "collection was",
-						      "collections were")
-						 .text));
-	/* The last collection of a process is nearly always still sweeping; more than that is news. */
+		strings_take(
+			notes,
+			must_format(
+				"%s already under way: in the totals, but not in the counts "
+				"or means.",
+				label_plural(total->under_way, "collection was", "collections were")
+					.text));
+	/* The last collection of a process is nearly always still sweeping; more than that is news.
+	 */
 	if (total->unfinished && figures_are_incomplete(total))
 		strings_take(notes, must_format("%s seen only in part.",
 						label_plural(total->unfinished, "collection was",
@@ -63,17 +65,19 @@ void report_notes(const struct summary *summary, struct strings *notes)
 	const struct figures *total = summary_total(summary);
 
 	if (total->process.missed_collections > 0)
-		strings_take(notes, must_format("MISSED: %s that the runtime counted. Times and counts "
-						"are lower bounds.",
-						label_plural(total->process.missed_collections,
-							     "collection", "collections")
-							.text));
-	if (total->process.dropped_events > 0)
 		strings_take(notes,
-			     must_format("DROPPED: %s, because the recorder was stopped or could not "
-					 "keep up. Times and counts are lower bounds.",
-					 label_plural(total->process.dropped_events, "event", "events")
+			     must_format("MISSED: %s that the runtime counted. Times and counts "
+					 "are lower bounds.",
+					 label_plural(total->process.missed_collections,
+						      "collection", "collections")
 						 .text));
+	if (total->process.dropped_events > 0)
+		strings_take(
+			notes,
+			must_format("DROPPED: %s, because the recorder was stopped or could not "
+				    "keep up. Times and counts are lower bounds.",
+				    label_plural(total->process.dropped_events, "event", "events")
+					    .text));
 	add_source_notes(summary, notes);
 	add_edge_notes(total, notes);
 }

@@ -35,7 +35,8 @@ static void print_heading(struct document *document, const struct summary *summa
 	else if (measured(process->pid))
 		sentence_add(&line, ", pid %" PRId64, process->pid);
 	if (measured(process->epoch_ns) && measured(process->start_ns))
-		sentence_add(&line, ", from %s", label_date(process->epoch_ns, process->start_ns).text);
+		sentence_add(&line, ", from %s",
+			     label_date(process->epoch_ns, process->start_ns).text);
 	if (measured(total->elapsed_ns))
 		sentence_add(&line, ", %s%s", label_duration(total->elapsed_ns).text,
 			     count > 1 ? " added together" : " long");
@@ -58,12 +59,14 @@ static void print_share(struct document *document, const struct figures *total)
 		sentence_add(&line, "GC took %s", bound);
 	sentence_add(&line, "%s ms", label_ms(total->paused_within_ns).text);
 	if (measured(total->all.pauses))
-		sentence_add(&line, " in %s", label_plural(total->all.pauses, "pause", "pauses").text);
+		sentence_add(&line, " in %s",
+			     label_plural(total->all.pauses, "pause", "pauses").text);
 	if (total->paused_within_ns != total->all.paused.wall_ns)
 		sentence_add(&line, " (%s ms with their parts outside it)",
 			     label_ms(total->all.paused.wall_ns).text);
 	else if (measured(total->all.paused.cpu_ns))
-		sentence_add(&line, " (%s ms of CPU time)", label_ms(total->all.paused.cpu_ns).text);
+		sentence_add(&line, " (%s ms of CPU time)",
+			     label_ms(total->all.paused.cpu_ns).text);
 	document_title(document, "%s.", line);
 }
 
@@ -102,7 +105,7 @@ static void print_histogram(struct document *document, const struct figures *tot
 {
 	static const char *const ranges[HISTOGRAM_BUCKETS] = {
 		"under 0.01 ms", "0.01 to 0.1 ms", "0.1 to 1 ms",  "1 to 10 ms",
-		"10 to 100 ms",	 "0.1 to 1 s",	   "1 s and over",
+		"10 to 100 ms",  "0.1 to 1 s",     "1 s and over",
 	};
 	struct table table = table_with("lrl", "Pause length|pauses|");
 	size_t first = HISTOGRAM_BUCKETS, last = 0;
@@ -161,7 +164,8 @@ static void print_heap(struct document *document, const struct figures *total)
 		document_item(document, "Allocation: %s objects.",
 			      label_count(total->allocated_objects).text);
 	if (measured(total->first_heap_slots) && measured(total->last_heap_slots))
-		sentence_add(&heap, "from %s to %s slots", label_count(total->first_heap_slots).text,
+		sentence_add(&heap, "from %s to %s slots",
+			     label_count(total->first_heap_slots).text,
 			     label_count(total->last_heap_slots).text);
 	if (measured(total->peak_heap_bytes))
 		sentence_add(&heap, "%s%s at its largest", heap ? ", " : "",
@@ -221,7 +225,7 @@ static void print_causes(struct document *document, const struct figures *total)
 		cell(&table, label_ms(rest.paused_ns));
 		table_text(&table, NULL);
 	}
-document_table(document, &table);
+	document_table(document, &table);
 }
 
 static const char *phase_words(const struct pause *pause)
@@ -234,7 +238,8 @@ static const char *phase_words(const struct pause *pause)
 static void print_longest(struct document *document, const struct summary *summary)
 {
 	const struct figures *total = summary_total(summary);
-	struct table table = table_with("rrrrrlll", "Longest, ms|time|offset s|pid|GC|kind|phase|cause");
+	struct table table =
+		table_with("rrrrrlll", "Longest, ms|time|offset s|pid|GC|kind|phase|cause");
 
 	for (size_t i = 0; i < total->longest.count && i < SHOWN_PAUSES; i++) {
 		const struct long_pause *entry = &total->longest.items[i];
@@ -245,21 +250,22 @@ static void print_longest(struct document *document, const struct summary *summa
 		table_cell(&table, measured(pause->start_ns) ? "%.3f" : "",
 			   (double)pause->start_ns / NS_PER_S);
 		table_cell(&table,
-			   summary_process_count(summary) > 1 && measured(entry->pid) ? "%" PRId64 : "",
+			   summary_process_count(summary) > 1 && measured(entry->pid) ? "%" PRId64
+										      : "",
 			   entry->pid);
 		table_cell(&table, measured(entry->number) ? "%" PRId64 : "", entry->number);
 		table_text(&table, gc_kind_name(pause->kind));
 		table_text(&table, phase_words(pause));
-		table_text(&table,
-			   entry->cause ? cause_explain(&total->process, entry->cause).words : NULL);
+		table_text(&table, entry->cause ? cause_explain(&total->process, entry->cause).words
+						: NULL);
 	}
 	document_table(document, &table);
 }
 
 static void print_processes(struct document *document, const struct summary *summary)
 {
-	struct table table =
-		table_with("rrrrrrrrrl", "Pid|started|ran s|GCs|major|missed|paused ms|share|max ms|title");
+	struct table table = table_with(
+		"rrrrrrrrrl", "Pid|started|ran s|GCs|major|missed|paused ms|share|max ms|title");
 
 	for (size_t i = 0; i < summary_process_count(summary); i++) {
 		const struct figures *figures = summary_process(summary, i);
@@ -296,11 +302,11 @@ void report_print(struct document *document, const struct summary *summary)
 	const struct figures *total = summary_total(summary);
 
 	if (!summary_process_count(summary)) {
-		document_paragraph(document,
-				   "No supported runtime showed up, so nothing was measured. "
-				   "pausewatch records CRuby 3.1 or later, which it reaches through "
-				   "RUBYOPT: a command that clears its environment (sudo, env -i, a "
-				   "container) or passes --disable=rubyopt hides Ruby from it.");
+		document_paragraph(
+			document, "No supported runtime showed up, so nothing was measured. "
+				  "pausewatch records CRuby 3.1 or later, which it reaches through "
+				  "RUBYOPT: a command that clears its environment (sudo, env -i, a "
+				  "container) or passes --disable=rubyopt hides Ruby from it.");
 		print_notes(document, summary);
 		return;
 	}

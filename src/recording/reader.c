@@ -95,8 +95,8 @@ static struct error *read_tables(struct reading *reading)
 	for (size_t t = 0; t < schema_table_count; t++) {
 		const struct schema_table *table = &schema_tables[t];
 		CLEANUP_FREE char *columns = schema_column_list(table);
-		CLEANUP_FREE char *sql =
-			must_format("SELECT take_row(%s) FROM %s NOT INDEXED", columns, table->name);
+		CLEANUP_FREE char *sql = must_format("SELECT take_row(%s) FROM %s NOT INDEXED",
+						     columns, table->name);
 
 		reading->table = table;
 		struct error *err = database_run(reading->db, sql);
@@ -135,7 +135,8 @@ static struct error *read_database(struct reading *reading)
 	if (!measured(state))
 		return error_new("it is damaged: its table recording is empty");
 	if (checksum == UNMEASURED)
-		sink_note(reading->sink, 0, "The recording has no checksum: it may have been edited.");
+		sink_note(reading->sink, 0,
+			  "The recording has no checksum: it may have been edited.");
 	else if ((uint64_t)checksum != (reading->checksum & MEASURE_MAX))
 		return error_new("its rows do not match its checksum, so it was damaged or edited; "
 				 "to read it anyway, run `UPDATE recording SET checksum = NULL` on "

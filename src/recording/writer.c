@@ -38,10 +38,11 @@ struct error *recording_writer_create(const char *path, int64_t max_bytes,
 				      struct recording_writer **ret)
 {
 	if (staging_is_being_written(path))
-		return error_new("another pausewatch is writing %s; name another file with -o", path);
+		return error_new("another pausewatch is writing %s; name another file with -o",
+				 path);
 
-	CLEANUP(recording_writer_destroyp) struct recording_writer *writer =
-		must_calloc(1, sizeof(**ret));
+	CLEANUP(recording_writer_destroyp)
+	struct recording_writer *writer = must_calloc(1, sizeof(**ret));
 	writer->name = must_strdup(path);
 	writer->max_bytes = max_bytes;
 	writer->inserts = must_calloc(schema_table_count, sizeof(sqlite3_stmt *));
@@ -259,7 +260,8 @@ bool recording_writer_is_at_limit(const struct recording_writer *writer)
 	return writer->state == RECORDING_AT_SIZE_LIMIT;
 }
 
-static struct error *copy_table(sqlite3 *from, sqlite3 *to, const char *name, const char *insert_sql)
+static struct error *copy_table(sqlite3 *from, sqlite3 *to, const char *name,
+				const char *insert_sql)
 {
 	CLEANUP_FREE char *select_sql = must_format("SELECT * FROM %s", name);
 	CLEANUP(sqlite3_finalizep) sqlite3_stmt *select = NULL;

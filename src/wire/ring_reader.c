@@ -54,7 +54,8 @@ enum ring_status ring_read(struct ring_reader *reader, bool writers_gone,
 
 		uint32_t checksum = take_record(reader, (uint32_t)first, record);
 		if (record->type)
-			return checksum == first >> RING_CHECKSUM_SHIFT ? RING_RECORD : RING_DAMAGED;
+			return checksum == first >> RING_CHECKSUM_SHIFT ? RING_RECORD
+									: RING_DAMAGED;
 		/* Only a thread that was killed leaves one of these. */
 		if (++reader->dropped > RING_WORDS)
 			return RING_DAMAGED;

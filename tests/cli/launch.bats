@@ -12,8 +12,9 @@ load helpers
 @test "the program gets no descriptor, signal state, thread or name from us" {
 	look='p Dir.children("/proc/self/fd").size, Object.constants.size, global_variables.size,
 		File.read("/proc/self/status").scan(/^(?:Sig(?:Blk|Ign|Cgt)|Threads).*/), Process.getrlimit(:NOFILE)'
-	diff <(env --ignore-signal=HUP,CHLD ruby -e "$look") \
-		<(env --ignore-signal=HUP,CHLD pausewatch record -- ruby -e "$look")
+	env --ignore-signal=HUP,CHLD ruby -e "$look" >alone
+	env --ignore-signal=HUP,CHLD pausewatch record -- ruby -e "$look" >recorded
+	diff alone recorded
 }
 
 @test "a death by signal is passed on as one" {

@@ -49,6 +49,7 @@ has_collections() {
 @test "after kill -9 of the recorder the file opens, the hooks come out and the program runs on" {
 	background pausewatch record -- ruby -e "$STORM"'
 		GC.start; File.write("maps", File.read("/proc/self/maps"))'
+	eventually test -s pid
 	eventually has_collections 20
 	started+=("$(<pid)")
 	kill -9 $!

@@ -64,7 +64,8 @@ static void utilisation_equals_that_of_trying_every_window(void **)
 		bool paused[TIMELINE] = { 0 };
 		uint64_t seed = round << 32;
 
-		for (int64_t t = 0; (t += random_below(&seed, 3 + (int64_t)round)) < TIMELINE - 20;) {
+		for (int64_t t = 0;
+		     (t += random_below(&seed, 3 + (int64_t)round)) < TIMELINE - 20;) {
 			int64_t length = random_below(&seed, 12);
 
 			utilisation_add(&utilisation, t, t + length);

@@ -1,0 +1,53 @@
+# frozen_string_literal: true
+
+# What the benchmarks share. They run in an empty folder, with pausewatch on PATH.
+require "json"
+require "open3"
+require "rbconfig"
+
+$stdout.sync = true
+ROOT = File.expand_path("../..", __dir__)
+RUBIES = [RbConfig.ruby, *ENV.fetch("PAUSEWATCH_TEST_RUBIES", "").split(":")].freeze
+
+def workload(name)
+  File.join(ROOT, "tests/workloads", name)
+end
+
+def now
+  Process.clock_gettime(Process::CLOCK_MONOTONIC)
+end
+
+def seconds
+  start = now
+  yield
+  now - start
+end
+
+def median(values)
+  values.sort[values.size / 2]
+end
+
+# Returns stdout and stderr, and stops the benchmark if the command fails.
+def run(*command, **options)
+  out, err, status = Open3.capture3(*command, **options)
+  abort "#{command.join(" ")} failed:\n#{err}" unless status.success?
+  [out, err]
+end
+
+def version_of(ruby)
+  run(ruby, "-e", "print RUBY_VERSION").first
+end
+
+def report(*files)
+  JSON.parse(run("pausewatch", "report", "--format", "json", *files).first)
+end
+
+def peak_resident_mb(pid)
+  File.read("/proc/#{pid}/status")[/VmHWM:\s*(\d+)/, 1].to_i / 1024.0
+end
+
+# Runs a command, and returns its peak resident memory.
+def peak_mb_of(*command)
+  run("/usr/bin/time", "-f", "%M", "-o", "peak", *command)
+  File.read("peak").to_i / 1024.0
+end
