@@ -2,9 +2,8 @@
 
 # The recorder under a storm of pauses, its memory, and the speed of `report`.
 
-# A small heap with sparse garbage sweeps in the shortest steps, and a Ruby before 3.3 takes most.
-STORM = "Integer(ARGV[0]).times { GC.start(full_mark: false, immediate_sweep: false); " \
-        "20_000.times { Object.new } }"
+# The worst case: every pause is a whole collection, with five events and two rows.
+STORM = "Integer(ARGV[0]).times { GC.start(full_mark: false) }"
 
 # Returns the recorder's own peak, summary included; `time` would give the larger of it and Ruby.
 def recorder_peak_mb(*command)
@@ -18,9 +17,7 @@ def recorder_peak_mb(*command)
 end
 
 ruby = [RbConfig.ruby, "--disable-gems"]
-run("pausewatch", "record", "--", *ruby, "-e", STORM, "200")
-rounds = 200 * 1_050_000 / report["total"]["pauses"]["count"]
-one = recorder_peak_mb(*ruby, "-e", STORM, rounds.to_s)
+one = recorder_peak_mb(*ruby, "-e", STORM, "1000000")
 total = report["total"]
 puts format("%d pauses at %.0f a second: %d events dropped, recorder's peak %.1f MB",
             total["pauses"]["count"], 1000 * total["pauses"]["count"] / total["elapsed_ms"],
@@ -31,5 +28,5 @@ sql = "SELECT wall_ns FROM pauses ORDER BY wall_ns LIMIT 1 OFFSET (SELECT count(
 theirs = median(Array.new(5) { seconds { run("sqlite3", "pausewatch.pause", sql) } })
 puts format("report on them: %.2f s, %.2f times what sqlite3 takes for the p99 alone", ours, ours / theirs)
 
-many = recorder_peak_mb(*ruby, "-e", "16.times { fork { #{STORM} } }; Process.waitall", "1000")
+many = recorder_peak_mb(*ruby, "-e", "16.times { fork { #{STORM} } }; Process.waitall", "10000")
 puts format("16 more processes: %.2f MB each", (many - one) / 16)

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # `record -- COMMAND` follows the command wherever it goes, and stays out of its way.
-# shellcheck disable=SC2016,SC2154
+# shellcheck disable=SC2154
 load helpers
 
 @test "stdin, stdout, stderr and the exit status are the program's" {

@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # The recording survives kills, readers and full disks, and says what it lacks.
-# shellcheck disable=SC2016
 load helpers
 
 # Pauses in quick succession until the file "stop" appears.

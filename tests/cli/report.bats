@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # `report`, checked against what SQLite computes from the same recording.
-# shellcheck disable=SC2016
 load helpers
 
 setup_file() {
