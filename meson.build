@@ -57,6 +57,7 @@ configure_file(
   install_dir: resource_dir,
 )
 
+subdir('harness')
 subdir('man')
 if get_option('tests').allowed()
   subdir('tests')

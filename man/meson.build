@@ -1,6 +1,7 @@
 scdoc = find_program('scdoc', required: get_option('man'), native: true)
 if scdoc.found()
-  foreach page : ['pausewatch.1', 'pausewatch-record.1', 'pausewatch-report.1']
+  foreach suffix : ['', '-bench', '-compare', '-record', '-report']
+    page = 'pausewatch' + suffix + '.1'
     custom_target(
       input: page + '.scd',
       output: page,

@@ -16,6 +16,12 @@ pausewatch - tell what garbage collection costs
 *report*
 	Tell what garbage collection cost.
 
+*bench*
+	Measure whether a change helped.
+
+*compare*
+	Compare saved results, recordings or logs.
+
 # CONVENTIONS
 
 Results go to standard output and messages to standard error. A file named *-*
@@ -50,4 +56,5 @@ pausewatch report --format markdown
 
 # SEE ALSO
 
-*pausewatch-record*(1), *pausewatch-report*(1)
+*pausewatch-record*(1), *pausewatch-report*(1), *pausewatch-bench*(1),
+*pausewatch-compare*(1)

@@ -4,6 +4,7 @@ subdir('model')
 subdir('collect')
 subdir('recording')
 subdir('analysis')
+subdir('bench')
 subdir('output')
 subdir('cli')
 
@@ -21,6 +22,7 @@ core_library = static_library(
   collect_sources,
   recording_sources,
   analysis_sources,
+  bench_sources,
   output_sources,
   include_directories: includes,
   dependencies: libraries,

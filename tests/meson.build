@@ -4,11 +4,12 @@ if not cmocka.found()
 endif
 
 unit_tests = []
-foreach name : ['analysis', 'ring', 'ruby_events', 'text']
+foreach name : ['analysis', 'ring', 'ruby_events', 'statistics', 'text']
   unit_tests += executable(
     name + '_test',
     'unit' / name + '_test.c',
     dependencies: [core, cmocka, dependency('threads')],
+    c_args: '-DFIXTURES="@0@"'.format(meson.current_source_dir() / 'fixtures'),
     build_by_default: false,
   )
   test(name, unit_tests[-1])

@@ -27,13 +27,24 @@ static enum wire_type record_type(uint32_t ruby_event)
 	}
 }
 
-/* Hook-safe. The wall clock is read outermost, so that a pause's CPU time fits inside it. */
-static void read_clocks(enum wire_type type, struct wire_gc_event *event)
+/*
+ * Hook-safe. Wall time is read outermost, since the program waits for the hooks too. CPU time
+ * covers what Ruby's own does: from 3.3 that leaves the hooks out, and before it takes them in.
+ */
+static void read_event(enum wire_type type, struct wire_gc_event *event)
 {
-	if (type == WIRE_GC_ENTER)
+	bool entering = type == WIRE_GC_ENTER;
+	bool cpu_first = entering == (vm_api_version() < 303);
+
+	if (entering)
 		event->monotonic_ns = monotonic_ns();
-	event->thread_cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
-	if (type != WIRE_GC_ENTER)
+	if (cpu_first)
+		event->thread_cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+	event->thread = (uint32_t)gettid();
+	gc_counters_read_state(event);
+	if (!cpu_first)
+		event->thread_cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+	if (!entering)
 		event->monotonic_ns = monotonic_ns();
 }
 
@@ -47,9 +58,7 @@ static void send_event(struct ring *ring, enum wire_type type)
 	bool has_heap = type != WIRE_GC_ENTER && type != WIRE_GC_EXIT;
 
 	record.event = (struct wire_gc_event){ .sequence = ++sequence };
-	read_clocks(type, &record.event);
-	record.event.thread = (uint32_t)gettid();
-	gc_counters_read_state(&record.event);
+	read_event(type, &record.event);
 	if (has_heap)
 		gc_counters_read_heap(&record.heap);
 	ring_push(ring, type, &record, has_heap ? sizeof(record) : sizeof(record.event));

@@ -1,8 +1,13 @@
 analysis_sources = files(
+  'comparison.c',
   'figures.c',
+  'metrics.c',
   'moment.c',
   'percentile.c',
+  'results.c',
   'selection.c',
+  'statistics.c',
   'summary.c',
+  'suspicions.c',
   'utilisation.c',
 )

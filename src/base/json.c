@@ -35,6 +35,18 @@ json_t *json_texts(const struct strings *texts)
 	return array;
 }
 
+const char *json_text_at(const json_t *object, const char *key)
+{
+	return json_string_value(json_object_get(object, key));
+}
+
+double json_amount(const json_t *value)
+{
+	double number = json_number_value(value);
+
+	return json_is_number(value) && number >= 0 && number <= 1e18 ? number : NAN;
+}
+
 void json_put(json_t *object, const char *key, json_t *value)
 {
 	json_object_set_new(object, key, must(value));

@@ -15,6 +15,10 @@ json_t *json_number(double value);
 json_t *json_text(const char *text);
 json_t *json_texts(const struct strings *texts);
 
+/* From outside: NULL unless it is a string; NAN unless it is a number from 0 to 1e18. */
+const char *json_text_at(const json_t *object, const char *key);
+double json_amount(const json_t *value);
+
 /* Takes the value. */
 void json_put(json_t *object, const char *key, json_t *value);
 

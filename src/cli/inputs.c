@@ -8,6 +8,16 @@
 
 #include "base/file.h"
 #include "recording/reader.h"
+#include "wire/hash.h"
+
+#define LARGEST_JSON ((size_t)256 << 20)
+
+struct input {
+	char *path;
+	int fd;
+	bool is_copy;
+	char start[256];
+};
 
 /* Each file counts its processes from 1; this moves them behind those of the earlier files. */
 struct numbering {
@@ -26,47 +36,97 @@ static void renumber(void *self, struct event event)
 	numbering->output.accept(numbering->output.self, event);
 }
 
-static struct error *read_regular_file(const char *path, int fd, struct sink sink)
+/* SQLite needs a file that it can seek in, so a pipe is copied to one. */
+static struct error *copy_to_scratch(struct input *input)
 {
-	char magic[sizeof(RECORDING_MAGIC)] = "";
+	CLEANUP_CLOSE int stream = input->fd;
 
-	if (pread(fd, magic, sizeof(magic), 0) == 0)
-		return error_new("it is empty");
-	if (memcmp(magic, RECORDING_MAGIC, sizeof(magic)) != 0)
-		return error_new("it is not a recording; make one with `pausewatch record`");
-	return recording_read(path, sink);
+	free(input->path);
+	input->path = must_format("%s/pausewatch.XXXXXX", file_scratch_directory());
+	input->fd = mkostemp(input->path, O_CLOEXEC);
+	input->is_copy = input->fd >= 0;
+	if (!input->is_copy || !file_copy_rest(stream, input->fd))
+		return error_from_errno("cannot copy a stream to %s", input->path);
+	return NULL;
 }
 
-/* SQLite needs a file that it can seek in. */
-static struct error *read_stream(int fd, struct sink sink)
+struct error *input_open(const char *path, struct input **ret)
 {
-	CLEANUP_FREE char *path = must_format("%s/pausewatch.XXXXXX", file_scratch_directory());
-	CLEANUP_CLOSE int copy = mkostemp(path, O_CLOEXEC);
-	struct error *err;
+	CLEANUP(input_closep) struct input *input = must_calloc(1, sizeof(*input));
+	bool is_stdin = !strcmp(path, "-");
+	struct stat status;
 
-	if (copy < 0 || !file_copy_rest(fd, copy))
-		err = error_from_errno("cannot copy it to %s", path);
-	else
-		err = read_regular_file(path, copy, sink);
-	if (copy >= 0)
-		unlink(path);
-	return err;
+	input->path = must_strdup(path);
+	input->fd = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+	if (input->fd < 0 || fstat(input->fd, &status) != 0)
+		return error_from_errno("cannot open %s", path);
+	if (S_ISDIR(status.st_mode))
+		return error_new("%s is a folder; name the files in it", path);
+
+	struct error *err = is_stdin || !S_ISREG(status.st_mode) ? copy_to_scratch(input) : NULL;
+	if (err)
+		return err;
+	if (pread(input->fd, input->start, sizeof(input->start) - 1, 0) <= 0)
+		return error_new("%s is empty", is_stdin ? "standard input" : path);
+	*ret = TAKE(input);
+	return NULL;
+}
+
+void input_close(struct input *input)
+{
+	if (input->is_copy)
+		unlink(input->path);
+	closep(&input->fd);
+	free(input->path);
+	free(input);
+}
+
+uint64_t input_fingerprint(const struct input *input)
+{
+	char block[65536];
+	uint64_t hash = HASH_SEED;
+	ssize_t got;
+
+	for (off_t at = 0; (got = pread(input->fd, block, sizeof(block), at)) > 0; at += got)
+		hash = hash_bytes(hash, block, (size_t)got);
+	return hash;
+}
+
+bool input_is_json(const struct input *input)
+{
+	return input->start[strspn(input->start, " \t\r\n")] == '{';
+}
+
+struct error *input_read_json(struct input *input, json_t **root)
+{
+	CLEANUP_FREE char *text = NULL;
+	json_error_t problem;
+	size_t size;
+	struct error *err = file_read(input->path, LARGEST_JSON, &text, &size);
+
+	if (err)
+		return err;
+	*root = json_loadb(text, size, 0, &problem);
+	return *root ? NULL
+		     : error_new("its JSON is damaged on line %d: %s", problem.line, problem.text);
+}
+
+struct error *input_read_events(struct input *input, struct sink sink)
+{
+	if (input_is_json(input))
+		return error_new(
+			"it is JSON; `pausewatch compare` reads the results of benchmarks");
+	if (strcmp(input->start, RECORDING_MAGIC) != 0)
+		return error_new("it is not a recording; make one with `pausewatch record`");
+	return recording_read(input->path, sink);
 }
 
 static struct error *read_one(const char *path, struct sink sink)
 {
-	if (!strcmp(path, "-"))
-		return error_wrap(read_stream(STDIN_FILENO, sink), "cannot read standard input");
+	CLEANUP(input_closep) struct input *input = NULL;
+	struct error *err = input_open(path, &input);
 
-	CLEANUP_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
-	struct stat status;
-	if (fd < 0 || fstat(fd, &status) != 0)
-		return error_from_errno("cannot open %s", path);
-	if (S_ISDIR(status.st_mode))
-		return error_new("%s is a folder; name the files in it", path);
-	return error_wrap(S_ISREG(status.st_mode) ? read_regular_file(path, fd, sink)
-						  : read_stream(fd, sink),
-			  "cannot read %s", path);
+	return err ? err : error_wrap(input_read_events(input, sink), "cannot read %s", path);
 }
 
 struct error *inputs_read(const struct strings *paths, const struct selection *selection,

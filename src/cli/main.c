@@ -13,6 +13,8 @@ static const struct command {
 } commands[] = {
 	{ "record", command_record, "Run a program and record every garbage collection" },
 	{ "report", command_report, "Tell what garbage collection cost" },
+	{ "bench", command_bench, "Measure whether a change helped" },
+	{ "compare", command_compare, "Compare saved results, recordings or logs" },
 };
 
 static void print_usage(FILE *out)

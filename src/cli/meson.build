@@ -1,11 +1,15 @@
 cli_sources = files(
+  'bench.c',
   'cli.c',
+  'compare.c',
   'destination.c',
   'inputs.c',
   'main.c',
+  'progress.c',
   'record.c',
   'record_launch.c',
   'recorder.c',
   'report.c',
   'selection_options.c',
+  'verdicts.c',
 )

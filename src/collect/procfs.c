@@ -1,13 +1,72 @@
 #include "collect/procfs.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "base/memory.h"
+#include "base/file.h"
 #include "wire/records.h"
+
+bool pid_list_has(const struct pid_list *list, pid_t pid)
+{
+	ARRAY_FOR_EACH(item, *list)
+		if (*item == pid)
+			return true;
+	return false;
+}
+
+void pid_list_deinit(struct pid_list *list)
+{
+	free(list->items);
+}
+
+static void list_ids(const char *path, struct pid_list *ids)
+{
+	DIR *folder = opendir(path);
+	const struct dirent *entry;
+
+	while (folder && (entry = readdir(folder))) {
+		pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
+
+		if (id > 0)
+			*ARRAY_PUSH(*ids) = id;
+	}
+	if (folder)
+		closedir(folder);
+}
+
+void procfs_threads(pid_t pid, struct pid_list *threads)
+{
+	CLEANUP_FREE char *path = must_format("/proc/%d/task", pid);
+
+	list_ids(path, threads);
+}
+
+/* Not every kernel has /proc/PID/task/TID/children. */
+void procfs_children(pid_t pid, struct pid_list *children)
+{
+	CLEANUP(pid_list_deinit) struct pid_list all = { 0 };
+
+	list_ids("/proc", &all);
+	ARRAY_FOR_EACH(candidate, all)
+		if (procfs_status(*candidate, "PPid") == pid)
+			*ARRAY_PUSH(*children) = *candidate;
+}
+
+long procfs_status(pid_t pid, const char *name)
+{
+	CLEANUP_FREE char *path = must_format("/proc/%d/status", pid);
+	CLEANUP_FREE char *key = must_format("\n%s:", name);
+	CLEANUP_FREE char *text = NULL;
+
+	error_free(file_read(path, 1 << 20, &text, NULL));
+	const char *line = text ? strstr(text, key) : NULL;
+	return line ? strtol(line + strlen(key), NULL, 10) : -1;
+}
 
 char *procfs_join_title(const char *arguments, size_t size)
 {

@@ -117,7 +117,7 @@ struct error *target_create(struct timeline *timeline, const struct arrival *arr
 	ruby_events_init(&target->events, timeline->sink, &target->process, &arrival->hello);
 
 	sink_send(timeline->sink, EVENT_PROCESS, &target->process);
-	if (target->api_version < 303)
+	if (process_is_slowed_by_hooks(&target->process))
 		sink_note(timeline->sink, target->process.id,
 			  "Before Ruby 3.3 any GC hook slows allocation: about 15%% more "
 			  "instructions if that is all it does.");

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 
 struct account account_unmeasured(void)
 {
@@ -82,6 +83,12 @@ void process_deinit(struct process *process)
 	free((char *)process->version);
 	free((char *)process->description);
 	free((char *)process->source);
+}
+
+bool process_is_slowed_by_hooks(const struct process *process)
+{
+	return text_equal(process->source, "agent") && text_equal(process->runtime, "ruby") &&
+	       process->version && strverscmp(process->version, "3.3") < 0;
 }
 
 const char *gc_kind_name(enum gc_kind kind)

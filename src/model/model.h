@@ -97,5 +97,8 @@ struct pause pause_new(int64_t process);
 struct process process_copy(const struct process *process);
 void process_deinit(struct process *process);
 
+/* Before Ruby 3.3, any GC hook sends allocation down a slower path. */
+bool process_is_slowed_by_hooks(const struct process *process);
+
 /* NULL for an unknown kind. */
 const char *gc_kind_name(enum gc_kind kind);

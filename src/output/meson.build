@@ -1,6 +1,9 @@
 output_sources = files(
   'causes.c',
   'collection_rows.c',
+  'comparison_data.c',
+  'comparison_notes.c',
+  'comparison_text.c',
   'csv.c',
   'document.c',
   'label.c',

@@ -97,3 +97,15 @@ needs_namespaces() {
 as_nobody() {
 	setpriv --reuid 65534 --regid 65534 --clear-groups "$@"
 }
+
+# Real files from elsewhere are kept beside the repository, not in it.
+SHARED_LOGS=$ROOT/../shared/logs
+
+needs_shared_logs() {
+	[ -d "$SHARED_LOGS" ] || skip "../shared/logs is missing"
+}
+
+# A zombie that nobody has reaped yet counts as gone.
+is_gone() {
+	! grep -qs '^State:.[^Z]' "/proc/$1/status"
+}

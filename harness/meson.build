@@ -1,0 +1,6 @@
+configure_file(
+  input: 'harness.rb',
+  output: 'harness.rb',
+  copy: true,
+  install_dir: resource_dir / 'harness',
+)

@@ -1,0 +1,119 @@
+pausewatch-compare(1)
+
+# NAME
+
+pausewatch-compare - compare saved results, recordings or logs
+
+# SYNOPSIS
+
+*pausewatch compare* [_OPTION_...] [_FILE_...]++
+*pausewatch compare* [_OPTION_...] _FILE_... *--vs* _FILE_...
+
+# DESCRIPTION
+
+Prints each side against the baseline, from:
+
+- files that *pausewatch-bench*(1) saved; *pausewatch-bench.json* by default.
+  Several are pooled by the names of their sides and benchmarks.
+- ruby-bench's JSON. Each file is one round.
+- recordings and logs. Each file is a side, or with *--vs* a sample of its set.
+  The processes of a recording count as one sample; each run in a log is one.
+
+Only a fresh process is an independent sample. With one a side there are ratios,
+but no intervals or verdicts.
+
+# OPTIONS
+
+*-f*, *--format* _FORMAT_
+	*text*, *markdown*, *json* or *csv*.
+
+*-o*, *--output* _FILE_
+	Write there instead of to standard output.
+
+*--metric* _NAMES_
+	Show and test only these, separated by commas. Fewer tests give sharper
+	verdicts; choose them before you look.
+
+*--clock* *wall*|*cpu*
+	The clock of the times. On *cpu*, an iteration is the process's CPU time and GC
+	the collecting thread's.
+
+*--fail-if-worse* _METRIC_:_PERCENT_
+	Exit with 1 if a whole 95% interval of this metric is more than _PERCENT_ worse,
+	or if it has no interval at all. May be repeated.
+
+# METRICS
+
+Lower is better for each. A metric that a side cannot measure is left out, and one
+without a sample is *n/a*.
+
+*time*, *time_without_gc*
+	Of an iteration.
+
+*mark_per_minor*, *mark_per_major*, *sweep_per_minor*, *sweep_per_major*
+	Of one collection. These show a change that a major collection landing in
+	another iteration would drown.
+
+*mark_per_iteration*, *sweep_per_iteration*, *longest_pause*
+	The last is each iteration's longest, averaged.
+
+*pause_per_minor*, *pause_per_major*, *pause_per_iteration*
+	Shown where marking and sweeping are not known, or if asked for.
+
+*collections_per_iteration*, *majors_per_iteration*, *allocations*, *peak_rss*
+	Allocations are objects.
+
+# READING THE TABLE
+
+Each process gives one value, the mean of its measured iterations or collections,
+and a side's column is the mean of those.
+
+*ratio*, *95% interval*
+	Baseline / candidate, so above 1 is better: the geometric mean of the rounds'
+	ratios, with a t interval on their logarithms. It can differ a little from the
+	ratio of the two columns. Sets without rounds in common get Welch's interval.
+
+*p*, *verdict*
+	The p-value after Holm's correction for all tests in the table, and *better* or
+	*worse* if it is under 0.05. So identical sides get any verdict at all in at
+	most 1 table of 20. The interval is not corrected; a star marks a row where it
+	excludes 1 and the verdict is still *inconclusive*.
+
+*hides*, *rounds*
+	For an inconclusive row: the largest change that the interval allows, and about
+	how many rounds would show a change of the size seen, or of 1% if that is more,
+	4 times in 5.
+
+*geometric mean*
+	Over all benchmarks, for each metric that every one of them has a ratio for.
+
+A round in which either side has no sample is left out of that row. If a value is
+0, there is no logarithm, and the row takes the ratio of the means with Fieller's
+interval. If all are 0 there is no ratio. Values that do not vary at all get the
+chance of so many coin tosses agreeing as their p-value.
+
+A warning says where the later half of the iterations is more than 2% slower or
+faster than the earlier half (p < 0.01 over the rounds), or 25% in every round.
+
+# JSON
+
+```
+{"format": 1, "comparisons": [{"benchmark", "baseline", "candidate",
+  "metric", "unit", "ratio", "low", "high", "p", "p_adjusted", "verdict",
+  "baseline_mean", "candidate_mean", "rounds", "could_hide", "rounds_needed"}],
+ "geometric_means", "measurements", "heap_pools", "sides", "failures", "notes"}
+```
+
+*verdict* is *null* where no test is possible, and *ratio* or *high* where it is
+infinite. A single side fills *measurements* instead of *comparisons*.
+
+# EXAMPLE
+
+```
+pausewatch compare old1.pause old2.pause old3.pause \\
+    --vs new1.pause new2.pause new3.pause --fail-if-worse mark_per_major:5
+```
+
+# SEE ALSO
+
+*pausewatch*(1), *pausewatch-bench*(1)

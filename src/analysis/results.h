@@ -1,0 +1,93 @@
+/* The raw measurements of a comparison. What was not measured is NAN. */
+#pragma once
+
+#include "base/memory.h"
+#include "model/model.h"
+
+enum clock_kind { CLOCK_KIND_WALL, CLOCK_KIND_CPU };
+
+/* A time on the CPU clock follows its wall time, so that FIELD + clock picks either. */
+enum iteration_field {
+	FIELD_TIME_MS,
+	FIELD_TIME_CPU_MS,
+	FIELD_PAUSE_MS,
+	FIELD_PAUSE_CPU_MS,
+	FIELD_MARK_MS,
+	FIELD_MARK_CPU_MS,
+	FIELD_SWEEP_MS,
+	FIELD_SWEEP_CPU_MS,
+	FIELD_WITHOUT_GC_MS,
+	FIELD_WITHOUT_GC_CPU_MS,
+	FIELD_LONGEST_PAUSE_MS,
+	FIELD_COLLECTIONS,
+	FIELD_MINORS,
+	FIELD_MAJORS,
+	FIELD_OBJECTS,
+	FIELD_RSS_BYTES,
+	FIELD_COUNT,
+};
+
+/* The times of one collection: the same fields, of which it has pause, mark and sweep. */
+#define COLLECTION_FIELD_END (FIELD_SWEEP_CPU_MS + 1)
+
+struct iteration {
+	double values[FIELD_COUNT];
+};
+
+/* A collection belongs, whole, to the iteration in which it began. */
+struct timed_collection {
+	size_t iteration;
+	enum gc_kind kind;
+	double values[COLLECTION_FIELD_END];
+};
+
+struct size_pool {
+	int64_t slot_bytes; /* UNMEASURED for the heap as a whole. */
+	int64_t slots, live_slots;
+};
+
+/* One process: the only independent sample there is. */
+struct run {
+	size_t benchmark, side;
+	int64_t round; /* Runs of one round are compared with each other. */
+	char *description; /* Of its runtime; may be NULL. */
+	bool whole_process, slowed_by_hooks;
+	size_t warmup; /* So many of the first iterations do not count. */
+	ARRAY(struct iteration) iterations;
+	ARRAY(struct timed_collection) collections;
+	ARRAY(struct size_pool) pools;
+	double peak_rss_bytes;
+};
+
+struct failure {
+	size_t benchmark, side;
+	char *reason, *stderr_text;
+};
+
+/* Starts zeroed. The first side is the baseline. */
+struct results {
+	struct strings benchmarks, sides;
+	struct strings commands; /* For each side; empty if unknown. */
+	ARRAY(struct run) runs;
+	ARRAY(struct failure) failures;
+	struct strings methods; /* How and where it was measured, a sentence each. */
+	struct strings notes;
+	int64_t round_count;
+};
+
+struct iteration iteration_unmeasured(void);
+/* Fills in the fields that follow from the others. */
+void iteration_derive(struct iteration *iteration);
+double ms_or_nan(int64_t ns);
+double count_or_nan(int64_t count);
+
+void run_deinit(struct run *run);
+
+/* Each gives the index, adding the name if it is new. */
+size_t results_benchmark(struct results *results, const char *name);
+size_t results_side(struct results *results, const char *name, const char *command);
+
+/* Adds a sentence to one of the lists, unless it is there. */
+PRINTF_LIKE(2) void results_remark(struct strings *list, const char *format, ...);
+
+void results_deinit(struct results *results);

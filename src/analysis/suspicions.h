@@ -1,0 +1,6 @@
+/* Signs that a comparison measures something other than what it is meant to. */
+#pragma once
+
+#include "analysis/results.h"
+
+void suspicions_find(const struct results *results, struct strings *warnings);

@@ -1,0 +1,209 @@
+#include "bench/job.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "collect/procfs.h"
+#include "collect/spawn.h"
+#include "model/measure.h"
+
+#define KEPT_STDERR 4096
+
+/* What the child notes just before exec. */
+struct launch_pad {
+	int64_t start_ns, cpu_ns, peak_rss_bytes;
+};
+
+struct job {
+	pid_t pid, group;
+	int stderr_pipe[2];
+	const sigset_t *signal_mask;
+	struct launch_pad *pad;
+	struct job_outcome outcome;
+	bool ended;
+	char stderr_text[2 * KEPT_STDERR + 1];
+	size_t stderr_size;
+};
+
+/* It leads the group, and kills it if we die. SIGCONT is the one signal that a stopped leader gets.
+ */
+static pid_t start_group_leader(void)
+{
+	pid_t parent = getpid(), leader = fork();
+	sigset_t all;
+
+	if (leader != 0) {
+		if (leader > 0)
+			setpgid(leader, leader);
+		return leader;
+	}
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, NULL);
+	setpgid(0, 0);
+	closefrom(0);
+	prctl(PR_SET_PDEATHSIG, SIGCONT);
+	while (getppid() == parent)
+		sigwaitinfo(&all, NULL);
+	kill(-getpid(), SIGKILL);
+	_exit(1);
+}
+
+static int64_t cpu_ns_of(const struct rusage *usage)
+{
+	return (usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) * NS_PER_S +
+	       (usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) * NS_PER_US;
+}
+
+static void prepare_child(void *context)
+{
+	struct job *job = context;
+	int null = open("/dev/null", O_RDWR | O_CLOEXEC);
+	struct rusage usage;
+
+	setpgid(0, job->group);
+	dup2(null, STDIN_FILENO);
+	dup2(null, STDOUT_FILENO);
+	dup2(job->stderr_pipe[1], STDERR_FILENO);
+	sigprocmask(SIG_SETMASK, job->signal_mask, NULL);
+	getrusage(RUSAGE_SELF, &usage);
+	*job->pad =
+		(struct launch_pad){ monotonic_ns(), cpu_ns_of(&usage), usage.ru_maxrss * 1024 };
+}
+
+struct error *job_start(char *const *argv, char *const *environment, const sigset_t *signal_mask,
+			struct job **ret)
+{
+	struct job *job = must_calloc(1, sizeof(*job));
+	void *pad = mmap(NULL, sizeof(*job->pad), PROT_READ | PROT_WRITE,
+			 MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	struct error *err;
+
+	job->pad = must(pad == MAP_FAILED ? NULL : pad);
+	job->signal_mask = signal_mask;
+	job->stderr_pipe[0] = job->stderr_pipe[1] = -1;
+	job->group = start_group_leader();
+	if (job->group < 0 || pipe2(job->stderr_pipe, O_CLOEXEC) != 0)
+		err = error_from_errno("cannot start a process");
+	else
+		err = spawn(&(struct spawn_options){ argv, environment, prepare_child, job },
+			    &job->pid);
+	closep(&job->stderr_pipe[1]);
+	if (err) {
+		job->ended = true;
+		job_destroy(job);
+		return err;
+	}
+	fcntl(job->stderr_pipe[0], F_SETFL, O_NONBLOCK);
+	*ret = job;
+	return NULL;
+}
+
+void job_destroy(struct job *job)
+{
+	if (!job)
+		return;
+	if (job->group > 0) {
+		kill(-job->group, SIGKILL);
+		waitpid(job->group, NULL, 0);
+	}
+	if (!job->ended) {
+		kill(job->pid, SIGKILL);
+		waitpid(job->pid, NULL, 0);
+	}
+	closep(&job->stderr_pipe[0]);
+	munmap(job->pad, sizeof(*job->pad));
+	free(job);
+}
+
+int job_fd(const struct job *job)
+{
+	return job->stderr_pipe[0];
+}
+
+static void read_stderr(struct job *job)
+{
+	/* No more than a pipe holds, so that a flood cannot keep us here. */
+	for (int reads = 0; reads < 32 && job->stderr_pipe[0] >= 0; reads++) {
+		ssize_t got =
+			read(job->stderr_pipe[0], job->stderr_text + job->stderr_size, KEPT_STDERR);
+
+		if (got == 0) {
+			close(job->stderr_pipe[0]);
+			job->stderr_pipe[0] = -1;
+		}
+		if (got <= 0)
+			break;
+		job->stderr_size += (size_t)got;
+		if (job->stderr_size > KEPT_STDERR) {
+			memmove(job->stderr_text, job->stderr_text + job->stderr_size - KEPT_STDERR,
+				KEPT_STDERR);
+			job->stderr_size = KEPT_STDERR;
+		}
+	}
+	job->stderr_text[job->stderr_size] = '\0';
+}
+
+const struct job_outcome *job_service(struct job *job)
+{
+	struct job_outcome *outcome = &job->outcome;
+	struct rusage usage;
+
+	if (!job->ended && wait4(job->pid, &outcome->status, WNOHANG, &usage) == job->pid) {
+		job->ended = true;
+		outcome->end_ns = monotonic_ns();
+		outcome->start_ns = job->pad->start_ns;
+		outcome->cpu_ns = cpu_ns_of(&usage) - job->pad->cpu_ns;
+		/* The peak survives exec, so a program smaller than we are would show our size. */
+		outcome->peak_rss_bytes =
+			usage.ru_maxrss * 1024 > job->pad->peak_rss_bytes + (1 << 20)
+				? usage.ru_maxrss * 1024
+				: UNMEASURED;
+	}
+	read_stderr(job);
+	return job->ended ? outcome : NULL;
+}
+
+void job_pause(const struct job *job, bool paused)
+{
+	kill(-job->group, paused ? SIGSTOP : SIGCONT);
+}
+
+const char *job_stderr(const struct job *job)
+{
+	return job->stderr_text;
+}
+
+/* Children that we had before any job, as when a shell ran us by exec, are not ours to end. */
+static struct pid_list inherited;
+
+void job_adopt_strays(void)
+{
+	prctl(PR_SET_CHILD_SUBREAPER, 1);
+	procfs_children(getpid(), &inherited);
+}
+
+void job_kill_strays(void)
+{
+	siginfo_t any;
+	bool found = true;
+
+	while (found && waitid(P_ALL, 0, &any, WEXITED | WNOHANG | WNOWAIT) == 0) {
+		CLEANUP(pid_list_deinit) struct pid_list children = { 0 };
+
+		found = false;
+		procfs_children(getpid(), &children);
+		ARRAY_FOR_EACH(child, children) {
+			if (!pid_list_has(&inherited, *child) && kill(*child, SIGKILL) == 0) {
+				waitpid(*child, NULL, 0);
+				found = true;
+			}
+		}
+	}
+}

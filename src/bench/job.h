@@ -1,0 +1,37 @@
+/* A measured process and all that it starts: one process group, which cannot outlive us. */
+#pragma once
+
+#include <signal.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#include "base/error.h"
+
+struct job;
+
+struct job_outcome {
+	int status; /* As from waitpid. */
+	int64_t start_ns, end_ns; /* On the monotonic clock. */
+	int64_t cpu_ns, peak_rss_bytes;
+};
+
+/* It gets no input, its output is dropped, and it has the given signal mask. */
+[[nodiscard]] struct error *job_start(char *const *argv, char *const *environment,
+				      const sigset_t *signal_mask, struct job **ret);
+/* Kills whatever is left of it. */
+void job_destroy(struct job *job);
+
+/* Readable when it has written to stderr; -1 once that is closed. Its end raises SIGCHLD. */
+int job_fd(const struct job *job);
+
+/* Never blocks. Returns NULL while the process is running. */
+const struct job_outcome *job_service(struct job *job);
+
+void job_pause(const struct job *job, bool paused);
+
+/* The last few kilobytes. */
+const char *job_stderr(const struct job *job);
+
+/* Makes daemons that leave their group our children; job_kill_strays then ends them. */
+void job_adopt_strays(void);
+void job_kill_strays(void);

@@ -1,0 +1,11 @@
+/* Recordings and logs as the runs of a comparison. */
+#pragma once
+
+#include "analysis/results.h"
+#include "analysis/summary.h"
+
+/*
+ * Adds a finished summary of one file. The processes of a recording make one run together, since
+ * they are not independent; each run in a log is one of its own.
+ */
+void recorded_runs_add(const struct summary *summary, const char *side, struct results *results);

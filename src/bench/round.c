@@ -1,0 +1,167 @@
+#include "bench/round.h"
+
+#include <stdlib.h>
+
+#include "bench/job.h"
+#include "wire/hash.h"
+
+/* Each turn starts with cold caches, so short iterations go several to a turn. */
+#define SHORTEST_TURN_NS (50 * NS_PER_MS)
+#define DEFAULT_ITERATIONS 10
+#define DEFAULT_TIME_NS NS_PER_S
+#define MOST_DEFAULT_ITERATIONS 1000
+#define MOST_PADDING 4096
+
+struct seat {
+	size_t side;
+	struct contestant *contestant;
+	struct run run;
+};
+
+struct round {
+	struct arena *arena;
+	const struct round_plan *plan;
+	const struct benchmark *benchmark;
+	uint64_t *random;
+	size_t iterations; /* Once settled, the same for every side. */
+	struct seat *current; /* The one to blame for a failure. */
+	bool lost_events;
+};
+
+static size_t random_below(uint64_t *state, size_t limit)
+{
+	return hash_word(hash_word(hash_word(HASH_SEED, ++*state), 1), 2) % limit;
+}
+
+static void shuffle(uint64_t *random, struct seat *seats, size_t count)
+{
+	for (size_t i = count; i > 1; i--) {
+		struct seat *other = &seats[random_below(random, i)], moved = seats[i - 1];
+
+		seats[i - 1] = *other;
+		*other = moved;
+	}
+}
+
+/* Every seat does the same number of iterations. Gives the time of the slowest. */
+static struct error *take_turns(struct round *round, struct seat *seats, size_t count,
+				size_t iterations, int64_t *slowest_ns)
+{
+	*slowest_ns = 1;
+	shuffle(round->random, seats, count);
+	for (round->current = seats; round->current < seats + count; round->current++) {
+		int64_t spent_ns;
+		struct error *err =
+			contestant_iterate(round->current->contestant, iterations, &spent_ns);
+
+		if (err)
+			return err;
+		*slowest_ns = measure_max(*slowest_ns, spent_ns);
+	}
+	return NULL;
+}
+
+static struct error *iterate(struct round *round, struct seat *seats, size_t count)
+{
+	size_t warmup = round->plan->warmup, done = 0, turn = 1;
+	int64_t measured_ns = 0, spent_ns;
+
+	while (!round->iterations || done < warmup + round->iterations) {
+		size_t goal = round->iterations ?: MOST_DEFAULT_ITERATIONS;
+		size_t left = done < warmup ? warmup - done : warmup + goal - done;
+
+		turn = turn < left ? turn : left;
+		struct error *err = take_turns(round, seats, count, turn, &spent_ns);
+		if (err)
+			return err;
+		measured_ns += done >= warmup ? spent_ns : 0;
+		done += turn;
+		turn = 1 + (size_t)SHORTEST_TURN_NS * turn / (size_t)spent_ns;
+		if (!round->iterations && done >= warmup + DEFAULT_ITERATIONS &&
+		    (measured_ns >= DEFAULT_TIME_NS || done == warmup + goal))
+			round->iterations = done - warmup;
+	}
+	return NULL;
+}
+
+static struct error *play(struct round *round, struct seat *seats, size_t count)
+{
+	struct error *err = NULL;
+
+	for (size_t i = 0; !err && i < count; i++) {
+		round->current = &seats[i];
+		err = contestant_start(
+			round->arena, &round->plan->sides[seats[i].side], round->benchmark,
+			1 + random_below(round->random, MOST_PADDING), &seats[i].contestant);
+		if (!err && contestant_is_whole_process(seats[i].contestant) !=
+				    contestant_is_whole_process(seats[0].contestant))
+			err = error_new("one side calls run_benchmark and another does not");
+	}
+	if (!err && !contestant_is_whole_process(seats[0].contestant))
+		err = iterate(round, seats, count);
+	for (size_t i = 0; !err && i < count; i++) {
+		bool lost_events = false;
+
+		round->current = &seats[i];
+		err = contestant_finish(seats[i].contestant, &seats[i].run, &lost_events);
+		round->lost_events |= lost_events;
+	}
+	return err;
+}
+
+static struct error *play_all(struct round *round, struct seat *seats)
+{
+	size_t count = round->plan->side_count;
+
+	if (!round->plan->serial)
+		return play(round, seats, count);
+	for (size_t i = 0; i < count; i++) {
+		struct error *err = play(round, &seats[i], 1);
+
+		if (err)
+			return err;
+		if (seats[i].run.whole_process != seats[0].run.whole_process)
+			return error_new("one side calls run_benchmark and another does not");
+		contestant_destroy(TAKE(seats[i].contestant));
+		job_kill_strays();
+	}
+	return NULL;
+}
+
+bool round_play(struct arena *arena, const struct round_plan *plan,
+		const struct benchmark *benchmark, uint64_t *random, struct results *results)
+{
+	struct round round = { arena, plan, benchmark, random, plan->iterations, NULL, false };
+	CLEANUP_FREE struct seat *seats = must_calloc(plan->side_count, sizeof(*seats));
+	size_t index = results_benchmark(results, benchmark->name);
+
+	for (size_t i = 0; i < plan->side_count; i++)
+		seats[i].side = i;
+	shuffle(random, seats, plan->side_count);
+
+	CLEANUP(error_freep) struct error *err = play_all(&round, seats);
+	if (err && !arena->interrupted_by)
+		*ARRAY_PUSH(results->failures) = (struct failure){
+			index, round.current->side, must_strdup(err->message),
+			must_strdup(contestant_stderr(round.current->contestant))
+		};
+	for (struct seat *seat = seats; seat < seats + plan->side_count; seat++) {
+		contestant_destroy(seat->contestant);
+		seat->run.benchmark = index;
+		seat->run.side = seat->side;
+		seat->run.round = results->round_count;
+		seat->run.warmup = seat->run.whole_process ? 0 : plan->warmup;
+		if (err)
+			run_deinit(&seat->run);
+		else
+			*ARRAY_PUSH(results->runs) = seat->run;
+	}
+	job_kill_strays();
+	if (round.lost_events)
+		results_remark(
+			&results->notes,
+			"On %s, collections were missed (Ractors on Ruby 3) or events dropped. "
+			"Those processes give no GC figures.",
+			benchmark->name);
+	return !err;
+}

@@ -1,0 +1,19 @@
+/*
+ * One round of one benchmark: a fresh process for each side. In lockstep they take turns in random
+ * order, start-up and exit included, so that all meet the same noise.
+ */
+#pragma once
+
+#include "bench/contestant.h"
+
+struct round_plan {
+	const struct side *sides;
+	size_t side_count;
+	size_t warmup;
+	size_t iterations; /* 0 for at least 10, and a second's worth. */
+	bool serial;
+};
+
+/* Adds a run for every side, or else a failure, unless it was interrupted. Returns success. */
+bool round_play(struct arena *arena, const struct round_plan *plan,
+		const struct benchmark *benchmark, uint64_t *random, struct results *results);

@@ -1,0 +1,31 @@
+/*
+ * Shares out a run's GC events among its iterations. A pause belongs to the iteration in which it
+ * falls. A collection belongs, with all of its marking and sweeping, to the one in which it began.
+ */
+#pragma once
+
+#include "analysis/results.h"
+#include "model/sink.h"
+
+struct tally_span {
+	int64_t start_ns, end_ns;
+};
+
+/* Starts zeroed. */
+struct tally {
+	ARRAY(struct process) processes; /* By id, from 1; without their strings. */
+	ARRAY(struct pause) pauses;
+	ARRAY(struct collection) collections;
+	char *description;
+	bool slowed_by_hooks;
+};
+
+struct sink tally_sink(struct tally *tally);
+void tally_deinit(struct tally *tally);
+
+/*
+ * Fills in the GC fields of the run, whose iterations have the given spans, from one process or,
+ * with a pid of 0, from all. Returns false, leaving them unknown, if events were lost.
+ */
+bool tally_apply(const struct tally *tally, int64_t pid, const struct tally_span *spans,
+		 struct run *run);

@@ -1,0 +1,34 @@
+/* A whole `bench`: round after round of every benchmark, saved as it goes. */
+#pragma once
+
+#include "bench/round.h"
+
+#define TOURNAMENT_ANY_CPU (-2)
+#define TOURNAMENT_NO_PINNING (-1)
+
+struct tournament_progress {
+	const char *benchmark;
+	int64_t round; /* From 1. */
+	double share_done;
+	int64_t left_ns; /* UNMEASURED at first. */
+};
+
+struct tournament_options {
+	struct round_plan plan;
+	const struct benchmark *benchmarks;
+	size_t benchmark_count;
+	int64_t rounds, budget_ns; /* Either may be 0, for no limit of that kind. */
+	int64_t timeout_ns;
+	int64_t seed;
+	int cpu;
+	bool without_gc;
+	const char *results_path;
+	void (*on_progress)(const struct tournament_progress *progress);
+};
+
+/*
+ * A benchmark that fails is left in results->failures, and is not an error. On Ctrl-C it returns
+ * what is complete, and sets *interrupted_by.
+ */
+[[nodiscard]] struct error *tournament_run(const struct tournament_options *options,
+					   struct results *results, int *interrupted_by);

@@ -1,0 +1,233 @@
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "cli/cli.h"
+#include "cli/progress.h"
+#include "cli/verdicts.h"
+
+#define DEFAULT_ROUNDS 10
+#define MOST_ITERATIONS 1000000
+
+struct bench_options {
+	struct tournament_options tournament;
+	struct verdict_options verdicts;
+	ARRAY(struct side) sides;
+	ARRAY(struct benchmark) benchmarks;
+	const char *table_path;
+};
+
+enum {
+	OPTION_ROUNDS = 0x100,
+	OPTION_BUDGET,
+	OPTION_WARMUP,
+	OPTION_BENCH,
+	OPTION_SERIAL,
+	OPTION_CPU,
+	OPTION_NO_PIN,
+	OPTION_NO_GC,
+	OPTION_SEED,
+	OPTION_TIMEOUT,
+};
+
+static const struct argp_option options[] = {
+	{ "side", 'e', "NAME::COMMAND", 0, "A side; the first is the baseline (default: ruby)", 0 },
+	{ "output", 'o', "FILE", 0, "Save the raw results there (default: " DEFAULT_RESULTS ")",
+	  0 },
+	{ "rounds", OPTION_ROUNDS, "N", 0, "Fresh processes for each side (default: 10)", 0 },
+	{ "budget", OPTION_BUDGET, "TIME", 0, "As many rounds as fit in this time", 0 },
+	{ "warmup", OPTION_WARMUP, "N", 0, "Unmeasured iterations of each process (default: 15)",
+	  0 },
+	{ "bench", OPTION_BENCH, "N", 0,
+	  "Measured iterations of each process (default: at least 10, and a second's worth)", 0 },
+	{ "serial", OPTION_SERIAL, NULL, 0, "One process at a time, instead of taking turns", 0 },
+	{ "cpu", OPTION_CPU, "N", 0, "The core to pin CRuby to", 0 },
+	{ "no-pin", OPTION_NO_PIN, NULL, 0, "Let CRuby use every core", 0 },
+	{ "no-gc", OPTION_NO_GC, NULL, 0, "Measure without GC hooks", 0 },
+	{ "seed", OPTION_SEED, "N", 0, "Repeat the random order of an earlier run", 0 },
+	{ "timeout", OPTION_TIMEOUT, "TIME", 0,
+	  "Fail a start-up, iteration or whole process that takes longer (default: 10m)", 0 },
+	{ 0 },
+};
+
+static void add_side(const struct argp_state *state, struct bench_options *chosen, const char *text)
+{
+	struct side *side = ARRAY_PUSH(chosen->sides);
+	struct error *err = side_parse(text, side);
+
+	if (err)
+		argp_error(state, "%s", err->message);
+	for (const struct side *other = chosen->sides.items; other < side; other++)
+		if (!strcmp(other->name, side->name))
+			argp_error(state, "two sides are called '%s'; name each, as in 'a::ruby'",
+				   side->name);
+}
+
+static void add_benchmark(const struct argp_state *state, struct bench_options *chosen,
+			  const char *path)
+{
+	struct benchmark *benchmark = ARRAY_PUSH(chosen->benchmarks);
+
+	if (cli_finish(benchmark_find(path, benchmark)))
+		exit(EXIT_FAILURE);
+	for (const struct benchmark *other = chosen->benchmarks.items; other < benchmark; other++) {
+		if (!strcmp(other->script, benchmark->script))
+			argp_error(state, "the benchmark %s is named twice", path);
+		if (!strcmp(other->name, benchmark->name)) {
+			free(benchmark->name);
+			benchmark->name = must_strdup(benchmark->script);
+		}
+	}
+}
+
+/* With `--format html -o page.html`, the file is plainly meant for the page. */
+static bool names_a_table(const char *path, enum format format)
+{
+	static const char *const endings[] = { ".txt", ".md", NULL, ".csv", ".html" };
+
+	return endings[format] && text_ends_with(path, endings[format]);
+}
+
+static void complete(const struct argp_state *state, struct bench_options *chosen)
+{
+	struct tournament_options *tournament = &chosen->tournament;
+
+	if (!chosen->sides.count && !chosen->benchmarks.count)
+		argp_error(state, "name a BENCHMARK, or programs to compare with -e");
+	if (!chosen->sides.count)
+		add_side(state, chosen, "ruby");
+	if (!chosen->benchmarks.count)
+		ARRAY_PUSH(chosen->benchmarks)->name = must_strdup("program");
+	if (!tournament->rounds && !tournament->budget_ns)
+		tournament->rounds = DEFAULT_ROUNDS;
+	if (!strcmp(tournament->results_path, "-") ||
+	    names_a_table(tournament->results_path, chosen->verdicts.format)) {
+		chosen->table_path = tournament->results_path;
+		tournament->results_path = DEFAULT_RESULTS;
+	}
+	tournament->plan.sides = chosen->sides.items;
+	tournament->plan.side_count = chosen->sides.count;
+	tournament->benchmarks = chosen->benchmarks.items;
+	tournament->benchmark_count = chosen->benchmarks.count;
+}
+
+static error_t parse_tournament_option(int key, char *text, const struct argp_state *state,
+				       struct tournament_options *chosen)
+{
+	if (key == 'o')
+		chosen->results_path = text;
+	else if (key == OPTION_ROUNDS)
+		chosen->rounds = cli_integer(state, "--rounds", text, 1, 100000);
+	else if (key == OPTION_BUDGET)
+		chosen->budget_ns = cli_duration(state, "--budget", text);
+	else if (key == OPTION_WARMUP)
+		chosen->plan.warmup =
+			(size_t)cli_integer(state, "--warmup", text, 0, MOST_ITERATIONS);
+	else if (key == OPTION_BENCH)
+		chosen->plan.iterations =
+			(size_t)cli_integer(state, "--bench", text, 1, MOST_ITERATIONS);
+	else if (key == OPTION_SERIAL)
+		chosen->plan.serial = true;
+	else if (key == OPTION_CPU)
+		chosen->cpu = (int)cli_integer(state, "--cpu", text, 0, CPU_SETSIZE - 1);
+	else if (key == OPTION_NO_PIN)
+		chosen->cpu = TOURNAMENT_NO_PINNING;
+	else if (key == OPTION_NO_GC)
+		chosen->without_gc = true;
+	else if (key == OPTION_SEED)
+		chosen->seed = cli_integer(state, "--seed", text, 0, UINT32_MAX);
+	else if (key == OPTION_TIMEOUT)
+		chosen->timeout_ns = cli_duration(state, "--timeout", text);
+	else
+		return ARGP_ERR_UNKNOWN;
+	return 0;
+}
+
+static error_t parse_option(int key, char *text, struct argp_state *state)
+{
+	struct bench_options *chosen = state->input;
+
+	if (key == ARGP_KEY_INIT)
+		state->child_inputs[0] = &chosen->verdicts;
+	else if (key == 'e')
+		add_side(state, chosen, text);
+	else if (key == ARGP_KEY_ARG)
+		add_benchmark(state, chosen, text);
+	else if (key == ARGP_KEY_END)
+		complete(state, chosen);
+	else
+		return parse_tournament_option(key, text, state, &chosen->tournament);
+	return 0;
+}
+
+static const struct argp parser = {
+	.options = options,
+	.parser = parse_option,
+	.args_doc = "[BENCHMARK...]",
+	.doc = "Tell whether a change helped. Each side runs each BENCHMARK, or with none just "
+	       "runs, "
+	       "in fresh processes that take turns.\v"
+	       "Example:\n  pausewatch bench -e 'base::ruby' -e 'yjit::ruby --yjit' "
+	       "benchmarks/erubi",
+	.children = (const struct argp_child[]){ { .argp = &verdict_parser }, { 0 } },
+};
+
+static void tell_failures(const struct results *results)
+{
+	ARRAY_FOR_EACH(failure, results->failures) {
+		CLEANUP_FREE char *text = must_strdup(failure->stderr_text);
+		char *rest;
+
+		cli_say("%s failed on %s: %s%s", results->sides.items[failure->side],
+			results->benchmarks.items[failure->benchmark], failure->reason,
+			*text ? ". The end of its stderr:" : "");
+		for (char *line = strtok_r(text, "\n", &rest); line;
+		     line = strtok_r(NULL, "\n", &rest)) {
+			CLEANUP_FREE char *printable = text_printable(line);
+
+			fprintf(stderr, "    %s\n", printable);
+		}
+	}
+}
+
+static int run(const struct bench_options *chosen)
+{
+	CLEANUP(results_deinit) struct results results = { 0 };
+	int interrupted_by = 0;
+	struct error *err = tournament_run(&chosen->tournament, &results, &interrupted_by);
+
+	progress_clear();
+	tell_failures(&results);
+	if (interrupted_by)
+		cli_say("interrupted; %s", results.runs.count ? "the complete rounds are kept"
+							      : "no round was complete");
+	if (results.runs.count && !err)
+		cli_say("raw results are in %s", chosen->tournament.results_path);
+
+	int status = cli_finish(err);
+	if (results.runs.count || results.failures.count)
+		status |= verdicts_deliver(&results, &chosen->verdicts, chosen->table_path,
+					   &(struct strings){ 0 });
+	return interrupted_by ? 128 + interrupted_by : status || results.failures.count;
+}
+
+int command_bench(int argc, char **argv)
+{
+	struct bench_options chosen = { .tournament = { .plan.warmup = 15,
+							.timeout_ns = 600 * NS_PER_S,
+							.seed = clock_ns(CLOCK_REALTIME) % NS_PER_S,
+							.cpu = TOURNAMENT_ANY_CPU,
+							.results_path = DEFAULT_RESULTS,
+							.on_progress = progress_show } };
+
+	argp_parse(&parser, argc, argv, 0, NULL, &chosen);
+	int status = run(&chosen);
+	ARRAY_FOR_EACH(side, chosen.sides)
+		side_deinit(side);
+	ARRAY_FOR_EACH(benchmark, chosen.benchmarks)
+		benchmark_deinit(benchmark);
+	free(chosen.sides.items);
+	free(chosen.benchmarks.items);
+	return status;
+}

@@ -1,0 +1,150 @@
+#include "cli/verdicts.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/json.h"
+#include "cli/cli.h"
+#include "output/comparison.h"
+
+enum { OPTION_METRIC = 0x300, OPTION_CLOCK, OPTION_FAIL_IF_WORSE };
+
+static const struct argp_option table_options[] = {
+	{ "format", 'f', "FORMAT", 0, "One of " FORMAT_NAMES, 0 },
+	{ "metric", OPTION_METRIC, "NAMES", 0,
+	  "Test only these, such as time,mark_per_minor; fewer tests give sharper verdicts", 0 },
+	{ "clock", OPTION_CLOCK, "CLOCK", 0, "wall (the default) or cpu", 0 },
+	{ "fail-if-worse", OPTION_FAIL_IF_WORSE, "METRIC:PERCENT", 0,
+	  "Exit with 1 if the whole interval is worse than this; may be repeated", 0 },
+	{ 0 },
+};
+
+static size_t parse_metric(const struct argp_state *state, const char *name)
+{
+	const struct metric *metric = metric_named(name);
+	CLEANUP_FREE char *names = NULL;
+
+	if (metric)
+		return (size_t)(metric - metrics);
+	for (size_t m = 0; m < METRIC_COUNT; m++)
+		sentence_add(&names, "%s%s", m ? ", " : "", metrics[m].name);
+	argp_error(state, "there is no metric '%s'; there are %s", name, names);
+	return 0;
+}
+
+static void parse_gate(const struct argp_state *state, const char *text)
+{
+	struct verdict_options *chosen = state->input;
+	CLEANUP_FREE char *name = must(strndup(text, strcspn(text, ":")));
+	const char *number = text + strlen(name) + (text[strlen(name)] == ':');
+	char *end;
+	double percent = strtod(number, &end);
+
+	if (end == number || (*end && strcmp(end, "%") != 0) || !(percent >= 0))
+		argp_error(state, "--fail-if-worse takes METRIC:PERCENT, such as time:5, not '%s'",
+			   text);
+
+	size_t metric = parse_metric(state, name);
+	chosen->gated_metrics |= 1U << metric;
+	chosen->allowed_percent[metric] = percent;
+}
+
+static error_t parse_option(int key, char *text, struct argp_state *state)
+{
+	struct verdict_options *chosen = state->input;
+
+	switch (key) {
+	case 'f':
+		chosen->format = (enum format)cli_choice(state, "--format", text, FORMAT_NAMES);
+		return 0;
+	case OPTION_METRIC:
+		while (text)
+			chosen->comparison.chosen_metrics |=
+				1U << parse_metric(state, strsep(&text, ","));
+		return 0;
+	case OPTION_CLOCK:
+		chosen->comparison.clock =
+			(enum clock_kind)cli_choice(state, "--clock", text, "wall|cpu");
+		return 0;
+	case OPTION_FAIL_IF_WORSE:
+		parse_gate(state, text);
+		return 0;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+}
+
+const struct argp verdict_parser = { .options = table_options, .parser = parse_option };
+
+/* A gate that cannot look must not pass. */
+static bool passes_gate(const struct comparison *gated, const struct metric *metric, double percent)
+{
+	bool checked = false, passed = true;
+
+	ARRAY_FOR_EACH(row, gated->rows) {
+		if (row->metric != metric)
+			continue;
+		checked |= !isnan(row->ratio.high) ||
+			   (row->side && row->baseline.value == 0 && row->candidate.value == 0);
+		if (!(row->ratio.high < 1 / (1 + percent / 100)))
+			continue;
+		passed = false;
+		cli_say("%s of %s on %s is worse by at least %.1f%%, past the limit of %g%%",
+			metric->name, gated->results->sides.items[row->side],
+			comparison_benchmark_name(gated, row->benchmark),
+			100 * (1 / row->ratio.high - 1), percent);
+	}
+	if (!checked)
+		cli_say("--fail-if-worse cannot check %s: that takes two sides, and samples in two "
+			"rounds",
+			metric->name);
+	return checked && passed;
+}
+
+static bool passes_gates(const struct results *results, const struct verdict_options *options)
+{
+	CLEANUP(comparison_deinit) struct comparison gated;
+	bool passed = true;
+
+	comparison_init(
+		&gated, results,
+		(struct comparison_options){ options->comparison.clock, options->gated_metrics });
+	for (size_t m = 0; m < METRIC_COUNT; m++)
+		if (options->gated_metrics >> m & 1)
+			passed &= passes_gate(&gated, &metrics[m], options->allowed_percent[m]);
+	return passed;
+}
+
+static void print_table(FILE *out, const struct comparison *comparison, enum format format)
+{
+	struct document document = document_on(out, format == FORMAT_MARKDOWN);
+	CLEANUP(strings_clear) struct strings notes = { 0 };
+
+	if (format == FORMAT_JSON) {
+		json_print(out, comparison_json(comparison));
+	} else if (format == FORMAT_CSV) {
+		comparison_print_csv(out, comparison);
+		comparison_notes(comparison, &notes);
+		ARRAY_FOR_EACH(note, notes)
+			cli_say("%s", *note);
+	} else {
+		comparison_print(&document, comparison);
+	}
+}
+
+int verdicts_deliver(const struct results *results, const struct verdict_options *options,
+		     const char *path, const struct strings *inputs)
+{
+	CLEANUP(comparison_deinit) struct comparison comparison;
+	struct destination destination;
+
+	comparison_init(&comparison, results, options->comparison);
+	struct error *err = destination_open(&destination, path, inputs);
+	if (err)
+		return cli_finish(err);
+	print_table(destination.out, &comparison, options->format);
+
+	int status = cli_finish(destination_close(&destination, NULL));
+	return options->gated_metrics && !passes_gates(results, options) ? EXIT_FAILURE : status;
+}

@@ -1,0 +1,75 @@
+#include <math.h>
+
+#include "output/comparison.h"
+
+const char *comparison_benchmark_name(const struct comparison *comparison, size_t benchmark)
+{
+	return benchmark == ALL_BENCHMARKS ? "geometric mean"
+					   : comparison->results->benchmarks.items[benchmark];
+}
+
+const char *comparison_side_runtime(const struct results *results, size_t side)
+{
+	ARRAY_FOR_EACH(run, results->runs)
+		if (run->side == side && run->description)
+			return run->description;
+	return NULL;
+}
+
+static void explain_row(const struct comparison *comparison, const struct comparison_row *row,
+			struct strings *notes)
+{
+	const char *benchmark = comparison_benchmark_name(comparison, row->benchmark);
+
+	if (comparison_row_seems_to_disagree(row))
+		results_remark(
+			notes,
+			"* The interval excludes 1, but among %zu tests that happens too often "
+			"by chance. Name the metrics that matter with --metric, or add rounds.",
+			comparison->test_count);
+	if (row->rounds && row->rounds_left_out)
+		results_remark(notes,
+			       "%s on %s rests on %zu of %zu rounds; the others had no sample.",
+			       row->metric->label, benchmark, row->rounds,
+			       row->rounds + row->rounds_left_out);
+	if (row->side && !isnan(row->ratio.p) && isnan(row->ratio.logarithm.value))
+		results_remark(
+			notes,
+			"%s on %s is 0 in some rounds, so its ratio is that of the means, with "
+			"Fieller's interval.",
+			row->metric->label, benchmark);
+	if (row->side && row->rounds == 1 && !row->rounds_left_out)
+		results_remark(notes,
+			       "With one process a side, no verdict is possible: the iterations "
+			       "of one process are not independent samples. Repeat the runs.");
+}
+
+static void explain_columns(const struct comparison *comparison, struct strings *notes)
+{
+	bool any_doubt = false;
+
+	if (comparison->results->sides.count < 2 || !comparison->rows.count)
+		return;
+	ARRAY_FOR_EACH(row, comparison->rows)
+		any_doubt |= row->verdict == VERDICT_INCONCLUSIVE;
+	results_remark(notes, "A ratio is baseline / candidate, so above 1 is better.%s",
+		       comparison->test_count > 1
+			       ? " p is adjusted for the number of tests (Holm); "
+				 "the interval is not."
+			       : "");
+	if (any_doubt)
+		results_remark(notes,
+			       "Inconclusive: a change as large as \"hides\" could still hide; "
+			       "about \"rounds\" rounds would settle one of the size seen, or "
+			       "of 1%%.");
+}
+
+void comparison_notes(const struct comparison *comparison, struct strings *notes)
+{
+	strings_add_all(notes, comparison->warnings.items);
+	strings_add_all(notes, comparison->results->notes.items);
+	ARRAY_FOR_EACH(row, comparison->rows)
+		explain_row(comparison, row, notes);
+	explain_columns(comparison, notes);
+	strings_add_all(notes, comparison->results->methods.items);
+}
