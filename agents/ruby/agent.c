@@ -17,7 +17,7 @@ __attribute__((visibility("default"))) void Init_pausewatch_ruby(void);
 
 static struct {
 	char address[WIRE_ADDRESS_SIZE];
-	bool running;
+	bool running, starting;
 	_Atomic bool forked;
 } agent;
 
@@ -53,10 +53,12 @@ static void start(void)
 		stop();
 		return;
 	}
-	/* Adding a hook allocates and so may collect; nothing after the account's start does. */
+	/* These call Ruby, which may collect and then run the job, before there is a ring. */
+	agent.starting = true;
 	gc_hooks_install();
 	gc_account_start(&hello);
 	agent.running = session_open(agent.address, &hello);
+	agent.starting = false;
 	if (agent.running)
 		gc_account_post();
 	else
@@ -67,6 +69,8 @@ static void run_job(void *)
 {
 	int saved_errno = errno;
 
+	if (agent.starting)
+		return;
 	if (atomic_exchange(&agent.forked, false))
 		start();
 	else if (session_ring())

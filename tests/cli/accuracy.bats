@@ -50,6 +50,14 @@ agrees_with_own_account() {
 	done
 }
 
+@test "collections during the agent's own start do not stop it" {
+	echo 'GC.stress = 1' >stress.rb
+	for ruby in "${RUBIES[@]}"; do
+		pausewatch record -- "$ruby" --disable-gems -r./stress.rb -e 'Process.wait(fork { GC.start })'
+		expect_report '.processes | length == 2 and all(.collections | .count > 0 and .missed == 0)'
+	done
+}
+
 @test "a collection forced by malloc names its setting" {
 	run pausewatch record -- ruby -e '300.times { "x" * 1_000_000 }'
 	says "$output" "malloc passed its limit" "RUBY_GC_MALLOC_LIMIT"
