@@ -7,6 +7,7 @@ project(
   default_options: ['c_std=gnu2x', 'buildtype=debugoptimized', 'warning_level=2', 'b_lundef=false'],
 )
 
+fs = import('fs')
 cc = meson.get_compiler('c')
 add_project_arguments(
   '-D_GNU_SOURCE',
@@ -50,12 +51,7 @@ shared_module(
   name_prefix: '',
   kwargs: agent_settings,
 )
-configure_file(
-  input: 'agents/ruby/loader.rb',
-  output: 'pausewatch_loader.rb',
-  copy: true,
-  install_dir: resource_dir,
-)
+fs.copyfile('agents/ruby/loader.rb', 'pausewatch_loader.rb', install: true, install_dir: resource_dir)
 
 subdir('harness')
 subdir('man')

@@ -1,6 +1,1 @@
-configure_file(
-  input: 'harness.rb',
-  output: 'harness.rb',
-  copy: true,
-  install_dir: resource_dir / 'harness',
-)
+fs.copyfile('harness.rb', install: true, install_dir: resource_dir / 'harness')

@@ -6,7 +6,8 @@ pausewatch-record - record every garbage collection of a program
 
 # SYNOPSIS
 
-*pausewatch record* [_OPTION_...] *--* _COMMAND_...
+*pausewatch record* [_OPTION_...] *--* _COMMAND_...++
+*pausewatch record* [_OPTION_...] *-p* _PID_...
 
 # DESCRIPTION
 
@@ -24,6 +25,10 @@ If the program is killed, everything it had collected is in the recording. If
 pausewatch is killed, the recording lacks less than its last second, and the
 program runs on without the hooks.
 
+With *-p* it attaches to running processes instead. It prints a line that starts
+with *Ready!* once no collection can be missed, and records until Ctrl-C,
+*--duration* or their end.
+
 # OPTIONS
 
 *-o*, *--output* _FILE_
@@ -37,6 +42,22 @@ program runs on without the hooks.
 *--max-size* _SIZE_
 	Stop recording, with a message, before the file passes this size. The default
 	is 1G, which holds about 25 million pauses.
+
+*--live*
+	Print a line a second: collections, GC's share, the longest pause and the heap.
+	A pause counts in the second in which it ends.
+
+*-p*, *--pid* _PID_
+	Attach to this process. May be repeated.
+
+*--children*
+	With *-p*: also its descendants that are running now, and whatever they fork
+	later. _PID_ itself may be a shell. A Ruby that is started later by exec is not
+	followed.
+
+*--via* *agent*|*probes*
+	With *-p*: how to attach. By default the agent, and the probes if ptrace is
+	refused.
 
 *--wait-all*
 	Also wait for recorded processes that outlive the command. A descendant that
@@ -66,18 +87,44 @@ can crash with hooks and Ractors, so there the hooks come out at the first
 A Ruby newer than 4.0 is recorded like any other, and the summary says whether
 the hooks agreed with *GC.stat*.
 
+# ATTACHING
+
+*By agent*, any CRuby from 3.1 on x86-64 with glibc gives the same figures as a
+launch. It takes the right to ptrace the process: root, *CAP_SYS_PTRACE*, or the
+same user where Yama allows that. The process may be in other namespaces, and
+needs none of our files, but does need _/proc_. Its seccomp filter, if it has one,
+must allow *memfd_create* and Unix sockets, as Docker's does.
+
+Each Ruby thread is held for a moment, one at a time, and Ruby loads the agent at
+its next safe point. A process that is asleep is not woken: it loads the agent
+before it runs any more Ruby code, and if we are gone by then, the agent does
+nothing. No read or sleep fails or ends early, though an *epoll_wait* starts its
+timeout again. Killing pausewatch is safe at any moment.
+
+When recording ends, the hooks come out at the next collection. The agent's code
+stays mapped and serves later attaches. One recorder at a time can have a process.
+Before Ruby 3.3, adding a hook also makes YJIT compile again.
+
+*By probes*, nothing is loaded and nothing is stopped. It takes root, or *CAP_BPF*
+with *CAP_PERFMON*, and a Ruby that was built with *--enable-dtrace*, as Debian's
+is. Probes carry no kind, cause, CPU time or heap size, do not fire for incremental
+marking, and do not follow a fork. Before Ruby 3.3, the first sweep step runs
+between the mark probes and so counts in both totals; the summary says how much.
+
 # EXIT STATUS
 
 That of the command; if a signal ended it, the same signal ends pausewatch. 127
 if the command was not found and 126 if it could not be run. 1 if the recording
-could not be written and the command had no failure of its own.
+could not be written and the command had no failure of its own. With *-p*: 0, or 1
+if an attach or the recording failed.
 
 # EXAMPLE
 
-Record a server and its workers for a minute:
+Record a server and its workers for a minute, from its start or as it runs:
 
 ```
 pausewatch record --duration 1m -o puma.pause -- bundle exec puma -w 4
+pausewatch record --duration 1m --live --children -p "$(cat tmp/pids/server.pid)"
 ```
 
 # SEE ALSO

@@ -67,6 +67,15 @@ on a busy machine, and higher than ours if other threads run C code meanwhile.
 	Collections that the runtime counted and we did not see, and events that did
 	not fit in the ring. Either makes the figures lower bounds.
 
+For Ruby, the text ends with three lines for scripts, in wall time, each rounded to
+whole milliseconds:
+
+```
+Mark total:         1398 ms
+Sweep total:        500 ms
+Mark + sweep total: 1898 ms
+```
+
 # JSON
 
 Times are milliseconds, unrounded. *processes* has an entry for each process,

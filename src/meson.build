@@ -1,3 +1,15 @@
+libraries = [
+  cc.find_library('m'),
+  dependency('sqlite3', version: '>= 3.31'),
+  dependency('jansson'),
+]
+
+embed = generator(
+  find_program('../scripts/embed'),
+  output: '@PLAINNAME@.h',
+  arguments: ['@INPUT@', '@OUTPUT@'],
+)
+
 subdir('base')
 subdir('wire')
 subdir('model')
@@ -7,12 +19,6 @@ subdir('analysis')
 subdir('bench')
 subdir('output')
 subdir('cli')
-
-libraries = [
-  cc.find_library('m'),
-  dependency('sqlite3', version: '>= 3.31'),
-  dependency('jansson'),
-]
 
 core_library = static_library(
   'core',

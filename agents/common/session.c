@@ -165,6 +165,16 @@ void session_refuse(const char *address, enum wire_refusal reason, struct wire_h
 	close(socket_fd);
 }
 
+bool session_has_listener(const char *address)
+{
+	char token[WIRE_TOKEN_SIZE];
+	int socket_fd = connect_to_recorder(address, token);
+
+	if (socket_fd >= 0)
+		close(socket_fd);
+	return socket_fd >= 0;
+}
+
 void session_close(void)
 {
 	active = NULL;

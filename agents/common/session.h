@@ -17,6 +17,7 @@
 bool session_open(const char *address, struct wire_hello *hello);
 void session_refuse(const char *address, enum wire_refusal reason, struct wire_hello *hello);
 void session_close(void);
+bool session_has_listener(const char *address);
 
 /* Hook-safe. NULL unless a recorder is listening. */
 struct ring *session_ring(void);

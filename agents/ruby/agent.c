@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/session.h"
 #include "ruby/gc_counters.h"
@@ -13,11 +14,13 @@
 #include "ruby/ractor_guard.h"
 #include "ruby/vm.h"
 
+/* Ruby calls the first on `require`; the attach stub calls the second, at a safe point. */
 __attribute__((visibility("default"))) void Init_pausewatch_ruby(void);
+__attribute__((visibility("default"))) void pausewatch_attach(const struct wire_request *request);
 
 static struct {
-	char address[WIRE_ADDRESS_SIZE];
-	bool running, starting;
+	struct wire_request request;
+	bool prepared, launched, running, starting;
 	_Atomic bool forked;
 } agent;
 
@@ -49,7 +52,7 @@ static void start(void)
 	struct wire_hello hello = new_hello();
 
 	if (!ractor_guard_arm()) {
-		refuse(agent.address, WIRE_REFUSED_RACTORS);
+		refuse(agent.request.address, WIRE_REFUSED_RACTORS);
 		stop();
 		return;
 	}
@@ -57,7 +60,7 @@ static void start(void)
 	agent.starting = true;
 	gc_hooks_install();
 	gc_account_start(&hello);
-	agent.running = session_open(agent.address, &hello);
+	agent.running = session_open(agent.request.address, &hello);
 	agent.starting = false;
 	if (agent.running)
 		gc_account_post();
@@ -85,23 +88,26 @@ static void on_fork_in_child(void)
 {
 	if (!agent.running)
 		return;
-	agent.forked = session_ring() != NULL || agent.forked;
+	agent.forked = agent.request.follow_forks && (session_ring() || agent.forked);
 	session_suspend();
 	vm_request_job();
 }
 
-/* Ruby runs exit handlers in reverse, so the agent's comes after the program's. */
+/* Ruby runs exit handlers in reverse, so this is the last unless the agent was attached. */
 static void on_exit_handlers_done(VALUE)
 {
 	if (!session_ring())
 		return;
 	session_update_title();
-	gc_account_flag(WIRE_ACCOUNT_FINAL);
+	if (agent.launched)
+		gc_account_flag(WIRE_ACCOUNT_FINAL);
 	gc_account_post_exact();
 }
 
 static enum wire_refusal prepare(void)
 {
+	if (agent.prepared)
+		return WIRE_ACCEPTED;
 	if (!vm_init(run_job))
 		return WIRE_REFUSED_INTERFACE;
 	if (!gc_counters_init())
@@ -109,20 +115,39 @@ static enum wire_refusal prepare(void)
 	gc_hooks_init();
 	pthread_atfork(NULL, NULL, on_fork_in_child);
 	rb_set_end_proc(on_exit_handlers_done, vm_nil);
+	agent.prepared = true;
 	return WIRE_ACCEPTED;
+}
+
+static void serve(const struct wire_request *request)
+{
+	enum wire_refusal refusal = session_ring() ? WIRE_REFUSED_BUSY : prepare();
+
+	if (refusal) {
+		refuse(request->address, refusal);
+		return;
+	}
+	agent.request = *request;
+	agent.forked = false;
+	start();
 }
 
 void Init_pausewatch_ruby(void)
 {
+	struct wire_request request = { .follow_forks = true };
 	const char *address = getenv(WIRE_ADDRESS_VARIABLE);
 
 	if (!address)
 		return;
-	snprintf(agent.address, sizeof(agent.address), "%s", address);
+	snprintf(request.address, sizeof(request.address), "%s", address);
+	agent.launched = !agent.prepared;
+	serve(&request);
+}
 
-	enum wire_refusal refusal = prepare();
-	if (refusal)
-		refuse(address, refusal);
-	else
-		start();
+void pausewatch_attach(const struct wire_request *request)
+{
+	bool already_served = session_ring() && !strcmp(request->address, agent.request.address);
+
+	if (!already_served && session_has_listener(request->address))
+		serve(request);
 }

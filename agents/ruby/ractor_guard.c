@@ -53,9 +53,3 @@ bool ractor_guard_arm(void)
 
 	return !ruby_has_the_bug() || (vm_try(arm, 0, &safe) && safe);
 }
-
-void ractor_guard_disarm(void)
-{
-	if (armed)
-		armed = !vm_try(rb_tracepoint_disable, tracepoint, NULL);
-}

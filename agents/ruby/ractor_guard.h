@@ -8,4 +8,3 @@
 
 /* Returns false if hooks are not safe: Ractors exist already, or the guard cannot be set. */
 bool ractor_guard_arm(void);
-void ractor_guard_disarm(void);

@@ -33,7 +33,6 @@ extern const char ruby_version[], ruby_description[];
 void rb_add_event_hook(rb_event_hook *hook, uint32_t events, VALUE data);
 int rb_remove_event_hook(rb_event_hook *hook);
 VALUE rb_tracepoint_new(VALUE thread, uint32_t events, void (*handler)(VALUE, void *), void *data);
-VALUE rb_tracepoint_disable(VALUE tracepoint);
 void rb_set_end_proc(void (*function)(VALUE), VALUE data);
 
 size_t rb_gc_count(void);

@@ -7,6 +7,7 @@ cli_sources = files(
   'main.c',
   'progress.c',
   'record.c',
+  'record_attach.c',
   'record_launch.c',
   'recorder.c',
   'report.c',

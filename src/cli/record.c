@@ -2,6 +2,7 @@
 
 #include "base/quantity.h"
 #include "cli/cli.h"
+#include "cli/record_attach.h"
 #include "cli/record_launch.h"
 #include "cli/selection_options.h"
 
@@ -9,9 +10,18 @@ struct record_options {
 	struct recorder_options recorder;
 	char **command;
 	bool wait_all;
+	struct pid_list pids;
+	struct attach_options attach;
 };
 
-enum { OPTION_DURATION = 0x100, OPTION_MAX_SIZE, OPTION_WAIT_ALL };
+enum {
+	OPTION_DURATION = 0x100,
+	OPTION_MAX_SIZE,
+	OPTION_WAIT_ALL,
+	OPTION_CHILDREN,
+	OPTION_VIA,
+	OPTION_LIVE
+};
 
 static const struct argp_option options[] = {
 	{ "output", 'o', "FILE", 0,
@@ -19,10 +29,27 @@ static const struct argp_option options[] = {
 	{ "duration", OPTION_DURATION, "TIME", 0,
 	  "Stop recording after this long; the program runs on", 0 },
 	{ "max-size", OPTION_MAX_SIZE, "SIZE", 0, "Stop recording at this size (default: 1G)", 0 },
+	{ "live", OPTION_LIVE, NULL, 0, "Print a line of figures every second", 0 },
+	{ "pid", 'p', "PID", 0, "Attach to a running process instead; may be repeated", 0 },
+	{ "children", OPTION_CHILDREN, NULL, 0, "With -p: its descendants and later forks too", 0 },
+	{ "via", OPTION_VIA, "WAY", 0,
+	  "With -p: agent, or probes (the fallback if ptrace is refused)", 0 },
 	{ "wait-all", OPTION_WAIT_ALL, NULL, 0, "Wait for recorded processes that outlive COMMAND",
 	  0 },
 	{ 0 },
 };
+
+static void check_combination(const struct argp_state *state, const struct record_options *chosen)
+{
+	if (!chosen->command == !chosen->pids.count)
+		argp_error(state,
+			   "name either a command, as in `pausewatch record -- ruby app.rb`, or a "
+			   "running process with -p PID");
+	if (chosen->command && (chosen->attach.way || chosen->attach.follow_forks))
+		argp_error(state,
+			   "--via and --children go with -p; a command's children are always "
+			   "recorded");
+}
 
 static error_t parse_option(int key, char *text, struct argp_state *state)
 {
@@ -47,14 +74,27 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 	case OPTION_WAIT_ALL:
 		chosen->wait_all = true;
 		return 0;
+	case OPTION_LIVE:
+		chosen->recorder.live = true;
+		return 0;
+	case 'p':
+		while (text)
+			*ARRAY_PUSH(chosen->pids) = (pid_t)cli_integer(
+				state, "-p", strsep(&text, ",\n "), 1, INT32_MAX);
+		return 0;
+	case OPTION_CHILDREN:
+		chosen->attach.follow_forks = true;
+		return 0;
+	case OPTION_VIA:
+		chosen->attach.way =
+			ATTACH_BY_AGENT + cli_choice(state, "--via", text, "agent|probes");
+		return 0;
 	case ARGP_KEY_ARG:
 		chosen->command = &state->argv[state->next - 1];
 		state->next = state->argc;
 		return 0;
 	case ARGP_KEY_END:
-		if (!chosen->command)
-			argp_error(state,
-				   "name a command, as in: pausewatch record -- ruby app.rb");
+		check_combination(state, chosen);
 		return 0;
 	default:
 		return ARGP_ERR_UNKNOWN;
@@ -64,7 +104,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 static const struct argp parser = {
 	.options = options,
 	.parser = parse_option,
-	.args_doc = "-- COMMAND...",
+	.args_doc = "-- COMMAND...\n-p PID",
 	.doc = "Record every garbage collection of a program, and print a summary on standard "
 	       "error. The exit status is the program's.\v"
 	       "Example:\n  pausewatch record -- bundle exec rake test",
@@ -79,5 +119,9 @@ int command_record(int argc, char **argv)
 
 	argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &chosen);
 	struct error *err = recorder_init(&recorder, &chosen.recorder);
-	return err ? cli_finish(err) : record_launch(&recorder, chosen.command, chosen.wait_all);
+	int status = err              ? cli_finish(err)
+		     : chosen.command ? record_launch(&recorder, chosen.command, chosen.wait_all)
+				      : record_attach(&recorder, &chosen.pids, chosen.attach);
+	pid_list_deinit(&chosen.pids);
+	return status;
 }

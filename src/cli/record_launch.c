@@ -114,6 +114,7 @@ int record_launch(struct recorder *recorder, char *const *command, bool wait_all
 		return status;
 	}
 
+	recorder_allow_many_descriptors();
 	recorder_start(recorder);
 	int status = run_to_the_end(&(struct launch){ recorder, foreground, loader }, wait_all);
 	if (WIFSIGNALED(status)) {

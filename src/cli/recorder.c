@@ -17,7 +17,10 @@ struct error *recorder_init(struct recorder *recorder, const struct recorder_opt
 		recording_writer_create(options->output, options->max_bytes, &recorder->writer);
 	if (err)
 		return err;
-	recorder->timeline = timeline_start(recording_writer_sink(recorder->writer));
+	recorder->sinks.outputs[recorder->sinks.count++] = recording_writer_sink(recorder->writer);
+	if (options->live)
+		recorder->sinks.outputs[recorder->sinks.count++] = pulse_sink(&recorder->pulse);
+	recorder->timeline = timeline_start(fan_out_sink(&recorder->sinks));
 	return collector_create(&recorder->timeline, &recorder->collector);
 }
 
@@ -25,6 +28,7 @@ void recorder_deinit(struct recorder *recorder)
 {
 	collector_destroy(recorder->collector);
 	recording_writer_destroy(recorder->writer);
+	pulse_deinit(&recorder->pulse);
 }
 
 static void check(struct recorder *recorder, struct error *err)
@@ -40,8 +44,7 @@ static void check(struct recorder *recorder, struct error *err)
 	}
 }
 
-/* Each process takes two descriptors. The program has started, so it keeps the old limit. */
-static void allow_many_descriptors(void)
+void recorder_allow_many_descriptors(void)
 {
 	struct rlimit limit;
 
@@ -55,9 +58,33 @@ void recorder_start(struct recorder *recorder)
 {
 	int64_t duration_ns = recorder->options->duration_ns;
 
-	allow_many_descriptors();
 	recorder->deadline_ns = duration_ns ? monotonic_ns() + duration_ns : INT64_MAX;
 	check(recorder, recording_writer_start(recorder->writer));
+}
+
+static void print_live_line(struct recorder *recorder)
+{
+	int64_t now_ns = timeline_now(&recorder->timeline);
+
+	if (now_ns - recorder->pulse.since_ns < NS_PER_S)
+		return;
+	collector_checkpoint(recorder->collector);
+
+	struct beat beat = pulse_take_beat(&recorder->pulse, now_ns);
+	struct label time = label_time_of_day(recorder->timeline.epoch_ns, now_ns);
+	bool idle = collector_running(recorder->collector, 0) && !beat.processes;
+	if (!beat.processes) {
+		fprintf(stderr, "%.8s  %s\n", time.text,
+			idle ? "waiting: it has run no Ruby code yet"
+			     : "no runtime is being recorded");
+		return;
+	}
+	fprintf(stderr, "%.8s  %5s collections  GC %6s  longest pause %6s ms  heap %10s%s%s\n",
+		time.text, label_count(beat.collections).text, label_percent(beat.share).text,
+		label_ms(beat.longest_ns).text, label_bytes(beat.heap_bytes).text,
+		beat.processes > 1 ? "  in " : "",
+		beat.processes > 1 ? label_plural((int64_t)beat.processes, "", "processes").text
+				   : "");
 }
 
 void recorder_step(struct recorder *recorder, int wake_fd)
@@ -69,6 +96,8 @@ void recorder_step(struct recorder *recorder, int wake_fd)
 	collector_service(recorder->collector);
 	if (recorder->stopped)
 		return;
+	if (recorder->options->live)
+		print_live_line(recorder);
 	if (recording_writer_commit_is_due(recorder->writer)) {
 		collector_checkpoint(recorder->collector);
 		check(recorder, recording_writer_commit(recorder->writer));

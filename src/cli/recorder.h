@@ -1,6 +1,7 @@
 /* One run of `record`: it joins the collector to the recording, and ends with the summary. */
 #pragma once
 
+#include "analysis/pulse.h"
 #include "collect/collector.h"
 #include "recording/writer.h"
 
@@ -8,11 +9,14 @@ struct recorder_options {
 	const char *output;
 	int64_t max_bytes;
 	int64_t duration_ns; /* 0 for no limit. */
+	bool live;
 };
 
 struct recorder {
 	const struct recorder_options *options;
 	struct recording_writer *writer;
+	struct pulse pulse;
+	struct fan_out sinks;
 	struct timeline timeline;
 	struct collector *collector;
 	int64_t deadline_ns;
@@ -27,6 +31,9 @@ void recorder_deinit(struct recorder *recorder);
 
 /* There is something to record: the previous recording gives way, and the duration begins. */
 void recorder_start(struct recorder *recorder);
+
+/* Each process takes a few descriptors. A program that we start should keep the old limit. */
+void recorder_allow_many_descriptors(void);
 
 /* Waits for a tick, or until the descriptor is readable, and records what has happened. */
 void recorder_step(struct recorder *recorder, int wake_fd);

@@ -13,6 +13,7 @@ struct collector {
 	int epoll_fd;
 	struct listener *listener; /* NULL once detached. */
 	ARRAY(struct target *) targets;
+	ARRAY(struct source *) sources;
 	size_t refusals;
 };
 
@@ -38,6 +39,11 @@ void collector_destroy(struct collector *collector)
 	ARRAY_FOR_EACH(target, collector->targets)
 		target_destroy(*target);
 	free(collector->targets.items);
+	ARRAY_FOR_EACH(source, collector->sources) {
+		error_free((*source)->failure);
+		(*source)->type->destroy(*source);
+	}
+	free(collector->sources.items);
 	listener_destroy(collector->listener);
 	closep(&collector->epoll_fd);
 	free(collector);
@@ -46,6 +52,37 @@ void collector_destroy(struct collector *collector)
 const char *collector_address(const struct collector *collector)
 {
 	return listener_address(collector->listener);
+}
+
+struct error *collector_listen_on(struct collector *collector, int socket_fd)
+{
+	return listener_add(collector->listener, socket_fd);
+}
+
+void collector_add_source(struct collector *collector, struct source *source)
+{
+	*ARRAY_PUSH(collector->sources) = source;
+}
+
+struct timeline *collector_timeline(const struct collector *collector)
+{
+	return collector->timeline;
+}
+
+bool collector_is_ready(const struct collector *collector)
+{
+	ARRAY_FOR_EACH(source, collector->sources)
+		if (!(*source)->ready)
+			return false;
+	return true;
+}
+
+struct error *collector_take_failure(struct collector *collector)
+{
+	ARRAY_FOR_EACH(source, collector->sources)
+		if ((*source)->failure)
+			return TAKE((*source)->failure);
+	return NULL;
 }
 
 int collector_fd(const struct collector *collector)
@@ -60,6 +97,11 @@ static void admit(struct collector *collector, const struct arrival *arrival)
 	struct error *err =
 		target_create(collector->timeline, arrival, collector->epoll_fd, &newcomer);
 
+	int64_t start_ns = newcomer ? target_process(newcomer)->start_ns : UNMEASURED;
+
+	ARRAY_FOR_EACH(source, collector->sources)
+		if ((*source)->type->on_arrival)
+			(*source)->type->on_arrival(*source, arrival->pid, err, &start_ns);
 	if (err) {
 		if (++collector->refusals <= MOST_REFUSAL_NOTES)
 			sink_note(collector->timeline->sink, 0, "Process %d was not recorded: %s.",
@@ -69,6 +111,7 @@ static void admit(struct collector *collector, const struct arrival *arrival)
 	ARRAY_FOR_EACH(target, collector->targets)
 		if (target_process(*target)->pid == arrival->pid)
 			target_end(*target, ENDING_EXEC, target_process(newcomer)->start_ns);
+	target_backdate(newcomer, start_ns);
 	*ARRAY_PUSH(collector->targets) = newcomer;
 }
 
@@ -100,12 +143,17 @@ void collector_service(struct collector *collector)
 	collector->targets.count = kept;
 	/* A child connects before it lets go of its parent's ring, so none falls in between. */
 	admit_callers(collector);
+	ARRAY_FOR_EACH(source, collector->sources)
+		(*source)->type->service(*source);
 }
 
 void collector_checkpoint(struct collector *collector)
 {
 	ARRAY_FOR_EACH(target, collector->targets)
 		target_checkpoint(*target);
+	ARRAY_FOR_EACH(source, collector->sources)
+		if ((*source)->type->checkpoint)
+			(*source)->type->checkpoint(*source);
 }
 
 const struct process *collector_running(const struct collector *collector, size_t index)
@@ -113,6 +161,9 @@ const struct process *collector_running(const struct collector *collector, size_
 	ARRAY_FOR_EACH(target, collector->targets)
 		if (!target_process(*target)->ending && index-- == 0)
 			return target_process(*target);
+	ARRAY_FOR_EACH(source, collector->sources)
+		if ((*source)->running && index-- == 0)
+			return (*source)->running;
 	return NULL;
 }
 
@@ -133,6 +184,8 @@ void collector_detach(struct collector *collector)
 		target_destroy(*target);
 	}
 	collector->targets.count = 0;
+	ARRAY_FOR_EACH(source, collector->sources)
+		(*source)->type->detach(*source);
 	if (collector->refusals > MOST_REFUSAL_NOTES)
 		sink_note(collector->timeline->sink, 0, "%zu more processes were not recorded.",
 			  collector->refusals - MOST_REFUSAL_NOTES);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "collect/source.h"
 #include "collect/timeline.h"
 
 /* Service a collector at least this often: a ring holds about 300 ms of the fastest pauses. */
@@ -15,6 +16,16 @@ DEFINE_CLEANUP(struct collector *, collector_destroy)
 
 /* What an agent needs in order to call. */
 const char *collector_address(const struct collector *collector);
+
+/* Takes a new socket from another network namespace, and listens there too. */
+[[nodiscard]] struct error *collector_listen_on(struct collector *collector, int socket_fd);
+
+/* The collector owns the source from here on, and keeps it until its own end. */
+void collector_add_source(struct collector *collector, struct source *source);
+struct timeline *collector_timeline(const struct collector *collector);
+bool collector_is_ready(const struct collector *collector);
+/* The failure of some source, or NULL. */
+[[nodiscard]] struct error *collector_take_failure(struct collector *collector);
 
 /* Readable when an agent calls or a process ends. */
 int collector_fd(const struct collector *collector);

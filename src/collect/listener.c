@@ -21,7 +21,8 @@ struct caller {
 };
 
 struct listener {
-	int fd, epoll_fd;
+	ARRAY(int) sockets;
+	int epoll_fd;
 	char token[WIRE_TOKEN_SIZE + 1];
 	char address[WIRE_ADDRESS_SIZE];
 	struct caller callers[MOST_CALLERS];
@@ -45,38 +46,42 @@ static bool watch(const struct listener *listener, int fd)
 	return epoll_ctl(listener->epoll_fd, EPOLL_CTL_ADD, fd, &event) == 0;
 }
 
-static bool start_listening(struct listener *listener)
+struct error *listener_add(struct listener *listener, int socket_fd)
 {
 	struct sockaddr_un name = { .sun_family = AF_UNIX };
-	char unique[17];
+	size_t length = strcspn(listener->address, ":");
+	socklen_t size = (socklen_t)(offsetof(struct sockaddr_un, sun_path) + 1 + length);
 
-	if (listener->fd < 0 || !random_hex(unique, sizeof(unique) - 1) ||
-	    !random_hex(listener->token, WIRE_TOKEN_SIZE))
-		return false;
-	int length =
-		snprintf(name.sun_path + 1, sizeof(name.sun_path) - 1, "pausewatch-%s", unique);
-	snprintf(listener->address, sizeof(listener->address), "pausewatch-%s:%s:%u", unique,
-		 listener->token, geteuid());
-
-	socklen_t size = (socklen_t)(offsetof(struct sockaddr_un, sun_path) + 1 + (size_t)length);
-	return bind(listener->fd, (struct sockaddr *)&name, size) == 0 &&
-	       listen(listener->fd, SOMAXCONN) == 0 && watch(listener, listener->fd);
+	memcpy(name.sun_path + 1, listener->address, length);
+	if (socket_fd >= 0 && bind(socket_fd, (struct sockaddr *)&name, size) == 0 &&
+	    listen(socket_fd, SOMAXCONN) == 0 && watch(listener, socket_fd)) {
+		*ARRAY_PUSH(listener->sockets) = socket_fd;
+		return NULL;
+	}
+	closep(&socket_fd);
+	/* We are there already, for another process of that namespace. */
+	return errno == EADDRINUSE ? NULL : error_from_errno("cannot open a socket for the agents");
 }
 
 struct error *listener_create(int epoll_fd, struct listener **ret)
 {
 	struct listener *listener = must_calloc(1, sizeof(*listener));
+	char unique[17] = "";
+	struct error *err = NULL;
 
+	if (!random_hex(unique, sizeof(unique) - 1) ||
+	    !random_hex(listener->token, WIRE_TOKEN_SIZE))
+		err = error_from_errno("cannot get random numbers");
 	listener->epoll_fd = epoll_fd;
-	listener->fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-	if (!start_listening(listener)) {
-		struct error *err = error_from_errno("cannot open a socket for the agents");
-
+	snprintf(listener->address, sizeof(listener->address), "pausewatch-%s:%s:%u", unique,
+		 listener->token, geteuid());
+	if (!err)
+		err = listener_add(listener, socket(AF_UNIX, LISTENER_SOCKET_TYPE, 0));
+	if (err)
 		listener_destroy(listener);
-		return err;
-	}
-	*ret = listener;
-	return NULL;
+	else
+		*ret = listener;
+	return err;
 }
 
 static void hang_up(struct listener *listener, size_t index)
@@ -93,7 +98,9 @@ void listener_destroy(struct listener *listener)
 		return;
 	while (listener->caller_count)
 		hang_up(listener, 0);
-	closep(&listener->fd);
+	ARRAY_FOR_EACH(socket_fd, listener->sockets)
+		close(*socket_fd);
+	free(listener->sockets.items);
 	free(listener);
 }
 
@@ -161,10 +168,10 @@ static enum hearing hear(const struct listener *listener, int fd, struct arrival
 	return HEARD_AGENT;
 }
 
-static void accept_callers(struct listener *listener)
+static void accept_callers(struct listener *listener, int socket_fd)
 {
 	while (listener->caller_count < MOST_CALLERS) {
-		int fd = accept4(listener->fd, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+		int fd = accept4(socket_fd, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
 
 		if (fd < 0)
 			return;
@@ -175,7 +182,8 @@ static void accept_callers(struct listener *listener)
 
 bool listener_next(struct listener *listener, struct arrival *arrival)
 {
-	accept_callers(listener);
+	ARRAY_FOR_EACH(socket_fd, listener->sockets)
+		accept_callers(listener, *socket_fd);
 	for (size_t i = 0; i < listener->caller_count;) {
 		enum hearing heard = hear(listener, listener->callers[i].fd, arrival);
 

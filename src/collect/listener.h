@@ -5,10 +5,12 @@
 #pragma once
 
 #include <stdbool.h>
-#include <sys/types.h>
+#include <sys/socket.h>
 
 #include "base/error.h"
 #include "wire/records.h"
+
+#define LISTENER_SOCKET_TYPE (SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK)
 
 struct listener;
 
@@ -21,6 +23,9 @@ struct arrival {
 /* Adds its descriptors to the given epoll set. */
 [[nodiscard]] struct error *listener_create(int epoll_fd, struct listener **ret);
 void listener_destroy(struct listener *listener);
+
+/* Takes an unbound socket of another network namespace, and listens under the same name there. */
+[[nodiscard]] struct error *listener_add(struct listener *listener, int socket_fd);
 
 /* For WIRE_ADDRESS_VARIABLE. */
 const char *listener_address(const struct listener *listener);

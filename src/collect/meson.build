@@ -12,3 +12,40 @@ collect_sources = files(
   'spawn.c',
   'target.c',
 )
+
+if host_machine.cpu_family() != 'x86_64'
+  error('attach/ has no processor_@0@.c and stub_@0@.S yet'.format(host_machine.cpu_family()))
+endif
+collect_sources += files(
+  'attach/attach.c',
+  'attach/injection.c',
+  'attach/processor_x86_64.c',
+  'attach/remote.c',
+  'attach/ruby_attach.c',
+  'attach/ruby_image.c',
+  'attach/stub_x86_64.S',
+  'attach/symbols.c',
+  'attach/tracee.c',
+  'probes/pairing.c',
+)
+
+libbpf = dependency('libbpf', version: '>= 1.0', required: get_option('probes'))
+bpf_compiler = find_program('clang', required: get_option('probes'), native: true)
+if libbpf.found() and bpf_compiler.found()
+  multiarch = run_command(cc.cmd_array(), '-print-multiarch', check: false).stdout().strip()
+  bpf_object = custom_target(
+    input: 'probes/probes.bpf.c',
+    output: 'probes.bpf.o',
+    depend_files: 'probes/event.h',
+    command: [
+      bpf_compiler,
+      ['-target', 'bpf', '-O2', '-g', '-Wall', '-D__TARGET_ARCH_x86'],
+      ['-idirafter', '/usr/include' / multiarch],
+      ['-c', '@INPUT@', '-o', '@OUTPUT@'],
+    ],
+  )
+  collect_sources += [files('probes/probes.c'), embed.process(bpf_object)]
+  libraries += libbpf
+else
+  collect_sources += files('probes/missing.c')
+endif

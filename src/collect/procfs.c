@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -57,13 +58,36 @@ void procfs_children(pid_t pid, struct pid_list *children)
 			*ARRAY_PUSH(*children) = *candidate;
 }
 
+char *procfs_read(pid_t pid, const char *name)
+{
+	CLEANUP_FREE char *path = must_format("/proc/%d/%s", pid, name);
+	char *text = NULL;
+
+	error_free(file_read(path, 256 << 20, &text, NULL));
+	return text;
+}
+
+char procfs_state(pid_t pid)
+{
+	CLEANUP_FREE char *text = procfs_read(pid, "stat");
+	const char *name_end = text ? strrchr(text, ')') : NULL;
+
+	return (char)(name_end && name_end[1] ? name_end[2] : 0);
+}
+
+bool procfs_shares_namespace(pid_t pid, const char *kind)
+{
+	CLEANUP_FREE char *theirs = must_format("/proc/%d/ns/%s", pid, kind);
+	CLEANUP_FREE char *ours = must_format("/proc/self/ns/%s", kind);
+	struct stat a, b;
+
+	return stat(ours, &a) != 0 || (stat(theirs, &b) == 0 && a.st_ino == b.st_ino);
+}
+
 long procfs_status(pid_t pid, const char *name)
 {
-	CLEANUP_FREE char *path = must_format("/proc/%d/status", pid);
 	CLEANUP_FREE char *key = must_format("\n%s:", name);
-	CLEANUP_FREE char *text = NULL;
-
-	error_free(file_read(path, 1 << 20, &text, NULL));
+	CLEANUP_FREE char *text = procfs_read(pid, "status");
 	const char *line = text ? strstr(text, key) : NULL;
 	return line ? strtol(line + strlen(key), NULL, 10) : -1;
 }

@@ -21,6 +21,15 @@ void procfs_children(pid_t pid, struct pid_list *children);
 /* A number from /proc/PID/status, such as "VmRSS" or "TracerPid"; -1 if it is not there. */
 long procfs_status(pid_t pid, const char *name);
 
+/* 'R', 'S', 'T' and so on; 0 if it is gone. A thread's id will do. */
+char procfs_state(pid_t pid);
+
+/* The whole of /proc/PID/NAME, or NULL. The caller frees it. */
+char *procfs_read(pid_t pid, const char *name);
+
+/* Whether it is in our namespace of that kind: "net", "user". */
+bool procfs_shares_namespace(pid_t pid, const char *kind);
+
 /* Arguments separated by NULs, as one line. The caller frees it. */
 char *procfs_join_title(const char *arguments, size_t size);
 

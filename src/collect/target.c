@@ -140,6 +140,11 @@ const struct process *target_process(const struct target *target)
 	return &target->process;
 }
 
+void target_backdate(struct target *target, int64_t start_ns)
+{
+	target->process.start_ns = measure_min(start_ns, target->process.start_ns);
+}
+
 static void set_title(struct target *target, char *title)
 {
 	free((char *)target->process.title);

@@ -13,6 +13,9 @@ void target_destroy(struct target *target);
 
 const struct process *target_process(const struct target *target);
 
+/* The process is known to have run no Ruby code, and so no collection, since then. */
+void target_backdate(struct target *target, int64_t start_ns);
+
 /* Reads the ring, and ends the entry if the process has exited or run exec. */
 void target_service(struct target *target);
 

@@ -297,6 +297,25 @@ static void print_notes(struct document *document, const struct summary *summary
 		document_item(document, "%s", *note);
 }
 
+static int64_t whole_ms(int64_t ns)
+{
+	return (ns + NS_PER_MS / 2) / NS_PER_MS;
+}
+
+/* Scripts read these three lines, so they come last and keep their form. */
+static void print_totals(struct document *document, const struct figures *total)
+{
+	int64_t mark_ns = total->all.mark.wall_ns, sweep_ns = total->all.sweep.wall_ns;
+
+	if (document->markdown || !text_equal(total->process.runtime, "ruby") ||
+	    !measured(mark_ns) || !measured(sweep_ns))
+		return;
+	fprintf(document->out,
+		"\nMark total:         %" PRId64 " ms\nSweep total:        %" PRId64 " ms\n"
+		"Mark + sweep total: %" PRId64 " ms\n",
+		whole_ms(mark_ns), whole_ms(sweep_ns), whole_ms(mark_ns + sweep_ns));
+}
+
 void report_print(struct document *document, const struct summary *summary)
 {
 	const struct figures *total = summary_total(summary);
@@ -323,4 +342,5 @@ void report_print(struct document *document, const struct summary *summary)
 	if (summary_process_count(summary) > 1)
 		print_processes(document, summary);
 	print_notes(document, summary);
+	print_totals(document, total);
 }

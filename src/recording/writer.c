@@ -34,6 +34,8 @@ struct recording_writer {
 	struct error *failure;
 };
 
+static struct error *open_database(struct recording_writer *writer, const char *path);
+
 struct error *recording_writer_create(const char *path, int64_t max_bytes,
 				      struct recording_writer **ret)
 {
@@ -48,6 +50,8 @@ struct error *recording_writer_create(const char *path, int64_t max_bytes,
 	writer->inserts = must_calloc(schema_table_count, sizeof(sqlite3_stmt *));
 
 	struct error *err = staging_init(&writer->staging, path);
+	if (!err)
+		err = open_database(writer, writer->staging.staged_path);
 	if (err)
 		return error_advise(error_wrap(err, "cannot write %s", path),
 				    "name another place with -o");
@@ -98,20 +102,16 @@ static struct error *configure(struct recording_writer *writer)
 	return err;
 }
 
-struct error *recording_writer_start(struct recording_writer *writer)
+static struct error *open_database(struct recording_writer *writer, const char *path)
 {
-	struct error *err = staging_publish(&writer->staging, true);
+	struct error *err = database_open(path, SQLITE_OPEN_READWRITE, &writer->db);
 
-	if (!err)
-		err = database_open(writer->staging.path, SQLITE_OPEN_READWRITE, &writer->db);
 	if (!err) {
 		sqlite3_busy_timeout(writer->db, READER_PATIENCE_MS);
 		err = configure(writer);
 		sqlite3_busy_timeout(writer->db, 0);
 	}
-	if (err)
-		writer->state = RECORDING_WRITE_FAILED;
-	return error_wrap(err, "cannot write %s", writer->name);
+	return err;
 }
 
 static void give_up(struct recording_writer *writer, enum recording_state state, struct error *why)
@@ -245,6 +245,22 @@ static bool try_commit(struct recording_writer *writer, enum recording_state sta
 static struct error *take_failure(struct recording_writer *writer)
 {
 	return error_wrap(TAKE(writer->failure), "cannot write %s", writer->name);
+}
+
+/* SQLite finds its journal by name, so the file is closed while it is renamed. */
+struct error *recording_writer_start(struct recording_writer *writer)
+{
+	try_commit(writer, RECORDING_OPEN);
+	close_database(writer);
+
+	struct error *err = staging_publish(&writer->staging, true);
+	if (!err)
+		err = open_database(writer, writer->staging.path);
+	if (err) {
+		writer->state = RECORDING_WRITE_FAILED;
+		return error_wrap(err, "cannot write %s", writer->name);
+	}
+	return take_failure(writer);
 }
 
 struct error *recording_writer_commit(struct recording_writer *writer)

@@ -14,7 +14,7 @@ struct recording_writer;
 void recording_writer_destroy(struct recording_writer *writer);
 DEFINE_CLEANUP(struct recording_writer *, recording_writer_destroy)
 
-/* Puts the new recording in place, keeping the previous one as PATH.old. Events may follow. */
+/* Puts the new recording in place, keeping the previous one as PATH.old. Commits may follow. */
 [[nodiscard]] struct error *recording_writer_start(struct recording_writer *writer);
 
 struct sink recording_writer_sink(struct recording_writer *writer);

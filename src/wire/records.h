@@ -14,6 +14,13 @@
 #define WIRE_TOKEN_SIZE 32
 #define WIRE_TITLE_SIZE 256
 
+/* What a recorder asks of an agent. */
+struct wire_request {
+	char address[WIRE_ADDRESS_SIZE];
+	uint32_t follow_forks;
+	uint32_t sample_hz; /* 0 for no source lines. */
+};
+
 enum wire_refusal {
 	WIRE_ACCEPTED,
 	WIRE_REFUSED_NO_RING, /* See error_number. */

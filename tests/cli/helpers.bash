@@ -16,7 +16,7 @@ setup() {
 teardown() {
 	local pid
 	for pid in "${started[@]}"; do
-		kill -9 "$pid" 2>/dev/null || true
+		{ kill -9 "$pid" && wait "$pid"; } 2>/dev/null || true
 	done
 }
 
@@ -108,4 +108,36 @@ needs_shared_logs() {
 # A zombie that nobody has reaped yet counts as gone.
 is_gone() {
 	! grep -qs '^State:.[^Z]' "/proc/$1/status"
+}
+
+# start_waiting COMMAND...: starts a program that prints its id and then waits for a line from `go`.
+# Sets $target. Its output goes to the file "out".
+start_waiting() {
+	rm -f input out
+	mkfifo input
+	background "$@" <>input >out
+	target=$!
+	eventually test -s out
+}
+
+go() {
+	echo >input
+}
+
+# attach [OPTION...]: returns once pausewatch is ready. Sets $recorder; stderr goes to "summary".
+attach() {
+	rm -f summary
+	background pausewatch record "$@" 2>summary
+	recorder=$!
+	eventually grep -E '^Ready!|cannot' summary
+	grep -q '^Ready!' summary || { cat summary && false; }
+}
+
+needs_bpf() {
+	bpftrace -e 'BEGIN { exit(); }' >/dev/null 2>&1 || skip "needs BPF rights"
+}
+
+needs_ptrace() {
+	[ "$(id -u)" -eq 0 ] || [ "$(cat /proc/sys/kernel/yama/ptrace_scope 2>/dev/null || echo 0)" -eq 0 ] ||
+		skip "needs the right to ptrace"
 }

@@ -1,0 +1,52 @@
+// clang-format off
+#include <linux/bpf.h>
+#include <linux/ptrace.h>
+#include <stdbool.h>
+#include <bpf/bpf_helpers.h>
+#include <bpf/usdt.bpf.h>
+// clang-format on
+
+#include "event.h"
+
+char program_license[] SEC("license") = "Dual MIT/GPL";
+
+struct {
+	__uint(type, BPF_MAP_TYPE_RINGBUF);
+	__uint(max_entries, 1 << 19);
+} events SEC(".maps");
+
+struct {
+	__uint(type, BPF_MAP_TYPE_ARRAY);
+	__uint(max_entries, 1);
+	__type(key, __u32);
+	__type(value, __u64);
+} drops SEC(".maps");
+
+static __always_inline int send(enum probe probe)
+{
+	__u32 key = 0;
+	__u64 *dropped = bpf_map_lookup_elem(&drops, &key);
+
+	if (!dropped)
+		return 0;
+	struct probe_event event = { .monotonic_ns = bpf_ktime_get_ns(),
+				     .thread = (__u32)bpf_get_current_pid_tgid(),
+				     .probe = probe,
+				     .dropped = (__u16)*dropped };
+	/* The recorder comes by on its own; waking it would lengthen the pause. */
+	if (bpf_ringbuf_output(&events, &event, sizeof(event), BPF_RB_NO_WAKEUP))
+		__sync_fetch_and_add(dropped, 1);
+	return 0;
+}
+
+/* Each program is named after its probe. */
+#define PROGRAM(name, probe) \
+	SEC("usdt") int name(void *context) \
+	{ \
+		return send(probe); \
+	}
+
+PROGRAM(gc__mark__begin, PROBE_MARK_BEGIN)
+PROGRAM(gc__mark__end, PROBE_MARK_END)
+PROGRAM(gc__sweep__begin, PROBE_SWEEP_BEGIN)
+PROGRAM(gc__sweep__end, PROBE_SWEEP_END)
