@@ -99,7 +99,8 @@ Each Ruby thread is held for a moment, one at a time, and Ruby loads the agent a
 its next safe point. A process that is asleep is not woken: it loads the agent
 before it runs any more Ruby code, and if we are gone by then, the agent does
 nothing. No read or sleep fails or ends early, though an *epoll_wait* starts its
-timeout again. Killing pausewatch is safe at any moment.
+timeout again. A signal that comes while one thread is held goes to another, which
+Ruby 3.1's *IO#sysread* does not tolerate. Killing pausewatch is safe at any moment.
 
 When recording ends, the hooks come out at the next collection. The agent's code
 stays mapped and serves later attaches. One recorder at a time can have a process.

@@ -13,6 +13,7 @@ embed = generator(
 subdir('base')
 subdir('wire')
 subdir('model')
+subdir('logs')
 subdir('collect')
 subdir('recording')
 subdir('analysis')
@@ -25,6 +26,7 @@ core_library = static_library(
   base_sources,
   wire_sources,
   model_sources,
+  logs_sources,
   collect_sources,
   recording_sources,
   analysis_sources,

@@ -4,7 +4,13 @@ if not cmocka.found()
 endif
 
 unit_tests = []
-foreach name : ['analysis', 'ring', 'ruby_events', 'statistics', 'text']
+foreach name : [
+  'analysis',
+  'ring',
+  'ruby_events',
+  'statistics',
+  'text',
+]
   unit_tests += executable(
     name + '_test',
     'unit' / name + '_test.c',

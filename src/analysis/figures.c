@@ -28,10 +28,18 @@ void figures_init(struct figures *figures)
 		.last_heap_slots = UNMEASURED,
 		.peak_heap_bytes = UNMEASURED,
 		.last_live_slots = UNMEASURED,
+		.first_used_bytes = UNMEASURED,
+		.last_used_bytes = UNMEASURED,
 	};
 	kind_init(&figures->all);
 	for (size_t k = 0; k < GC_KIND_COUNT; k++)
 		kind_init(&figures->kinds[k]);
+}
+
+static void long_pause_deinit(struct long_pause *entry)
+{
+	free(entry->cause);
+	free(entry->name);
 }
 
 void figures_deinit(struct figures *figures)
@@ -41,7 +49,7 @@ void figures_deinit(struct figures *figures)
 		free(cause->cause);
 	free(figures->causes.items);
 	ARRAY_FOR_EACH(entry, figures->longest)
-		free(entry->cause);
+		long_pause_deinit(entry);
 	free(figures->longest.items);
 }
 
@@ -54,7 +62,7 @@ static bool is_among_longest(const struct figures *figures, int64_t wall_ns)
 static void rank_pause(struct figures *figures, struct long_pause entry)
 {
 	if (figures->longest.count == LONGEST_PAUSE_COUNT)
-		free(figures->longest.items[--figures->longest.count].cause);
+		long_pause_deinit(&figures->longest.items[--figures->longest.count]);
 
 	struct long_pause *place = ARRAY_PUSH(figures->longest);
 	for (; place > figures->longest.items &&
@@ -63,6 +71,7 @@ static void rank_pause(struct figures *figures, struct long_pause entry)
 		*place = place[-1];
 	*place = entry;
 	place->cause = must_strdup(entry.cause);
+	place->pause.name = place->name = must_strdup(entry.pause.name);
 }
 
 static void kind_add_pause(struct kind_figures *kind, const struct pause *pause)
@@ -137,6 +146,10 @@ static void follow_heap(struct figures *figures, const struct collection *collec
 		figures->last_heap_slots = collection->heap_slots;
 	if (measured(collection->live_slots_after))
 		figures->last_live_slots = collection->live_slots_after;
+	if (!measured(figures->first_used_bytes))
+		figures->first_used_bytes = collection->used_after_bytes;
+	if (measured(collection->used_after_bytes))
+		figures->last_used_bytes = collection->used_after_bytes;
 }
 
 void figures_add_collection(struct figures *figures, const struct collection *collection)
@@ -159,6 +172,59 @@ void figures_add_collection(struct figures *figures, const struct collection *co
 	add_cause(figures, collection->kind, cause, 1, collection->paused.wall_ns);
 	measure_add(&figures->compactions, collection->compacted);
 	follow_heap(figures, collection);
+}
+
+static void add_spans(struct span_figures *total, struct span_figures part)
+{
+	total->count += part.count;
+	measure_add(&total->total_ns, part.total_ns);
+	total->max_ns = measure_max(total->max_ns, part.max_ns);
+}
+
+void figures_add_span(struct figures *figures, const struct span *span)
+{
+	add_spans(&figures->spans[span->type],
+		  (struct span_figures){ 1, span->wall_ns, span->wall_ns });
+}
+
+static void prefer(int64_t *ours, int64_t theirs)
+{
+	if (measured(theirs))
+		*ours = theirs;
+}
+
+static void kind_prefer(struct kind_figures *kind, const struct totals *totals)
+{
+	if (totals->kind != GC_KIND_SYNC)
+		prefer(&kind->collections, totals->count);
+	prefer(&kind->pauses, totals->count);
+	prefer(&kind->paused.wall_ns, totals->paused.wall_ns);
+	prefer(&kind->paused.cpu_ns, totals->paused.cpu_ns);
+	prefer(&kind->max_ns, totals->max_ns);
+	prefer(&kind->resolution_ns, totals->resolution_ns);
+}
+
+void figures_prefer_totals(struct figures *figures, const struct totals *totals)
+{
+	const struct kind_figures *syncs = &figures->kinds[GC_KIND_SYNC];
+	struct totals all = totals[GC_KIND_UNKNOWN];
+
+	for (size_t k = GC_KIND_MINOR; k < GC_KIND_COUNT; k++)
+		if (totals[k].process)
+			kind_prefer(&figures->kinds[k], &totals[k]);
+	if (!all.process)
+		return;
+	/* Without a split by kind, the rows' own would not add up to the total. */
+	if (!totals[GC_KIND_MINOR].process && !totals[GC_KIND_MAJOR].process &&
+	    figures->kinds[GC_KIND_UNKNOWN].pauses > 0)
+		kind_prefer(&figures->kinds[GC_KIND_UNKNOWN], &all);
+	kind_prefer(&figures->all, &all);
+	if (measured(all.count))
+		measure_add(&figures->all.pauses, syncs->pauses);
+	if (measured(all.paused.wall_ns))
+		measure_add(&figures->all.paused.wall_ns, syncs->paused.wall_ns);
+	if (measured(all.max_ns))
+		figures->all.max_ns = measure_max(all.max_ns, syncs->max_ns);
 }
 
 /* A total that lacks one process's part would mislead, so it is unknown. */
@@ -186,6 +252,7 @@ static void merge_kind(struct kind_figures *total, const struct kind_figures *pa
 	merge_value(&total->counted_mark_ns, part->counted_mark_ns, first);
 	merge_value(&total->counted_sweep_ns, part->counted_sweep_ns, first);
 	total->max_ns = measure_max(total->max_ns, part->max_ns);
+	measure_add(&total->resolution_ns, part->resolution_ns);
 }
 
 static void keep_if_common(const char **total, const char *part)
@@ -217,6 +284,16 @@ static void merge_process(struct process *total, const struct process *part)
 	account->gc_cpu_resolution_ns =
 		measure_max(account->gc_cpu_resolution_ns, part->account.gc_cpu_resolution_ns);
 	account->collections_before = UNMEASURED;
+	merge_cost(&account->init, part->account.init, false);
+	merge_cost(&account->mutator, part->account.mutator, false);
+	merge_cost(&account->concurrent, part->account.concurrent, false);
+	merge_cost(&account->total, part->account.total, false);
+	merge_value(&account->time_resolution_ns, part->account.time_resolution_ns, false);
+	merge_value(&account->allocated_bytes, part->account.allocated_bytes, false);
+	account->memory_bytes = measure_max(account->memory_bytes, part->account.memory_bytes);
+	account->max_residency_bytes =
+		measure_max(account->max_residency_bytes, part->account.max_residency_bytes);
+	account->mean_residency_bytes = account->residency_samples = UNMEASURED;
 }
 
 static void merge_heap(struct figures *total, const struct figures *part, bool first)
@@ -225,6 +302,8 @@ static void merge_heap(struct figures *total, const struct figures *part, bool f
 	merge_value(&total->first_heap_slots, part->first_heap_slots, first);
 	merge_value(&total->last_heap_slots, part->last_heap_slots, first);
 	merge_value(&total->last_live_slots, part->last_live_slots, first);
+	merge_value(&total->first_used_bytes, part->first_used_bytes, first);
+	merge_value(&total->last_used_bytes, part->last_used_bytes, first);
 	total->peak_heap_bytes = measure_max(total->peak_heap_bytes, part->peak_heap_bytes);
 	total->objects_per_second = first ? part->objects_per_second : NAN;
 }
@@ -240,6 +319,8 @@ void figures_merge(struct figures *total, const struct figures *part, bool first
 	merge_kind(&total->all, &part->all, first);
 	for (size_t k = 0; k < GC_KIND_COUNT; k++)
 		merge_kind(&total->kinds[k], &part->kinds[k], first);
+	for (size_t type = 0; type < SPAN_TYPE_COUNT; type++)
+		add_spans(&total->spans[type], part->spans[type]);
 	for (size_t b = 0; b < HISTOGRAM_BUCKETS; b++)
 		total->histogram[b] += part->histogram[b];
 	for (size_t w = 0; w < UTILISATION_MOST_WINDOWS; w++)

@@ -13,6 +13,11 @@ struct kind_figures {
 	struct cost paused, mark, sweep; /* Summed over pauses. */
 	int64_t counted_mark_ns, counted_sweep_ns; /* Over the counted collections, for means. */
 	int64_t max_ns, p50_ns, p90_ns, p99_ns;
+	int64_t resolution_ns; /* Measured if `paused` is the runtime's own, rounded, total. */
+};
+
+struct span_figures {
+	int64_t count, total_ns, max_ns;
 };
 
 struct cause_figures {
@@ -25,7 +30,7 @@ struct long_pause {
 	struct pause pause;
 	int64_t pid, epoch_ns;
 	int64_t number; /* The runtime's number for its collection. */
-	char *cause;
+	char *cause, *name;
 };
 
 struct figures {
@@ -33,6 +38,7 @@ struct figures {
 	int64_t elapsed_ns; /* In a total: the sum. */
 	int64_t paused_within_ns; /* Pause time inside the elapsed time. */
 	struct kind_figures all, kinds[GC_KIND_COUNT];
+	struct span_figures spans[SPAN_TYPE_COUNT];
 	int64_t histogram[HISTOGRAM_BUCKETS];
 	double utilisation[UTILISATION_MOST_WINDOWS]; /* In a total: the worst. */
 	ARRAY(struct cause_figures) causes; /* Costliest first, once finished. */
@@ -42,6 +48,7 @@ struct figures {
 	int64_t allocated_objects;
 	double objects_per_second;
 	int64_t first_heap_slots, last_heap_slots, peak_heap_bytes, last_live_slots;
+	int64_t first_used_bytes, last_used_bytes; /* After the first and the last collection. */
 };
 
 void figures_init(struct figures *figures);
@@ -49,6 +56,10 @@ void figures_deinit(struct figures *figures);
 
 void figures_add_pause(struct figures *figures, const struct pause *pause);
 void figures_add_collection(struct figures *figures, const struct collection *collection);
+
+void figures_add_span(struct figures *figures, const struct span *span);
+/* Takes an array by kind, in which a process of 0 marks those that the runtime did not give. */
+void figures_prefer_totals(struct figures *figures, const struct totals *totals);
 
 /* Adds a finished process to a total. Percentiles are left to the caller. */
 void figures_merge(struct figures *total, const struct figures *part, bool first);

@@ -6,7 +6,7 @@
 struct population {
 	const struct spill_file *file;
 	ARRAY(const struct spill_list *) lists;
-	int64_t count, max;
+	int64_t count, max; /* Of the values in the lists. */
 };
 
 /*

@@ -11,6 +11,8 @@ struct entry {
 	struct figures figures;
 	struct utilisation utilisation;
 	struct spill_list durations[GC_KIND_COUNT];
+	int64_t duration_counts[GC_KIND_COUNT], longest_ns[GC_KIND_COUNT];
+	struct totals totals[GC_KIND_COUNT];
 	int64_t overhang_ns; /* Pause time outside the process's start and end. */
 };
 
@@ -84,6 +86,9 @@ static void take_pause(struct summary *summary, struct entry *entry, const struc
 		return;
 	figures_add_pause(&entry->figures, pause);
 	spill_append(&summary->spill, &entry->durations[pause->kind], pause->paused.wall_ns);
+	entry->duration_counts[pause->kind]++;
+	entry->longest_ns[pause->kind] =
+		measure_max(entry->longest_ns[pause->kind], pause->paused.wall_ns);
 	if (!measured(start_ns)) {
 		entry->utilisation.unknown = true;
 		return;
@@ -107,6 +112,11 @@ static void take_event(void *self, struct event event)
 	else if (event.type == EVENT_COLLECTION)
 		figures_add_collection(&summary->by_id.items[event.collection->process]->figures,
 				       event.collection);
+	else if (event.type == EVENT_SPAN)
+		figures_add_span(&summary->by_id.items[event.span->process]->figures, event.span);
+	else if (event.type == EVENT_TOTALS)
+		summary->by_id.items[event.totals->process]->totals[event.totals->kind] =
+			*event.totals;
 	else if (event.type == EVENT_NOTE && summary->notes.count < MOST_NOTES)
 		*ARRAY_PUSH(summary->notes) =
 			(struct summary_note){ event.note->process, must_strdup(event.note->text) };
@@ -165,6 +175,7 @@ static void finish_entry(struct entry *entry)
 
 	figures->elapsed_ns =
 		measure_difference(figures->process.end_ns, figures->process.start_ns);
+	figures_prefer_totals(figures, entry->totals);
 	settle_zeroes(&figures->all, sight);
 	settle_zeroes(&figures->kinds[GC_KIND_UNKNOWN], sight);
 	for (size_t k = GC_KIND_MINOR; sight & SEES_KINDS && k < GC_KIND_COUNT; k++)
@@ -183,14 +194,21 @@ static void finish_entry(struct entry *entry)
 static void find_percentiles(const struct summary *summary, struct entry *const *entries,
 			     size_t entry_count, size_t kind, struct kind_figures *figures)
 {
-	struct population population = { .file = &summary->spill,
-					 .count = figures->pauses,
-					 .max = figures->max_ns };
+	struct population population = { .file = &summary->spill };
 
-	for (size_t e = 0; e < entry_count; e++)
-		for (size_t k = 0; k < GC_KIND_COUNT; k++)
-			if (k == kind || kind == GC_KIND_COUNT)
-				*ARRAY_PUSH(population.lists) = &entries[e]->durations[k];
+	for (size_t i = 0; i < entry_count * GC_KIND_COUNT; i++) {
+		const struct entry *entry = entries[i / GC_KIND_COUNT];
+		size_t k = i % GC_KIND_COUNT;
+
+		if (k != kind && kind != GC_KIND_COUNT)
+			continue;
+		*ARRAY_PUSH(population.lists) = &entry->durations[k];
+		population.count += entry->duration_counts[k];
+		population.max = measure_max(population.max, entry->longest_ns[k]);
+	}
+	/* Where a total counts far more pauses than were listed, those cannot stand for all. */
+	if (population.count < figures->pauses - figures->pauses / 10)
+		population.count = 0;
 	figures->p50_ns = percentile_exact(&population, 500000);
 	figures->p90_ns = percentile_exact(&population, 900000);
 	figures->p99_ns = percentile_exact(&population, 990000);

@@ -12,6 +12,7 @@
 /* Each takes its own name as argv[0], and returns the exit status. */
 int command_bench(int argc, char **argv);
 int command_compare(int argc, char **argv);
+int command_ghc_stats(int argc, char **argv);
 int command_record(int argc, char **argv);
 int command_report(int argc, char **argv);
 

@@ -19,23 +19,6 @@ struct input {
 	char start[256];
 };
 
-/* Each file counts its processes from 1; this moves them behind those of the earlier files. */
-struct numbering {
-	struct sink output;
-	int64_t offset, highest;
-};
-
-static void renumber(void *self, struct event event)
-{
-	struct numbering *numbering = self;
-	union any_event copy;
-
-	if (numbering->offset && event_process(event))
-		event = event_with_process(event, event_process(event) + numbering->offset, &copy);
-	numbering->highest = measure_max(numbering->highest, event_process(event));
-	numbering->output.accept(numbering->output.self, event);
-}
-
 /* SQLite needs a file that it can seek in, so a pipe is copied to one. */
 static struct error *copy_to_scratch(struct input *input)
 {
@@ -81,6 +64,11 @@ void input_close(struct input *input)
 	free(input);
 }
 
+int input_fd(const struct input *input)
+{
+	return input->fd;
+}
+
 uint64_t input_fingerprint(const struct input *input)
 {
 	char block[65536];
@@ -92,9 +80,15 @@ uint64_t input_fingerprint(const struct input *input)
 	return hash;
 }
 
+/* Docker and journald wrap each line of a log in JSON, and JDK 8's can start with a brace. */
 bool input_is_json(const struct input *input)
 {
-	return input->start[strspn(input->start, " \t\r\n")] == '{';
+	const char *at = input->start + strspn(input->start, " \t\r\n");
+
+	if (*at++ != '{' || strstr(at, "\"log\":") || strstr(at, "\"MESSAGE\"") ||
+	    strstr(at, "\"__CURSOR\""))
+		return false;
+	return strchr("\"}", at[strspn(at, " \t\r\n")]) != NULL;
 }
 
 struct error *input_read_json(struct input *input, json_t **root)
@@ -111,40 +105,26 @@ struct error *input_read_json(struct input *input, json_t **root)
 		     : error_new("its JSON is damaged on line %d: %s", problem.line, problem.text);
 }
 
-struct error *input_read_events(struct input *input, struct sink sink)
+struct error *input_identify(const struct input *input, struct log_identity *log)
 {
+	*log = (struct log_identity){ 0 };
+	if (!strcmp(input->start, RECORDING_MAGIC))
+		return NULL;
 	if (input_is_json(input))
 		return error_new(
 			"it is JSON; `pausewatch compare` reads the results of benchmarks");
-	if (strcmp(input->start, RECORDING_MAGIC) != 0)
-		return error_new("it is not a recording; make one with `pausewatch record`");
-	return recording_read(input->path, sink);
+	return log_identify(input->fd, log);
 }
 
-static struct error *read_one(const char *path, struct sink sink)
+struct error *input_read_events(struct input *input, struct sink sink)
 {
-	CLEANUP(input_closep) struct input *input = NULL;
-	struct error *err = input_open(path, &input);
+	struct log_identity identity;
+	struct error *err = input_identify(input, &identity);
+	int64_t run_count = 0;
 
-	return err ? err : error_wrap(input_read_events(input, sink), "cannot read %s", path);
-}
+	if (err || !identity.format)
+		return err ? err : recording_read(input->path, sink);
 
-struct error *inputs_read(const struct strings *paths, const struct selection *selection,
-			  struct sink sink)
-{
-	CLEANUP(selector_destroyp) struct selector *selector = NULL;
-	struct numbering numbering = { .output = sink };
-
-	if (selection && !selection_is_everything(selection)) {
-		selector = selector_create(selection, sink);
-		numbering.output = selector_sink(selector);
-	}
-	ARRAY_FOR_EACH(path, *paths) {
-		struct error *err = read_one(*path, (struct sink){ renumber, &numbering });
-
-		if (err)
-			return err;
-		numbering.offset = numbering.highest;
-	}
-	return selector ? selector_finish(selector) : NULL;
+	CLEANUP(log_destroyp) struct log *log = log_create(NULL, sink, &run_count);
+	return log_read_file(log, input->fd, input->path);
 }

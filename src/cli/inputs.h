@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "analysis/selection.h"
+#include "logs/reader.h"
 
 struct input;
 
@@ -11,13 +11,15 @@ struct input;
 void input_close(struct input *input);
 DEFINE_CLEANUP(struct input *, input_close)
 
+/* It can seek, and stays the input's. */
+int input_fd(const struct input *input);
+
 /* Equal for equal content. */
 uint64_t input_fingerprint(const struct input *input);
 
 bool input_is_json(const struct input *input);
 [[nodiscard]] struct error *input_read_json(struct input *input, json_t **root);
-[[nodiscard]] struct error *input_read_events(struct input *input, struct sink sink);
 
-/* Processes are numbered across all files. The selection may be NULL. */
-[[nodiscard]] struct error *inputs_read(const struct strings *paths,
-					const struct selection *selection, struct sink sink);
+/* Fails unless it is a log or, leaving the format NULL, a recording. */
+[[nodiscard]] struct error *input_identify(const struct input *input, struct log_identity *log);
+[[nodiscard]] struct error *input_read_events(struct input *input, struct sink sink);

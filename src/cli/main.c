@@ -15,6 +15,7 @@ static const struct command {
 	{ "report", command_report, "Tell what garbage collection cost" },
 	{ "bench", command_bench, "Measure whether a change helped" },
 	{ "compare", command_compare, "Compare saved results, recordings or logs" },
+	{ "ghc-stats", command_ghc_stats, "Condense GHC's statistics to one line" },
 };
 
 static void print_usage(FILE *out)

@@ -3,6 +3,8 @@ cli_sources = files(
   'cli.c',
   'compare.c',
   'destination.c',
+  'event_files.c',
+  'ghc_stats.c',
   'inputs.c',
   'main.c',
   'progress.c',

@@ -5,7 +5,7 @@
 #include "base/json.h"
 #include "cli/cli.h"
 #include "cli/destination.h"
-#include "cli/inputs.h"
+#include "cli/event_files.h"
 #include "cli/selection_options.h"
 #include "output/collection_rows.h"
 
@@ -76,7 +76,8 @@ static struct error *write_report(const struct report_options *chosen, FILE *out
 	struct document document = document_on(out, chosen->format == FORMAT_MARKDOWN);
 	struct fan_out sinks = { { summary_sink(summary), collection_rows_sink(&rows) },
 				 chosen->format == FORMAT_CSV ? 2 : 1 };
-	struct error *err = inputs_read(&chosen->paths, &chosen->selection, fan_out_sink(&sinks));
+	struct error *err =
+		event_files_read(&chosen->paths, &chosen->selection, fan_out_sink(&sinks));
 
 	if (err)
 		return err;

@@ -48,6 +48,8 @@ struct collection collection_new(int64_t process, int64_t id)
 		.old_objects = UNMEASURED,
 		.allocated_objects = UNMEASURED,
 		.heap_bytes = UNMEASURED,
+		.used_before_bytes = UNMEASURED,
+		.used_after_bytes = UNMEASURED,
 	};
 }
 
@@ -61,6 +63,13 @@ struct pause pause_new(int64_t process)
 		.paused = COST_UNMEASURED,
 		.mark = COST_UNMEASURED,
 		.sweep = COST_UNMEASURED,
+	};
+}
+
+struct totals totals_new(int64_t process, enum gc_kind kind)
+{
+	return (struct totals){
+		process, kind, UNMEASURED, COST_UNMEASURED, UNMEASURED, UNMEASURED
 	};
 }
 
@@ -96,6 +105,7 @@ const char *gc_kind_name(enum gc_kind kind)
 	static const char *const names[GC_KIND_COUNT] = {
 		[GC_KIND_MINOR] = "minor",
 		[GC_KIND_MAJOR] = "major",
+		[GC_KIND_SYNC] = "sync",
 	};
 
 	return names[kind];

@@ -7,7 +7,13 @@
 
 #include "model/measure.h"
 
-enum gc_kind { GC_KIND_UNKNOWN = 0, GC_KIND_MINOR = 1, GC_KIND_MAJOR = 2, GC_KIND_COUNT };
+enum gc_kind {
+	GC_KIND_UNKNOWN = 0,
+	GC_KIND_MINOR = 1,
+	GC_KIND_MAJOR = 2,
+	GC_KIND_SYNC = 3, /* A pause of GHC's nonmoving collector. It is no collection. */
+	GC_KIND_COUNT,
+};
 
 /* What a source is able to see. With no events, these figures are 0 and the others unknown. */
 enum sight {
@@ -34,6 +40,12 @@ struct account {
 	int64_t first_heap_slots, last_heap_slots;
 	int64_t taken_ns; /* When it was last read. */
 	int64_t collections_before; /* Those that ran before start_ns. */
+
+	/* GHC's. */
+	struct cost init, mutator, concurrent, total;
+	int64_t time_resolution_ns; /* Of those four: a 0 means less than this. */
+	int64_t allocated_bytes, memory_bytes;
+	int64_t max_residency_bytes, mean_residency_bytes, residency_samples;
 };
 
 /* One program in one process: an exec begins another, with the same pid. */
@@ -42,7 +54,7 @@ struct process {
 	int64_t pid, parent_pid;
 	const char *title;
 	const char *runtime, *version, *description;
-	const char *source; /* "agent", "probes" or a log format. */
+	const char *source; /* "agent", "probes", or the name of a log format. */
 	int64_t sight; /* A set of enum sight. */
 	int64_t start_ns, end_ns;
 	int64_t epoch_ns; /* The Unix time at zero. */
@@ -70,7 +82,9 @@ struct collection {
 	struct cost paused, mark, sweep;
 	int64_t heap_slots, live_slots_before, live_slots_after, old_objects;
 	int64_t allocated_objects; /* Since the previous collection began. */
-	int64_t heap_bytes;
+	int64_t heap_bytes; /* Its capacity afterwards. */
+	int64_t used_before_bytes, used_after_bytes;
+	const char *heap; /* Which one, if there are several: "young", "old". */
 };
 
 struct pause {
@@ -79,6 +93,30 @@ struct pause {
 	int64_t start_ns;
 	enum gc_kind kind;
 	struct cost paused, mark, sweep;
+	const char *name; /* The runtime's, such as "Remark"; may be NULL. */
+};
+
+enum span_type { SPAN_CONCURRENT = 0, SPAN_STALL = 1, SPAN_TYPE_COUNT };
+
+/* GC time that does not stop the world: a concurrent phase, or one thread waiting for memory. */
+struct span {
+	int64_t process;
+	enum span_type type;
+	int64_t start_ns, wall_ns;
+	const char *name;
+};
+
+/*
+ * A runtime's own totals. Each that is measured replaces the sum of the events, which may be
+ * rounded or missing. GC_KIND_UNKNOWN stands for all collections together, without the syncs.
+ */
+struct totals {
+	int64_t process;
+	enum gc_kind kind;
+	int64_t count; /* Of collections, each of them one pause; or of syncs. */
+	struct cost paused;
+	int64_t max_ns;
+	int64_t resolution_ns; /* Of `paused`: a 0 means less than this. */
 };
 
 /* Something that a reader of the figures should know, as a sentence. */
@@ -92,6 +130,8 @@ struct account account_unmeasured(void);
 struct process process_new(int64_t id);
 struct collection collection_new(int64_t process, int64_t id);
 struct pause pause_new(int64_t process);
+
+struct totals totals_new(int64_t process, enum gc_kind kind);
 
 /* A copy that owns its strings; release it with process_deinit. */
 struct process process_copy(const struct process *process);

@@ -25,6 +25,8 @@ struct event event_with_process(struct event event, int64_t process, union any_e
 		[EVENT_PAUSE] = sizeof(struct pause),
 		[EVENT_COLLECTION] = sizeof(struct collection),
 		[EVENT_COLLECTION_SO_FAR] = sizeof(struct collection),
+		[EVENT_SPAN] = sizeof(struct span),
+		[EVENT_TOTALS] = sizeof(struct totals),
 		[EVENT_NOTE] = sizeof(struct note),
 	};
 

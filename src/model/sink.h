@@ -15,6 +15,8 @@ enum event_type {
 	EVENT_PAUSE,
 	EVENT_COLLECTION,
 	EVENT_COLLECTION_SO_FAR, /* Of one that is still going on. It will come again. */
+	EVENT_SPAN,
+	EVENT_TOTALS,
 	EVENT_NOTE,
 };
 
@@ -25,6 +27,8 @@ struct event {
 		const struct process *process;
 		const struct pause *pause;
 		const struct collection *collection;
+		const struct span *span;
+		const struct totals *totals;
 		const struct note *note;
 	};
 };
@@ -49,6 +53,8 @@ union any_event {
 	struct process process;
 	struct pause pause;
 	struct collection collection;
+	struct span span;
+	struct totals totals;
 	struct note note;
 };
 

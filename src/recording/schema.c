@@ -25,13 +25,17 @@ static const struct column process_columns[] = {
 	ACCOUNT(collections), ACCOUNT(major), ACCOUNT(gc_cpu_ns), ACCOUNT(gc_cpu_resolution_ns),
 	ACCOUNT(allocated_objects), ACCOUNT(first_heap_slots), ACCOUNT(last_heap_slots),
 	ACCOUNT(taken_ns), ACCOUNT(collections_before),
+	COST("own_init_", account.init), COST("own_mutator_", account.mutator),
+	COST("own_concurrent_", account.concurrent), COST("own_total_", account.total),
+	ACCOUNT(time_resolution_ns), ACCOUNT(allocated_bytes), ACCOUNT(memory_bytes),
+	ACCOUNT(max_residency_bytes), ACCOUNT(mean_residency_bytes), ACCOUNT(residency_samples),
 };
 #undef ROW
 
 #define ROW struct pause
 static const struct column pause_columns[] = {
 	REQUIRED(process), QUANTITY(collection), ENUM(kind, GC_KIND_COUNT), QUANTITY(thread),
-	QUANTITY(start_ns), COST("", paused), COST("mark_", mark), COST("sweep_", sweep),
+	QUANTITY(start_ns), COST("", paused), COST("mark_", mark), COST("sweep_", sweep), TEXT(name),
 };
 #undef ROW
 
@@ -43,6 +47,20 @@ static const struct column collection_columns[] = {
 	COST("pause_", paused), COST("mark_", mark), COST("sweep_", sweep),
 	QUANTITY(heap_slots), QUANTITY(live_slots_before), QUANTITY(live_slots_after),
 	QUANTITY(old_objects), QUANTITY(allocated_objects), QUANTITY(heap_bytes),
+	QUANTITY(used_before_bytes), QUANTITY(used_after_bytes), TEXT(heap),
+};
+#undef ROW
+
+#define ROW struct span
+static const struct column span_columns[] = {
+	REQUIRED(process), ENUM(type, SPAN_TYPE_COUNT), QUANTITY(start_ns), QUANTITY(wall_ns), TEXT(name),
+};
+#undef ROW
+
+#define ROW struct totals
+static const struct column totals_columns[] = {
+	REQUIRED(process), ENUM(kind, GC_KIND_COUNT), QUANTITY(count), COST("", paused),
+	QUANTITY(max_ns), QUANTITY(resolution_ns),
 };
 #undef ROW
 
@@ -54,6 +72,8 @@ const struct schema_table schema_tables[] = {
 	{ "processes", process_columns, ARRAY_SIZE(process_columns), EVENT_PROCESS, true },
 	{ "pauses", pause_columns, ARRAY_SIZE(pause_columns), EVENT_PAUSE, false },
 	{ "collections", collection_columns, ARRAY_SIZE(collection_columns), EVENT_COLLECTION, false },
+	{ "spans", span_columns, ARRAY_SIZE(span_columns), EVENT_SPAN, false },
+	{ "totals", totals_columns, ARRAY_SIZE(totals_columns), EVENT_TOTALS, false },
 	{ "notes", note_columns, ARRAY_SIZE(note_columns), EVENT_NOTE, false },
 };
 // clang-format on

@@ -31,8 +31,7 @@ const struct code_pattern processor_sigreturn_code = { "\x48\xc7\xc0\x0f\0\0\0\x
 
 bool processor_save(pid_t thread, struct thread_state *state)
 {
-	struct iovec vectors = { state->vectors,
-				 sizeof(state->vectors) - sizeof(uint64_t) };
+	struct iovec vectors = { state->vectors, sizeof(state->vectors) - sizeof(uint64_t) };
 
 	if (ptrace(PTRACE_GETREGS, thread, NULL, &state->registers) != 0 ||
 	    ptrace(PTRACE_GETREGSET, thread, NT_X86_XSTATE, &vectors) != 0)

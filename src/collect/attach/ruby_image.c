@@ -49,7 +49,8 @@ static struct error *find_ruby(const struct remote *remote, struct ruby_image *i
 				 image->version);
 	/* Each is set late in the boot; the first is later, but not every Ruby exports it. */
 	remote_read(remote,
-		    symbol_in_module(remote, ruby, "rb_argv0") ?: symbol_in_module(remote, ruby, "rb_cComplex"),
+		    symbol_in_module(remote, ruby, "rb_argv0")
+			    ?: symbol_in_module(remote, ruby, "rb_cComplex"),
 		    &late_value, sizeof(late_value));
 	image->booted = late_value != 0;
 	return NULL;

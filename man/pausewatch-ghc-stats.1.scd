@@ -1,0 +1,1 @@
+pausewatch-ghc-stats(1)

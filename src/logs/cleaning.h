@@ -1,0 +1,14 @@
+/* Undoes what terminals, web pages, containers and log rotation do to a line. All work in place. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Whether any byte is a control character other than a line end, or is not ASCII. */
+bool cleaning_is_needed(const char *bytes, size_t size);
+
+/* Drops NULs, colour codes and byte order marks, and makes every space a plain one. */
+size_t clean_characters(char *text, size_t length);
+
+/* Returns where the program's own line starts, after a container's or journald's prefix. */
+char *clean_prefix(char *text, size_t *length);

@@ -1,0 +1,1 @@
+logs_sources += files('eventlog.c', 'text.c')

@@ -1,0 +1,1 @@
+logs_sources += files('jdk8.c', 'unified.c')
