@@ -30,3 +30,16 @@ static inline bool cursor_copy(struct cursor *in, size_t size, void *out)
 	memcpy(out, start, size);
 	return true;
 }
+
+/* Reads an unsigned big-endian number of up to 8 bytes. */
+static inline bool cursor_big_endian(struct cursor *in, size_t size, uint64_t *value)
+{
+	const uint8_t *start = in->at;
+
+	if (!cursor_skip(in, size))
+		return false;
+	*value = 0;
+	for (size_t i = 0; i < size; i++)
+		*value = *value << 8 | start[i];
+	return true;
+}

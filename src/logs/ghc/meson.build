@@ -1,1 +1,1 @@
-logs_sources += files('eventlog.c', 'text.c')
+logs_sources += files('eventlog.c', 'eventlog_stream.c', 'text.c')
