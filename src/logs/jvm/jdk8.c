@@ -1,3 +1,371 @@
-#include "logs/log.h"
+/*
+ * -XX:+PrintGC and -XX:+PrintGCDetails, up to JDK 8. A pause is a bracket that may span lines and
+ * hold others, each with a time of its own; the outermost one's is the pause's. Messages from
+ * concurrent threads land anywhere in it.
+ */
+#include "logs/jvm/tracker.h"
 
-const struct log_format jvm8_format = { .description = "(not written yet)" };
+#define ADVICE "-XX:+PrintGCDetails -XX:+PrintGCTimeStamps"
+
+struct jdk8 {
+	struct jvm_tracker tracker;
+	struct jvm_event pause;
+	int64_t depth; /* Of brackets, in `pause`. */
+	int64_t opened_on_line; /* How many of those this line opened. */
+	bool awaits_sizes; /* `pause` has ended, but G1 gives its sizes some lines later. */
+	bool may_hold_scavenge;
+	bool rotated; /* The next header is a repeat. */
+};
+
+static bool skip_back(const char *line, const char **at, const char *text)
+{
+	size_t length = strlen(text);
+
+	if ((size_t)(*at - line) < length || memcmp(*at - length, text, length) != 0)
+		return false;
+	*at -= length;
+	return true;
+}
+
+static bool is_point(char c)
+{
+	return c == '.' || c == ',';
+}
+
+static const char *start_of_number(const char *line, const char *end)
+{
+	while (end > line && (is_digit(end[-1]) || is_point(end[-1])))
+		end--;
+	return end;
+}
+
+/* Reads a number with decimals that ends at *end, and moves back over it. */
+static bool scan_back(const char *line, const char **end, int64_t unit, int64_t *value)
+{
+	const char *start = start_of_number(line, *end), *at = start;
+	int64_t read, resolution;
+
+	if (!scan_decimal(&at, unit, &read, &resolution) || at != *end || resolution == unit)
+		return false;
+	*value = read;
+	*end = start;
+	return true;
+}
+
+/* "DATE: UPTIME: #ID: ", each part optional. */
+static struct jvm_stamp stamp_before(const char *line, const char *at, int64_t *number)
+{
+	struct jvm_stamp stamp = JVM_NO_STAMP;
+
+	*number = UNMEASURED;
+	if (!skip_back(line, &at, ": "))
+		return stamp;
+
+	const char *id = start_of_number(line, at), *before_id = id;
+	if (skip_back(line, &before_id, "#") && scan_integer(&id, number)) {
+		at = before_id;
+		skip_back(line, &at, ": ");
+	}
+	stamp.is_uptime = scan_back(line, &at, NS_PER_S, &stamp.clock_ns);
+	skip_back(line, &at, ": ");
+	if ((size_t)(at - line) >= JVM_DATE_LENGTH) {
+		at -= JVM_DATE_LENGTH;
+		jvm_scan_date(&at, &stamp.unix_ns);
+	}
+	return stamp;
+}
+
+/* ", 0.012 secs", CMS's "0.011/0.012 secs" or Shenandoah's ", 12.345 ms", before a bracket. */
+static int64_t duration_before(const char *line, const char *at)
+{
+	int64_t ns, unit = NS_PER_MS;
+
+	if (skip_back(line, &at, " secs") || skip_back(line, &at, " sec"))
+		unit = NS_PER_S;
+	else if (!skip_back(line, &at, " ms"))
+		return UNMEASURED;
+	if (scan_back(line, &at, unit, &ns) &&
+	    (skip_back(line, &at, ", ") || skip_back(line, &at, "/")))
+		return ns;
+	return UNMEASURED;
+}
+
+static bool opens_pause(const char *at)
+{
+	if (!scan_text(&at, "[GC") && !scan_text(&at, "[Full GC"))
+		return false;
+	scan_text(&at, "--");
+	scan_spaces(&at);
+	return !*at || *at == '(' || *at == '[' || *at == '#' || is_digit(*at) ||
+	       jvm_starts_with(at, "pause") || jvm_starts_with(at, "remark") ||
+	       jvm_starts_with(at, "cleanup");
+}
+
+static bool opens_message(const char *at)
+{
+	return jvm_starts_with(at, "[GC concurrent-") || jvm_starts_with(at, "[CMS-concurrent-") ||
+	       jvm_starts_with(at, "[Concurrent ") || jvm_starts_with(at, "[Pause ");
+}
+
+static bool is_header(const char *text)
+{
+	return (jvm_starts_with(text, "OpenJDK ") || jvm_starts_with(text, "Java HotSpot")) &&
+	       strstr(text, " JRE (");
+}
+
+static const char *find_event(const char *line)
+{
+	const char *at = line;
+
+	while ((at = strchr(at, '[')) && !opens_pause(at) && !opens_message(at))
+		at++;
+	return at;
+}
+
+static bool announces_rotation(const char *text)
+{
+	return is_digit(*text) && strstr(text, " GC log file created ");
+}
+
+static bool recognises(struct line line)
+{
+	const char *event = find_event(line.text);
+	int64_t number, position;
+
+	if (is_header(line.text) || announces_rotation(line.text) ||
+	    strstr(line.text, "Total time for which application threads were stopped: "))
+		return true;
+	return event && (jvm_stamp_position(stamp_before(line.text, event, &number), &position) ||
+			 strstr(event, " secs]") || jvm_starts_with(event, "[GC pause ") ||
+			 jvm_starts_with(event, "[GC (Allocation Failure)"));
+}
+
+static bool locate(struct line line, int64_t *position)
+{
+	const char *event = find_event(line.text);
+	int64_t number;
+
+	return event && jvm_stamp_position(stamp_before(line.text, event, &number), position);
+}
+
+static void send_pause(struct jdk8 *state)
+{
+	if (!state->awaits_sizes)
+		return;
+	state->awaits_sizes = false;
+	jvm_pause(&state->tracker, &state->pause);
+	if (!strcmp(state->pause.name, "Cleanup"))
+		jvm_end_cycle(&state->tracker, &state->pause, true);
+}
+
+static void end_pause(struct log *log, struct jdk8 *state)
+{
+	send_pause(state);
+	if (state->depth)
+		log_not_understood(log);
+	state->depth = state->opened_on_line = 0;
+}
+
+/* The event's time is `earlier_ns` before the stamp in front of its bracket. */
+static struct jvm_event begin_event(struct log *log, struct jdk8 *state, const char *line,
+				    const char *bracket, int64_t earlier_ns)
+{
+	struct jvm_event event = jvm_event_new(UNMEASURED);
+	struct jvm_stamp stamp = stamp_before(line, bracket, &event.number);
+
+	send_pause(state);
+	jvm_enter_run(&state->tracker, log, stamp, ADVICE);
+	if (state->tracker.has_header)
+		jvm_saw_header(&state->tracker, stamp);
+	state->tracker.saw_gc = true;
+	event.start_ns = jvm_time_before(&state->tracker, stamp, earlier_ns);
+	return event;
+}
+
+static void name_pause(struct jdk8 *state, const char *name)
+{
+	jvm_copy_name(state->pause.name, name, name + strlen(name));
+}
+
+static void begin_pause(struct log *log, struct jdk8 *state, const char *line, const char *at)
+{
+	end_pause(log, state);
+	state->pause = begin_event(log, state, line, at, 0);
+	state->may_hold_scavenge = false;
+	name_pause(state, jvm_starts_with(at, "[Full")         ? "Full"
+			  : jvm_starts_with(at, "[GC remark")  ? "Remark"
+			  : jvm_starts_with(at, "[GC cleanup") ? "Cleanup"
+							       : "Young");
+	jvm_find_cause(at, at + 1 + strcspn(at + 1, "[],:0"), state->pause.cause);
+	if (is_digit(state->pause.cause[0]))
+		state->pause.cause[0] = '\0';
+}
+
+/* What a pause is often shows only in what comes inside it. */
+static void refine_pause(struct jdk8 *state, const char *at)
+{
+	static const char *const signs[][2] = {
+		{ "(mixed)", "Mixed" },
+		{ "(partial)", "Mixed" },
+		{ "(CMS Initial Mark)", "Initial Mark" },
+		{ "[1 CMS-initial-mark", "Initial Mark" },
+		{ "(CMS Final Remark)", "Remark" },
+		{ "[YG occupancy", "Remark" },
+		{ "[Tenured", "Full" },
+		{ "[CMS", "Full" },
+	};
+
+	for (size_t i = 0; i < sizeof(signs) / sizeof(*signs); i++) {
+		if (jvm_starts_with(at, signs[i][0]) && !strcmp(state->pause.name, "Young")) {
+			name_pause(state, signs[i][1]);
+			state->may_hold_scavenge = !strcmp(signs[i][1], "Remark");
+		}
+	}
+}
+
+/* A bracket that holds no others, stamped at its end. Returns its last character. */
+static const char *parse_message(struct log *log, struct jdk8 *state, const char *line,
+				 const char *at)
+{
+	const char *end = at + 1 + strcspn(at + 1, "[]"), *name = at + 1;
+	int64_t wall_ns = *end == ']' ? duration_before(line, end) : UNMEASURED;
+	struct jvm_event event = begin_event(log, state, line, at, measure_max(wall_ns, 0));
+	bool is_pause = scan_text(&name, "Pause ");
+
+	scan_text(&name, "GC ");
+	const char *name_end = name + strcspn(name, "0123456789,:[]"), *sizes = name_end;
+	jvm_scan_sizes(&sizes, &event.sizes);
+	skip_back(name, &name_end, "-end");
+	jvm_copy_name(event.name, name, name_end);
+	event.wall_ns = wall_ns;
+
+	if (!strcmp(event.name, "concurrent-mark-start")) {
+		event.kind = GC_KIND_MAJOR;
+		event.heap = "old";
+		jvm_begin_cycle(&state->tracker, &event);
+	} else if (!strcmp(event.name, "concurrent-mark-abort")) {
+		jvm_end_cycle(&state->tracker, &event, false);
+	} else if (measured(wall_ns) && !is_pause) {
+		jvm_phase(&state->tracker, &event);
+		if (!strcmp(event.name, "CMS-concurrent-reset"))
+			jvm_end_cycle(&state->tracker, &event, true);
+	} else if (is_pause && !jvm_starts_with(name_end, ", start") &&
+		   !(measured(wall_ns) && jvm_pause(&state->tracker, &event))) {
+		log_not_understood(log);
+	}
+	return *end == ']' ? end : end - 1;
+}
+
+static void open_bracket(struct log *log, struct jdk8 *state, const char *line, const char *at)
+{
+	if (opens_pause(at)) {
+		if (state->depth == 1 && state->may_hold_scavenge)
+			state->may_hold_scavenge = false;
+		else
+			begin_pause(log, state, line, at);
+	} else if (state->depth && !jvm_starts_with(at, "[0x")) { /* Such a range ends in ")". */
+		refine_pause(state, at);
+	} else {
+		return;
+	}
+	state->depth++;
+	state->opened_on_line++;
+}
+
+static void close_bracket(struct jdk8 *state, const char *line, const char *at)
+{
+	int64_t wall_ns = duration_before(line, at);
+
+	/* The JVM's brackets that span lines all end in a time. Any other is the program's. */
+	if (!measured(wall_ns) && (!state->opened_on_line || state->depth == 1))
+		return;
+	state->opened_on_line -= state->opened_on_line > 0;
+	if (--state->depth)
+		return;
+	state->pause.wall_ns = wall_ns;
+	state->awaits_sizes = true;
+}
+
+static void parse_brackets(struct log *log, struct jdk8 *state, const char *line)
+{
+	state->opened_on_line = 0;
+	for (const char *at = line; *at; at++) {
+		if (*at == '[' && opens_message(at))
+			at = parse_message(log, state, line, at);
+		else if (*at == '[')
+			open_bracket(log, state, line, at);
+		else if (*at == ']' && state->depth)
+			close_bracket(state, line, at);
+		else if (*at == '(' && state->depth == 1)
+			refine_pause(state, at);
+		else if (state->depth == 1 && is_digit(*at) && (at == line || at[-1] == ' '))
+			jvm_scan_sizes(&(const char *){ at }, &state->pause.sizes);
+	}
+}
+
+static void parse_header(struct log *log, struct jdk8 *state, const char *text)
+{
+	const char *version = strstr(text, " (1.");
+
+	end_pause(log, state);
+	if (!state->rotated)
+		jvm_end_run(&state->tracker);
+	jvm_enter_run(&state->tracker, log, JVM_NO_STAMP, ADVICE);
+	state->tracker.has_header |= !state->rotated;
+	state->rotated = false;
+	if (version)
+		jvm_set_version(&state->tracker, version + 2,
+				version + 2 + strcspn(version + 2, "-)"));
+}
+
+static void parse_flags(struct jvm_tracker *tracker, const char *text)
+{
+	static const char *const collectors[][2] = {
+		{ "+UseG1GC", "G1" },
+		{ "+UseSerialGC", "Serial" },
+		{ "+UseParallel", "Parallel" },
+		{ "+UseConcMarkSweepGC", "CMS" },
+		{ "+UseShenandoahGC", "Shenandoah" },
+	};
+
+	for (size_t i = 0; i < sizeof(collectors) / sizeof(*collectors); i++)
+		if (strstr(text, collectors[i][0]))
+			jvm_set_collector(tracker, collectors[i][1]);
+}
+
+static void parse_line(struct log *log, void *context, struct line line)
+{
+	struct jdk8 *state = context;
+	const char *heap =
+		jvm_starts_with(line.text, "[Eden: ") ? strstr(line.text, " Heap: ") : NULL;
+
+	if (heap && state->awaits_sizes && scan_text(&heap, " Heap: "))
+		jvm_scan_sizes(&heap, &state->pause.sizes);
+	else if (is_header(line.text))
+		parse_header(log, state, line.text);
+	else if (announces_rotation(line.text))
+		state->rotated = true;
+	else if (state->tracker.running && jvm_starts_with(line.text, "CommandLine flags: "))
+		parse_flags(&state->tracker, line.text);
+	else
+		parse_brackets(log, state, line.text);
+}
+
+static void finish(struct log *log, void *context)
+{
+	struct jdk8 *state = context;
+
+	end_pause(log, state);
+	jvm_enter_run(&state->tracker, log, JVM_NO_STAMP, ADVICE);
+	jvm_end_run(&state->tracker);
+}
+
+const struct log_format jvm8_format = {
+	.name = "JDK 8 log",
+	.description = "a JVM's -XX:+PrintGC or -XX:+PrintGCDetails (JDK 8 and earlier)",
+	.state_size = sizeof(struct jdk8),
+	.recognises = recognises,
+	.parse_line = parse_line,
+	.locate = locate,
+	.finish = finish,
+};

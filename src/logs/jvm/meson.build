@@ -1,1 +1,1 @@
-logs_sources += files('jdk8.c', 'unified.c')
+logs_sources += files('decorators.c', 'fields.c', 'jdk8.c', 'tracker.c', 'unified.c')

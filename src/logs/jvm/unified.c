@@ -1,3 +1,380 @@
-#include "logs/log.h"
+/* Unified logging (-Xlog:gc), from JDK 9 on. A line's stamp is the end of what it reports. */
+#include <inttypes.h>
 
-const struct log_format jvm_unified_format = { .description = "(not written yet)" };
+#include "logs/jvm/decorators.h"
+#include "logs/jvm/tracker.h"
+
+#define ADVICE "-Xlog:gc*"
+
+struct unified {
+	struct jvm_tracker tracker;
+	bool decorated, in_new_file;
+	int64_t highest_number;
+	int64_t header_pid_or_thread;
+	int64_t full_number, full_ns; /* Of the last pause, if that was a full collection. */
+};
+
+enum subject { SUBJECT_NONE, SUBJECT_PAUSE, SUBJECT_PHASE, SUBJECT_G1_CYCLE, SUBJECT_Z_CYCLE };
+
+/* A line with a GC id. */
+struct message {
+	const char *start; /* At "GC(". */
+	const char *text; /* After the id and ZGC's generation. */
+	int64_t number;
+	char generation; /* ZGC's: 'y' in a minor collection, 'Y' or 'O' in a major one; or NUL. */
+};
+
+static bool find_message(const char *text, struct message *message)
+{
+	for (const char *at = text; (at = strchr(at, '('));) {
+		const char *opening = at++;
+
+		if (opening - text < 2 || opening[-2] != 'G' || opening[-1] != 'C' ||
+		    !scan_integer(&at, &message->number) || at[0] != ')' || at[1] != ' ')
+			continue;
+		at += 2;
+		message->start = opening - 2;
+		message->generation = '\0';
+		if (at[0] && at[1] == ':' && at[2] == ' ') {
+			message->generation = at[0];
+			at += 3;
+		}
+		message->text = at;
+		return true;
+	}
+	return false;
+}
+
+static enum subject subject_of(const char *text)
+{
+	if (jvm_starts_with(text, "Pause "))
+		return SUBJECT_PAUSE;
+	if (scan_text(&text, "Concurrent "))
+		return jvm_starts_with(text, "Cycle") || jvm_starts_with(text, "Mark Cycle")
+			       ? SUBJECT_G1_CYCLE
+			       : SUBJECT_PHASE;
+	if (jvm_starts_with(text, "Garbage Collection (") ||
+	    jvm_starts_with(text, "Major Collection (") ||
+	    jvm_starts_with(text, "Minor Collection ("))
+		return SUBJECT_Z_CYCLE;
+	return SUBJECT_NONE;
+}
+
+static const char *collector_named(const char *text)
+{
+	static const char *const names[][2] = {
+		{ "G1", "G1" },
+		{ "Serial", "Serial" },
+		{ "Parallel", "Parallel" },
+		{ "Concurrent Mark Sweep", "CMS" },
+		{ "Shenandoah", "Shenandoah" },
+		{ "The Z Garbage Collector", "ZGC" },
+		{ "Epsilon", "Epsilon" },
+	};
+
+	if (!scan_text(&text, "Using "))
+		return NULL;
+	for (size_t i = 0; i < sizeof(names) / sizeof(*names); i++)
+		if (!strcmp(text, names[i][0]))
+			return names[i][1];
+	return NULL;
+}
+
+static bool recognises(struct line line)
+{
+	struct message message;
+	const char *text = decorators_skip(line.text);
+
+	if (find_message(line.text, &message))
+		return message.start == text || subject_of(message.text) != SUBJECT_NONE;
+
+	struct decorators decorators = decorators_before(line.text, text);
+	if (collector_named(text))
+		return decorators.any || !strcmp(text, "Using G1");
+	return *decorators.tags &&
+	       (measured(decorators.stamp.clock_ns) || measured(decorators.stamp.unix_ns) ||
+		decorators.tags[2] == ',');
+}
+
+static bool locate(struct line line, int64_t *position)
+{
+	struct message message;
+	bool has_id = find_message(line.text, &message);
+	const char *text = has_id ? message.start : decorators_skip(line.text);
+
+	if (jvm_stamp_position(decorators_before(line.text, text).stamp, position))
+		return true;
+	/* A cut line may have lost its stamp. */
+	if (!has_id || (line.text[0] != '[' && message.start != line.text))
+		return false;
+	*position = message.number;
+	return true;
+}
+
+static void enter_run(struct log *log, struct unified *state, const struct decorators *decorators)
+{
+	if (jvm_enter_run(&state->tracker, log, decorators->stamp, ADVICE)) {
+		state->highest_number = state->full_number = UNMEASURED;
+		state->header_pid_or_thread = UNMEASURED;
+	}
+	state->decorated = decorators->any;
+	if (measured(decorators->pid))
+		state->tracker.run.process.pid = decorators->pid;
+}
+
+/* Reads "WORDS [SIZES] [DURATION]". Returns where the words end; *rest is past what was read. */
+static const char *scan_figures(const char *text, struct jvm_event *event, const char **rest)
+{
+	const char *at = text;
+
+	for (int depth = 0; *at; at++) {
+		if (!depth && at > text && at[-1] == ' ' && is_digit(*at))
+			break;
+		depth += (*at == '(') - (*at == ')');
+	}
+
+	const char *words_end = at;
+	if (jvm_scan_sizes(&at, &event->sizes))
+		scan_spaces(&at);
+	*rest = at;
+
+	int64_t ns;
+	if (scan_decimal(&at, NS_PER_MS, &ns, NULL) && scan_text(&at, "ms")) {
+		event->wall_ns = ns;
+		*rest = at;
+	}
+	return words_end;
+}
+
+/*
+ * Serial and CMS can run a full collection inside a young one, which then ends last, under the
+ * lower id, with a time that includes the other's.
+ */
+static bool encloses_full(const struct unified *state, const struct jvm_event *pause)
+{
+	return pause->number + 1 == state->full_number && pause->wall_ns >= state->full_ns &&
+	       jvm_starts_with(pause->name, "Young");
+}
+
+/* Ids go back only for a cycle that is still open, unless the JVM was started again. */
+static bool shows_restart(struct unified *state, const struct jvm_event *event)
+{
+	return state->tracker.running && !event->number && state->highest_number > 0 &&
+	       !jvm_find_cycle(&state->tracker, 0) && !encloses_full(state, event);
+}
+
+static void take_number(struct unified *state, const struct decorators *decorators, int64_t number)
+{
+	struct log_run *run = &state->tracker.run;
+	int64_t highest = state->highest_number;
+
+	if (number > highest) {
+		if (state->in_new_file && measured(highest) && number > highest + 1)
+			log_run_note(run,
+				     "The files skip from GC(%" PRId64 ") to GC(%" PRId64
+				     "). The collections between are not counted, but the time is.",
+				     highest, number);
+		state->in_new_file = false;
+		state->highest_number = number;
+	}
+	state->tracker.saw_gc = true;
+	/* Another thread wrote the header, so an id that both have is the process's. */
+	if (measured(decorators->pid_or_thread) &&
+	    decorators->pid_or_thread == state->header_pid_or_thread)
+		run->process.pid = decorators->pid_or_thread;
+}
+
+static bool take_pause(struct unified *state, struct jvm_event *pause)
+{
+	if (encloses_full(state, pause)) {
+		pause->wall_ns -= state->full_ns;
+		pause->sizes = JVM_NO_SIZES;
+	}
+	state->full_number = jvm_starts_with(pause->name, "Full") ? pause->number : UNMEASURED;
+	state->full_ns = pause->wall_ns;
+	return jvm_pause(&state->tracker, pause);
+}
+
+static void take_phase(struct jvm_tracker *tracker, const struct decorators *decorators,
+		       const struct jvm_event *phase)
+{
+	const struct jvm_cycle *cycle = jvm_find_cycle(tracker, phase->number);
+
+	if (measured(phase->wall_ns) && !(cycle && cycle->logged_whole) &&
+	    !jvm_starts_with(decorators->tags, "gc,marking"))
+		jvm_phase(tracker, phase);
+}
+
+static void take_g1_cycle(struct jvm_tracker *tracker, struct jvm_event *event)
+{
+	const struct jvm_cycle *cycle = jvm_find_cycle(tracker, event->number);
+
+	event->kind = GC_KIND_MAJOR;
+	event->heap = "old";
+	if (!measured(event->wall_ns)) {
+		if (!cycle)
+			jvm_begin_cycle(tracker, event)->logged_whole = true;
+		return;
+	}
+	if (!cycle || !cycle->has_phases)
+		jvm_phase(tracker, event);
+	jvm_end_cycle(tracker, event, true);
+}
+
+static void take_z_cycle(struct jvm_tracker *tracker, struct jvm_event *event, const char *text)
+{
+	bool aborted = strstr(text, ") Aborted");
+	bool ended = aborted || measured(event->sizes.after_bytes);
+
+	event->kind = jvm_starts_with(text, "Minor") ? GC_KIND_MINOR : GC_KIND_MAJOR;
+	if (!jvm_find_cycle(tracker, event->number)) {
+		struct jvm_cycle *cycle = jvm_begin_cycle(tracker, event);
+
+		if (ended)
+			cycle->collection.start_ns = UNMEASURED;
+	}
+	if (ended)
+		jvm_end_cycle(tracker, event, !aborted);
+}
+
+/* Returns what is left of the line: files joined without a line end put another message there. */
+static const char *parse_message(struct log *log, struct unified *state, struct line line,
+				 const struct message *message, enum subject subject)
+{
+	struct jvm_tracker *tracker = &state->tracker;
+	struct jvm_event event = jvm_event_new(message->number);
+	const char *text = message->text + (subject == SUBJECT_PAUSE ? strlen("Pause ") : 0);
+	const char *rest, *words_end = scan_figures(text, &event, &rest);
+	struct decorators decorators = decorators_before(line.text, message->start);
+	bool timed = measured(event.wall_ns);
+
+	if (decorators.verbose)
+		return rest;
+	jvm_copy_name(event.name, text, words_end);
+	if (subject == SUBJECT_Z_CYCLE || (subject == SUBJECT_PAUSE && timed))
+		jvm_find_cause(text, words_end, event.cause);
+	if (message->generation)
+		event.kind = message->generation == 'y' ? GC_KIND_MINOR : GC_KIND_MAJOR;
+	if (shows_restart(state, &event))
+		jvm_end_run(tracker);
+	enter_run(log, state, &decorators);
+	take_number(state, &decorators, event.number);
+	event.start_ns = jvm_time_before(tracker, decorators.stamp, timed ? event.wall_ns : 0);
+
+	if (subject == SUBJECT_PAUSE && (timed ? !take_pause(state, &event) : *words_end != '\0'))
+		log_not_understood(log);
+	else if (subject == SUBJECT_PHASE)
+		take_phase(tracker, &decorators, &event);
+	else if (subject == SUBJECT_G1_CYCLE && (timed || (!*words_end && !line.unterminated)))
+		take_g1_cycle(tracker, &event);
+	else if (subject == SUBJECT_Z_CYCLE)
+		take_z_cycle(tracker, &event, text);
+	return rest;
+}
+
+static void parse_stall(struct log *log, struct unified *state, const struct decorators *decorators,
+			const char *text)
+{
+	struct jvm_event stall = jvm_event_new(UNMEASURED);
+	const char *rest;
+
+	/* The thread's name, in parentheses, may hold any character. */
+	scan_figures(strrchr(text, ')') ? strrchr(text, ')') + 1 : "", &stall, &rest);
+	if (!measured(stall.wall_ns)) {
+		log_not_understood(log);
+		return;
+	}
+	enter_run(log, state, decorators);
+	state->tracker.saw_gc = true;
+	log_run_span(&state->tracker.run, SPAN_STALL,
+		     jvm_time_before(&state->tracker, decorators->stamp, stall.wall_ns),
+		     stall.wall_ns, "Allocation Stall");
+}
+
+static void parse_header(struct log *log, struct unified *state,
+			 const struct decorators *decorators, const char *collector,
+			 const char *version)
+{
+	struct jvm_tracker *tracker = &state->tracker;
+
+	if (tracker->running && state->decorated && !decorators->any)
+		return;
+	if (tracker->saw_gc || (collector ? tracker->collector[0] : tracker->version[0]))
+		jvm_end_run(tracker);
+	enter_run(log, state, decorators);
+	jvm_saw_header(tracker, decorators->stamp);
+	state->header_pid_or_thread = decorators->pid_or_thread;
+	if (collector)
+		jvm_set_collector(tracker, collector);
+	else
+		jvm_set_version(tracker, version, version + strcspn(version, " +-"));
+}
+
+static void parse_line_without_id(struct log *log, struct unified *state, struct line line)
+{
+	const char *stall = strstr(line.text, "Allocation Stall (");
+	const char *text = stall ? stall : decorators_skip(line.text);
+	struct decorators decorators = decorators_before(line.text, text);
+	const char *collector = collector_named(text);
+
+	if (stall) {
+		parse_stall(log, state, &decorators, text);
+	} else if (collector || (scan_text(&text, "Version: ") && strstr(text, " (release)"))) {
+		parse_header(log, state, &decorators, collector, text);
+	} else if (jvm_starts_with(decorators.tags, "gc,heap,exit") ||
+		   jvm_starts_with(decorators.tags, "gc,exit") ||
+		   jvm_starts_with(decorators.tags, "safepoint")) {
+		enter_run(log, state, &decorators);
+		jvm_time_before(&state->tracker, decorators.stamp, 0);
+	} else if (!*decorators.tags && strstr(line.text, "Pause ") &&
+		   !strcmp(line.text + line.length - 2, "ms")) {
+		log_not_understood(log);
+	}
+}
+
+static void parse_line(struct log *log, void *context, struct line line)
+{
+	struct unified *state = context;
+	struct message message;
+
+	if (!find_message(line.text, &message)) {
+		parse_line_without_id(log, state, line);
+		return;
+	}
+	/* Most lines are about something else, and are dropped with their decorators unread. */
+	for (enum subject subject; (subject = subject_of(message.text)) != SUBJECT_NONE;) {
+		const char *rest = parse_message(log, state, line, &message, subject);
+
+		line.length -= (size_t)(rest - line.text);
+		line.text = rest;
+		if (!find_message(rest, &message))
+			return;
+	}
+	state->tracker.saw_gc |= state->tracker.running;
+}
+
+static void next_file(struct log *log, void *context)
+{
+	(void)log;
+	((struct unified *)context)->in_new_file = true;
+}
+
+static void finish(struct log *log, void *context)
+{
+	struct unified *state = context;
+
+	/* A log with none of the lines that we read still gets a run, to carry the advice. */
+	jvm_enter_run(&state->tracker, log, JVM_NO_STAMP, ADVICE);
+	jvm_end_run(&state->tracker);
+}
+
+const struct log_format jvm_unified_format = {
+	.name = "JVM unified log",
+	.description = "a JVM's -Xlog:gc or -Xlog:gc* (JDK 9 and later)",
+	.state_size = sizeof(struct unified),
+	.recognises = recognises,
+	.parse_line = parse_line,
+	.locate = locate,
+	.next_file = next_file,
+	.finish = finish,
+};

@@ -1,0 +1,20 @@
+/* The bracketed fields in front of a line of unified logging. Each is optional. */
+#pragma once
+
+#include "logs/jvm/fields.h"
+
+struct decorators {
+	bool any;
+	struct jvm_stamp stamp;
+	int64_t pid; /* Measured if the line has both a pid and a thread id. */
+	int64_t pid_or_thread; /* Measured if it has one: they are spelt alike. */
+	bool verbose; /* The level is debug or trace. */
+	const char
+		*tags; /* Runs on to the end of the line; "" unless they are GC's or safepoint. */
+};
+
+/* Those that end just before the message. Whatever precedes them is the program's own output. */
+struct decorators decorators_before(const char *line, const char *message);
+
+/* What follows the bracketed fields at the start of a line. */
+const char *decorators_skip(const char *line);

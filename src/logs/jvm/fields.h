@@ -1,0 +1,41 @@
+/* The pieces that both of the JVM's log formats spell alike. The scanners work as in scan.h. */
+#pragma once
+
+#include "logs/scan.h"
+#include "model/measure.h"
+
+#define JVM_NAME_SIZE 64
+#define JVM_DATE_LENGTH (sizeof("2026-12-25T10:33:17.255+0000") - 1)
+
+/* When a line was written. Either may be unmeasured. */
+struct jvm_stamp {
+	int64_t clock_ns, unix_ns;
+	bool is_uptime; /* The clock is known to count from the JVM's start. */
+};
+
+#define JVM_NO_STAMP ((struct jvm_stamp){ UNMEASURED, UNMEASURED, false })
+
+struct jvm_sizes {
+	int64_t before_bytes, after_bytes, capacity_bytes;
+};
+
+#define JVM_NO_SIZES ((struct jvm_sizes){ UNMEASURED, UNMEASURED, UNMEASURED })
+
+static inline bool jvm_starts_with(const char *text, const char *start)
+{
+	return scan_text(&text, start);
+}
+
+/* Cuts what does not fit, and drops spaces at the end. */
+void jvm_copy_name(char name[JVM_NAME_SIZE], const char *start, const char *end);
+
+bool jvm_scan_date(const char **at, int64_t *unix_ns);
+
+/* "8M->4M(64M)", "8.0M(64.0M)->4.0M(64.0M)" or "8M(12%)->4M(6%)". */
+bool jvm_scan_sizes(const char **at, struct jvm_sizes *sizes);
+
+/* The first of the words in parentheses that is not the name of a kind of pause; or "". */
+void jvm_find_cause(const char *start, const char *end, char cause[JVM_NAME_SIZE]);
+
+/* For putting files in order. */
+bool jvm_stamp_position(struct jvm_stamp stamp, int64_t *position);

@@ -1,0 +1,61 @@
+/*
+ * Turns what a JVM logs into runs, collections and pauses, for both formats. A collection is either
+ * one pause, or a concurrent cycle with several. At most one minor and one major cycle are open.
+ */
+#pragma once
+
+#include "logs/jvm/fields.h"
+#include "logs/log.h"
+
+/* A pause, a phase, or the start or end of a cycle. */
+struct jvm_event {
+	int64_t number; /* The JVM's GC id. */
+	int64_t start_ns, wall_ns;
+	enum gc_kind kind;
+	const char *heap;
+	struct jvm_sizes sizes;
+	char name[JVM_NAME_SIZE], cause[JVM_NAME_SIZE];
+};
+
+struct jvm_cycle {
+	bool open;
+	bool may_be_over; /* Shenandoah does not say when a cycle ends. */
+	bool logged_whole; /* G1 logs the time of the cycle, as well as of the phases in it. */
+	bool has_phases;
+	struct collection collection;
+	char cause[JVM_NAME_SIZE];
+};
+
+struct jvm_tracker {
+	bool running;
+	struct log_run run;
+	const char *advice; /* The flag that logs pauses. */
+	char version[JVM_NAME_SIZE], collector[JVM_NAME_SIZE];
+	bool has_header, saw_gc, saw_pause, saw_cycle;
+	int64_t latest_uptime_ns;
+	struct jvm_cycle minor, major;
+};
+
+struct jvm_event jvm_event_new(int64_t number);
+
+/* Begins a run, unless one is going on that the stamp can belong to. Returns whether it did. */
+bool jvm_enter_run(struct jvm_tracker *tracker, struct log *log, struct jvm_stamp stamp,
+		   const char *advice);
+void jvm_end_run(struct jvm_tracker *tracker);
+
+/* The run's time at `earlier_ns` before the stamp. */
+int64_t jvm_time_before(struct jvm_tracker *tracker, struct jvm_stamp stamp, int64_t earlier_ns);
+
+/* The log holds the JVM's start. */
+void jvm_saw_header(struct jvm_tracker *tracker, struct jvm_stamp stamp);
+void jvm_set_version(struct jvm_tracker *tracker, const char *start, const char *end);
+void jvm_set_collector(struct jvm_tracker *tracker, const char *name);
+
+/* Finds the pause's kind and its part in a collection by its name. False if that is unknown. */
+bool jvm_pause(struct jvm_tracker *tracker, struct jvm_event *pause);
+void jvm_phase(struct jvm_tracker *tracker, const struct jvm_event *phase);
+
+/* NULL if no such cycle is open. */
+struct jvm_cycle *jvm_find_cycle(struct jvm_tracker *tracker, int64_t number);
+struct jvm_cycle *jvm_begin_cycle(struct jvm_tracker *tracker, const struct jvm_event *event);
+void jvm_end_cycle(struct jvm_tracker *tracker, const struct jvm_event *event, bool completed);
