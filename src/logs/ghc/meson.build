@@ -1,1 +1,2 @@
 logs_sources += files('eventlog.c', 'eventlog_stream.c', 'text.c')
+logs_sources += files('closing.c', 'rows.c', 'statistics.c')

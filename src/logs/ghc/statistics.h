@@ -1,0 +1,57 @@
+/* Gathers the lines of GHC's statistics into runs, for `report` and `ghc-stats` alike. */
+#pragma once
+
+#include "logs/ghc/closing.h"
+
+struct ghc_generation {
+	struct ghc_figures closing; /* The GHC_GENERATION_ fields. */
+	int64_t rows, live_bytes_sum, max_live_bytes, longest_row_ns;
+};
+
+struct ghc_run {
+	bool has_heading, has_closing;
+	int64_t rows, row_resolution_ns, last_row_end_ns, oldest_in_rows;
+	struct ghc_figures closing;
+	int64_t oldest_in_closing;
+	bool generations_ended; /* Some other figure came after theirs. */
+	struct ghc_generation generations[GHC_MOST_GENERATIONS];
+};
+
+struct ghc_listener {
+	void (*row)(void *self, const struct ghc_run *run,
+		    const struct ghc_row *row); /* Optional. */
+	void (*run_ended)(void *self, const struct ghc_run *run);
+	void *self;
+};
+
+/* Starts zeroed, but for the listener. */
+struct ghc_statistics {
+	struct ghc_listener listener;
+	bool in_run;
+	struct ghc_run run;
+};
+
+bool ghc_statistics_recognise(struct line line);
+
+/* Returns false if the line looks like the runtime's, and cannot be read. */
+bool ghc_statistics_take(struct ghc_statistics *statistics, struct line line);
+void ghc_statistics_end_run(struct ghc_statistics *statistics);
+
+void ghc_run_clear(struct ghc_run *run);
+
+/* Whether the closing figures cover every generation; in a cut file they may not. */
+bool ghc_run_lists_generations(const struct ghc_run *run);
+
+/* Without that list it is a guess: the oldest in the rows so far, and at least the default. */
+int64_t ghc_run_oldest_generation(const struct ghc_run *run);
+
+/* Of all generations, by the closing figures. */
+int64_t ghc_run_collections(const struct ghc_run *run);
+
+struct ghc_residency {
+	int64_t mean_bytes, max_bytes, samples;
+};
+
+struct ghc_residency ghc_run_closing_residency(const struct ghc_run *run);
+/* From the rows of the oldest generation; unmeasured if there is none. */
+struct ghc_residency ghc_run_row_residency(const struct ghc_run *run);
