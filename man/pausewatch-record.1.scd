@@ -11,8 +11,8 @@ pausewatch-record - record every garbage collection of a program
 
 # DESCRIPTION
 
-Runs _COMMAND_, records each garbage collection of every CRuby (3.1 or later)
-that it starts, and prints the summary of *pausewatch-report*(1) on standard
+Runs _COMMAND_, records each garbage collection of every CRuby (3.1 or later) and
+JVM (9 or later) that it starts, or of the GHC program that it is, and prints the summary of *pausewatch-report*(1) on standard
 error. It follows fork, exec and daemonising; each program in each process has
 its own entry, from the moment the agent starts in it.
 
@@ -87,7 +87,32 @@ can crash with hooks and Ractors, so there the hooks come out at the first
 A Ruby newer than 4.0 is recorded like any other, and the summary says whether
 the hooks agreed with *GC.stat*.
 
-# ATTACHING
+# JVM AND JRUBY
+
+A JVM gets one more GC log, _/tmp/pausewatch-\*.log_; its own logging stays as it
+is. Where the command is *java* or *jruby*, that is an argument. Behind any other
+command but CRuby it is in *JDK_JAVA_OPTIONS*, for which the JVM prints a line on
+standard error. With *-p*, the log is turned on over the JVM's attach socket, which
+takes its user or root, and no ptrace.
+
+The log is turned off and deleted at the end. If pausewatch is killed it stays on,
+rotating within 32 MB; *jcmd* _PID_ *VM.log list* shows it. A JVM that the command
+starts after pausewatch has ended leaves such a file too.
+
+# GHC
+
+A command that is itself a GHC program, with or without *-rtsopts*, gets *-S* in
+*GHCRTS*. The statistics then come on its standard error, so that goes through a
+small relay process, which takes them out and passes on the rest untouched. For the
+program, standard error is then a pipe and not a terminal, and what it writes there
+can appear a moment after later output on standard output. The relay outlives
+pausewatch if need be.
+
+If you give *-s*, *-S* or *-t* yourself, nothing is added and nothing taken out. A
+GHC program that the first one starts inherits *GHCRTS*, and its rows are mixed in.
+Behind a script none is recorded: use *+RTS -Sgc.log* and *pausewatch report*.
+
+# ATTACHING TO RUBY
 
 *By agent*, any CRuby from 3.1 on x86-64 with glibc gives the same figures as a
 launch. It takes the right to ptrace the process: root, *CAP_SYS_PTRACE*, or the

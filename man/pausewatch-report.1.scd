@@ -10,7 +10,7 @@ pausewatch-report - tell what garbage collection cost
 
 # DESCRIPTION
 
-Summarises recordings; *pausewatch.pause* by default. Several processes get a
+Summarises recordings, and the GC logs of the JVM, GHC, Go and V8; *pausewatch.pause* by default. Several processes get a
 total and a row each.
 
 # OPTIONS
@@ -45,6 +45,11 @@ on a busy machine, and higher than ours if other threads run C code meanwhile.
 	A collection marks and then sweeps. Incremental marking and lazy sweeping
 	spread it over many pauses. One that was under way when recording began is in
 	the totals, but not in the counts and means.
+
+*sync, Not pauses*
+	The syncs of GHC's nonmoving collector are pauses, but not collections.
+	Concurrent phases and allocation stalls do not stop the world, and are in no
+	total. Where a log has the runtime's own totals, those are shown.
 
 *p50, p90, p99*
 	Exact, by nearest rank.

@@ -22,6 +22,9 @@ pausewatch - tell what garbage collection costs
 *compare*
 	Compare saved results, recordings or logs.
 
+*ghc-stats*
+	Condense GHC's statistics to one line.
+
 # CONVENTIONS
 
 Results go to standard output and messages to standard error. A file named *-*
@@ -57,4 +60,4 @@ pausewatch report --format markdown
 # SEE ALSO
 
 *pausewatch-record*(1), *pausewatch-report*(1), *pausewatch-bench*(1),
-*pausewatch-compare*(1)
+*pausewatch-compare*(1), *pausewatch-ghc-stats*(1)

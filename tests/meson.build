@@ -6,6 +6,7 @@ endif
 unit_tests = []
 foreach name : [
   'analysis',
+  'log_cuts',
   'ring',
   'ruby_events',
   'statistics',
@@ -21,3 +22,7 @@ foreach name : [
   test(name, unit_tests[-1])
 endforeach
 alias_target('unit-tests', unit_tests)
+
+if cc.get_id() == 'clang'
+  subdir('fuzz')
+endif

@@ -16,7 +16,7 @@ lambda do
     engine = defined?(RUBY_ENGINE) ? RUBY_ENGINE : "ruby"
     version = RUBY_VERSION.split(".").map { |part| part.to_i }
     if engine != "ruby"
-      decline.call("#{engine} is not CRuby")
+      decline.call("#{engine} is not CRuby") unless engine == "jruby" && ENV["PAUSEWATCH_JVM"]
     elsif (version <=> [3, 1]) < 0
       decline.call("Ruby #{RUBY_VERSION} is too old; 3.1 or later is needed")
     elsif $LOADED_FEATURES.none? { |feature| feature.b.end_with?("/pausewatch_ruby.so") }

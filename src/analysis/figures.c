@@ -89,6 +89,10 @@ void figures_add_pause(struct figures *figures, const struct pause *pause)
 
 	kind_add_pause(&figures->all, pause);
 	kind_add_pause(&figures->kinds[pause->kind], pause);
+	if (!pause->paused.wall_ns) {
+		figures->rounded_to_zero++;
+		return;
+	}
 	for (int64_t bound_ns = 10 * NS_PER_US;
 	     bucket < HISTOGRAM_BUCKETS - 1 && pause->paused.wall_ns >= bound_ns; bound_ns *= 10)
 		bucket++;
@@ -332,6 +336,7 @@ void figures_merge(struct figures *total, const struct figures *part, bool first
 		if (is_among_longest(total, entry->pause.paused.wall_ns))
 			rank_pause(total, *entry);
 	measure_add(&total->compactions, part->compactions);
+	total->rounded_to_zero += part->rounded_to_zero;
 	total->under_way += part->under_way;
 	total->unfinished += part->unfinished;
 	merge_heap(total, part, first);
@@ -356,6 +361,14 @@ double figures_share(const struct figures *figures)
 	if (figures->elapsed_ns <= 0 || !measured(figures->paused_within_ns))
 		return NAN;
 	return (double)figures->paused_within_ns / (double)figures->elapsed_ns;
+}
+
+double account_productivity(const struct account *account, bool on_wall)
+{
+	int64_t mutator_ns = on_wall ? account->mutator.wall_ns : account->mutator.cpu_ns;
+	int64_t total_ns = on_wall ? account->total.wall_ns : account->total.cpu_ns;
+
+	return measured(mutator_ns) && total_ns > 0 ? (double)mutator_ns / (double)total_ns : NAN;
 }
 
 bool figures_are_incomplete(const struct figures *figures)

@@ -40,6 +40,7 @@ struct figures {
 	struct kind_figures all, kinds[GC_KIND_COUNT];
 	struct span_figures spans[SPAN_TYPE_COUNT];
 	int64_t histogram[HISTOGRAM_BUCKETS];
+	int64_t rounded_to_zero; /* Pauses of no known length, which are in no bucket. */
 	double utilisation[UTILISATION_MOST_WINDOWS]; /* In a total: the worst. */
 	ARRAY(struct cause_figures) causes; /* Costliest first, once finished. */
 	ARRAY(struct long_pause) longest; /* Longest first. */
@@ -67,6 +68,8 @@ void figures_rank_causes(struct figures *figures);
 
 /* GC's share of the elapsed time, from 0 to 1, or NAN. */
 double figures_share(const struct figures *figures);
+/* The program's own share of its CPU or wall time, as GHC defines it; NAN if unknown. */
+double account_productivity(const struct account *account, bool on_wall);
 /* Some collections or pauses are missing, so totals are lower bounds. */
 bool figures_are_incomplete(const struct figures *figures);
 

@@ -8,7 +8,7 @@
 struct stretch {
 	int64_t since_ns, until_ns;
 	int64_t pid;
-	bool selected;
+	bool selected, cuts;
 };
 
 struct selector {
@@ -61,7 +61,7 @@ static bool resolve(const struct moment *moment, const struct process *process, 
 /* The runtime's own figures are for the whole run, and cannot be cut to a part of it. */
 static struct process clipped(struct process process, const struct stretch *stretch)
 {
-	if (stretch->since_ns <= process.start_ns && stretch->until_ns >= process.end_ns)
+	if (!stretch->cuts)
 		return process;
 	process.start_ns = measure_max(process.start_ns, stretch->since_ns);
 	if (stretch->until_ns < process.end_ns) {
@@ -90,6 +90,7 @@ static void select_process(struct selector *selector, const struct process *proc
 				   measure_max(stretch.since_ns, process->start_ns) <
 					   measure_min(stretch.until_ns, process->end_ns);
 	}
+	stretch.cuts = stretch.since_ns > process->start_ns || stretch.until_ns < process->end_ns;
 	selector->by_id.items[process->id] = stretch;
 	if (!stretch.selected)
 		return;
@@ -128,6 +129,12 @@ static void select_event(void *self, struct event event)
 		if (event.type == EVENT_PAUSE &&
 		    !overlaps(stretch, event.pause->start_ns,
 			      event.pause->start_ns + event.pause->paused.wall_ns))
+			return;
+		if (event.type == EVENT_SPAN &&
+		    !overlaps(stretch, event.span->start_ns,
+			      event.span->start_ns + event.span->wall_ns))
+			return;
+		if (event.type == EVENT_TOTALS && stretch->cuts)
 			return;
 		if (event.type == EVENT_COLLECTION) {
 			reaching_in = *event.collection;

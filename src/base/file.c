@@ -1,8 +1,11 @@
 #include "base/file.h"
 
+#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -89,4 +92,21 @@ int file_open_scratch(void)
 	if (fd >= 0)
 		unlink(path);
 	return fd;
+}
+
+bool file_is_elf_with(const char *path, const void *bytes, size_t size)
+{
+	CLEANUP_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	struct stat status;
+
+	if (fd < 0 || fstat(fd, &status) != 0 || status.st_size < SELFMAG)
+		return false;
+
+	void *file = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
+	if (file == MAP_FAILED)
+		return false;
+	bool found =
+		!memcmp(file, ELFMAG, SELFMAG) && memmem(file, (size_t)status.st_size, bytes, size);
+	munmap(file, (size_t)status.st_size);
+	return found;
 }

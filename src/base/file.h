@@ -20,3 +20,6 @@ bool file_copy_rest(int from, int to);
 int file_open_scratch(void);
 
 const char *file_scratch_directory(void);
+
+/* Whether it is an ELF file that can be read, with these bytes somewhere in it. */
+bool file_is_elf_with(const char *path, const void *bytes, size_t size);

@@ -76,6 +76,14 @@ void strings_add(struct strings *list, const char *text)
 	strings_take(list, must_strdup(text));
 }
 
+void strings_insert(struct strings *list, size_t index, const char *text)
+{
+	strings_take(list, NULL);
+	memmove(&list->items[index + 1], &list->items[index],
+		(list->count - 1 - index) * sizeof(char *));
+	list->items[index] = must_strdup(text);
+}
+
 void strings_add_all(struct strings *list, char *const *texts)
 {
 	for (; texts && *texts; texts++)

@@ -67,6 +67,7 @@ struct strings {
 
 void strings_take(struct strings *list, char *text);
 void strings_add(struct strings *list, const char *text);
+void strings_insert(struct strings *list, size_t index, const char *text);
 void strings_add_all(struct strings *list, char *const *texts);
 /* Returns list->count if the text is not there. */
 size_t strings_find(const struct strings *list, const char *text);

@@ -13,8 +13,8 @@
 #include "bench/harness_link.h"
 #include "bench/job.h"
 #include "bench/tally.h"
-#include "collect/collector.h"
 #include "collect/environment.h"
+#include "collect/instrument.h"
 #include "collect/procfs.h"
 
 struct contestant {
@@ -157,9 +157,10 @@ static struct error *await(struct contestant *contestant, enum harness_message_t
 	}
 }
 
-static struct error *build_environment(struct contestant *contestant, const struct side *side,
-				       size_t padding, struct strings *environment)
+static struct error *prepare_command(struct contestant *contestant, const struct side *side,
+				     size_t padding, struct command *command)
 {
+	struct strings *environment = &command->environment;
 	/* Its size moves the stack, and with that a program's speed. */
 	CLEANUP_FREE char *filler = must_format("%0*d", (int)padding, 0);
 
@@ -172,13 +173,10 @@ static struct error *build_environment(struct contestant *contestant, const stru
 	environment_set(environment, "PAUSEWATCH_PADDING", filler);
 
 	struct error *err = harness_link_init(&contestant->link, environment);
-	if (err || !contestant->arena->loader)
+	if (err || contestant->arena->without_gc)
 		return err;
 	err = collector_create(&contestant->timeline, &contestant->collector);
-	if (!err)
-		ruby_loader_inject(contestant->arena->loader,
-				   collector_address(contestant->collector), environment);
-	return err;
+	return err ? err : instrument(contestant->collector, command);
 }
 
 static void set_paused(const struct contestant *contestant, bool paused)
@@ -192,20 +190,18 @@ struct error *contestant_start(struct arena *arena, const struct side *side,
 			       struct contestant **ret)
 {
 	struct contestant *contestant = must_calloc(1, sizeof(*contestant));
-	CLEANUP(strings_clear) struct strings environment = { 0 };
-	CLEANUP(strings_clear) struct strings command = { 0 };
+	CLEANUP(command_deinit) struct command command = { 0 };
 
 	*ret = contestant;
 	contestant->arena = arena;
 	contestant->timeline = timeline_start(tally_sink(&contestant->tally));
-	strings_add_all(&command, side->words.items);
+	strings_add_all(&command.words, side->words.items);
 	if (benchmark->script)
-		strings_add(&command, benchmark->script);
+		strings_add(&command.words, benchmark->script);
 
-	struct error *err = build_environment(contestant, side, padding, &environment);
+	struct error *err = prepare_command(contestant, side, padding, &command);
 	if (!err)
-		err = job_start(command.items, environment.items, &arena->child_signal_mask,
-				&contestant->job);
+		err = job_start(&command, &arena->child_signal_mask, &contestant->job);
 	if (!err)
 		err = await(contestant, HARNESS_READY);
 	if (!err)

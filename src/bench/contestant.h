@@ -5,13 +5,12 @@
 
 #include "analysis/results.h"
 #include "bench/side.h"
-#include "collect/ruby_loader.h"
 
 struct contestant;
 
 /* What all contestants share. */
 struct arena {
-	struct ruby_loader *loader; /* NULL to measure without GC hooks. */
+	bool without_gc;
 	int cpu; /* For CRuby; -1 for no pinning. */
 	int64_t timeout_ns;
 	bool stops_waiting_sides;

@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 #include "collect/procfs.h"
-#include "collect/spawn.h"
 #include "model/measure.h"
 
 #define KEPT_STDERR 4096
@@ -77,7 +76,7 @@ static void prepare_child(void *context)
 		(struct launch_pad){ monotonic_ns(), cpu_ns_of(&usage), usage.ru_maxrss * 1024 };
 }
 
-struct error *job_start(char *const *argv, char *const *environment, const sigset_t *signal_mask,
+struct error *job_start(const struct command *command, const sigset_t *signal_mask,
 			struct job **ret)
 {
 	struct job *job = must_calloc(1, sizeof(*job));
@@ -92,8 +91,7 @@ struct error *job_start(char *const *argv, char *const *environment, const sigse
 	if (job->group < 0 || pipe2(job->stderr_pipe, O_CLOEXEC) != 0)
 		err = error_from_errno("cannot start a process");
 	else
-		err = spawn(&(struct spawn_options){ argv, environment, prepare_child, job },
-			    &job->pid);
+		err = spawn(command, prepare_child, job, &job->pid);
 	closep(&job->stderr_pipe[1]);
 	if (err) {
 		job->ended = true;

@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-#include "base/error.h"
+#include "collect/spawn.h"
 
 struct job;
 
@@ -16,8 +16,8 @@ struct job_outcome {
 };
 
 /* It gets no input, its output is dropped, and it has the given signal mask. */
-[[nodiscard]] struct error *job_start(char *const *argv, char *const *environment,
-				      const sigset_t *signal_mask, struct job **ret);
+[[nodiscard]] struct error *job_start(const struct command *command, const sigset_t *signal_mask,
+				      struct job **ret);
 /* Kills whatever is left of it. */
 void job_destroy(struct job *job);
 

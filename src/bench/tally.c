@@ -18,6 +18,8 @@ static void take_event(void *self, struct event event)
 
 	if (event.type == EVENT_PROCESS)
 		take_process(tally, event.process);
+	else if (event.type == EVENT_TOTALS)
+		tally->totals[event.totals->kind] = *event.totals;
 	else if (event.type == EVENT_PAUSE)
 		*ARRAY_PUSH(tally->pauses) = *event.pause;
 	else if (event.type == EVENT_COLLECTION && event.collection->extent != EXTENT_UNDER_WAY)
@@ -138,6 +140,35 @@ static void finish_whole_process(const struct tally *tally, struct iteration *it
 			count_or_nan(process->account.allocated_objects);
 }
 
+/* GHC rounds each row to a millisecond, so its own totals stand in: one average collection a kind.
+ */
+static void prefer_totals(const struct tally *tally, struct run *run)
+{
+	double *values = run->iterations.items->values;
+
+	if (!tally->totals[GC_KIND_UNKNOWN].process)
+		return;
+	values[FIELD_PAUSE_MS] = values[FIELD_PAUSE_CPU_MS] = 0;
+	add_cost(values, FIELD_PAUSE_MS, tally->totals[GC_KIND_UNKNOWN].paused);
+	if (tally->totals[GC_KIND_SYNC].process)
+		values[FIELD_PAUSE_MS] += ms_or_nan(tally->totals[GC_KIND_SYNC].paused.wall_ns);
+	run->collections.count = 0;
+	for (enum gc_kind kind = GC_KIND_MINOR; kind <= GC_KIND_MAJOR; kind++) {
+		const struct totals *totals = &tally->totals[kind];
+
+		if (!totals->process || totals->count <= 0)
+			continue;
+		struct timed_collection *average = ARRAY_PUSH(run->collections);
+		average->kind = kind;
+		for (size_t f = 0; f < COLLECTION_FIELD_END; f++)
+			average->values[f] = NAN;
+		average->values[FIELD_PAUSE_MS] =
+			ms_or_nan(totals->paused.wall_ns) / (double)totals->count;
+		average->values[FIELD_PAUSE_CPU_MS] =
+			ms_or_nan(totals->paused.cpu_ns) / (double)totals->count;
+	}
+}
+
 bool tally_apply(const struct tally *tally, int64_t pid, const struct tally_span *spans,
 		 struct run *run)
 {
@@ -167,6 +198,7 @@ bool tally_apply(const struct tally *tally, int64_t pid, const struct tally_span
 		if (is_of(tally, collection->process, pid) &&
 		    (iteration = iteration_at(run, spans, collection->start_ns)))
 			add_collection(run, iteration, collection);
+	prefer_totals(tally, run);
 	ARRAY_FOR_EACH(each, run->iterations)
 		iteration_derive(each);
 	if (run->whole_process)

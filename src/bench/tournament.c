@@ -102,6 +102,7 @@ static struct error *open_arena(struct tournament *tournament)
 	sigset_t signals;
 
 	*arena = (struct arena){
+		.without_gc = options->without_gc,
 		.timeout_ns = options->timeout_ns,
 		.stops_waiting_sides = !options->plan.serial && options->plan.side_count > 1,
 		.on_tick = show_progress,
@@ -122,8 +123,7 @@ static struct error *open_arena(struct tournament *tournament)
 		return error_from_errno("cannot watch for signals");
 	job_adopt_strays();
 
-	struct error *err = choose_cpu(options->cpu, &arena->cpu);
-	return err || options->without_gc ? err : ruby_loader_create(&arena->loader);
+	return choose_cpu(options->cpu, &arena->cpu);
 }
 
 /* The time limit was chosen up front, and never looks at results, so it cannot bias them. */
@@ -199,7 +199,6 @@ struct error *tournament_run(const struct tournament_options *options, struct re
 		err = play_round(&tournament);
 
 	*interrupted_by = tournament.arena.interrupted_by;
-	ruby_loader_destroy(tournament.arena.loader);
 	closep(&tournament.arena.signal_fd);
 	sigprocmask(SIG_SETMASK, &tournament.arena.child_signal_mask, NULL);
 	return err;

@@ -9,7 +9,7 @@
 
 #include "cli/cli.h"
 #include "collect/foreground.h"
-#include "collect/ruby_loader.h"
+#include "collect/instrument.h"
 
 #define EXIT_CANNOT_RUN 126
 #define EXIT_NOT_FOUND 127
@@ -19,14 +19,12 @@
 struct launch {
 	struct recorder *recorder;
 	struct foreground *foreground;
-	struct ruby_loader *loader;
 };
 
 static void step(struct launch *launch)
 {
 	recorder_step(launch->recorder, foreground_fd(launch->foreground));
 	foreground_service(launch->foreground);
-	ruby_loader_collect_notes(launch->loader, launch->recorder->timeline.sink);
 }
 
 static void name_running(const struct launch *launch, const char *before, const char *after)
@@ -94,19 +92,17 @@ static void die_by(int signal_number)
 	sigprocmask(SIG_UNBLOCK, &one, NULL);
 }
 
-int record_launch(struct recorder *recorder, char *const *command, bool wait_all)
+int record_launch(struct recorder *recorder, char *const *words, bool wait_all)
 {
-	CLEANUP(ruby_loader_destroyp) struct ruby_loader *loader = NULL;
 	CLEANUP(foreground_destroyp) struct foreground *foreground = NULL;
-	CLEANUP(strings_clear) struct strings environment = { 0 };
-	struct error *err = ruby_loader_create(&loader);
+	CLEANUP(command_deinit) struct command command = { 0 };
 
+	strings_add_all(&command.words, words);
+	strings_add_all(&command.environment, environ);
+	struct error *err = instrument(recorder->collector, &command);
 	if (err)
 		return cli_finish(err);
-	strings_add_all(&environment, environ);
-	ruby_loader_inject(loader, collector_address(recorder->collector), &environment);
-	err = foreground_start(&(struct foreground_options){ command, environment.items, wait_all },
-			       &foreground);
+	err = foreground_start(&command, wait_all, &foreground);
 	if (err) {
 		int status = err->code == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
 
@@ -116,7 +112,7 @@ int record_launch(struct recorder *recorder, char *const *command, bool wait_all
 
 	recorder_allow_many_descriptors();
 	recorder_start(recorder);
-	int status = run_to_the_end(&(struct launch){ recorder, foreground, loader }, wait_all);
+	int status = run_to_the_end(&(struct launch){ recorder, foreground }, wait_all);
 	if (WIFSIGNALED(status)) {
 		die_by(WTERMSIG(status));
 		return 128 + WTERMSIG(status);

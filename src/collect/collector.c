@@ -64,6 +64,12 @@ void collector_add_source(struct collector *collector, struct source *source)
 	*ARRAY_PUSH(collector->sources) = source;
 }
 
+void collector_watch(struct collector *collector, int fd)
+{
+	epoll_ctl(collector->epoll_fd, EPOLL_CTL_ADD, fd,
+		  &(struct epoll_event){ .events = EPOLLIN | EPOLLET });
+}
+
 struct timeline *collector_timeline(const struct collector *collector)
 {
 	return collector->timeline;
@@ -143,8 +149,9 @@ void collector_service(struct collector *collector)
 	collector->targets.count = kept;
 	/* A child connects before it lets go of its parent's ring, so none falls in between. */
 	admit_callers(collector);
-	ARRAY_FOR_EACH(source, collector->sources)
-		(*source)->type->service(*source);
+	/* By index, since a source may add another. */
+	for (size_t i = 0; i < collector->sources.count; i++)
+		collector->sources.items[i]->type->service(collector->sources.items[i]);
 }
 
 void collector_checkpoint(struct collector *collector)

@@ -22,6 +22,8 @@ const char *collector_address(const struct collector *collector);
 
 /* The collector owns the source from here on, and keeps it until its own end. */
 void collector_add_source(struct collector *collector, struct source *source);
+/* Makes collector_fd readable when this one becomes so. */
+void collector_watch(struct collector *collector, int fd);
 struct timeline *collector_timeline(const struct collector *collector);
 bool collector_is_ready(const struct collector *collector);
 /* The failure of some source, or NULL. */

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static char **find(const struct strings *environment, const char *name)
 {
@@ -41,4 +42,21 @@ void environment_prepend(struct strings *environment, const char *name, const ch
 		old && *old ? must_format("%s%s%s", value, separator, old) : must_strdup(value);
 
 	environment_set(environment, name, joined);
+}
+
+char *environment_find_program(const struct strings *environment, const char *name)
+{
+	CLEANUP_FREE char *folders =
+		must_strdup(environment_get(environment, "PATH") ?: "/bin:/usr/bin");
+
+	if (strchr(name, '/'))
+		return must_strdup(name);
+	for (char *rest = folders; rest;) {
+		const char *folder = strsep(&rest, ":");
+		CLEANUP_FREE char *path = must_format("%s/%s", *folder ? folder : ".", name);
+
+		if (access(path, X_OK) == 0)
+			return TAKE(path);
+	}
+	return NULL;
 }

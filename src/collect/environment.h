@@ -10,3 +10,6 @@ void environment_set(struct strings *environment, const char *name, const char *
 /* Puts the value, then the separator, before whatever the variable holds. */
 void environment_prepend(struct strings *environment, const char *name, const char *value,
 			 const char *separator);
+
+/* The file that exec would run for this name, or NULL. The caller frees it. */
+char *environment_find_program(const struct strings *environment, const char *name);

@@ -58,7 +58,8 @@ static void give_up_stdin_and_stdout(void)
 	dup2(null, STDOUT_FILENO);
 }
 
-struct error *foreground_start(const struct foreground_options *options, struct foreground **ret)
+struct error *foreground_start(const struct command *command, bool adopt_orphans,
+			       struct foreground **ret)
 {
 	CLEANUP(foreground_destroyp) struct foreground *foreground = must_calloc(1, sizeof(**ret));
 
@@ -67,14 +68,10 @@ struct error *foreground_start(const struct foreground_options *options, struct 
 	if (err)
 		return err;
 	foreground->witness = signal_witness_start();
-	if (options->adopt_orphans)
+	if (adopt_orphans)
 		prctl(PR_SET_CHILD_SUBREAPER, 1);
 
-	err = spawn(&(struct spawn_options){ .argv = options->argv,
-					     .environment = options->environment,
-					     .prepare = restore_signals,
-					     .context = foreground },
-		    &foreground->pid);
+	err = spawn(command, restore_signals, foreground, &foreground->pid);
 	if (err)
 		return err;
 	give_up_stdin_and_stdout();

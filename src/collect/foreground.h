@@ -10,14 +10,11 @@
 
 struct foreground;
 
-struct foreground_options {
-	char *const *argv;
-	char *const *environment;
-	bool adopt_orphans; /* So that foreground_has_descendants knows of daemons. */
-};
-
-/* From here on all signals are blocked, and our stdin and stdout are given up. */
-[[nodiscard]] struct error *foreground_start(const struct foreground_options *options,
+/*
+ * From here on all signals are blocked, and our stdin and stdout are given up. With adopt_orphans,
+ * foreground_has_descendants knows of daemons too.
+ */
+[[nodiscard]] struct error *foreground_start(const struct command *command, bool adopt_orphans,
 					     struct foreground **ret);
 void foreground_destroy(struct foreground *foreground);
 DEFINE_CLEANUP(struct foreground *, foreground_destroy)

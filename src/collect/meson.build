@@ -2,7 +2,9 @@ collect_sources = files(
   'collector.c',
   'environment.c',
   'foreground.c',
+  'instrument.c',
   'listener.c',
+  'log_follower.c',
   'procfs.c',
   'resources.c',
   'ring_link.c',
@@ -11,6 +13,7 @@ collect_sources = files(
   'signal_witness.c',
   'spawn.c',
   'target.c',
+  'timeline.c',
 )
 
 if host_machine.cpu_family() != 'x86_64'
@@ -26,6 +29,11 @@ collect_sources += files(
   'attach/stub_x86_64.S',
   'attach/symbols.c',
   'attach/tracee.c',
+  'ghc/launch.c',
+  'ghc/relay.c',
+  'jvm/control.c',
+  'jvm/gc_log.c',
+  'jvm/launch.c',
   'probes/pairing.c',
 )
 

@@ -7,7 +7,14 @@
 
 #include "base/file.h"
 
-struct error *spawn(const struct spawn_options *options, pid_t *pid)
+void command_deinit(struct command *command)
+{
+	strings_clear(&command->words);
+	strings_clear(&command->environment);
+}
+
+struct error *spawn(const struct command *command, void (*prepare)(void *context), void *context,
+		    pid_t *pid)
 {
 	int ends[2], failure;
 
@@ -17,10 +24,11 @@ struct error *spawn(const struct spawn_options *options, pid_t *pid)
 
 	*pid = fork();
 	if (*pid == 0) {
-		if (options->prepare)
-			options->prepare(options->context);
-		environ = (char **)options->environment;
-		execvp(options->argv[0], options->argv);
+		prepare(context);
+		if (command->enter_child)
+			command->enter_child(command->context);
+		environ = command->environment.items;
+		execvp(command->words.items[0], command->words.items);
 		failure = errno;
 		file_write_all(ends[1], &failure, sizeof(failure));
 		_exit(127);
@@ -32,5 +40,5 @@ struct error *spawn(const struct spawn_options *options, pid_t *pid)
 		waitpid(*pid, NULL, 0);
 		errno = failure;
 	}
-	return error_from_errno("cannot run %s", options->argv[0]);
+	return error_from_errno("cannot run %s", command->words.items[0]);
 }

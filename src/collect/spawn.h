@@ -6,12 +6,15 @@
 
 #include "base/error.h"
 
-struct spawn_options {
-	char *const *argv;
-	char *const *environment; /* Its PATH is the one searched. */
-	void (*prepare)(void *context); /* Runs in the child, before exec. May be NULL. */
+struct command {
+	struct strings words;
+	struct strings environment; /* Its PATH is the one searched. */
+	void (*enter_child)(void *context); /* Runs last before exec, unless it is NULL. */
 	void *context;
 };
 
-/* Fails, with the errno of exec, if the program cannot be run. */
-[[nodiscard]] struct error *spawn(const struct spawn_options *options, pid_t *pid);
+void command_deinit(struct command *command);
+
+/* `prepare` runs in the child. Fails, with the errno of exec, if the program cannot be run. */
+[[nodiscard]] struct error *spawn(const struct command *command, void (*prepare)(void *context),
+				  void *context, pid_t *pid);

@@ -77,7 +77,7 @@ static struct process describe(struct timeline *timeline, const struct arrival *
 {
 	const struct wire_hello *hello = &arrival->hello;
 	CLEANUP_FREE char *title = procfs_join_title(hello->title, sizeof(hello->title));
-	struct process process = timeline_new_process(timeline);
+	struct process process = process_new(0);
 
 	process.pid = arrival->pid;
 	if (hello->pid == arrival->pid)
@@ -114,9 +114,8 @@ struct error *target_create(struct timeline *timeline, const struct arrival *arr
 	target->pidfd = procfs_open_pidfd(arrival->pid);
 	epoll_ctl(epoll_fd, EPOLL_CTL_ADD, target->pidfd,
 		  &(struct epoll_event){ .events = EPOLLIN | EPOLLET });
+	timeline_announce(timeline, &target->process);
 	ruby_events_init(&target->events, timeline->sink, &target->process, &arrival->hello);
-
-	sink_send(timeline->sink, EVENT_PROCESS, &target->process);
 	if (process_is_slowed_by_hooks(&target->process))
 		sink_note(timeline->sink, target->process.id,
 			  "Before Ruby 3.3 any GC hook slows allocation: about 15%% more "

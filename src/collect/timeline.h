@@ -1,6 +1,8 @@
 /* What the live sources of one recording share: a sink, a zero of time and the process ids. */
 #pragma once
 
+#include <sys/types.h>
+
 #include "model/sink.h"
 
 struct timeline {
@@ -22,10 +24,9 @@ static inline int64_t timeline_now(const struct timeline *timeline)
 	return monotonic_ns() - timeline->zero_ns;
 }
 
-static inline struct process timeline_new_process(struct timeline *timeline)
-{
-	struct process process = process_new(++timeline->process_count);
+/* An entry for a process from now on, with no id yet. Release it with process_deinit. */
+struct process timeline_describe(const struct timeline *timeline, pid_t pid, const char *runtime,
+				 const char *source);
 
-	process.epoch_ns = timeline->epoch_ns;
-	return process;
-}
+/* Gives the entry its id and epoch, and sends it. */
+void timeline_announce(struct timeline *timeline, struct process *process);

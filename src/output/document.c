@@ -160,6 +160,11 @@ void table_text(struct table *table, const char *text)
 	strings_take(&table->cells, text_printable(text ? text : ""));
 }
 
+void table_label(struct table *table, struct label label)
+{
+	table_text(table, strcmp(label.text, LABEL_UNKNOWN) ? label.text : NULL);
+}
+
 void table_cell(struct table *table, const char *format, ...)
 {
 	va_list args;

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 
 #include "base/memory.h"
+#include "output/label.h"
 
 #define DOCUMENT_WIDTH 100
 
@@ -33,6 +34,9 @@ struct table table_with(const char *alignment, const char *headings);
 PRINTF_LIKE(2) void table_cell(struct table *table, const char *format, ...);
 /* NULL gives an empty cell. */
 void table_text(struct table *table, const char *text);
+
+/* A label that is unknown gives an empty cell, so a column with nothing measured is left out. */
+void table_label(struct table *table, struct label label);
 
 /* Prints the table unless it has no rows, and frees it. In text, the widest 'l' column is cut. */
 void document_table(struct document *document, struct table *table);

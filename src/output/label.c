@@ -37,6 +37,13 @@ struct label label_ms(int64_t ns)
 	return label_mean_ms(ns, 1);
 }
 
+struct label label_rounded_ms(int64_t ns, int64_t resolution_ns)
+{
+	if (ns || resolution_ns <= 1)
+		return label_ms(ns);
+	return label("under %g", (double)resolution_ns / NS_PER_MS);
+}
+
 struct label label_mean_ms(int64_t total_ns, int64_t count)
 {
 	if (!count)

@@ -13,6 +13,8 @@ struct label {
 struct label label_number(double value);
 /* Milliseconds, without the unit. */
 struct label label_ms(int64_t ns);
+/* The same for a figure that a file rounded to this resolution: "under 1" instead of "0". */
+struct label label_rounded_ms(int64_t ns, int64_t resolution_ns);
 struct label label_mean_ms(int64_t total_ns, int64_t count);
 /* With a unit that suits it: "0.350 ms", "2.31 s", "1 h 02 min". */
 struct label label_duration(int64_t ns);

@@ -9,5 +9,6 @@ output_sources = files(
   'label.c',
   'report_json.c',
   'report_notes.c',
+  'report_runtime.c',
   'report_text.c',
 )

@@ -8,6 +8,9 @@
 
 void report_print(struct document *document, const struct summary *summary);
 
+/* The part of that on the heap, and on what the runtime itself says. */
+void report_print_runtime(struct document *document, const struct figures *total);
+
 /* What the figures leave out or blur, a sentence each. */
 void report_notes(const struct summary *summary, struct strings *notes);
 

@@ -33,6 +33,7 @@ static void put_times(json_t *object, const struct kind_figures *kind)
 
 	json_put(pauses, "count", json_count(kind->pauses));
 	json_put(pauses, "total_ms", json_ms(kind->paused.wall_ns));
+	json_put(pauses, "total_resolution_ms", json_ms(kind->resolution_ns));
 	json_put(pauses, "cpu_ms", json_ms(kind->paused.cpu_ns));
 	json_put(pauses, "mean_ms", mean_ms(kind->paused.wall_ns, kind->pauses));
 	json_put(pauses, "max_ms", json_ms(kind->max_ns));
@@ -76,6 +77,20 @@ static json_t *collections_json(const struct figures *figures)
 	return object;
 }
 
+static json_t *cost_json(struct cost cost)
+{
+	return json_pack("{so so}", "wall_ms", json_ms(cost.wall_ns), "cpu_ms",
+			 json_ms(cost.cpu_ns));
+}
+
+static json_t *spans_json(const struct span_figures *spans)
+{
+	if (!spans->count)
+		return json_null();
+	return json_pack("{so so so}", "count", json_count(spans->count), "total_ms",
+			 json_ms(spans->total_ns), "max_ms", json_ms(spans->max_ns));
+}
+
 static json_t *account_json(const struct account *own)
 {
 	json_t *object = json_object();
@@ -86,6 +101,18 @@ static json_t *account_json(const struct account *own)
 	json_put(object, "count_before", json_count(own->collections_before));
 	json_put(object, "total_time_ms", json_ms(own->gc_cpu_ns));
 	json_put(object, "total_time_resolution_ms", json_ms(own->gc_cpu_resolution_ns));
+	if (!measured(own->mutator.cpu_ns) && !measured(own->allocated_bytes))
+		return object;
+	json_put(object, "init", cost_json(own->init));
+	json_put(object, "mutator", cost_json(own->mutator));
+	json_put(object, "concurrent", cost_json(own->concurrent));
+	json_put(object, "total", cost_json(own->total));
+	json_put(object, "productivity", json_number(account_productivity(own, false)));
+	json_put(object, "allocated_bytes", json_count(own->allocated_bytes));
+	json_put(object, "memory_bytes", json_count(own->memory_bytes));
+	json_put(object, "max_residency_bytes", json_count(own->max_residency_bytes));
+	json_put(object, "mean_residency_bytes", json_count(own->mean_residency_bytes));
+	json_put(object, "residency_samples", json_count(own->residency_samples));
 	return object;
 }
 
@@ -98,6 +125,8 @@ static json_t *heap_json(const struct figures *figures)
 	json_put(object, "first_slots", json_count(figures->first_heap_slots));
 	json_put(object, "last_slots", json_count(figures->last_heap_slots));
 	json_put(object, "last_live_slots", json_count(figures->last_live_slots));
+	json_put(object, "first_used_bytes", json_count(figures->first_used_bytes));
+	json_put(object, "last_used_bytes", json_count(figures->last_used_bytes));
 	json_put(object, "peak_bytes", json_count(figures->peak_heap_bytes));
 	return object;
 }
@@ -157,6 +186,7 @@ static json_t *longest_json(const struct figures *figures)
 		json_put(object, "start_ms", json_ms(entry->pause.start_ns));
 		json_put(object, "time", time_json(entry->epoch_ns, entry->pause.start_ns));
 		json_put(object, "pid", json_count(entry->pid));
+		json_put(object, "name", json_text(entry->name));
 		json_put(object, "thread", json_count(entry->pause.thread));
 		json_put(object, "collection", json_count(entry->number));
 		json_put(object, "kind", json_text(gc_kind_name(entry->pause.kind)));
@@ -195,6 +225,8 @@ static json_t *put_figures(json_t *object, const struct figures *figures,
 	json_put(object, "dropped_events", json_count(figures->process.dropped_events));
 	put_times(object, &figures->all);
 	json_put(object, "by_kind", kinds_json(figures));
+	json_put(object, "concurrent", spans_json(&figures->spans[SPAN_CONCURRENT]));
+	json_put(object, "stalls", spans_json(&figures->spans[SPAN_STALL]));
 	json_put(object, "own", account_json(&figures->process.account));
 	json_put(object, "heap", heap_json(figures));
 	json_put(object, "histogram",

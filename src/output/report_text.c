@@ -11,12 +11,6 @@
 #define SHOWN_PAUSES 5
 #define BAR_WIDTH 40
 
-/* For a table: a column with nothing measured in it is left out. */
-static void cell(struct table *table, struct label label)
-{
-	table_text(table, strcmp(label.text, LABEL_UNKNOWN) ? label.text : NULL);
-}
-
 static void print_heading(struct document *document, const struct summary *summary)
 {
 	const struct figures *total = summary_total(summary);
@@ -52,6 +46,11 @@ static void print_share(struct document *document, const struct figures *total)
 		document_title(document, "GC's pause time is unknown.");
 		return;
 	}
+	if (total->all.paused.wall_ns == 0 && total->all.resolution_ns > 1) {
+		document_title(document, "GC took %s ms.",
+			       label_rounded_ms(0, total->all.resolution_ns).text);
+		return;
+	}
 	if (isfinite(figures_share(total)))
 		sentence_add(&line, "GC took %s%s of the run: ", bound,
 			     label_percent(figures_share(total)).text);
@@ -65,8 +64,9 @@ static void print_share(struct document *document, const struct figures *total)
 		sentence_add(&line, " (%s ms with their parts outside it)",
 			     label_ms(total->all.paused.wall_ns).text);
 	else if (measured(total->all.paused.cpu_ns))
-		sentence_add(&line, " (%s ms of CPU time)",
-			     label_ms(total->all.paused.cpu_ns).text);
+		sentence_add(
+			&line, " (%s ms of CPU time)",
+			label_rounded_ms(total->all.paused.cpu_ns, total->all.resolution_ns).text);
 	document_title(document, "%s.", line);
 }
 
@@ -75,14 +75,17 @@ static void add_kind_row(struct table *table, const char *name, const struct kin
 	bool phases = measured(kind->mark.wall_ns);
 
 	table_text(table, name);
-	cell(table, label_count(kind->collections));
-	cell(table, label_ms(kind->mark.wall_ns));
-	cell(table, label_mean_ms(kind->counted_mark_ns, phases ? kind->collections : UNMEASURED));
-	cell(table, label_ms(kind->sweep.wall_ns));
-	cell(table, label_mean_ms(kind->counted_sweep_ns, phases ? kind->collections : UNMEASURED));
-	cell(table, label_count(kind->pauses));
-	cell(table, label_ms(kind->paused.wall_ns));
-	cell(table, label_mean_ms(kind->paused.wall_ns, kind->pauses));
+	table_label(table, label_count(kind->collections));
+	table_label(table, label_ms(kind->mark.wall_ns));
+	table_label(table,
+		    label_mean_ms(kind->counted_mark_ns, phases ? kind->collections : UNMEASURED));
+	table_label(table, label_ms(kind->sweep.wall_ns));
+	table_label(table,
+		    label_mean_ms(kind->counted_sweep_ns, phases ? kind->collections : UNMEASURED));
+	table_label(table, label_count(kind->pauses));
+	table_label(table,
+		    label_rounded_ms(kind->paused.wall_ns, kind->pauses ? kind->resolution_ns : 0));
+	table_label(table, label_mean_ms(kind->paused.wall_ns ?: UNMEASURED, kind->pauses));
 }
 
 static void print_kinds(struct document *document, const struct figures *total)
@@ -97,8 +100,49 @@ static void print_kinds(struct document *document, const struct figures *total)
 		if (other->collections > 0 || other->pauses > 0)
 			add_kind_row(&table, "other", other);
 	}
+	if (total->kinds[GC_KIND_SYNC].pauses > 0)
+		add_kind_row(&table, "sync", &total->kinds[GC_KIND_SYNC]);
 	add_kind_row(&table, "all", &total->all);
 	document_table(document, &table);
+}
+
+static void print_spans(struct document *document, const struct figures *total)
+{
+	static const char *const names[SPAN_TYPE_COUNT] = { "concurrent phases",
+							    "allocation stalls" };
+	struct table table = table_with("lrrr", "Not pauses|count|total ms|max ms");
+
+	for (size_t type = 0; type < SPAN_TYPE_COUNT; type++) {
+		if (!total->spans[type].count)
+			continue;
+		table_text(&table, names[type]);
+		table_label(&table, label_count(total->spans[type].count));
+		table_label(&table, label_ms(total->spans[type].total_ns));
+		table_label(&table, label_ms(total->spans[type].max_ns));
+	}
+	document_table(document, &table);
+}
+
+static void add_bar(struct table *table, const char *range, int64_t count, int64_t most,
+		    bool markdown)
+{
+	CLEANUP_FREE char *bar = NULL;
+
+	for (int64_t i = 0; i * most < count * BAR_WIDTH; i++)
+		sentence_add(&bar, "%s", markdown ? "█" : "#");
+	table_text(table, range);
+	table_label(table, label_count(count));
+	table_text(table, bar);
+}
+
+/* No pause takes no time: a 0 is a log's rounding. */
+static struct label pause_length(int64_t ns)
+{
+	struct label label = { "logged as 0" };
+
+	if (ns)
+		snprintf(label.text, sizeof(label.text), "%.40s ms", label_ms(ns).text);
+	return label;
 }
 
 static void print_histogram(struct document *document, const struct figures *total)
@@ -109,7 +153,7 @@ static void print_histogram(struct document *document, const struct figures *tot
 	};
 	struct table table = table_with("lrl", "Pause length|pauses|");
 	size_t first = HISTOGRAM_BUCKETS, last = 0;
-	int64_t most = 0;
+	int64_t most = total->rounded_to_zero;
 
 	for (size_t b = 0; b < HISTOGRAM_BUCKETS; b++) {
 		if (!total->histogram[b])
@@ -118,15 +162,10 @@ static void print_histogram(struct document *document, const struct figures *tot
 		last = b;
 		most = measure_max(most, total->histogram[b]);
 	}
-	for (size_t b = first; b <= last; b++) {
-		CLEANUP_FREE char *bar = NULL;
-
-		for (int64_t i = 0; i * most < total->histogram[b] * BAR_WIDTH; i++)
-			sentence_add(&bar, "%s", document->markdown ? "█" : "#");
-		table_text(&table, ranges[b]);
-		cell(&table, label_count(total->histogram[b]));
-		table_text(&table, bar);
-	}
+	if (total->rounded_to_zero)
+		add_bar(&table, "logged as 0", total->rounded_to_zero, most, document->markdown);
+	for (size_t b = first; b <= last; b++)
+		add_bar(&table, ranges[b], total->histogram[b], most, document->markdown);
 	document_table(document, &table);
 }
 
@@ -137,11 +176,15 @@ static void print_spread(struct document *document, const struct summary *summar
 	struct utilisation_windows windows = summary_windows(summary);
 	CLEANUP_FREE char *line = NULL;
 
-	if (!measured(all->p50_ns))
+	if (!measured(all->p50_ns)) {
+		if (all->max_ns > 0)
+			document_item(document, "Longest pause: %s.",
+				      pause_length(all->max_ns).text);
 		return;
-	document_item(document, "Pauses: p50 %s ms, p90 %s ms, p99 %s ms, max %s ms.",
-		      label_ms(all->p50_ns).text, label_ms(all->p90_ns).text,
-		      label_ms(all->p99_ns).text, label_ms(all->max_ns).text);
+	}
+	document_item(document, "Pauses: p50 %s, p90 %s, p99 %s, max %s.",
+		      pause_length(all->p50_ns).text, pause_length(all->p90_ns).text,
+		      pause_length(all->p99_ns).text, pause_length(all->max_ns).text);
 	for (size_t w = 0; w < windows.count; w++)
 		if (isfinite(total->utilisation[w]))
 			sentence_add(&line, "%s%s of %g ms", line ? ", " : "",
@@ -150,52 +193,6 @@ static void print_spread(struct document *document, const struct summary *summar
 	if (line)
 		document_item(document, "Minimum mutator utilisation: %s%s.",
 			      figures_are_incomplete(total) ? "at most " : "", line);
-}
-
-static void print_heap(struct document *document, const struct figures *total)
-{
-	CLEANUP_FREE char *heap = NULL;
-
-	if (isfinite(total->objects_per_second))
-		document_item(document, "Allocation: %s objects, %s a second.",
-			      label_count(total->allocated_objects).text,
-			      label_count(llround(total->objects_per_second)).text);
-	else if (measured(total->allocated_objects))
-		document_item(document, "Allocation: %s objects.",
-			      label_count(total->allocated_objects).text);
-	if (measured(total->first_heap_slots) && measured(total->last_heap_slots))
-		sentence_add(&heap, "from %s to %s slots",
-			     label_count(total->first_heap_slots).text,
-			     label_count(total->last_heap_slots).text);
-	if (measured(total->peak_heap_bytes))
-		sentence_add(&heap, "%s%s at its largest", heap ? ", " : "",
-			     label_bytes(total->peak_heap_bytes).text);
-	if (total->compactions > 0)
-		sentence_add(&heap, "%scompacted %s", heap ? ", " : "",
-			     label_plural(total->compactions, "time", "times").text);
-	if (heap)
-		document_item(document, "Heap: %s.", heap);
-}
-
-static void print_account(struct document *document, const struct figures *total)
-{
-	const struct account *own = &total->process.account;
-	CLEANUP_FREE char *line = NULL;
-
-	if (!measured(own->collections))
-		return;
-	sentence_add(&line, "Ruby's own figures: %s",
-		     label_plural(own->collections, "collection", "collections").text);
-	if (measured(own->major))
-		sentence_add(&line, " (%s major)", label_count(own->major).text);
-	if (own->collections_before > 0)
-		sentence_add(&line, " after %s earlier", label_count(own->collections_before).text);
-	if (measured(own->gc_cpu_ns) && own->gc_cpu_resolution_ns == 1)
-		sentence_add(&line, ", GC.total_time %s ms of CPU", label_ms(own->gc_cpu_ns).text);
-	else if (measured(own->gc_cpu_ns))
-		sentence_add(&line, ", GC.total_time about %" PRId64 " ms of CPU",
-			     own->gc_cpu_ns / NS_PER_MS);
-	document_item(document, "%s.", line);
 }
 
 static void print_causes(struct document *document, const struct figures *total)
@@ -214,15 +211,15 @@ static void print_causes(struct document *document, const struct figures *total)
 		}
 		table_text(&table, advice.words);
 		table_text(&table, gc_kind_name(cause->kind));
-		cell(&table, label_count(cause->collections));
-		cell(&table, label_ms(cause->paused_ns));
+		table_label(&table, label_count(cause->collections));
+		table_label(&table, label_ms(cause->paused_ns));
 		table_text(&table, advice.setting);
 	}
 	if (rest.collections) {
 		table_cell(&table, "%zu more", total->causes.count - SHOWN_CAUSES);
 		table_text(&table, NULL);
-		cell(&table, label_count(rest.collections));
-		cell(&table, label_ms(rest.paused_ns));
+		table_label(&table, label_count(rest.collections));
+		table_label(&table, label_ms(rest.paused_ns));
 		table_text(&table, NULL);
 	}
 	document_table(document, &table);
@@ -230,6 +227,8 @@ static void print_causes(struct document *document, const struct figures *total)
 
 static const char *phase_words(const struct pause *pause)
 {
+	if (pause->name)
+		return pause->name;
 	if (pause->mark.wall_ns > 0)
 		return pause->sweep.wall_ns > 0 ? "mark, sweep" : "mark";
 	return pause->sweep.wall_ns > 0 ? "sweep" : NULL;
@@ -245,8 +244,8 @@ static void print_longest(struct document *document, const struct summary *summa
 		const struct long_pause *entry = &total->longest.items[i];
 		const struct pause *pause = &entry->pause;
 
-		cell(&table, label_ms(pause->paused.wall_ns));
-		cell(&table, label_time_of_day(entry->epoch_ns, pause->start_ns));
+		table_label(&table, label_ms(pause->paused.wall_ns));
+		table_label(&table, label_time_of_day(entry->epoch_ns, pause->start_ns));
 		table_cell(&table, measured(pause->start_ns) ? "%.3f" : "",
 			   (double)pause->start_ns / NS_PER_S);
 		table_cell(&table,
@@ -273,15 +272,16 @@ static void print_processes(struct document *document, const struct summary *sum
 		bool any_missed = summary_total(summary)->process.missed_collections > 0;
 
 		table_cell(&table, measured(process->pid) ? "%" PRId64 : "", process->pid);
-		cell(&table, label_time_of_day(process->epoch_ns, process->start_ns));
+		table_label(&table, label_time_of_day(process->epoch_ns, process->start_ns));
 		table_cell(&table, measured(figures->elapsed_ns) ? "%.3f" : "",
 			   (double)figures->elapsed_ns / NS_PER_S);
-		cell(&table, label_count(figures->all.collections));
-		cell(&table, label_count(figures->kinds[GC_KIND_MAJOR].collections));
-		cell(&table, label_count(any_missed ? process->missed_collections : UNMEASURED));
-		cell(&table, label_ms(figures->all.paused.wall_ns));
-		cell(&table, label_percent(figures_share(figures)));
-		cell(&table, label_ms(figures->all.max_ns));
+		table_label(&table, label_count(figures->all.collections));
+		table_label(&table, label_count(figures->kinds[GC_KIND_MAJOR].collections));
+		table_label(&table,
+			    label_count(any_missed ? process->missed_collections : UNMEASURED));
+		table_label(&table, label_ms(figures->all.paused.wall_ns));
+		table_label(&table, label_percent(figures_share(figures)));
+		table_label(&table, label_ms(figures->all.max_ns));
 		table_text(&table, process->title);
 	}
 	document_table(document, &table);
@@ -321,20 +321,22 @@ void report_print(struct document *document, const struct summary *summary)
 	const struct figures *total = summary_total(summary);
 
 	if (!summary_process_count(summary)) {
-		document_paragraph(
-			document, "No supported runtime showed up, so nothing was measured. "
-				  "pausewatch records CRuby 3.1 or later, which it reaches through "
-				  "RUBYOPT: a command that clears its environment (sudo, env -i, a "
-				  "container) or passes --disable=rubyopt hides Ruby from it.");
+		document_paragraph(document,
+				   "No supported runtime showed up, so nothing was measured. "
+				   "pausewatch records CRuby from 3.1, JVMs from JDK 9, and a GHC "
+				   "program that is the command itself. It reaches the first two "
+				   "through RUBYOPT and JDK_JAVA_OPTIONS, so a command that clears "
+				   "its environment (sudo, env -i, a container) hides them. For Go "
+				   "and V8, `pausewatch report` reads the log.");
 		print_notes(document, summary);
 		return;
 	}
 	print_heading(document, summary);
 	print_share(document, total);
 	print_kinds(document, total);
+	print_spans(document, total);
 	print_spread(document, summary);
-	print_heap(document, total);
-	print_account(document, total);
+	report_print_runtime(document, total);
 	print_histogram(document, total);
 	if (total->causes.count > 1 || (total->causes.count && total->causes.items[0].cause))
 		print_causes(document, total);

@@ -141,3 +141,5 @@ needs_ptrace() {
 	[ "$(id -u)" -eq 0 ] || [ "$(cat /proc/sys/kernel/yama/ptrace_scope 2>/dev/null || echo 0)" -eq 0 ] ||
 		skip "needs the right to ptrace"
 }
+
+IFS=: read -ra JAVAS <<<"$(command -v java)${PAUSEWATCH_TEST_JAVAS:+:$PAUSEWATCH_TEST_JAVAS}"

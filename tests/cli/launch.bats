@@ -152,6 +152,7 @@ load helpers
 @test "a JRuby child is not broken" {
 	run -0 pausewatch record -- ruby -e 'exit system("jruby", "--dev", "--disable-gems", "-e", "puts 6 * 7")'
 	says "$output" 42 "jruby is not CRuby"
+	[[ $output != *"Picked up"* ]]
 }
 
 @test "an old Ruby is left alone, and the summary says why" {

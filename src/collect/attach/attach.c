@@ -4,37 +4,19 @@
 #include <unistd.h>
 
 #include "collect/attach/ruby_image.h"
-#include "collect/procfs.h"
+#include "collect/jvm/control.h"
+#include "collect/jvm/gc_log.h"
 
 #define START_PATIENCE_NS (400 * NS_PER_MS)
-
-struct process attach_describe(pid_t pid, const struct timeline *timeline, const char *runtime,
-			       const char *source)
-{
-	struct process process = process_new(0);
-
-	process.pid = pid;
-	process.parent_pid = measure_checked(procfs_status(pid, "PPid"));
-	process.title = procfs_title(pid);
-	process.runtime = must_strdup(runtime);
-	process.source = must_strdup(source);
-	process.start_ns = process.end_ns = timeline_now(timeline);
-	return process;
-}
-
-void attach_announce(struct process *process, struct timeline *timeline)
-{
-	struct process fresh = timeline_new_process(timeline);
-
-	process->id = fresh.id;
-	process->epoch_ns = fresh.epoch_ns;
-	sink_send(timeline->sink, EVENT_PROCESS, process);
-}
 
 /* `ruby app.rb & pausewatch record -p $!` can get here before Ruby has booted, or even run exec. */
 static bool looks_started(const struct remote *remote)
 {
 	struct ruby_image image;
+
+	if (remote_mapping_named(remote, "libjvm.so"))
+		return jvm_is_reachable(remote->pid);
+
 	CLEANUP(error_freep) struct error *err = ruby_image_find(remote, &image);
 
 	return err ? err->code != ENOEXEC : image.booted;
@@ -83,6 +65,8 @@ static struct error *attach_some_way(struct collector *collector, struct remote 
 		return err;
 	if (options->way == ATTACH_BY_PROBES)
 		return probes_attach(collector, remote);
+	if (remote_mapping_named(remote, "libjvm.so"))
+		return jvm_attach(collector, remote, options);
 	err = ruby_attach(collector, remote, options);
 	if (err && err->code == EPERM && options->way == ATTACH_ANY_WAY && !options->sample_hz)
 		return fall_back_on_probes(collector, remote, options, err);

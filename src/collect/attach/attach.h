@@ -25,9 +25,3 @@ struct attach_options {
 [[nodiscard]] struct error *ruby_attach(struct collector *collector, struct remote *remote,
 					const struct attach_options *options);
 [[nodiscard]] struct error *probes_attach(struct collector *collector, struct remote *remote);
-
-/* An entry for the process, from now on, with its pid and title. Release it with process_deinit. */
-struct process attach_describe(pid_t pid, const struct timeline *timeline, const char *runtime,
-			       const char *source);
-/* Gives the entry its id and epoch, and sends it. */
-void attach_announce(struct process *process, struct timeline *timeline);

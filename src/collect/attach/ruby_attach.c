@@ -50,7 +50,7 @@ static void end_without_agent(struct ruby_attachment *attachment, enum process_e
 	process->sight = SEES_COLLECTIONS | SEES_PAUSES | SEES_KINDS | SEES_PHASES | SEES_CPU;
 	process->missed_collections = process->dropped_events = 0;
 	process->ending = ending;
-	attach_announce(process, attachment->timeline);
+	timeline_announce(attachment->timeline, process);
 	sink_note(attachment->timeline->sink, process->id,
 		  "It was waiting all the time, and ran no Ruby code.");
 	stop_waiting(attachment, NULL);
@@ -241,7 +241,7 @@ struct error *ruby_attach(struct collector *collector, struct remote *remote,
 	attachment->lock_fd = attachment->remote.pidfd = -1;
 	attachment->timeline = collector_timeline(collector);
 	attachment->injection = (struct injection){ .remote = remote, .image = image };
-	attachment->process = attach_describe(remote->pid, attachment->timeline, "ruby", "agent");
+	attachment->process = timeline_describe(attachment->timeline, remote->pid, "ruby", "agent");
 	attachment->process.version = must_strdup(image.version);
 	attachment->process.description = must_strdup(image.description);
 	prepare_request(&attachment->injection, collector, options);

@@ -5,10 +5,9 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "collect/attach/attach.h"
 #include "collect/attach/ruby_image.h"
 #include "collect/probes/pairing.h"
@@ -120,20 +119,12 @@ static const struct source_type probes_type = {
 static struct error *check_for_probes(const char *path)
 {
 	static const char note[] = "ruby\0gc__mark__begin";
-	CLEANUP_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-	struct stat status;
-
-	if (fd < 0 || fstat(fd, &status) != 0)
+	if (access(path, R_OK) != 0)
 		return error_from_errno("cannot read its Ruby at %s", path);
-	void *bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
-	bool found =
-		bytes != MAP_FAILED && memmem(bytes, (size_t)status.st_size, note, sizeof(note));
-
-	if (bytes != MAP_FAILED)
-		munmap(bytes, (size_t)status.st_size);
-	return found ? NULL
-		     : error_new("this build of Ruby has no probes; use --via agent, or a Ruby "
-				 "configured with --enable-dtrace");
+	return file_is_elf_with(path, note, sizeof(note))
+		       ? NULL
+		       : error_new("this build of Ruby has no probes; use --via agent, or a Ruby "
+				   "configured with --enable-dtrace");
 }
 
 /* The mapping's own file is right even after an upgrade, but only root may open that. */
@@ -209,11 +200,11 @@ struct error *probes_attach(struct collector *collector, struct remote *remote)
 	}
 
 	error_free(ruby_image_find(remote, &image));
-	probes->process = attach_describe(remote->pid, probes->timeline, "ruby", "probes");
+	probes->process = timeline_describe(probes->timeline, remote->pid, "ruby", "probes");
 	probes->process.version = must_strdup(*image.version ? image.version : NULL);
 	probes->process.description = must_strdup(*image.description ? image.description : NULL);
 	probes->process.sight = SEES_COLLECTIONS | SEES_PAUSES | SEES_PHASES;
-	attach_announce(&probes->process, probes->timeline);
+	timeline_announce(probes->timeline, &probes->process);
 	sink_note(probes->timeline->sink, probes->process.id,
 		  "Probes cannot see kinds, causes, CPU time, forked children, or the steps of "
 		  "incremental marking, so major collections look cheaper than they are.");

@@ -1,0 +1,13 @@
+/* Changes a command so that whatever supported runtime it starts reports to a collector. */
+#pragma once
+
+#include "collect/collector.h"
+#include "collect/spawn.h"
+
+[[nodiscard]] struct error *instrument(struct collector *collector, struct command *command);
+
+/* One for each runtime. `program` is the file that the command runs, or NULL if there is none. */
+[[nodiscard]] struct error *ruby_instrument(struct collector *collector, struct command *command);
+void jvm_instrument(struct collector *collector, struct command *command, const char *program);
+bool ghc_built(const char *program);
+[[nodiscard]] struct error *ghc_instrument(struct collector *collector, struct command *command);

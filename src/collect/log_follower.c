@@ -1,0 +1,97 @@
+#include "collect/log_follower.h"
+
+#include <stdlib.h>
+
+static void move_time(struct log_follower *follower, int64_t *ns)
+{
+	if (measured(*ns))
+		*ns = measure_checked(*ns + follower->shift_ns);
+	if (measured(*ns))
+		follower->process.start_ns = measure_min(follower->process.start_ns, *ns);
+}
+
+static void adopt_text(const char **ours, const char *theirs)
+{
+	if (theirs && !*ours)
+		*ours = must_strdup(theirs);
+}
+
+/* The log knows the runtime; we know the process and its times. */
+static void learn_of_process(struct process *process, const struct process *from_log)
+{
+	adopt_text(&process->version, from_log->version);
+	adopt_text(&process->description, from_log->description);
+	process->sight = from_log->sight;
+	process->account = from_log->account;
+}
+
+static void translate(void *self, struct event event)
+{
+	struct log_follower *follower = self;
+	struct sink output = follower->timeline->sink;
+	union any_event copy;
+
+	if (event.type == EVENT_PROCESS) {
+		learn_of_process(&follower->process, event.process);
+		return;
+	}
+	event = event_with_process(event, follower->process.id, &copy);
+	if (event.type == EVENT_PAUSE) {
+		move_time(follower, &copy.pause.start_ns);
+	} else if (event.type == EVENT_SPAN) {
+		move_time(follower, &copy.span.start_ns);
+	} else if (event.type == EVENT_COLLECTION) {
+		move_time(follower, &copy.collection.start_ns);
+		move_time(follower, &copy.collection.end_ns);
+	}
+	output.accept(output.self, event);
+}
+
+void log_follower_init(struct log_follower *follower, struct timeline *timeline,
+		       const struct log_format *format, struct process process, int64_t shift_ns)
+{
+	*follower = (struct log_follower){ timeline, process, shift_ns, 0, NULL };
+	follower->log =
+		log_create(format, (struct sink){ translate, follower }, &follower->run_count);
+	timeline_announce(timeline, &follower->process);
+}
+
+void log_follower_deinit(struct log_follower *follower)
+{
+	log_follower_end(follower, ENDING_DETACH);
+	process_deinit(&follower->process);
+}
+
+void log_follower_read(struct log_follower *follower, int fd)
+{
+	for (size_t size = 1; follower->log && size;) {
+		CLEANUP(error_freep) struct error *err = log_read_more(follower->log, fd, &size);
+
+		if (err) {
+			sink_note(follower->timeline->sink, follower->process.id,
+				  "Its figures stop early: %s.", err->message);
+			log_follower_end(follower, ENDING_DETACH);
+		}
+	}
+}
+
+static void send_process(struct log_follower *follower)
+{
+	follower->process.end_ns = timeline_now(follower->timeline);
+	sink_send(follower->timeline->sink, EVENT_PROCESS, &follower->process);
+}
+
+void log_follower_checkpoint(struct log_follower *follower)
+{
+	if (follower->log)
+		send_process(follower);
+}
+
+void log_follower_end(struct log_follower *follower, enum process_ending ending)
+{
+	if (!follower->log)
+		return;
+	log_destroy(TAKE(follower->log));
+	follower->process.ending = ending;
+	send_process(follower);
+}

@@ -1,0 +1,22 @@
+fuzzers = {
+  'any_log': ['log_fuzzer.c', []],
+  'ghc_eventlog': ['log_fuzzer.c', '-DFORMAT=ghc_eventlog_format'],
+  'ghc_text': ['log_fuzzer.c', '-DFORMAT=ghc_text_format'],
+  'go': ['log_fuzzer.c', '-DFORMAT=go_format'],
+  'jvm8': ['log_fuzzer.c', '-DFORMAT=jvm8_format'],
+  'jvm_unified': ['log_fuzzer.c', '-DFORMAT=jvm_unified_format'],
+  'v8': ['log_fuzzer.c', '-DFORMAT=v8_format'],
+}
+
+targets = []
+foreach name, parts : fuzzers
+  targets += executable(
+    name + '_fuzzer',
+    ['fuzz.c', parts[0]],
+    c_args: parts[1],
+    link_args: '-fsanitize=fuzzer',
+    dependencies: core,
+    build_by_default: false,
+  )
+endforeach
+alias_target('fuzzers', targets)
