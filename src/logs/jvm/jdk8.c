@@ -127,12 +127,23 @@ static bool announces_rotation(const char *text)
 	return is_digit(*text) && strstr(text, " GC log file created ");
 }
 
+/* Of the summary at exit, which is all that a JVM that never collected may leave. */
+static bool starts_heap_summary(const char *at)
+{
+	if (!scan_text(&at, "PSYoungGen") && !scan_text(&at, "def new generation") &&
+	    !scan_text(&at, "par new generation") && !scan_text(&at, "garbage-first heap"))
+		return false;
+	scan_spaces(&at);
+	return jvm_starts_with(at, "total ");
+}
+
 static bool recognises(struct line line)
 {
 	const char *event = find_event(line.text);
 	int64_t number, position;
 
-	if (is_header(line.text) || announces_rotation(line.text) ||
+	if (is_header(line.text) || starts_heap_summary(line.text) ||
+	    announces_rotation(line.text) ||
 	    strstr(line.text, "Total time for which application threads were stopped: "))
 		return true;
 	return event && (jvm_stamp_position(stamp_before(line.text, event, &number), &position) ||
@@ -356,7 +367,8 @@ static void finish(struct log *log, void *context)
 	struct jdk8 *state = context;
 
 	end_pause(log, state);
-	jvm_enter_run(&state->tracker, log, JVM_NO_STAMP, ADVICE);
+	if (jvm_enter_run(&state->tracker, log, JVM_NO_STAMP, ADVICE))
+		state->tracker.has_header = !strcmp(log_preamble(log), "Heap");
 	jvm_end_run(&state->tracker);
 }
 

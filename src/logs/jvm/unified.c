@@ -221,12 +221,12 @@ static void take_g1_cycle(struct jvm_tracker *tracker, struct jvm_event *event)
 	jvm_end_cycle(tracker, event, true);
 }
 
-static void take_z_cycle(struct jvm_tracker *tracker, struct jvm_event *event, const char *text)
+static void take_z_cycle(struct jvm_tracker *tracker, struct jvm_event *event)
 {
-	bool aborted = strstr(text, ") Aborted");
+	bool aborted = strstr(event->name, ") Aborted");
 	bool ended = aborted || measured(event->sizes.after_bytes);
 
-	event->kind = jvm_starts_with(text, "Minor") ? GC_KIND_MINOR : GC_KIND_MAJOR;
+	event->kind = jvm_starts_with(event->name, "Minor") ? GC_KIND_MINOR : GC_KIND_MAJOR;
 	if (!jvm_find_cycle(tracker, event->number)) {
 		struct jvm_cycle *cycle = jvm_begin_cycle(tracker, event);
 
@@ -268,7 +268,7 @@ static const char *parse_message(struct log *log, struct unified *state, struct 
 	else if (subject == SUBJECT_G1_CYCLE && (timed || (!*words_end && !line.unterminated)))
 		take_g1_cycle(tracker, &event);
 	else if (subject == SUBJECT_Z_CYCLE)
-		take_z_cycle(tracker, &event, text);
+		take_z_cycle(tracker, &event);
 	return rest;
 }
 
@@ -326,8 +326,7 @@ static void parse_line_without_id(struct log *log, struct unified *state, struct
 		   jvm_starts_with(decorators.tags, "safepoint")) {
 		enter_run(log, state, &decorators);
 		jvm_time_before(&state->tracker, decorators.stamp, 0);
-	} else if (!*decorators.tags && strstr(line.text, "Pause ") &&
-		   !strcmp(line.text + line.length - 2, "ms")) {
+	} else if (strstr(line.text, ") Pause ")) {
 		log_not_understood(log);
 	}
 }

@@ -1,0 +1,94 @@
+#!/usr/bin/env bats
+load helpers
+
+JVM_LOGS=$SHARED_LOGS/jvm
+
+report() {
+	pausewatch report --format json "$@" >report.json
+}
+
+@test "a real JVM's log has the counts of its MXBeans, with any decorators" {
+	command -v java >/dev/null || skip "needs java"
+	for collector in Serial Parallel; do
+		java -Xmx128m -Xmn32m "-XX:+Use${collector}GC" '-Xlog:gc*:file=usual.log::filecount=0' \
+			-Xlog:gc:file=bare.log:none:filecount=0 \
+			'-Xlog:gc*:file=nanos.log:timenanos,tags:filecount=0' \
+			"$WORKLOADS/BeanCounts.java" >beans.json
+		for log in usual.log bare.log nanos.log; do
+			report "$log"
+			# shellcheck disable=SC2016
+			expect report.json --slurpfile beans beans.json --arg collector "$collector" '
+				.processes | length == 1 and .[0].description == $collector and
+				(.[0].collections | {minor, major}) == $beans[0] and $beans[0].minor > 0'
+		done
+		expect report.json '.processes[0].start_ms > 0'
+	done
+}
+
+@test "G1's mixed and full collections and its cycles are major" {
+	needs_shared_logs
+	log=$JVM_LOGS/jdk17-g1.log
+	minor=$(grep -cE 'Pause Young \((Normal|Concurrent Start|Prepare Mixed).*ms$' "$log")
+	major=$(grep -cE '(Pause Young \(Mixed|Pause Full|Concurrent Mark Cycle).*ms$' "$log")
+	report "$log"
+	expect report.json ".total.collections | .minor == $minor and .major == $major"
+}
+
+@test "generational ZGC's cycles have their kinds, though they overlap" {
+	needs_shared_logs
+	log=$JVM_LOGS/jdk25-zgc.log
+	report "$log"
+	expect report.json ".total.by_kind | .minor.pauses.count == $(grep -c ' y: Pause' "$log") and
+		.major.count == $(grep -c 'Major Collection (.*)$' "$log")"
+}
+
+@test "a full collection inside a young one is timed once" {
+	cat >gc.log <<-'END'
+		[1.000s][gc] GC(8) Pause Full (Allocation Failure) 60M->20M(61M) 40.000ms
+		[1.000s][gc] GC(7) Pause Young (Allocation Failure) 60M->20M(61M) 41.000ms
+	END
+	report gc.log
+	expect report.json '.total.pauses.total_ms == 41'
+}
+
+@test "allocation stalls are no pauses" {
+	needs_shared_logs
+	log=$JVM_LOGS/jdk21-zgc-tight.log
+	report "$log"
+	expect report.json ".processes[0] | .pauses.max_ms < 1 and
+		.stalls.count == $(grep -c 'Allocation Stall (.*ms$' "$log")"
+}
+
+@test "rotated files are one run, and a missing one is noted" {
+	needs_shared_logs
+	log=$JVM_LOGS/jdk17-g1-rotated.log
+	report "$log"*
+	expect report.json '(.processes | length) == 1 and .total.pauses.count == 44 and
+		(tostring | contains("files skip") | not)'
+	run -0 pausewatch report "$log" "$log.0"
+	says "$output" "The files skip from GC("
+}
+
+@test "a restart begins a new run, with a header or without" {
+	needs_shared_logs
+	for log in jdk17-g1.log jdk8-g1.log jdk17-g1-dec-none.log; do
+		{ cat "$JVM_LOGS/$log" "$JVM_LOGS/$log" && tail -n +4 "$JVM_LOGS/$log"; } >gc.log
+		report gc.log
+		expect report.json '[.processes[].pauses.count] | length == 3 and .[0] == .[1]'
+	done
+}
+
+@test "a log that cannot show pauses names the flag that would" {
+	needs_shared_logs
+	report "$JVM_LOGS/jdk25-zgc-gconly.log"
+	expect report.json '.total | .pauses.count == null and .collections.count > 0'
+	run -0 pausewatch report "$JVM_LOGS/jdk25-zgc-gconly.log"
+	says "$output" "-Xlog:gc*"
+}
+
+@test "a pause cut inside its duration is reported, and not counted" {
+	printf '%s\n%s' 'GC(0) Pause Full (System.gc()) 9M->1M(64M) 2.000ms' \
+		'GC(1) Pause Full (System.gc()) 9M->1M(64M) 12' >gc.log
+	report gc.log
+	expect report.json '.total.pauses.count == 1 and (tostring | contains("not understood"))'
+}
