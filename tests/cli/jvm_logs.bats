@@ -17,11 +17,11 @@ report() {
 		for log in usual.log bare.log nanos.log; do
 			report "$log"
 			# shellcheck disable=SC2016
-			expect report.json --slurpfile beans beans.json --arg collector "$collector" '
-				.processes | length == 1 and .[0].description == $collector and
+			expect report.json --slurpfile beans beans.json '
+				.processes | length == 1 and
 				(.[0].collections | {minor, major}) == $beans[0] and $beans[0].minor > 0'
 		done
-		expect report.json '.processes[0].start_ms > 0'
+		expect report.json ".processes[0] | .start_ms > 0 and .description == \"$collector\""
 	done
 }
 

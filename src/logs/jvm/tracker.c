@@ -1,8 +1,5 @@
 #include "logs/jvm/tracker.h"
 
-/* Threads take their stamps before they take turns to write. */
-#define MOST_DISORDER_NS NS_PER_S
-
 enum pause_role { ROLE_WHOLE, ROLE_REPLACES_CYCLE, ROLE_OPENS, ROLE_CONTINUES };
 
 /* The first that a name starts with applies. Only G1's Initial Mark has a cause. */
@@ -95,10 +92,18 @@ void jvm_end_run(struct jvm_tracker *tracker)
 	*tracker = (struct jvm_tracker){ 0 };
 }
 
+/* Threads take their stamps before they take turns to write, so a small step back means nothing. */
+static bool uptime_starts_again(int64_t earlier_ns, int64_t later_ns)
+{
+	int64_t step_back_ns = earlier_ns - later_ns;
+
+	return step_back_ns > NS_PER_S || (step_back_ns > NS_PER_S / 10 && step_back_ns > later_ns);
+}
+
 bool jvm_enter_run(struct jvm_tracker *tracker, struct log *log, struct jvm_stamp stamp,
 		   const char *advice)
 {
-	if (stamp.is_uptime && stamp.clock_ns < tracker->latest_uptime_ns - MOST_DISORDER_NS)
+	if (stamp.is_uptime && uptime_starts_again(tracker->latest_uptime_ns, stamp.clock_ns))
 		jvm_end_run(tracker);
 	if (stamp.is_uptime)
 		tracker->latest_uptime_ns = stamp.clock_ns;
