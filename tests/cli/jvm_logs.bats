@@ -56,7 +56,7 @@ report() {
 	log=$JVM_LOGS/jdk21-zgc-tight.log
 	report "$log"
 	expect report.json ".processes[0] | .pauses.max_ms < 1 and
-		.stalls.count == $(grep -c 'Allocation Stall (.*ms$' "$log")"
+		.pauses.count == $(grep -cE 'GC\([0-9]+\) Pause .*ms$' "$log")"
 }
 
 @test "rotated files are one run, and a missing one is noted" {

@@ -6,6 +6,9 @@
 
 #define ADVICE "-Xlog:gc*"
 
+/* A young pause can hold full collections, or begin a cycle, and these take later ids. */
+#define MOST_IDS_IN_A_PAUSE 3
+
 struct unified {
 	struct jvm_tracker tracker;
 	bool decorated, in_new_file;
@@ -159,8 +162,12 @@ static bool encloses_full(const struct unified *state, const struct jvm_event *p
 /* Ids go back only for a cycle that is still open, unless the JVM was started again. */
 static bool shows_restart(struct unified *state, const struct jvm_event *event)
 {
-	return state->tracker.running && !event->number && state->highest_number > 0 &&
-	       !jvm_find_cycle(&state->tracker, 0) && !encloses_full(state, event);
+	if (!state->tracker.running || encloses_full(state, event))
+		return false;
+	if (jvm_starts_with(event->name, "Young") &&
+	    event->number + MOST_IDS_IN_A_PAUSE < state->highest_number)
+		return true;
+	return !event->number && state->highest_number > 0 && !jvm_find_cycle(&state->tracker, 0);
 }
 
 static void take_number(struct unified *state, const struct decorators *decorators, int64_t number)
