@@ -55,7 +55,7 @@ report() {
 	needs_shared_logs
 	log=$JVM_LOGS/jdk21-zgc-tight.log
 	report "$log"
-	expect report.json ".processes[0] | .pauses.max_ms < 1 and
+	expect report.json ".processes[0] | .stalls.count == $(grep -c 'Allocation Stall (.*ms$' "$log") and
 		.pauses.count == $(grep -cE 'GC\([0-9]+\) Pause .*ms$' "$log")"
 }
 
