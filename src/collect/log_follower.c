@@ -21,7 +21,7 @@ static void learn_of_process(struct process *process, const struct process *from
 {
 	adopt_text(&process->version, from_log->version);
 	adopt_text(&process->description, from_log->description);
-	process->sight = from_log->sight;
+	process->sight |= from_log->sight;
 	process->account = from_log->account;
 }
 
@@ -35,6 +35,11 @@ static void translate(void *self, struct event event)
 		learn_of_process(&follower->process, event.process);
 		return;
 	}
+	/* We chose what is logged, so a log without pauses needs no advice on that. */
+	if (event.type == EVENT_NOTE && !follower->saw_pause &&
+	    follower->process.sight & SEES_PAUSES)
+		return;
+	follower->saw_pause |= event.type == EVENT_PAUSE;
 	event = event_with_process(event, follower->process.id, &copy);
 	if (event.type == EVENT_PAUSE) {
 		move_time(follower, &copy.pause.start_ns);
@@ -50,7 +55,7 @@ static void translate(void *self, struct event event)
 void log_follower_init(struct log_follower *follower, struct timeline *timeline,
 		       const struct log_format *format, struct process process, int64_t shift_ns)
 {
-	*follower = (struct log_follower){ timeline, process, shift_ns, 0, NULL };
+	*follower = (struct log_follower){ timeline, process, shift_ns, 0, NULL, false };
 	follower->log =
 		log_create(format, (struct sink){ translate, follower }, &follower->run_count);
 	timeline_announce(timeline, &follower->process);

@@ -10,6 +10,7 @@ struct log_follower {
 	int64_t shift_ns; /* From the log's times to the timeline's. */
 	int64_t run_count;
 	struct log *log; /* NULL once it has ended. */
+	bool saw_pause;
 };
 
 /* Takes over the process, which must have no id yet. The follower must not move afterwards. */

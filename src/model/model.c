@@ -32,16 +32,15 @@ struct process process_new(int64_t id)
 
 struct collection collection_new(int64_t process, int64_t id)
 {
-	return (struct collection){
-		.process = process,
-		.id = id,
+	/* Copying this is much quicker than clearing the struct and then filling it. */
+	static const struct collection unmeasured = {
 		.number = UNMEASURED,
 		.start_ns = UNMEASURED,
 		.end_ns = UNMEASURED,
 		.compacted = UNMEASURED,
-		.paused = COST_UNMEASURED,
-		.mark = COST_UNMEASURED,
-		.sweep = COST_UNMEASURED,
+		.paused = { UNMEASURED, UNMEASURED },
+		.mark = { UNMEASURED, UNMEASURED },
+		.sweep = { UNMEASURED, UNMEASURED },
 		.heap_slots = UNMEASURED,
 		.live_slots_before = UNMEASURED,
 		.live_slots_after = UNMEASURED,
@@ -51,6 +50,11 @@ struct collection collection_new(int64_t process, int64_t id)
 		.used_before_bytes = UNMEASURED,
 		.used_after_bytes = UNMEASURED,
 	};
+	struct collection collection = unmeasured;
+
+	collection.process = process;
+	collection.id = id;
+	return collection;
 }
 
 struct pause pause_new(int64_t process)

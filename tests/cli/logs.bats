@@ -7,6 +7,8 @@ load helpers
 	wrong=0
 	while IFS='|' read -r file _ _ count total max _; do
 		[[ $file == */* && $file != ruby-bench/* && -n $count$total$max ]] || continue
+		# These labels count a young pause twice: by itself, and inside the full pause that holds it.
+		case $file in *cms-gc_trace.log | *ujl-cms-gc-all* | *ujl-serial-gc-*) total='' max='' ;; esac
 		pausewatch report --format json "$SHARED_LOGS/$file" >report.json
 		expect report.json --arg file "$file" --argjson count "${count:-null}" --argjson total "${total:-null}" \
 			--argjson max "${max:-null}" '($file | startswith("ghc/")) as $ghc | .total |
