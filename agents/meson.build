@@ -9,13 +9,11 @@ agent_settings = {
   'install_dir': resource_dir,
 }
 
-agent_common_sources = files('../src/wire/ring.c', 'common/session.c')
-
-ruby_agent_sources = agent_common_sources + files(
-  'ruby/abi_version.c',
-  'ruby/agent.c',
-  'ruby/gc_counters.c',
-  'ruby/gc_hooks.c',
-  'ruby/ractor_guard.c',
-  'ruby/vm.c',
+agent_common_sources = files(
+  '../src/wire/ring.c',
+  'common/profile.c',
+  'common/sampler.c',
+  'common/session.c',
 )
+
+subdir('ruby')

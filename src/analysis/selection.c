@@ -134,6 +134,12 @@ static void select_event(void *self, struct event event)
 		    !overlaps(stretch, event.span->start_ns,
 			      event.span->start_ns + event.span->wall_ns))
 			return;
+		if (event.type == EVENT_SAMPLE &&
+		    !overlaps(stretch, event.sample->start_ns,
+			      event.sample->start_ns + (event.sample->type == SAMPLE_PAUSE
+								? event.sample->weight_ns
+								: 0)))
+			return;
 		if (event.type == EVENT_TOTALS && stretch->cuts)
 			return;
 		if (event.type == EVENT_COLLECTION) {

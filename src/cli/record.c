@@ -20,8 +20,12 @@ enum {
 	OPTION_WAIT_ALL,
 	OPTION_CHILDREN,
 	OPTION_VIA,
-	OPTION_LIVE
+	OPTION_LIVE,
+	OPTION_LINES,
+	OPTION_RATE
 };
+
+#define DEFAULT_RATE_HZ 251
 
 static const struct argp_option options[] = {
 	{ "output", 'o', "FILE", 0,
@@ -29,6 +33,10 @@ static const struct argp_option options[] = {
 	{ "duration", OPTION_DURATION, "TIME", 0,
 	  "Stop recording after this long; the program runs on", 0 },
 	{ "max-size", OPTION_MAX_SIZE, "SIZE", 0, "Stop recording at this size (default: 1G)", 0 },
+	{ "lines", OPTION_LINES, NULL, 0,
+	  "Also charge CPU and GC time to source lines; see `annotate`", 0 },
+	{ "rate", OPTION_RATE, "HZ", 0,
+	  "Samples a second of CPU time (default: 251); implies --lines", 0 },
 	{ "live", OPTION_LIVE, NULL, 0, "Print a line of figures every second", 0 },
 	{ "pid", 'p', "PID", 0, "Attach to a running process instead; may be repeated", 0 },
 	{ "children", OPTION_CHILDREN, NULL, 0, "With -p: its descendants and later forks too", 0 },
@@ -45,6 +53,9 @@ static void check_combination(const struct argp_state *state, const struct recor
 		argp_error(state,
 			   "name either a command, as in `pausewatch record -- ruby app.rb`, or a "
 			   "running process with -p PID");
+	if (chosen->recorder.sample_hz && chosen->attach.way == ATTACH_BY_PROBES)
+		argp_error(state,
+			   "probes cannot see source lines; leave out --lines or --via probes");
 	if (chosen->command && (chosen->attach.way || chosen->attach.follow_forks))
 		argp_error(state,
 			   "--via and --children go with -p; a command's children are always "
@@ -73,6 +84,12 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 		return 0;
 	case OPTION_WAIT_ALL:
 		chosen->wait_all = true;
+		return 0;
+	case OPTION_LINES:
+		chosen->recorder.sample_hz = chosen->recorder.sample_hz ?: DEFAULT_RATE_HZ;
+		return 0;
+	case OPTION_RATE:
+		chosen->recorder.sample_hz = (unsigned)cli_integer(state, "--rate", text, 1, 10000);
 		return 0;
 	case OPTION_LIVE:
 		chosen->recorder.live = true;

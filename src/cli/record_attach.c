@@ -122,6 +122,7 @@ int record_attach(struct recorder *recorder, const struct pid_list *pids,
 	struct error *err = NULL;
 
 	options.tell = tell;
+	options.sample_hz = recorder->options->sample_hz;
 	recorder_allow_many_descriptors();
 	ARRAY_FOR_EACH(pid, *pids)
 		if (!err && !pid_list_has(&seen, *pid))

@@ -95,7 +95,8 @@ static void die_by(int signal_number)
 int record_launch(struct recorder *recorder, char *const *words, bool wait_all)
 {
 	CLEANUP(foreground_destroyp) struct foreground *foreground = NULL;
-	CLEANUP(command_deinit) struct command command = { 0 };
+	CLEANUP(command_deinit)
+	struct command command = { .sample_hz = recorder->options->sample_hz };
 
 	strings_add_all(&command.words, words);
 	strings_add_all(&command.environment, environ);

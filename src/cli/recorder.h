@@ -9,6 +9,7 @@ struct recorder_options {
 	const char *output;
 	int64_t max_bytes;
 	int64_t duration_ns; /* 0 for no limit. */
+	unsigned sample_hz; /* 0 for no source lines. */
 	bool live;
 };
 

@@ -1,6 +1,7 @@
 #include "collect/collector.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/epoll.h>
 #include <unistd.h>
 
@@ -96,12 +97,32 @@ int collector_fd(const struct collector *collector)
 	return collector->epoll_fd;
 }
 
+/* By index, since a source may add another. */
+static void service_sources(struct collector *collector)
+{
+	for (size_t i = 0; i < collector->sources.count; i++)
+		collector->sources.items[i]->type->service(collector->sources.items[i]);
+}
+
+/* A JVM's collections come from its log, which it opens before it loads any agent. */
+static const struct process *find_host(struct collector *collector, const struct arrival *arrival)
+{
+	if (strcmp(arrival->hello.runtime, "jvm") != 0)
+		return NULL;
+	service_sources(collector);
+	ARRAY_FOR_EACH(source, collector->sources)
+		if ((*source)->running && (*source)->running->pid == arrival->pid)
+			return (*source)->running;
+	return NULL;
+}
+
 static void admit(struct collector *collector, const struct arrival *arrival)
 {
 	struct target *newcomer = NULL;
 	CLEANUP(error_freep)
 	struct error *err =
-		target_create(collector->timeline, arrival, collector->epoll_fd, &newcomer);
+		target_create(collector->timeline, arrival, find_host(collector, arrival),
+			      collector->epoll_fd, &newcomer);
 
 	int64_t start_ns = newcomer ? target_process(newcomer)->start_ns : UNMEASURED;
 
@@ -149,9 +170,7 @@ void collector_service(struct collector *collector)
 	collector->targets.count = kept;
 	/* A child connects before it lets go of its parent's ring, so none falls in between. */
 	admit_callers(collector);
-	/* By index, since a source may add another. */
-	for (size_t i = 0; i < collector->sources.count; i++)
-		collector->sources.items[i]->type->service(collector->sources.items[i]);
+	service_sources(collector);
 }
 
 void collector_checkpoint(struct collector *collector)
@@ -166,7 +185,7 @@ void collector_checkpoint(struct collector *collector)
 const struct process *collector_running(const struct collector *collector, size_t index)
 {
 	ARRAY_FOR_EACH(target, collector->targets)
-		if (!target_process(*target)->ending && index-- == 0)
+		if (!target_process(*target)->ending && !target_is_guest(*target) && index-- == 0)
 			return target_process(*target);
 	ARRAY_FOR_EACH(source, collector->sources)
 		if ((*source)->running && index-- == 0)

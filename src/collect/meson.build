@@ -6,6 +6,7 @@ collect_sources = files(
   'listener.c',
   'log_follower.c',
   'procfs.c',
+  'profile_events.c',
   'resources.c',
   'ring_link.c',
   'ruby_events.c',

@@ -94,5 +94,7 @@ struct error *ruby_instrument(struct collector *collector, struct command *comma
 						first);
 	environment_set(environment, "RUBYOPT", joined);
 	environment_set(environment, WIRE_ADDRESS_VARIABLE, collector_address(collector));
+	CLEANUP_FREE char *rate = must_format("%u", command->sample_hz);
+	environment_set(environment, WIRE_RATE_VARIABLE, rate);
 	return listen_for_declines(collector, environment);
 }

@@ -1,11 +1,13 @@
 #include "collect/target.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
 #include <unistd.h>
 
 #include "collect/procfs.h"
+#include "collect/profile_events.h"
 #include "collect/ring_link.h"
 #include "collect/ruby_events.h"
 
@@ -18,11 +20,12 @@ struct target {
 	struct process process;
 	struct ring_link *link;
 	struct ruby_events events;
+	struct profile_events profile;
 	int pidfd;
 	int api_version;
 	uint64_t account_flags, dropped;
 	int64_t title_read_ns, noticed_end_ns;
-	bool damaged;
+	bool damaged, guest;
 };
 
 static struct error *explain_refusal(const struct wire_hello *hello)
@@ -87,15 +90,17 @@ static struct process describe(struct timeline *timeline, const struct arrival *
 	process.version = hello->runtime_version;
 	process.description = hello->description;
 	process.source = "agent";
-	process.sight = SEES_COLLECTIONS | SEES_PAUSES | SEES_KINDS | SEES_PHASES | SEES_CPU;
+	if (!strcmp(hello->runtime, "ruby"))
+		process.sight =
+			SEES_COLLECTIONS | SEES_PAUSES | SEES_KINDS | SEES_PHASES | SEES_CPU;
 	process.start_ns = process.end_ns = start_on_timeline(timeline, hello);
 	process.account.collections_before = measure_checked(hello->collections_before);
 	process.account.first_heap_slots = measure_checked(hello->heap_slots);
 	return process_copy(&process);
 }
 
-struct error *target_create(struct timeline *timeline, const struct arrival *arrival, int epoll_fd,
-			    struct target **ret)
+struct error *target_create(struct timeline *timeline, const struct arrival *arrival,
+			    const struct process *host, int epoll_fd, struct target **ret)
 {
 	struct ring_link *link = NULL;
 	struct error *err = check_hello(arrival);
@@ -114,8 +119,15 @@ struct error *target_create(struct timeline *timeline, const struct arrival *arr
 	target->pidfd = procfs_open_pidfd(arrival->pid);
 	epoll_ctl(epoll_fd, EPOLL_CTL_ADD, target->pidfd,
 		  &(struct epoll_event){ .events = EPOLLIN | EPOLLET });
-	timeline_announce(timeline, &target->process);
+	target->guest = host != NULL;
+	if (host)
+		target->process.id = host->id;
+	else
+		timeline_announce(timeline, &target->process);
 	ruby_events_init(&target->events, timeline->sink, &target->process, &arrival->hello);
+	target->profile = (struct profile_events){ .sink = timeline->sink,
+						   .process = target->process.id,
+						   .zero_ns = target->events.zero_ns };
 	if (process_is_slowed_by_hooks(&target->process))
 		sink_note(timeline->sink, target->process.id,
 			  "Before Ruby 3.3 any GC hook slows allocation: about 15%% more "
@@ -129,6 +141,7 @@ void target_destroy(struct target *target)
 	if (!target)
 		return;
 	ring_link_close(target->link);
+	profile_events_deinit(&target->profile);
 	closep(&target->pidfd);
 	process_deinit(&target->process);
 	free(target);
@@ -137,6 +150,11 @@ void target_destroy(struct target *target)
 const struct process *target_process(const struct target *target)
 {
 	return &target->process;
+}
+
+bool target_is_guest(const struct target *target)
+{
+	return target->guest;
 }
 
 void target_backdate(struct target *target, int64_t start_ns)
@@ -183,8 +201,9 @@ static bool handle_record(struct target *target, const struct ring_record *recor
 		set_title(target, procfs_join_title((const char *)payload.at, payload.left));
 		return true;
 	}
-	return record->type <= WIRE_GC_END_SWEEP &&
-	       ruby_events_add(&target->events, record->type, payload,
+	if (record->type > WIRE_GC_END_SWEEP)
+		return profile_events_add(&target->profile, record->type, payload);
+	return ruby_events_add(&target->events, record->type, payload,
 			       timeline_now(target->timeline));
 }
 
@@ -215,7 +234,8 @@ static void send_process(struct target *target, int64_t end_ns)
 	if (measured(process->account.collections))
 		process->missed_collections = measure_max(
 			0, process->account.collections - target->events.collections_seen);
-	sink_send(target->timeline->sink, EVENT_PROCESS, process);
+	if (!target->guest)
+		sink_send(target->timeline->sink, EVENT_PROCESS, process);
 }
 
 static void add_closing_notes(const struct target *target)
@@ -232,6 +252,10 @@ static void add_closing_notes(const struct target *target)
 		sink_note(sink, process->id,
 			  "Ruby ran collections without calling the hooks, as Ruby 3 does once a "
 			  "program has used Ractors.");
+	if (target->guest && target->dropped)
+		sink_note(sink, process->id,
+			  "DROPPED: %" PRIu64 " samples, because the recorder could not keep up.",
+			  target->dropped);
 	if (target->api_version > NEWEST_KNOWN_RUBY && measured(process->account.collections))
 		sink_note(sink, process->id,
 			  "Ruby %s is newer than this pausewatch, so the hooks were checked "

@@ -6,12 +6,18 @@
 
 struct target;
 
-/* Sends the new process to the timeline's sink. A refusal by the agent is an error. */
+/*
+ * Sends the new process to the timeline's sink, unless `host` is the entry that a log follower has
+ * for it already: then it only adds samples to that. A refusal by the agent is an error.
+ */
 [[nodiscard]] struct error *target_create(struct timeline *timeline, const struct arrival *arrival,
-					  int epoll_fd, struct target **ret);
+					  const struct process *host, int epoll_fd,
+					  struct target **ret);
 void target_destroy(struct target *target);
 
 const struct process *target_process(const struct target *target);
+
+bool target_is_guest(const struct target *target);
 
 /* The process is known to have run no Ruby code, and so no collection, since then. */
 void target_backdate(struct target *target, int64_t start_ns);

@@ -27,6 +27,10 @@ struct event event_with_process(struct event event, int64_t process, union any_e
 		[EVENT_COLLECTION_SO_FAR] = sizeof(struct collection),
 		[EVENT_SPAN] = sizeof(struct span),
 		[EVENT_TOTALS] = sizeof(struct totals),
+		[EVENT_FRAME] = sizeof(struct frame),
+		[EVENT_STACK] = sizeof(struct stack),
+		[EVENT_SAMPLE] = sizeof(struct sample),
+		[EVENT_SOURCE_TEXT] = sizeof(struct source_text),
 		[EVENT_NOTE] = sizeof(struct note),
 	};
 

@@ -9,6 +9,7 @@
 
 #include "base/memory.h"
 #include "model/model.h"
+#include "model/profile.h"
 
 enum event_type {
 	EVENT_PROCESS,
@@ -17,6 +18,10 @@ enum event_type {
 	EVENT_COLLECTION_SO_FAR, /* Of one that is still going on. It will come again. */
 	EVENT_SPAN,
 	EVENT_TOTALS,
+	EVENT_FRAME,
+	EVENT_STACK,
+	EVENT_SAMPLE,
+	EVENT_SOURCE_TEXT,
 	EVENT_NOTE,
 };
 
@@ -29,6 +34,10 @@ struct event {
 		const struct collection *collection;
 		const struct span *span;
 		const struct totals *totals;
+		const struct frame *frame;
+		const struct stack *stack;
+		const struct sample *sample;
+		const struct source_text *source_text;
 		const struct note *note;
 	};
 };
@@ -55,6 +64,10 @@ union any_event {
 	struct collection collection;
 	struct span span;
 	struct totals totals;
+	struct frame frame;
+	struct stack stack;
+	struct sample sample;
+	struct source_text source_text;
 	struct note note;
 };
 
@@ -63,7 +76,7 @@ struct event event_with_process(struct event event, int64_t process, union any_e
 
 /* Passes each event on to all of its outputs. */
 struct fan_out {
-	struct sink outputs[4];
+	struct sink outputs[6];
 	size_t count;
 };
 

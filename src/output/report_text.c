@@ -195,6 +195,14 @@ static void print_spread(struct document *document, const struct summary *summar
 			      figures_are_incomplete(total) ? "at most " : "", line);
 }
 
+static bool knows_causes(const struct figures *total)
+{
+	ARRAY_FOR_EACH(cause, total->causes)
+		if (cause->cause)
+			return true;
+	return false;
+}
+
 static void print_causes(struct document *document, const struct figures *total)
 {
 	struct table table = table_with("llrrl", "Cause|kind|count|paused ms|governed by");
@@ -338,7 +346,7 @@ void report_print(struct document *document, const struct summary *summary)
 	print_spread(document, summary);
 	report_print_runtime(document, total);
 	print_histogram(document, total);
-	if (total->causes.count > 1 || (total->causes.count && total->causes.items[0].cause))
+	if (knows_causes(total))
 		print_causes(document, total);
 	print_longest(document, summary);
 	if (summary_process_count(summary) > 1)

@@ -13,12 +13,16 @@
 #define WRITER_PATIENCE_MS 10000
 #define LONGEST_VALUE (16 << 20)
 
+struct ids {
+	int64_t frames, stacks;
+};
+
 struct reading {
 	sqlite3 *db;
 	struct sink sink;
 	const struct schema_table *table;
 	uint64_t checksum;
-	int64_t process_count;
+	ARRAY(struct ids) by_process;
 	bool being_written;
 };
 
@@ -59,12 +63,28 @@ static struct error *check_format(sqlite3 *db)
 
 static bool belongs(struct reading *reading, struct event event)
 {
-	if (event.type == EVENT_PROCESS)
-		return event.process->id == ++reading->process_count;
-	if (event.type == EVENT_NOTE && !event.note->text)
+	size_t process = (size_t)event_process(event);
+
+	if (event.type == EVENT_PROCESS) {
+		*ARRAY_PUSH(reading->by_process) = (struct ids){ 0 };
+		return process == reading->by_process.count;
+	}
+	if (process > reading->by_process.count)
 		return false;
-	return event_process(event) <= reading->process_count &&
-	       event_process(event) >= (event.type == EVENT_NOTE ? 0 : 1);
+	if (event.type == EVENT_NOTE)
+		return event.note->text != NULL;
+	if (event.type == EVENT_SOURCE_TEXT)
+		return !process && event.source_text->file && event.source_text->text;
+	if (!process)
+		return false;
+
+	struct ids *ids = &reading->by_process.items[process - 1];
+	if (event.type == EVENT_FRAME)
+		return event.frame->id == ++ids->frames && event.frame->name;
+	if (event.type == EVENT_STACK)
+		return event.stack->id == ++ids->stacks && event.stack->caller < event.stack->id &&
+		       event.stack->frame >= 1 && event.stack->frame <= ids->frames;
+	return event.type != EVENT_SAMPLE || event.sample->stack <= ids->stacks;
 }
 
 /* As an aggregate function it gets whole rows, which is twice as fast as stepping through them. */
@@ -193,5 +213,6 @@ struct error *recording_read(const char *path, struct sink sink)
 		err = read_recovered_copy(path, &reading);
 	}
 	sqlite3_close(reading.db);
+	free(reading.by_process.items);
 	return err;
 }

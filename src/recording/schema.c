@@ -64,6 +64,29 @@ static const struct column totals_columns[] = {
 };
 #undef ROW
 
+#define ROW struct frame
+static const struct column frame_columns[] = {
+	REQUIRED(process), REQUIRED(id), ENUM(type, FRAME_TYPE_COUNT), TEXT(name), TEXT(file),
+};
+#undef ROW
+
+#define ROW struct stack
+static const struct column stack_columns[] = {
+	REQUIRED(process), REQUIRED(id), REQUIRED(caller), REQUIRED(frame), QUANTITY(line),
+};
+#undef ROW
+
+#define ROW struct sample
+static const struct column sample_columns[] = {
+	REQUIRED(process), QUANTITY(thread), QUANTITY(start_ns), ENUM(type, SAMPLE_TYPE_COUNT),
+	REQUIRED(stack), REQUIRED(count), REQUIRED(weight_ns),
+};
+#undef ROW
+
+#define ROW struct source_text
+static const struct column source_columns[] = { REQUIRED(process), TEXT(file), TEXT(text) };
+#undef ROW
+
 #define ROW struct note
 static const struct column note_columns[] = { REQUIRED(process), TEXT(text) };
 #undef ROW
@@ -74,6 +97,10 @@ const struct schema_table schema_tables[] = {
 	{ "collections", collection_columns, ARRAY_SIZE(collection_columns), EVENT_COLLECTION, false },
 	{ "spans", span_columns, ARRAY_SIZE(span_columns), EVENT_SPAN, false },
 	{ "totals", totals_columns, ARRAY_SIZE(totals_columns), EVENT_TOTALS, false },
+	{ "frames", frame_columns, ARRAY_SIZE(frame_columns), EVENT_FRAME, false },
+	{ "stacks", stack_columns, ARRAY_SIZE(stack_columns), EVENT_STACK, false },
+	{ "samples", sample_columns, ARRAY_SIZE(sample_columns), EVENT_SAMPLE, false },
+	{ "sources", source_columns, ARRAY_SIZE(source_columns), EVENT_SOURCE_TEXT, false },
 	{ "notes", note_columns, ARRAY_SIZE(note_columns), EVENT_NOTE, false },
 };
 // clang-format on

@@ -10,6 +10,7 @@
 
 /* "NAME:TOKEN:UID": an abstract socket, the secret that admits an agent, and the socket's owner. */
 #define WIRE_ADDRESS_VARIABLE "PAUSEWATCH_RECORDER"
+#define WIRE_RATE_VARIABLE "PAUSEWATCH_RATE"
 #define WIRE_ADDRESS_SIZE 96
 #define WIRE_TOKEN_SIZE 32
 #define WIRE_TITLE_SIZE 256
@@ -48,6 +49,31 @@ enum wire_type {
 	WIRE_GC_START, /* struct wire_gc_event, then struct wire_heap. */
 	WIRE_GC_END_MARK,
 	WIRE_GC_END_SWEEP,
+	WIRE_FRAME, /* struct wire_frame. */
+	WIRE_SAMPLE, /* struct wire_sample. */
+	WIRE_NOTE, /* A sentence for the report, with a closing NUL. */
+};
+
+#define WIRE_MOST_FRAME_KEYS 65536
+#define WIRE_MOST_DEPTH 1024
+
+/* Sent before the samples that use it. A key may be given anew. Two strings with NULs follow. */
+struct wire_frame {
+	uint32_t key; /* Below WIRE_MOST_FRAME_KEYS. */
+	uint32_t type; /* An enum frame_type. */
+};
+
+struct wire_call {
+	uint32_t key;
+	uint32_t line; /* 0 for none. */
+};
+
+/* Its calls follow, the innermost first. */
+struct wire_sample {
+	int64_t monotonic_ns, weight_ns;
+	uint32_t thread;
+	uint16_t type; /* An enum sample_type. */
+	uint16_t count;
 };
 
 enum wire_phase { WIRE_PHASE_NONE, WIRE_PHASE_MARK, WIRE_PHASE_SWEEP };

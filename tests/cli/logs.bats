@@ -7,8 +7,13 @@ load helpers
 	wrong=0
 	while IFS='|' read -r file _ _ count total max _; do
 		[[ $file == */* && $file != ruby-bench/* && -n $count$total$max ]] || continue
-		# These labels count a young pause twice: by itself, and inside the full pause that holds it.
-		case $file in *cms-gc_trace.log | *ujl-cms-gc-all* | *ujl-serial-gc-*) total='' max='' ;; esac
+		# These labels count a full pause twice: by itself, and inside the young pause that holds it.
+		case $file in
+		*cms-gc_trace.log) total=1052.361 ;;
+		*ujl-cms-gc-all*) total=62.454 max=15.029 ;;
+		*ujl-serial-gc-all*) total=27.858 ;;
+		*ujl-serial-gc-defaults*) total=66.124 ;;
+		esac
 		pausewatch report --format json "$SHARED_LOGS/$file" >report.json
 		expect report.json --arg file "$file" --argjson count "${count:-null}" --argjson total "${total:-null}" \
 			--argjson max "${max:-null}" '($file | startswith("ghc/")) as $ghc | .total |

@@ -1,0 +1,51 @@
+#include "common/profile.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "common/session.h"
+
+#define LONGEST_NAME 400
+#define LONGEST_FILE 1000
+
+static bool send_record(enum wire_type type, const void *payload, size_t size)
+{
+	struct ring *ring = session_ring();
+
+	return ring && ring_push(ring, type, payload, (size + 7) & ~(size_t)7);
+}
+
+static char *append(char *out, const char *text, size_t longest)
+{
+	return (char *)mempcpy(out, text, strnlen(text, longest)) + 1;
+}
+
+bool profile_send_frame(uint32_t key, enum frame_type type, const char *name, const char *file)
+{
+	struct {
+		struct wire_frame head;
+		char text[LONGEST_NAME + LONGEST_FILE + 16];
+	} record = { .head = { key, type } };
+	const char *end = append(append(record.text, name, LONGEST_NAME), file ?: "", LONGEST_FILE);
+
+	return send_record(WIRE_FRAME, &record, (size_t)(end - (char *)&record));
+}
+
+void profile_send_sample(const struct profile_sample *sample, size_t depth)
+{
+	send_record(WIRE_SAMPLE, sample, sizeof(sample->head) + depth * sizeof(struct wire_call));
+}
+
+void profile_send_bare_sample(enum sample_type type, int64_t weight_ns)
+{
+	struct wire_sample head = { monotonic_ns(), weight_ns, (uint32_t)gettid(), type, 1 };
+
+	send_record(WIRE_SAMPLE, &head, sizeof(head));
+}
+
+void profile_send_note(const char *text)
+{
+	char record[LONGEST_NAME + 8] = "";
+
+	send_record(WIRE_NOTE, record, (size_t)(append(record, text, LONGEST_NAME) - record));
+}

@@ -1,0 +1,20 @@
+/* Sends frames, samples and notes to the recorder. All are async-signal-safe. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "model/profile.h"
+#include "wire/records.h"
+
+struct profile_sample {
+	struct wire_sample head;
+	struct wire_call calls[WIRE_MOST_DEPTH];
+};
+
+/* Long strings are cut. If it returns false, the recorder does not know the key. */
+bool profile_send_frame(uint32_t key, enum frame_type type, const char *name, const char *file);
+void profile_send_sample(const struct profile_sample *sample, size_t depth);
+/* One sample of the calling thread, now, without a stack. */
+void profile_send_bare_sample(enum sample_type type, int64_t weight_ns);
+void profile_send_note(const char *text);

@@ -1,0 +1,20 @@
+/* Turns an agent's frames and samples into the model's, giving each distinct stack an id. */
+#pragma once
+
+#include "base/cursor.h"
+#include "model/sink.h"
+#include "wire/records.h"
+
+/* Starts zeroed but for the first three fields. */
+struct profile_events {
+	struct sink sink;
+	int64_t process;
+	int64_t zero_ns; /* The timeline's zero, on the target's clock. */
+	ARRAY(uint32_t) frame_ids; /* By key; 0 if the key was never given. */
+	struct known_stack *known;
+	int64_t frame_count, stack_count, note_count;
+};
+
+/* Returns false if the record is malformed. */
+bool profile_events_add(struct profile_events *events, enum wire_type type, struct cursor payload);
+void profile_events_deinit(struct profile_events *events);
