@@ -43,6 +43,21 @@ with *Ready!* once no collection can be missed, and records until Ctrl-C,
 	Stop recording, with a message, before the file passes this size. The default
 	is 1G, which holds about 25 million pauses.
 
+*--lines*
+	Also sample CPU time, and on CRuby keep the stack that triggered each pause; see
+	*pausewatch-annotate*(1).
+
+*--rate* _HZ_
+	Samples for each second of a thread's CPU time, jittered; 251 by default, and
+	at most 10000. Implies *--lines*.
+
+*--no-source*
+	Do not keep the text of the sampled files in the recording.
+
+*--source-dir* _FOLDER_
+	Where to find sources that the program names by a relative path, as Java does.
+	May be repeated.
+
 *--live*
 	Print a line a second: collections, GC's share, the longest pause and the heap.
 	A pause counts in the second in which it ends.
@@ -86,6 +101,22 @@ can crash with hooks and Ractors, so there the hooks come out at the first
 
 A Ruby newer than 4.0 is recorded like any other, and the summary says whether
 the hooks agreed with *GC.stat*.
+
+# SAMPLING
+
+Each thread is interrupted by *SIGURG* after so much of its own CPU time, so a
+blocked thread is never signalled, and *SIGPROF* stays the program's. If the program
+takes over *SIGURG*, sampling stops, and its handler may get a few of ours first.
+Perf events give the signal, with one descriptor a thread, and leave time in the
+kernel out. Where they are refused, or under seccomp, timers do, at most once a
+kernel tick.
+
+In CRuby's interpreter the line is exact. Under YJIT and ZJIT it is known only at a
+call or the end of a loop, so time in straight code goes to the next of those, or to
+the method's *end*; the compiler's own time goes to the line that it compiles. Time
+in C is the calling line's. C code that has let go of the VM lock gets its line if no
+other thread runs meanwhile, and is native code otherwise. Stacks are cut at 512
+frames. Naming a method for the first time allocates a few strings.
 
 # JVM AND JRUBY
 

@@ -11,6 +11,7 @@
 #include "common/session.h"
 #include "ruby/gc_counters.h"
 #include "ruby/gc_hooks.h"
+#include "ruby/lines.h"
 #include "ruby/ractor_guard.h"
 #include "ruby/vm.h"
 
@@ -43,6 +44,7 @@ static void refuse(const char *address, enum wire_refusal reason)
 static void stop(void)
 {
 	agent.running = false;
+	lines_stop();
 	gc_hooks_remove();
 	session_close();
 }
@@ -62,10 +64,12 @@ static void start(void)
 	gc_account_start(&hello);
 	agent.running = session_open(agent.request.address, &hello);
 	agent.starting = false;
-	if (agent.running)
-		gc_account_post();
-	else
+	if (!agent.running) {
 		stop();
+		return;
+	}
+	gc_account_post();
+	lines_start(agent.request.sample_hz);
 }
 
 static void run_job(void *)
@@ -74,12 +78,14 @@ static void run_job(void *)
 
 	if (agent.starting)
 		return;
-	if (atomic_exchange(&agent.forked, false))
+	if (atomic_exchange(&agent.forked, false)) {
 		start();
-	else if (session_ring())
+	} else if (session_ring()) {
+		lines_flush();
 		gc_account_post();
-	else
+	} else {
 		stop();
+	}
 	errno = saved_errno;
 }
 
@@ -90,6 +96,7 @@ static void on_fork_in_child(void)
 		return;
 	agent.forked = agent.request.follow_forks && (session_ring() || agent.forked);
 	session_suspend();
+	lines_on_fork_in_child();
 	vm_request_job();
 }
 
@@ -99,8 +106,11 @@ static void on_exit_handlers_done(VALUE)
 	if (!session_ring())
 		return;
 	session_update_title();
-	if (agent.launched)
+	lines_flush();
+	if (agent.launched) {
+		lines_stop();
 		gc_account_flag(WIRE_ACCOUNT_FINAL);
+	}
 	gc_account_post_exact();
 }
 
@@ -140,6 +150,7 @@ void Init_pausewatch_ruby(void)
 	if (!address)
 		return;
 	snprintf(request.address, sizeof(request.address), "%s", address);
+	request.sample_hz = (uint32_t)strtoul(getenv(WIRE_RATE_VARIABLE) ?: "0", NULL, 10);
 	agent.launched = !agent.prepared;
 	serve(&request);
 }

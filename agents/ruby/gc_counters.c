@@ -112,6 +112,11 @@ void gc_counters_read_heap(struct wire_heap *heap)
 	heap->compactions = counter(COMPACTIONS);
 }
 
+int64_t gc_counters_compactions(void)
+{
+	return counter(COMPACTIONS);
+}
+
 static VALUE call_total_time(VALUE)
 {
 	return (VALUE)rb_num2ll(rb_funcallv(rb_path2class("GC"), rb_intern("total_time"), 0, NULL));

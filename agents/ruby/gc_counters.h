@@ -11,6 +11,8 @@ bool gc_counters_init(void);
 void gc_counters_read_state(struct wire_gc_event *event);
 void gc_counters_read_heap(struct wire_heap *heap);
 
+int64_t gc_counters_compactions(void);
+
 /* Makes now the zero of the account, and describes the heap in *hello. */
 void gc_account_start(struct wire_hello *hello);
 void gc_account_post(void);

@@ -5,6 +5,8 @@
 
 #include "common/session.h"
 #include "ruby/gc_counters.h"
+#include "ruby/lines.h"
+#include "ruby/pending_samples.h"
 #include "ruby/vm.h"
 #include "wire/clock.h"
 
@@ -36,8 +38,10 @@ static void read_event(enum wire_type type, struct wire_gc_event *event)
 	bool entering = type == WIRE_GC_ENTER;
 	bool cpu_first = entering == (vm_api_version() < 303);
 
-	if (entering)
+	if (entering) {
 		event->monotonic_ns = monotonic_ns();
+		lines_on_pause_begin(event->monotonic_ns);
+	}
 	if (cpu_first)
 		event->thread_cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
 	event->thread = (uint32_t)gettid();
@@ -58,11 +62,14 @@ static void send_event(struct ring *ring, enum wire_type type)
 	bool has_heap = type != WIRE_GC_ENTER && type != WIRE_GC_EXIT;
 
 	record.event = (struct wire_gc_event){ .sequence = ++sequence };
+	ring_prefetch(ring);
 	read_event(type, &record.event);
 	if (has_heap)
 		gc_counters_read_heap(&record.heap);
 	ring_push(ring, type, &record, has_heap ? sizeof(record) : sizeof(record.event));
 	last_count_seen = record.event.gc_count;
+	if (type == WIRE_GC_EXIT)
+		lines_on_pause_end(record.event.monotonic_ns);
 }
 
 /* Hook-safe. The world is stopped, so time spent here lengthens the pause being measured. */
@@ -93,6 +100,7 @@ static void on_gc_event(uint32_t ruby_event, VALUE, VALUE, ID, VALUE)
  */
 static void on_witness_marked(void *)
 {
+	pending_mark();
 	if (session_ring() && (int64_t)rb_gc_count() != last_count_seen)
 		gc_account_post();
 }

@@ -11,6 +11,7 @@ typedef uintptr_t VALUE;
 typedef uintptr_t ID;
 
 #define RUBY_EVENT_CALL 0x8U
+#define RUBY_EVENT_THREAD_BEGIN 0x400U
 #define RUBY_EVENT_GC_START 0x400000U
 #define RUBY_EVENT_GC_END_MARK 0x800000U
 #define RUBY_EVENT_GC_END_SWEEP 0x1000000U
@@ -35,6 +36,17 @@ int rb_remove_event_hook(rb_event_hook *hook);
 VALUE rb_tracepoint_new(VALUE thread, uint32_t events, void (*handler)(VALUE, void *), void *data);
 void rb_set_end_proc(void (*function)(VALUE), VALUE data);
 
+void ruby_vm_at_exit(void (*function)(void *vm));
+int ruby_native_thread_p(void);
+int ruby_thread_has_gvl_p(void);
+
+int rb_profile_frames(int start, int limit, VALUE *frames, int *lines);
+VALUE rb_profile_frame_full_label(VALUE frame);
+VALUE rb_profile_frame_path(VALUE frame);
+VALUE rb_profile_frame_absolute_path(VALUE frame);
+
+int rb_during_gc(void);
+void rb_gc_mark_maybe(VALUE object);
 size_t rb_gc_count(void);
 size_t rb_gc_stat(VALUE key_or_hash);
 VALUE rb_gc_latest_gc_info(VALUE key_or_hash);
@@ -57,7 +69,10 @@ long long rb_num2ll(VALUE number);
 VALUE rb_str_new_cstr(const char *text);
 char *rb_string_value_cstr(volatile VALUE *text);
 VALUE rb_ary_new(void);
+VALUE rb_ary_push(VALUE array, VALUE item);
 VALUE rb_ary_pop(VALUE array);
+VALUE rb_ary_clear(VALUE array);
+VALUE rb_obj_hide(VALUE object);
 VALUE rb_hash_new(void);
 VALUE rb_hash_aset(VALUE hash, VALUE key, VALUE value);
 VALUE rb_hash_lookup(VALUE hash, VALUE key);

@@ -55,6 +55,15 @@ bool ring_push(struct ring *ring, uint16_t type, const void *payload, size_t siz
 	return true;
 }
 
+void ring_prefetch(const struct ring *ring)
+{
+	uint64_t head = atomic_load_explicit(&ring->head, memory_order_relaxed);
+
+	__builtin_prefetch((const void *)&ring->tail);
+	__builtin_prefetch((const void *)&ring->words[head % RING_WORDS], 1);
+	__builtin_prefetch((const void *)&ring->words[(head + 8) % RING_WORDS], 1);
+}
+
 void ring_post(struct ring *ring, const void *value, size_t size)
 {
 	uint64_t checksum = HASH_SEED;

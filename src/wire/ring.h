@@ -40,6 +40,9 @@ struct ring {
 
 /* The writer's side. All are hook-safe, and sizes are multiples of 8. */
 bool ring_push(struct ring *ring, uint16_t type, const void *payload, size_t size);
+/* The reader has the next words in its cache; this fetches them while the caller does other work.
+ */
+void ring_prefetch(const struct ring *ring);
 void ring_post(struct ring *ring, const void *value, size_t size);
 /* The recorder has let go or died, or never came although the ring has filled up. */
 bool ring_is_abandoned(const struct ring *ring);

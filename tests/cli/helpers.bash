@@ -143,3 +143,17 @@ needs_ptrace() {
 }
 
 IFS=: read -ra JAVAS <<<"$(command -v java)${PAUSEWATCH_TEST_JAVAS:+:$PAUSEWATCH_TEST_JAVAS}"
+
+# shares_are_right FILE VARIANT [ANNOTATE OPTION...]: the lines that the workload marks with
+# "share N VARIANT" have those shares of their sum, to within 3 points.
+shares_are_right() {
+	local file=$1 variant=$2
+	shift 2
+	grep -n "share [0-9]* $variant" "$file" | sed -E 's/:.*share ([0-9]+).*/ \1/' |
+		jq -Rs 'split("\n")[:-1] | map(split(" ") | map(tonumber))' >marks.json
+	pausewatch annotate --format json "$@" >lines.json
+	expect lines.json --slurpfile marks marks.json --arg name "${file##*/}" '
+		(.lines | map(select(.file | endswith($name)))) as $lines |
+		($marks[0] | map(. as [$line, $share] | [($lines[] | select(.line == $line).self) // 0, $share])) |
+		(map(.[0]) | add) as $sum | length >= 3 and all((100 * .[0] / $sum - .[1] | fabs) <= 3)'
+}

@@ -1,0 +1,16 @@
+/* Samples of CPU time, and the stack that triggered each pause. */
+#pragma once
+
+#include <stdint.h>
+
+/* At a safe point. A rate of 0 turns it off. */
+void lines_start(unsigned hz);
+void lines_stop(void);
+/* From the job: names and sends what is waiting. */
+void lines_flush(void);
+
+/* Hook-safe. */
+void lines_on_pause_begin(int64_t monotonic_ns);
+void lines_on_pause_end(int64_t monotonic_ns);
+/* Async-signal-safe. */
+void lines_on_fork_in_child(void);

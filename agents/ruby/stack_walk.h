@@ -1,0 +1,26 @@
+/* The Ruby stack of the calling thread. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "ruby/ruby_api.h"
+
+#define STACK_MOST_FRAMES 512
+
+/* The innermost frame comes first. A C function has the line 0. */
+struct ruby_stack {
+	int depth;
+	VALUE frames[STACK_MOST_FRAMES];
+	int lines[STACK_MOST_FRAMES];
+};
+
+/* At a safe point, or in a GC hook. */
+void stack_walk(struct ruby_stack *stack);
+
+/*
+ * In a signal handler, on the thread that holds the VM lock. The signal may have come while a frame
+ * was half pushed, so a fault gives false, and the innermost frame may be a stale one.
+ */
+bool stack_walk_interrupted(struct ruby_stack *stack);
+
+bool stack_equals(const struct ruby_stack *a, const struct ruby_stack *b);

@@ -1,0 +1,95 @@
+#!/usr/bin/env bats
+# `record --lines` on CRuby, against programs whose shares are known.
+# shellcheck disable=SC2154
+load helpers
+
+samples() {
+	sqlite3 pausewatch.pause "SELECT coalesce(sum(count), 0) FROM samples WHERE ${1:-type != 6}"
+}
+
+@test "CPU time falls on truth.rb's lines as 60/30/10, with and without JITs" {
+	for ruby in "${RUBIES[@]}"; do
+		for jit in $(jit_options "$ruby"); do
+			for variant in flat runtime; do
+				echo "$ruby $jit $variant"
+				pausewatch record --rate 10000 -- "$ruby" "$jit" "$WORKLOADS/truth.rb" 1.2 $variant >out 2>summary
+				[ "$(samples)" -ge 3000 ]
+				shares_are_right "$WORKLOADS/truth.rb" $variant
+				[ "$jit" = -W1 ] || says "$(<summary)" "Under a JIT"
+			done
+		done
+	done
+}
+
+@test "in the interpreter, a short method's time is on its line and not on its end" {
+	pausewatch record --rate 10000 -- "${RUBIES[-1]}" "$WORKLOADS/truth.rb" 0.5 inline
+	pausewatch annotate --format json >lines.json
+	expect lines.json --argjson line "$(grep -n "share 60 inline" "$WORKLOADS/truth.rb" | cut -d: -f1)" \
+		'.lines | max_by(.self).line == $line'
+}
+
+@test "GC time falls on garbage.rb's lines as 60/30/10, and adds up to the pauses" {
+	for ruby in "${RUBIES[@]}"; do
+		pausewatch record --lines -- "$ruby" "$WORKLOADS/garbage.rb" 40000 2>summary
+		# Wall time would count the moments at which other tests have the processor.
+		sqlite3 pausewatch.pause "SELECT abs(1 - (SELECT sum(weight_ns) FROM samples WHERE type = 6) * 1.0 /
+			sum(wall_ns)) < 0.02 FROM pauses" | grep -x 1
+		sqlite3 pausewatch.pause "UPDATE recording SET checksum = NULL; CREATE INDEX by_time ON pauses (start_ns);
+			UPDATE samples SET weight_ns = coalesce((SELECT cpu_ns FROM pauses WHERE start_ns = samples.start_ns), 0)
+			WHERE type = 6"
+		shares_are_right "$WORKLOADS/garbage.rb" garbage --by gc
+	done
+}
+
+@test "attached, every thread is sampled, new ones too, and a blocked one is not" {
+	needs_ptrace
+	start_waiting "${RUBIES[-1]}" -e '$stdout.sync = true; spin = -> { 5_000_000.times {} }
+		idle = Thread.new { sleep }; old = Thread.new { gets; spin.(); Thread.current.native_thread_id }
+		sleep 0.1; puts $$; old.join; new = Thread.new { sleep 0.01; spin.() }
+		sleep 0.001 until (id = new.native_thread_id); new.join; puts "#{idle.native_thread_id} #{old.value} #{id}"'
+	attach --rate 1000 -p "$target"
+	go
+	wait "$recorder"
+	read -r idle old new < <(tail -1 out)
+	[ "$(samples "thread = $idle AND type = 0")" -eq 0 ]
+	[ "$(samples "thread IN ($old, $new) AND type = 0")" -gt 40 ]
+}
+
+@test "after a detach the sampler's descriptors are closed" {
+	needs_ptrace
+	start_waiting ruby -e '$stdout.sync = true; puts $$; loop {}'
+	pausewatch record --lines --duration 0.2 -p "$target"
+	[ "$(samples)" -gt 0 ]
+	eventually sh -c "! ls -l /proc/$target/fd | grep perf_event"
+}
+
+@test "fork, exec, system and the program's own SIGPROF all survive" {
+	run -0 --separate-stderr pausewatch record --rate 5000 -- ruby -e '
+		spin = -> { 2_000_000.times {} }
+		got = 0; trap(:PROF) { got += 1 }; spin.(); Process.kill(:PROF, $$); spin.()
+		trap(:PROF, "SYSTEM_DEFAULT"); spin.()
+		Process.wait(fork(&spin)); system("true") or abort
+		trap(:URG, "SYSTEM_DEFAULT"); spin.()
+		exec "sh", "-c", "echo #{got} #{$?.success?}"'
+	[ "$output" = "1 true" ]
+	[ "$(samples "process = 2")" -gt 0 ]
+}
+
+@test "as an ordinary user it samples, and by timers where perf events are not to be had" {
+	needs_root
+	pausewatch record --lines -- setpriv --reuid 65534 --regid 65534 --clear-groups ruby -C / -e '9_000_000.times {}'
+	[ "$(samples)" -gt 10 ]
+	ASAN_OPTIONS=detect_leaks=0 run -0 pausewatch record --lines -- strace -f -o /dev/null -e trace=perf_event_open \
+		-e inject=perf_event_open:error=EACCES ruby -e '9_000_000.times {}'
+	says "$output" "timers took samples"
+	[ "$(samples "type = 0")" -gt 10 ]
+}
+
+@test "threads, fibers, eval, overflow and compaction leave the program sound and the walks whole" {
+	for ruby in "${RUBIES[@]}"; do
+		pausewatch record --rate 10000 -- "$ruby" "$(jit_options "$ruby" | tail -1)" "$WORKLOADS/hostile.rb" 1 >out 2>summary
+		[ "$(<out)" = sound ]
+		[ "$(samples "type = 4")" -lt $(($(samples) / 20)) ]
+		[ "$(samples "type = 1")" -gt 0 ]
+	done
+}
