@@ -221,8 +221,9 @@ void sampler_refresh(void)
 
 bool sampler_start(unsigned hz, sampler_handler *handler)
 {
+	/* Not on the signal stack: Ruby frees a thread's while the thread still runs. */
 	struct sigaction action = { .sa_sigaction = on_signal,
-				    .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK };
+				    .sa_flags = SA_SIGINFO | SA_RESTART };
 
 	sampler_stop();
 	if (!hz || (!has_the_signal() && sigaction(SAMPLE_SIGNAL, &action, &sampler.previous) != 0))

@@ -83,6 +83,8 @@ static void on_gc_event(uint32_t ruby_event, VALUE, VALUE, ID, VALUE)
 		vm_request_job();
 	} else {
 		send_event(ring, type);
+		if (type == WIRE_GC_END_MARK)
+			stack_walk_let_finish();
 		if (type == WIRE_GC_START)
 			session_update_title();
 		if (type == WIRE_GC_EXIT)

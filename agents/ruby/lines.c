@@ -215,6 +215,7 @@ void lines_start(unsigned hz)
 	lines.jit_is_on = false;
 	look_for_jit();
 	lines.on = true;
+	stack_walk_guard(true);
 	sampler_start(hz, on_cpu_sample);
 }
 
@@ -224,6 +225,7 @@ void lines_stop(void)
 		return;
 	lines.on = lines.flushing = false;
 	sampler_stop();
+	stack_walk_guard(false);
 	rb_remove_event_hook(on_thread_begin);
 	lines.pause = NULL;
 	lines.pause_start_ns = 0;

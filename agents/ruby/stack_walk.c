@@ -1,41 +1,84 @@
 #include "ruby/stack_walk.h"
 
+#include <sched.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "wire/clock.h"
+
+#define WALKER_PATIENCE_NS (100 * NS_PER_MS)
+
 static _Atomic pid_t walker;
 static sigjmp_buf way_out;
+static struct sigaction rubys_handler;
 
 void stack_walk(struct ruby_stack *stack)
 {
 	stack->depth = rb_profile_frames(0, STACK_MOST_FRAMES, stack->frames, stack->lines);
 }
 
-/* Another thread's fault comes again when we return, and then finds Ruby's handler back in place.
- */
-static void on_fault(int)
+static void on_fault(int number, siginfo_t *info, void *context)
 {
-	if (walker == gettid())
-		siglongjmp(way_out, 1); // NOLINT(bugprone-signal-handler,cert-sig30-c)
+	sigset_t fault;
+
+	if (walker != gettid()) {
+		rubys_handler.sa_sigaction(number, info, context);
+		return;
+	}
+	sigemptyset(&fault);
+	sigaddset(&fault, number);
+	sigprocmask(SIG_UNBLOCK, &fault, NULL);
+	siglongjmp(way_out, 1);
+}
+
+void stack_walk_guard(bool on)
+{
+	struct sigaction current;
+
+	walker = 0; /* After a fork, it may name a thread of the parent. */
+	if (sigaction(SIGSEGV, NULL, &current) != 0 || on == (current.sa_sigaction == on_fault))
+		return;
+	/* A handler that was put over ours passes faults on to it, and we must not pass them back.
+	 */
+	if (on && current.sa_flags & SA_SIGINFO &&
+	    (!rubys_handler.sa_sigaction || rubys_handler.sa_sigaction == current.sa_sigaction)) {
+		rubys_handler = current;
+		current.sa_sigaction = on_fault;
+		sigaction(SIGSEGV, &current, NULL);
+	} else if (!on) {
+		sigaction(SIGSEGV, &rubys_handler, NULL);
+	}
+}
+
+/*
+ * Ruby says that a thread has the VM lock while it is only waiting for it, so a walk can overlap
+ * another thread's collection. It takes microseconds and has had all of the marking to finish, so
+ * this waits only if the walker lost its processor in mid-walk.
+ */
+void stack_walk_let_finish(void)
+{
+	for (int64_t start_ns = walker ? monotonic_ns() : 0;
+	     walker && monotonic_ns() - start_ns < WALKER_PATIENCE_NS;)
+		sched_yield();
 }
 
 bool stack_walk_interrupted(struct ruby_stack *stack)
 {
-	static const struct sigaction guard = { .sa_handler = on_fault,
-						.sa_flags = SA_NODEFER | SA_ONSTACK };
-	static struct sigaction rubys;
 	pid_t nobody = 0;
 
 	stack->depth = 0;
 	if (!atomic_compare_exchange_strong(&walker, &nobody, gettid()))
 		return false;
-	sigaction(SIGSEGV, &guard, &rubys);
-	if (!sigsetjmp(way_out, false))
-		stack_walk(stack);
-	sigaction(SIGSEGV, &rubys, NULL);
+	if (!sigsetjmp(way_out, false)) {
+		if (!rb_during_gc())
+			stack_walk(stack);
+	}
+	/* A collection that began meanwhile may have marked the slot before it was filled. */
+	if (rb_during_gc())
+		stack->depth = 0;
 	walker = 0;
 	return stack->depth > 0;
 }

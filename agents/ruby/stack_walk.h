@@ -17,9 +17,15 @@ struct ruby_stack {
 /* At a safe point, or in a GC hook. */
 void stack_walk(struct ruby_stack *stack);
 
+/* At a safe point: while it is on, a fault in stack_walk_interrupted does no harm. */
+void stack_walk_guard(bool on);
+
+/* Hook-safe. Call it before objects move; see the definition. */
+void stack_walk_let_finish(void);
+
 /*
- * In a signal handler, on the thread that holds the VM lock. The signal may have come while a frame
- * was half pushed, so a fault gives false, and the innermost frame may be a stale one.
+ * In a signal handler, on a thread that is not in a blocking call. The signal may have come while a
+ * frame was half pushed, so a fault gives false, and the innermost frame may be a stale one.
  */
 bool stack_walk_interrupted(struct ruby_stack *stack);
 
