@@ -12,7 +12,7 @@ RUBY
 
 def slowdowns(title, options, sides)
   sides = sides.flat_map { |name, command| ["-e", "#{name}::#{command}"] }
-  out, = run("pausewatch", "bench", "--no-gc", "--metric", "time", "--format", "json", *options, *sides, "tree.rb")
+  out, = run(*%w[pausewatch bench --no-gc --metric time --format json], *options, *sides, "tree.rb")
   JSON.parse(out)["comparisons"].each do |row|
     percents = row.values_at("ratio", "high", "low").map { |ratio| 100 * ((1 / ratio) - 1) }
     puts format("%s, %s: %+.1f%% (%+.1f to %+.1f)", title, row["candidate"], *percents)

@@ -26,7 +26,7 @@ File.write("garbage.rb", <<~RUBY)
   run_benchmark(5) { 100_000.times { |i| text = "x\#{i}"; kept[i % 50_000] = text if i % 10 == 0 } }
 RUBY
 false_tables = 40.times.count do
-  table("--rounds", "5", "--warmup", "2", "--bench", "8", "-e", "a::#{RUBY}", "-e", "b::#{RUBY}", "garbage.rb")
+  table(*%w[--rounds 5 --warmup 2 --bench 8], "-e", "a::#{RUBY}", "-e", "b::#{RUBY}", "garbage.rb")
     .any? { |row| %w[better worse].include?(row["verdict"]) }
 end
 puts "a Ruby against itself: #{false_tables} of 40 tables had a verdict"

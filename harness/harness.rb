@@ -37,7 +37,7 @@ module Pausewatch
     end
 
     # Neither its time nor its collections count, even where a whole process is measured.
-    def set_up(command)
+    def run_setup_command(command)
       start = Process.clock_gettime(WALL, :nanosecond)
       cpu_before = children_cpu_ns
       done = system({ "PAUSEWATCH_RECORDER" => nil, "PAUSEWATCH_HARNESS" => nil }, command, out: :err)
@@ -130,8 +130,8 @@ def make_shareable(object, copy: false) # rubocop:disable Lint/UnusedMethodArgum
 end
 
 def use_gemfile(extra_setup_cmd: nil)
-  Pausewatch::Harness.instance.set_up("bundle check 2>/dev/null || bundle install")
-  Pausewatch::Harness.instance.set_up(extra_setup_cmd) if extra_setup_cmd
+  Pausewatch::Harness.instance.run_setup_command("bundle check 2>/dev/null || bundle install")
+  Pausewatch::Harness.instance.run_setup_command(extra_setup_cmd) if extra_setup_cmd
   require "bundler"
   Bundler.setup
 end

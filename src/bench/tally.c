@@ -185,7 +185,7 @@ bool tally_apply(const struct tally *tally, int64_t pid, const struct tally_span
 			return false;
 		sight &= process->sight;
 	}
-	if (sight == -1)
+	if (sight == -1 || !run->iterations.items)
 		return true;
 
 	ARRAY_FOR_EACH(each, run->iterations)

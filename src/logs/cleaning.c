@@ -19,7 +19,10 @@ bool cleaning_is_needed(const char *bytes, size_t size)
 	for (; i < size; i++)
 		if ((signed char)bytes[i] < ' ' && bytes[i] != '\n')
 			return true;
-	return memcmp(&odd, &(chunk){ 0 }, sizeof(odd)) != 0;
+	for (i = 0; i < sizeof(odd); i++)
+		if (odd[i])
+			return true;
+	return false;
 }
 
 /* The length of the character or sequence at text if it is to go, with what replaces it. */

@@ -17,7 +17,7 @@ JOBS = [
   -> { 20.times { check :fibers, Enumerator.new { |out| 50.times { |i| out << i } }.then { |e| 50.times.sum { e.next } }, 1225 } },
   -> { 50.times { |i| check :eval, eval("def (Object.new).x; end; (1..200).sum { |n| n + #{i} }"), 20_100 + (200 * i) } },
   -> { 50.times { check :class, Class.new { class_eval("def go(n); n < 2 ? n : go(n - 1) + go(n - 2); end") }.new.go(12), 144 } },
-  -> { begin; deep(0); rescue SystemStackError; end },
+  -> { begin; deep(0); rescue SystemStackError; nil; end },
   -> { check :zlib, Zlib.inflate(Zlib.deflate(BYTES)), BYTES },
   -> { check :threads, Array.new(3) { Thread.new { 2000.times.sum { |i| i.to_s.size } } }.sum(&:value), 20_670 },
   -> { 500.times { Integer("x") rescue nil } }
