@@ -4,6 +4,7 @@ analysis_sources = files(
   'metrics.c',
   'moment.c',
   'percentile.c',
+  'profile.c',
   'pulse.c',
   'results.c',
   'selection.c',

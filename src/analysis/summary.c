@@ -23,6 +23,7 @@ struct summary {
 	ARRAY(struct summary_note) notes;
 	struct spill_file spill;
 	struct figures total;
+	struct profile *profile;
 };
 
 static const int64_t standard_window_ns[] = { NS_PER_MS, 10 * NS_PER_MS, 100 * NS_PER_MS,
@@ -35,6 +36,7 @@ struct summary *summary_create(struct utilisation_windows windows)
 	struct summary *summary = must_calloc(1, sizeof(*summary));
 
 	summary->windows = windows;
+	summary->profile = profile_create();
 	figures_init(&summary->total);
 	return summary;
 }
@@ -57,6 +59,7 @@ void summary_destroy(struct summary *summary)
 	free(summary->by_id.items);
 	spill_file_deinit(&summary->spill);
 	figures_deinit(&summary->total);
+	profile_destroy(summary->profile);
 	free(summary);
 }
 
@@ -120,6 +123,8 @@ static void take_event(void *self, struct event event)
 	else if (event.type == EVENT_NOTE && summary->notes.count < MOST_NOTES)
 		*ARRAY_PUSH(summary->notes) =
 			(struct summary_note){ event.note->process, must_strdup(event.note->text) };
+	else
+		sink_send(profile_sink(summary->profile), event.type, event.any);
 }
 
 struct sink summary_sink(struct summary *summary)
@@ -231,6 +236,7 @@ void summary_finish(struct summary *summary)
 		figures_merge(&summary->total, &(*entry)->figures, entry == summary->entries.items);
 	}
 	figures_rank_causes(&summary->total);
+	profile_finish(summary->profile);
 	if (summary->entries.count > 1)
 		find_all_percentiles(summary, summary->entries.items, summary->entries.count,
 				     &summary->total);
@@ -249,6 +255,11 @@ const struct figures *summary_process(const struct summary *summary, size_t inde
 const struct figures *summary_total(const struct summary *summary)
 {
 	return summary->entries.count == 1 ? summary_process(summary, 0) : &summary->total;
+}
+
+const struct profile *summary_profile(const struct summary *summary)
+{
+	return summary->profile;
 }
 
 struct utilisation_windows summary_windows(const struct summary *summary)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/figures.h"
+#include "analysis/profile.h"
 #include "model/sink.h"
 
 struct summary;
@@ -32,6 +33,7 @@ void summary_finish(struct summary *summary);
 size_t summary_process_count(const struct summary *summary);
 const struct figures *summary_process(const struct summary *summary, size_t index);
 const struct figures *summary_total(const struct summary *summary);
+const struct profile *summary_profile(const struct summary *summary);
 struct utilisation_windows summary_windows(const struct summary *summary);
 /* NULL past the last. */
 const struct summary_note *summary_note(const struct summary *summary, size_t index);

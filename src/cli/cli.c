@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/quantity.h"
+#include "base/source_file.h"
 #include "base/text.h"
 
 void cli_say(const char *format, ...)
@@ -48,6 +49,15 @@ int64_t cli_integer(const struct argp_state *state, const char *option, const ch
 			   "%s takes a whole number from %" PRId64 " to %" PRId64 ", not '%s'",
 			   option, least, most, text);
 	return value;
+}
+
+void cli_source_directory(const struct argp_state *state, const char *text,
+			  struct strings *directories)
+{
+	CLEANUP(error_freep) struct error *err = source_directories_add(directories, text);
+
+	if (err)
+		argp_error(state, "%s", err->message);
 }
 
 int cli_choice(const struct argp_state *state, const char *option, const char *text,

@@ -10,6 +10,7 @@
 #define EXIT_USAGE 2
 
 /* Each takes its own name as argv[0], and returns the exit status. */
+int command_annotate(int argc, char **argv);
 int command_bench(int argc, char **argv);
 int command_compare(int argc, char **argv);
 int command_ghc_stats(int argc, char **argv);
@@ -26,6 +27,8 @@ int cli_finish(struct error *err);
 int64_t cli_duration(const struct argp_state *state, const char *option, const char *text);
 int64_t cli_integer(const struct argp_state *state, const char *option, const char *text,
 		    int64_t least, int64_t most);
+void cli_source_directory(const struct argp_state *state, const char *text,
+			  struct strings *directories);
 /* The choices are separated by '|'. Returns the index of the one named. */
 int cli_choice(const struct argp_state *state, const char *option, const char *text,
 	       const char *choices);

@@ -13,6 +13,7 @@ static const struct command {
 } commands[] = {
 	{ "record", command_record, "Run a program and record every garbage collection" },
 	{ "report", command_report, "Tell what garbage collection cost" },
+	{ "annotate", command_annotate, "Show the CPU or GC time of each source line" },
 	{ "bench", command_bench, "Measure whether a change helped" },
 	{ "compare", command_compare, "Compare saved results, recordings or logs" },
 	{ "ghc-stats", command_ghc_stats, "Condense GHC's statistics to one line" },

@@ -1,4 +1,5 @@
 cli_sources = files(
+  'annotate.c',
   'bench.c',
   'cli.c',
   'compare.c',

@@ -22,6 +22,8 @@ enum {
 	OPTION_VIA,
 	OPTION_LIVE,
 	OPTION_LINES,
+	OPTION_NO_SOURCE,
+	OPTION_SOURCE_DIR,
 	OPTION_RATE
 };
 
@@ -37,6 +39,9 @@ static const struct argp_option options[] = {
 	  "Also charge CPU and GC time to source lines; see `annotate`", 0 },
 	{ "rate", OPTION_RATE, "HZ", 0,
 	  "Samples a second of CPU time (default: 251); implies --lines", 0 },
+	{ "no-source", OPTION_NO_SOURCE, NULL, 0, "With --lines: keep no source text", 0 },
+	{ "source-dir", OPTION_SOURCE_DIR, "DIR", 0,
+	  "With --lines: look there for source too; may be repeated", 0 },
 	{ "live", OPTION_LIVE, NULL, 0, "Print a line of figures every second", 0 },
 	{ "pid", 'p', "PID", 0, "Attach to a running process instead; may be repeated", 0 },
 	{ "children", OPTION_CHILDREN, NULL, 0, "With -p: its descendants and later forks too", 0 },
@@ -91,6 +96,12 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 	case OPTION_RATE:
 		chosen->recorder.sample_hz = (unsigned)cli_integer(state, "--rate", text, 1, 10000);
 		return 0;
+	case OPTION_NO_SOURCE:
+		chosen->recorder.no_source = true;
+		return 0;
+	case OPTION_SOURCE_DIR:
+		cli_source_directory(state, text, &chosen->recorder.source_directories);
+		return 0;
 	case OPTION_LIVE:
 		chosen->recorder.live = true;
 		return 0;
@@ -140,5 +151,6 @@ int command_record(int argc, char **argv)
 		     : chosen.command ? record_launch(&recorder, chosen.command, chosen.wait_all)
 				      : record_attach(&recorder, &chosen.pids, chosen.attach);
 	pid_list_deinit(&chosen.pids);
+	strings_clear(&chosen.recorder.source_directories);
 	return status;
 }

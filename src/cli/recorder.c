@@ -18,6 +18,12 @@ struct error *recorder_init(struct recorder *recorder, const struct recorder_opt
 	if (err)
 		return err;
 	recorder->sinks.outputs[recorder->sinks.count++] = recording_writer_sink(recorder->writer);
+	if (options->sample_hz && !options->no_source) {
+		recorder->source_keeper = source_keeper_create(
+			&options->source_directories, recording_writer_sink(recorder->writer));
+		recorder->sinks.outputs[recorder->sinks.count++] =
+			source_keeper_sink(recorder->source_keeper);
+	}
 	if (options->live)
 		recorder->sinks.outputs[recorder->sinks.count++] = pulse_sink(&recorder->pulse);
 	recorder->timeline = timeline_start(fan_out_sink(&recorder->sinks));
@@ -27,6 +33,7 @@ struct error *recorder_init(struct recorder *recorder, const struct recorder_opt
 void recorder_deinit(struct recorder *recorder)
 {
 	collector_destroy(recorder->collector);
+	source_keeper_destroy(recorder->source_keeper);
 	recording_writer_destroy(recorder->writer);
 	pulse_deinit(&recorder->pulse);
 }

@@ -3,6 +3,7 @@
 
 #include "analysis/pulse.h"
 #include "collect/collector.h"
+#include "collect/source_keeper.h"
 #include "recording/writer.h"
 
 struct recorder_options {
@@ -10,12 +11,15 @@ struct recorder_options {
 	int64_t max_bytes;
 	int64_t duration_ns; /* 0 for no limit. */
 	unsigned sample_hz; /* 0 for no source lines. */
+	struct strings source_directories;
+	bool no_source;
 	bool live;
 };
 
 struct recorder {
 	const struct recorder_options *options;
 	struct recording_writer *writer;
+	struct source_keeper *source_keeper;
 	struct pulse pulse;
 	struct fan_out sinks;
 	struct timeline timeline;

@@ -1,6 +1,7 @@
 collect_sources = files(
   'collector.c',
   'environment.c',
+  'file_rights.c',
   'foreground.c',
   'instrument.c',
   'listener.c',
@@ -12,6 +13,7 @@ collect_sources = files(
   'ruby_events.c',
   'ruby_loader.c',
   'signal_witness.c',
+  'source_keeper.c',
   'spawn.c',
   'target.c',
   'timeline.c',

@@ -1,4 +1,5 @@
 output_sources = files(
+  'annotate.c',
   'causes.c',
   'collection_rows.c',
   'comparison_data.c',
@@ -7,6 +8,8 @@ output_sources = files(
   'csv.c',
   'document.c',
   'label.c',
+  'profile_json.c',
+  'profile_text.c',
   'report_json.c',
   'report_notes.c',
   'report_runtime.c',

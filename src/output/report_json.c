@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "output/causes.h"
 #include "output/label.h"
+#include "output/profile.h"
 #include "output/report.h"
 
 #define REPORT_FORMAT 1
@@ -253,6 +254,7 @@ json_t *report_json(const struct summary *summary)
 	if (summary_process_count(summary))
 		total = put_figures(json_object(), summary_total(summary), summary);
 	report_notes(summary, &notes);
-	return json_pack("{si so so so}", "format", REPORT_FORMAT, "processes", processes, "total",
-			 total, "notes", json_texts(&notes));
+	return json_pack("{si so so so so}", "format", REPORT_FORMAT, "processes", processes,
+			 "total", total, "profile", profile_json(summary_profile(summary)), "notes",
+			 json_texts(&notes));
 }

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "output/causes.h"
 #include "output/label.h"
+#include "output/profile.h"
 #include "output/report.h"
 
 #define SHOWN_CAUSES 6
@@ -351,6 +352,7 @@ void report_print(struct document *document, const struct summary *summary)
 	print_longest(document, summary);
 	if (summary_process_count(summary) > 1)
 		print_processes(document, summary);
+	profile_print(document, summary);
 	print_notes(document, summary);
 	print_totals(document, total);
 }

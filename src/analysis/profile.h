@@ -1,0 +1,113 @@
+/*
+ * Samples of all processes, merged into one call tree and charged to files, lines and methods.
+ *
+ * `self` goes to the innermost source frame that has a line, so C and the runtime's own code are
+ * their caller's. `total` counts a stack once, however often it passes through.
+ */
+#pragma once
+
+#include "model/sink.h"
+
+enum weight {
+	WEIGHT_SAMPLES,
+	WEIGHT_GC_NS, /* The pauses that a stack triggered. */
+	WEIGHT_CPU_NS,
+	WEIGHT_COUNT,
+};
+
+/* Every sample is in exactly one. */
+enum profile_row {
+	ROW_LINES,
+	ROW_NO_LINE,
+	ROW_GC,
+	ROW_JIT,
+	ROW_NATIVE,
+	ROW_FAILED,
+	ROW_INTERPRETED,
+	ROW_COUNT,
+};
+
+/* The first member of a file, a method and a line. */
+struct charge {
+	int64_t self[WEIGHT_COUNT], total[WEIGHT_COUNT];
+	size_t serial; /* From 1 within its kind, in order of appearance. */
+	size_t open_calls; /* Used while totals are added up. */
+};
+
+struct profile_file {
+	struct charge charge;
+	char *name;
+	char *text; /* NULL if the recording does not have it. */
+	ARRAY(struct profile_line *) lines; /* By number. */
+};
+
+struct profile_method {
+	struct charge charge;
+	enum frame_type type;
+	char *name;
+	struct profile_file *file; /* Or NULL. */
+};
+
+/* The part of a line's self that was spent in one method of the runtime. */
+struct profile_leaf {
+	const struct profile_method *method;
+	int64_t self[WEIGHT_COUNT];
+};
+
+struct profile_line {
+	struct charge charge;
+	struct profile_file *file;
+	int64_t number;
+	const struct profile_method *method; /* A line may hold several: the first that was seen. */
+	ARRAY(struct profile_leaf *) leaves;
+};
+
+/*
+ * A method at a line, by one path from the root. Here `self` is what ended in this very node.
+ * Samples of the rows from ROW_GC on end in a runtime method named after the row, in brackets.
+ */
+struct profile_node {
+	struct profile_node *caller, *first_callee, *next_sibling;
+	struct profile_method *method; /* NULL at the root. */
+	struct profile_line *line; /* NULL unless it is a source frame with a line. */
+	const struct profile_node *payer; /* The node whose line gets its self, or NULL. */
+	int64_t self[WEIGHT_COUNT], total[WEIGHT_COUNT];
+};
+
+enum profile_part { PROFILE_FILES, PROFILE_METHODS, PROFILE_LINES, PROFILE_PART_COUNT };
+
+/* What to rank by. */
+struct profile_order {
+	enum weight weight;
+	bool total;
+};
+
+/* Of struct profile_file, profile_method or profile_line. The caller frees `items`. */
+struct ranking {
+	const void **items;
+	size_t count;
+};
+
+struct profile;
+
+struct profile *profile_create(void);
+void profile_destroy(struct profile *profile);
+
+struct sink profile_sink(struct profile *profile);
+
+/* Call it once, after the last event and before any of the following. */
+void profile_finish(struct profile *profile);
+
+/* Its total is that of all samples. */
+const struct profile_node *profile_root(const struct profile *profile);
+int64_t profile_row(const struct profile *profile, enum profile_row row, enum weight weight);
+const char *profile_row_name(enum profile_row row);
+
+/* Heaviest first, without those that no stack of that weight passes through. */
+struct ranking profile_rank(const struct profile *profile, enum profile_part part,
+			    struct profile_order order);
+
+static inline int64_t charge_amount(const struct charge *charge, struct profile_order order)
+{
+	return (order.total ? charge->total : charge->self)[order.weight];
+}

@@ -1,0 +1,239 @@
+#include "output/annotate.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/json.h"
+#include "base/source_file.h"
+#include "base/text.h"
+#include "cli/cli.h"
+#include "cli/destination.h"
+#include "cli/event_files.h"
+#include "cli/selection_options.h"
+
+struct annotate_options {
+	struct strings inputs; /* The recording, then each SOURCE. */
+	struct strings directories;
+	struct selection selection;
+	struct annotation annotation;
+	const char *output;
+	bool json;
+};
+
+enum { OPTION_BY = 0x100, OPTION_TOTAL, OPTION_THRESHOLD, OPTION_SOURCE_DIR };
+
+static const struct argp_option options[] = {
+	{ "by", OPTION_BY, "WHAT", 0, "cpu for samples (the default), or gc for ms of pauses", 0 },
+	{ "total", OPTION_TOTAL, NULL, 0, "Include what each line calls", 0 },
+	{ "context", 'C', "N", 0, "Only the lines with a count, and N around each", 0 },
+	{ "threshold", OPTION_THRESHOLD, "PERCENT", 0,
+	  "Leave out files with less; with --context, lines too", 0 },
+	{ "source-dir", OPTION_SOURCE_DIR, "DIR", 0,
+	  "Look there for source that the recording lacks; may be repeated", 0 },
+	{ "format", 'f', "FORMAT", 0, "text or json", 0 },
+	{ "output", 'o', "FILE", 0, "Write there instead of to standard output", 0 },
+	{ 0 },
+};
+
+static double parse_percent(const struct argp_state *state, const char *text)
+{
+	char *end;
+	double percent = strtod(text, &end);
+
+	if (end == text || end[*end == '%'] || !(percent >= 0 && percent <= 100))
+		argp_error(state, "--threshold takes a percentage from 0 to 100, not '%s'", text);
+	return percent;
+}
+
+static error_t parse_option(int key, char *text, struct argp_state *state)
+{
+	struct annotate_options *chosen = state->input;
+
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = &chosen->selection;
+		return 0;
+	case OPTION_BY:
+		chosen->annotation.order.weight =
+			cli_choice(state, "--by", text, "cpu|gc") ? WEIGHT_GC_NS : WEIGHT_SAMPLES;
+		return 0;
+	case OPTION_TOTAL:
+		chosen->annotation.order.total = true;
+		return 0;
+	case 'C':
+		chosen->annotation.context = cli_integer(state, "--context", text, 0, INT32_MAX);
+		return 0;
+	case OPTION_THRESHOLD:
+		chosen->annotation.threshold = parse_percent(state, text);
+		return 0;
+	case OPTION_SOURCE_DIR:
+		cli_source_directory(state, text, &chosen->directories);
+		return 0;
+	case 'f':
+		chosen->json = cli_choice(state, "--format", text, "text|json");
+		return 0;
+	case 'o':
+		chosen->output = text;
+		return 0;
+	case ARGP_KEY_ARG:
+		strings_add(&chosen->inputs, text);
+		return 0;
+	case ARGP_KEY_NO_ARGS:
+		strings_add(&chosen->inputs, DEFAULT_RECORDING);
+		return 0;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+}
+
+static const struct argp parser = {
+	.options = options,
+	.parser = parse_option,
+	.args_doc = "[FILE [SOURCE...]]",
+	.doc = "Show source files with the CPU or GC time of each line, from a recording made with "
+	       "`record --lines` (default: " DEFAULT_RECORDING ").\v"
+	       "Example:\n  pausewatch annotate --by gc --context 2 --threshold 1",
+	.children = (const struct argp_child[]){ { .argp = &selection_parser }, { 0 } },
+};
+
+static const char *without_leading_dot(const char *path)
+{
+	return text_starts_with(path, "./") ? path + 2 : path;
+}
+
+static bool path_ends_with(const char *path, const char *ending)
+{
+	CLEANUP_FREE char *components = must_format("/%s", ending);
+
+	return text_equal(path, ending) || text_ends_with(path, components);
+}
+
+enum match { MATCH_NONE, MATCH_ENDING, MATCH_WHOLE };
+
+static enum match match_source(const struct profile_file *file, const char *source)
+{
+	CLEANUP_FREE char *real = realpath(source, NULL);
+	const char *name = without_leading_dot(file->name), *typed = without_leading_dot(source);
+
+	if (text_equal(name, typed) || text_equal(name, real))
+		return MATCH_WHOLE;
+	return path_ends_with(name, typed) || path_ends_with(real ?: typed, name) ? MATCH_ENDING
+										  : MATCH_NONE;
+}
+
+/* Takes the path, which may be NULL. */
+static void supply_text(struct annotated_file *entry, char *path)
+{
+	if (!path || entry->file->text || entry->local_text) {
+		free(path);
+		return;
+	}
+	free(entry->local_path);
+	entry->local_path = path;
+	entry->local_text = source_file_read(AT_FDCWD, path);
+}
+
+/* Fills the entries, which lie parallel to the ranking, of the files that a SOURCE names. */
+static struct error *choose_source(const struct ranking *files, const char *source,
+				   struct annotated_file *entries)
+{
+	size_t matches[MATCH_WHOLE + 1] = { 0 };
+
+	ARRAY_FOR_EACH(file, *files)
+		matches[match_source(*file, source)]++;
+
+	enum match best = matches[MATCH_WHOLE] ? MATCH_WHOLE : MATCH_ENDING;
+	if (!matches[best])
+		return error_new("no sample is in %s; leave it out to see the files that have some",
+				 source);
+	for (size_t i = 0; i < files->count; i++) {
+		if (match_source(files->items[i], source) != best)
+			continue;
+		entries[i].file = files->items[i];
+		/* Of several files with the same ending, the text could be any one's. */
+		if (best == MATCH_WHOLE || matches[best] == 1)
+			supply_text(&entries[i], must_strdup(source));
+	}
+	return NULL;
+}
+
+static struct error *choose_files(struct annotate_options *chosen)
+{
+	struct annotation *annotation = &chosen->annotation;
+	struct ranking files = profile_rank(summary_profile(annotation->summary), PROFILE_FILES,
+					    annotation->order);
+	CLEANUP_FREE struct annotated_file *entries =
+		must_calloc(files.count + 1, sizeof(*entries));
+	struct error *err = NULL;
+
+	for (size_t i = 1; i < chosen->inputs.count && !err; i++)
+		err = choose_source(&files, chosen->inputs.items[i], entries);
+	for (size_t i = 0; i < files.count; i++) {
+		if (chosen->inputs.count == 1)
+			entries[i].file = files.items[i];
+		if (!entries[i].file)
+			continue;
+		supply_text(&entries[i],
+			    source_directories_find(&chosen->directories, entries[i].file->name));
+		*ARRAY_PUSH(annotation->files) = entries[i];
+	}
+	free(files.items);
+	return err;
+}
+
+static struct error *check_for_samples(const struct annotate_options *chosen)
+{
+	const int64_t *all = profile_root(summary_profile(chosen->annotation.summary))->total;
+	const char *path = chosen->inputs.items[0];
+	const char *part = selection_is_everything(&chosen->selection) ? "" : "that part of ";
+
+	if (all[chosen->annotation.order.weight])
+		return NULL;
+	if (all[WEIGHT_SAMPLES])
+		return error_new("no pause in %s%s has a stack; only CRuby's have one", part, path);
+	if (all[WEIGHT_GC_NS])
+		return error_new("%s%s has no CPU samples; try --by gc", part, path);
+	return error_new("%s%s has no samples; `pausewatch record --lines` takes them", part, path);
+}
+
+static struct error *write_annotation(struct annotate_options *chosen, FILE *out)
+{
+	CLEANUP(summary_destroyp) struct summary *summary = summary_create(standard_windows);
+	CLEANUP(strings_clear) struct strings recording = { 0 };
+	struct document document = document_on(out, false);
+
+	strings_add(&recording, chosen->inputs.items[0]);
+	struct error *err = event_files_read(&recording, &chosen->selection, summary_sink(summary));
+	if (err)
+		return err;
+	summary_finish(summary);
+	chosen->annotation.summary = summary;
+	if ((err = check_for_samples(chosen)) || (err = choose_files(chosen)))
+		return err;
+	if (chosen->json)
+		json_print(out, annotation_json(&chosen->annotation));
+	else
+		annotation_print(&document, &chosen->annotation);
+	return NULL;
+}
+
+int command_annotate(int argc, char **argv)
+{
+	struct annotate_options chosen = { .annotation.context = UNMEASURED };
+	struct destination destination;
+
+	argp_parse(&parser, argc, argv, 0, NULL, &chosen);
+	struct error *err = destination_open(&destination, chosen.output, &chosen.inputs);
+	if (!err)
+		err = destination_close(&destination, write_annotation(&chosen, destination.out));
+	ARRAY_FOR_EACH(entry, chosen.annotation.files) {
+		free(entry->local_path);
+		free(entry->local_text);
+	}
+	free(chosen.annotation.files.items);
+	free(chosen.selection.pids.items);
+	strings_clear(&chosen.directories);
+	strings_clear(&chosen.inputs);
+	return cli_finish(err);
+}
