@@ -68,6 +68,11 @@ on a busy machine, and higher than ours if other threads run C code meanwhile.
 	*GC.stat* and *GC.total_time* over the same time. "Earlier" collections ran
 	while Ruby booted, or in the parent.
 
+*CPU by line, GC by line*
+	After *record --lines*: what the samples were spent on, and the top lines and
+	methods. "Self" includes the runtime's own code that they call, and "total"
+	all that they call. *pausewatch-annotate*(1) shows every line.
+
 *MISSED, DROPPED*
 	Collections that the runtime counted and we did not see, and events that did
 	not fit in the ring. Either makes the figures lower bounds.
@@ -96,6 +101,9 @@ Times are milliseconds, unrounded. *processes* has an entry for each process,
   "histogram", "utilisation", "causes", "longest_pauses"}]}
 ```
 
+*profile* is *null* without samples. Its *cpu* and *gc* each have *rows*, and the
+top 20 *lines* and *methods*, in the form of *pausewatch-annotate*(1).
+
 # EXAMPLE
 
 What GC did during a slow request:
@@ -106,4 +114,4 @@ pausewatch report --pid 4211 --since 14:02:10.8 --until 14:02:11.6
 
 # SEE ALSO
 
-*pausewatch*(1), *pausewatch-record*(1)
+*pausewatch*(1), *pausewatch-record*(1), *pausewatch-annotate*(1)

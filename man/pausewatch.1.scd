@@ -16,6 +16,9 @@ pausewatch - tell what garbage collection costs
 *report*
 	Tell what garbage collection cost.
 
+*annotate*
+	Show the CPU or GC time of each source line.
+
 *bench*
 	Measure whether a change helped.
 
@@ -59,5 +62,6 @@ pausewatch report --format markdown
 
 # SEE ALSO
 
-*pausewatch-record*(1), *pausewatch-report*(1), *pausewatch-bench*(1),
+*pausewatch-record*(1), *pausewatch-report*(1), *pausewatch-annotate*(1),
+*pausewatch-bench*(1),
 *pausewatch-compare*(1), *pausewatch-ghc-stats*(1)

@@ -1,0 +1,95 @@
+pausewatch-annotate(1)
+
+# NAME
+
+pausewatch-annotate - show the CPU or GC time of each source line
+
+# SYNOPSIS
+
+*pausewatch annotate* [_OPTION_...] [_FILE_ [_SOURCE_...]]
+
+# DESCRIPTION
+
+Reads a recording made with *record --lines* (default: *pausewatch.pause*) and
+prints its source files, hottest first. Beside each line are its samples and
+their percentage of all samples, in the columns of *opannotate*(1). Processes
+and threads are added together. On a terminal, lines from 0.5% are yellow and
+lines from 5% are red.
+
+A _SOURCE_ limits the output to that file. It is a path, or the end of one:
+*models/user.rb*.
+
+# OPTIONS
+
+*--by* *cpu*|*gc*
+	With *gc*, the milliseconds of the pauses that each line triggered. A line
+	triggers pauses in proportion to what it allocates. CRuby only.
+
+*--total*
+	Include what each line calls. A stack counts once for a line, even under
+	recursion.
+
+*-C*, *--context* _N_
+	Only the lines that have a count, and _N_ lines around each.
+
+*--threshold* _PERCENT_
+	Leave out files with a smaller share. With *--context*, in a file without
+	source, and in JSON, leave out such lines too.
+
+*--source-dir* _DIR_
+	Look there for source that the recording lacks. May be repeated.
+
+*-f*, *--format* *text*|*json*
+	The default is *text*.
+
+*-o*, *--output* _FILE_
+	Write there instead of to standard output.
+
+*--since* _WHEN_, *--until* _WHEN_, *--pid* _PID_
+	As in *pausewatch-report*(1).
+
+# READING IT
+
+A line's own samples include the C functions, or the Java methods under JRuby,
+that it calls. Samples that belong to no line are listed first, in rows that add
+up to all samples: code with no source line, garbage collection, JIT
+compilation, native code, failed stack walks, and Ruby that JRuby interprets.
+
+# WHERE THE SOURCE COMES FROM
+
+The recording holds each sampled file of up to 4 MiB, to 64 MiB in all, as it
+was when first sampled. It was read with the rights of the recorded process.
+Files are told apart by the name that the runtime gives, so two processes with
+different files of one relative name get the first one's text.
+
+Where the recording has no text, it comes from the _SOURCE_, or from the file in
+a *--source-dir* whose path there is the longest ending of the recorded name.
+The output names that file. No other file is read, whatever a recording says,
+and neither *..* nor a link leads out of the directory. Failing that, as for
+*eval*, the counts are listed by line number.
+
+# JSON
+
+```
+{"format": 1, "by", "samples", "gc_ms",
+  "rows": {"lines", "no_line", "gc", "jit", "native", "failed", "interpreted"},
+  "lines": [{"file", "line", "method", "self", "total",
+             "leaves": [{"method", "self"}]}],
+  "notes"}
+```
+
+*rows*, *self* and *total* are samples, or milliseconds with *--by gc*. *leaves*
+tells which of the runtime's methods a line's own time was spent in.
+
+# EXAMPLE
+
+The lines whose garbage costs most:
+
+```
+pausewatch record --lines -- ruby app.rb
+pausewatch annotate --by gc --context 2 --threshold 1
+```
+
+# SEE ALSO
+
+*pausewatch*(1), *pausewatch-record*(1), *pausewatch-report*(1)
