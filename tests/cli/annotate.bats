@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-
+# `annotate`, on samples whose sums are known, and the source that `record` keeps.
 load helpers
 
 edit() {
@@ -144,4 +144,17 @@ keeps_any() {
 	go
 	wait "$!"
 	[ "$(kept_files)" = open.rb ]
+}
+
+@test "a process with its own mounts gets its own file, not ours of that name" {
+	needs_namespaces
+	mkdir app
+	echo outside >app/lib.rb
+	start_waiting pausewatch record --lines -- unshare --mount sh -c 'mount -t tmpfs none app &&
+		echo inside >app/lib.rb &&
+		exec ruby -e "eval(%q(GC.start), nil, %q(app/lib.rb)); puts 1; STDOUT.flush; gets"'
+	eventually keeps_any
+	go
+	wait "$!"
+	says "$(pausewatch annotate --by gc)" ':inside'
 }
