@@ -144,8 +144,8 @@ quick_bench() {
 		kill -"$signal" $!
 		reap $!
 		[ "$status" -eq $((128 + $(kill -l "$signal"))) ]
-		read -ra pids <pids || true
-		for pid in "${pids[@]}"; do
+		read -ra children <pids || true
+		for pid in "${children[@]}"; do
 			eventually is_gone "$pid"
 		done
 		says "$(pausewatch compare)" "a against b"
