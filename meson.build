@@ -24,18 +24,16 @@ add_project_arguments(
 
 # The binary finds these files from its own location, so an installed tree can be moved.
 resource_dir = get_option('libdir') / 'pausewatch'
-resources_from_bindir = run_command(
-  'realpath',
-  '--canonicalize-missing',
-  '--no-symlinks',
-  '--relative-to', get_option('prefix') / get_option('bindir'),
-  get_option('prefix') / resource_dir,
-  check: true,
-).stdout().strip()
+full_bindir = get_option('prefix') / get_option('bindir')
+full_resource_dir = get_option('prefix') / resource_dir
+relative_to = ['realpath', '--canonicalize-missing', '--no-symlinks', '--relative-to']
+resources_from_bindir = run_command(relative_to, full_bindir, full_resource_dir, check: true)
+bindir_from_resources = run_command(relative_to, full_resource_dir, full_bindir, check: true)
 
 config = configuration_data()
 config.set_quoted('PAUSEWATCH_VERSION', meson.project_version())
-config.set_quoted('RESOURCES_FROM_BINDIR', resources_from_bindir)
+config.set_quoted('RESOURCES_FROM_BINDIR', resources_from_bindir.stdout().strip())
+config.set_quoted('BINDIR_FROM_RESOURCES', bindir_from_resources.stdout().strip())
 
 includes = include_directories('.', 'src')
 subdir('agents')
@@ -51,6 +49,7 @@ shared_module(
   name_prefix: '',
   kwargs: agent_settings,
 )
+shared_module('pausewatch_jvm', jvm_agent_sources, dependencies: jvmti, kwargs: agent_settings)
 fs.copyfile('agents/ruby/loader.rb', 'pausewatch_loader.rb', install: true, install_dir: resource_dir)
 
 subdir('harness')

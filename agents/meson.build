@@ -16,4 +16,5 @@ agent_common_sources = files(
   'common/session.c',
 )
 
+subdir('jvm')
 subdir('ruby')

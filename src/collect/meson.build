@@ -34,6 +34,7 @@ collect_sources += files(
   'attach/tracee.c',
   'ghc/launch.c',
   'ghc/relay.c',
+  'jvm/agent.c',
   'jvm/control.c',
   'jvm/gc_log.c',
   'jvm/launch.c',

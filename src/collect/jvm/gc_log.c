@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "collect/jvm/agent.h"
 #include "collect/jvm/control.h"
 #include "collect/log_follower.h"
 #include "collect/procfs.h"
@@ -146,7 +147,7 @@ void jvm_log_follow(struct collector *collector, pid_t pid, const char *name, co
 }
 
 struct error *jvm_attach(struct collector *collector, struct remote *remote,
-			 const struct attach_options *)
+			 const struct attach_options *options)
 {
 	CLEANUP_FREE char *prefix = jvm_log_prefix();
 	CLEANUP_FREE char *name = must_format("%s%d.log", prefix, remote->pid);
@@ -160,5 +161,5 @@ struct error *jvm_attach(struct collector *collector, struct remote *remote,
 	if (err)
 		return error_advise(err, "attaching needs JDK 9 or later");
 	jvm_log_follow(collector, remote->pid, name, output);
-	return NULL;
+	return options->sample_hz ? jvm_agent_load(collector, remote, options->sample_hz) : NULL;
 }

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "collect/environment.h"
 #include "collect/instrument.h"
+#include "collect/jvm/agent.h"
 #include "collect/jvm/gc_log.h"
 
 struct jvm_watch {
@@ -106,6 +107,21 @@ static void add_option(struct command *command, const char *option)
 		environment_prepend(&command->environment, "JDK_JAVA_OPTIONS", option, " ");
 }
 
+/* The agent finds us through the environment, which other users cannot read. */
+static void add_agent(struct command *command, struct sink sink)
+{
+	CLEANUP_FREE char *path = NULL;
+	CLEANUP(error_freep) struct error *err = jvm_agent_publish(&path);
+
+	if (err) {
+		sink_note(sink, 0, "No JVM's lines could be recorded: %s.", err->message);
+		return;
+	}
+
+	CLEANUP_FREE char *option = must_format("-agentpath:%s", path);
+	add_option(command, option);
+}
+
 void jvm_instrument(struct collector *collector, struct command *command, const char *program)
 {
 	const char *name = basename(command->words.items[0]);
@@ -138,5 +154,7 @@ void jvm_instrument(struct collector *collector, struct command *command, const 
 						":" JVM_LOG_ROTATION,
 						watch->output);
 	add_option(command, option);
+	if (command->sample_hz)
+		add_agent(command, sink);
 	environment_set(&command->environment, "PAUSEWATCH_JVM", "1");
 }

@@ -1,0 +1,13 @@
+/* Where the JVM has put machine code, by page. It never unmaps such a page. */
+#pragma once
+
+#include <jvmti.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+void code_map_add(const void *start, jint size);
+void JNICALL code_map_on_stub(jvmtiEnv *jvmti, const char *name, const void *start, jint size);
+
+/* Hook-safe. */
+bool code_map_has(uintptr_t address);
+bool code_map_is_interpreter(uintptr_t address);

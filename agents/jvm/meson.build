@@ -1,0 +1,28 @@
+jvm_agent_sources = agent_common_sources + files(
+  'agent.c',
+  'classes.c',
+  'code_map.c',
+  'frame_keys.c',
+  'interpreter.c',
+  'jruby_names.c',
+  'methods.c',
+  'own_recorder.c',
+  'pauses.c',
+  'processor_x86_64.c',
+  'stacks.c',
+  'threads.c',
+  'walker.c',
+)
+
+# Meson's own dependency('jni') needs Java as a language of the project.
+jvm_option = get_option('jvm').require(host_machine.cpu_family() == 'x86_64')
+javac = find_program('javac', required: jvm_option)
+jvmti = disabler()
+if javac.found()
+  real_javac = run_command('realpath', javac.full_path(), check: true).stdout().strip()
+  jdk_headers = fs.parent(fs.parent(real_javac)) / 'include'
+  jdk_arguments = ['-isystem', jdk_headers, '-isystem', jdk_headers / 'linux']
+  if cc.has_header('jvmti.h', args: jdk_arguments, required: jvm_option)
+    jvmti = declare_dependency(compile_args: jdk_arguments)
+  endif
+endif

@@ -1,0 +1,19 @@
+/* What walking a stack needs to know of the processor. All are hook-safe. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <ucontext.h>
+
+#define PROCESSOR_FRAME_SHAPES 3
+
+uintptr_t processor_pc(const ucontext_t *context);
+
+/*
+ * Supposes that the top frame has the given shape, and makes *caller the context of its caller.
+ * Returns false unless that gives a return address in the JVM's code.
+ */
+bool processor_pop_frame(const ucontext_t *context, int shape, ucontext_t *caller);
+
+/* The JVM's interpreter saves its position only at calls. How far has it moved since? */
+intptr_t processor_bytecodes_since_saved(const ucontext_t *context);

@@ -1,0 +1,155 @@
+#include "jvm/stacks.h"
+
+#include <stdio.h>
+
+#include "jvm/frame_keys.h"
+#include "jvm/methods.h"
+#include "jvm/walker.h"
+
+#define LOCAL_REFERENCES 4096
+
+struct translation {
+	jvmtiEnv *jvmti;
+	JNIEnv *jni;
+	JNIEnv *searched; /* The last thread whose context was looked up in this round. */
+	const struct walk *walk;
+	const struct method *methods[WIRE_MOST_DEPTH];
+	struct profile_sample sample;
+	size_t depth;
+	bool failed;
+};
+
+static void add(struct translation *to, enum frame_type type, const char *name, const char *file,
+		uint64_t hash, uint32_t line)
+{
+	struct wire_call *call = &to->sample.calls[to->depth++];
+
+	call->line = line;
+	to->failed |= !frame_key(type, name, file, hash, &call->key);
+}
+
+static void add_named(struct translation *to, enum frame_type type, const char *name,
+		      const char *file, int line)
+{
+	add(to, type, name, file, frame_hash(name, file), line > 0 ? (uint32_t)line : 0);
+}
+
+static void add_method(struct translation *to, size_t index, enum frame_type type)
+{
+	const struct method *method = to->methods[index];
+	uint32_t line = method_line(method, to->walk->frames[index].bytecode_index);
+
+	if (!line && method->role != ROLE_RUBY && method->role != ROLE_JAVA)
+		type = FRAME_RUNTIME;
+	add(to, type, method->name, method->file, method->hash, type == FRAME_SOURCE ? line : 0);
+}
+
+/* JRuby's backtrace has one entry for each frame of this kind. `call` is NULL if it is unknown. */
+static void add_interpreted(struct translation *to, const struct interpreted_call *call, bool block)
+{
+	char name[sizeof(call->method) + sizeof("block in <main>")];
+
+	if (!call) {
+		add_named(to, FRAME_SOURCE, "(interpreted)", "", 0);
+		return;
+	}
+	snprintf(name, sizeof(name), "%s%s", block ? "block in " : "",
+		 *call->method ? call->method : "<main>");
+	add_named(to, FRAME_SOURCE, name, call->file, call->line);
+}
+
+static bool is_interpreted(enum method_role role)
+{
+	return role == ROLE_INTERPRETED_BODY || role == ROLE_INTERPRETED_BLOCK;
+}
+
+static void add_ruby_stack(struct translation *to)
+{
+	const struct walk *walk = to->walk;
+	size_t next_call = 0, known_calls = walk->interpreted_count;
+	bool has_line = false, inside_body = false;
+
+	for (size_t i = 0; i < walk->depth; i++) {
+		enum method_role role = to->methods[i] ? to->methods[i]->role : ROLE_GLUE;
+
+		inside_body |= role == ROLE_INTERPRETER;
+		if (role == ROLE_RUBY || role == ROLE_JAVA) {
+			add_method(to, i, FRAME_SOURCE);
+			has_line = true;
+		} else if (is_interpreted(role)) {
+			/* On the way in or out, its entry may or may not be there. */
+			if (!inside_body)
+				known_calls = 0;
+			bool known = next_call < known_calls;
+			if (!known && !has_line)
+				to->sample.head.type = SAMPLE_INTERPRETED;
+			add_interpreted(to, known ? &walk->interpreted[next_call++] : NULL,
+					role == ROLE_INTERPRETED_BLOCK);
+			has_line = true;
+		} else if (i == 0 && role != ROLE_GLUE) {
+			add_method(to, i, FRAME_RUNTIME);
+		}
+	}
+}
+
+static void add_stack(struct translation *to)
+{
+	bool ruby = false, interpreted = false;
+
+	for (size_t i = 0; i < to->walk->depth; i++) {
+		const struct method *method = method_find(to->jvmti, to->walk->frames[i].method);
+
+		to->methods[i] = method;
+		/* Leaving it out would blame its caller. */
+		to->failed |= !method && i == 0;
+		interpreted |= method && is_interpreted(method->role);
+		ruby |= method && method->role == ROLE_RUBY;
+		if (method && method->role == ROLE_RUBY_COMPILER) {
+			to->sample.head.type = SAMPLE_JIT;
+			return;
+		}
+	}
+	if (ruby || interpreted)
+		add_ruby_stack(to);
+	for (size_t i = 0; !ruby && !interpreted && i < to->walk->depth; i++)
+		if (to->methods[i])
+			add_method(to, i, FRAME_SOURCE);
+	/* A new thread has no context yet, and one that runs fibers gets a new one for each. */
+	if (interpreted && !to->walk->interpreted_count && to->searched != to->walk->env) {
+		to->searched = to->walk->env;
+		interpreter_find_context(to->jvmti, to->jni, to->searched);
+	}
+}
+
+static void send_walk(const struct walk *walk, void *translation)
+{
+	struct translation *to = translation;
+
+	to->walk = walk;
+	to->sample.head = walk->head;
+	to->depth = 0;
+	frame_keys_make_room();
+	methods_make_room(to->jvmti);
+	to->failed = (*to->jni)->PushLocalFrame(to->jni, LOCAL_REFERENCES) != JNI_OK;
+	if (!to->failed) {
+		add_stack(to);
+		(*to->jni)->PopLocalFrame(to->jni, NULL);
+	}
+	if (to->failed)
+		to->sample.head.type = SAMPLE_FAILED;
+	profile_send_sample(&to->sample, to->failed ? 0 : to->depth);
+}
+
+void stacks_send_waiting(jvmtiEnv *jvmti, JNIEnv *jni)
+{
+	struct translation translation = { .jvmti = jvmti, .jni = jni };
+
+	walker_drain(send_walk, &translation);
+}
+
+void stacks_forget(jvmtiEnv *jvmti, JNIEnv *jni)
+{
+	interpreter_forget(jni);
+	methods_forget(jvmti);
+	frame_keys_forget();
+}

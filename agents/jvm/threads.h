@@ -1,0 +1,16 @@
+/* Tells a signal handler which Java thread it is on, without calling the JVM. */
+#pragma once
+
+#include <jvmti.h>
+#include <stdbool.h>
+
+/* Takes in the threads that are running already. From before then, call the next two at each
+ * thread's start and end. */
+void threads_adopt(jvmtiEnv *jvmti, JNIEnv *jni);
+void JNICALL threads_on_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread);
+void threads_forget_current(JNIEnv *jni);
+
+/* Hook-safe. NULL on a thread that runs no Java. */
+JNIEnv *threads_current_env(void);
+/* Only for comparing: that thread may end at any time. NULL if it is unknown. */
+JNIEnv *threads_env_of(JNIEnv *jni, jthread thread);
