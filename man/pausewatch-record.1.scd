@@ -52,7 +52,8 @@ with *Ready!* once no collection can be missed, and records until Ctrl-C,
 	at most 10000. Implies *--lines*.
 
 *--no-source*
-	Do not keep the text of the sampled files in the recording.
+	Do not keep the text of the sampled files in the recording. Otherwise each is kept,
+	up to 4 MiB a file and 64 MiB in all.
 
 *--source-dir* _FOLDER_
 	Where to find sources that the program names by a relative path, as Java does.
@@ -113,7 +114,9 @@ kernel tick.
 
 In CRuby's interpreter the line is exact. Under YJIT and ZJIT it is known only at a
 call or the end of a loop, so time in straight code goes to the next of those, or to
-the method's *end*; the compiler's own time goes to the line that it compiles. Time
+the method's *end*; the compiler's own time goes to the line that it compiles. A
+sample also sends a compiled method back to the interpreter until it returns, which
+skews rates above about 3000. Time
 in C is the calling line's. C code that has let go of the VM lock gets its line if no
 other thread runs meanwhile, and is native code otherwise. Stacks are cut at 512
 frames. Naming a method for the first time allocates a few strings.

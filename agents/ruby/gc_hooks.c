@@ -12,6 +12,7 @@
 
 static _Atomic uint32_t sequence;
 static _Atomic int64_t last_count_seen;
+static _Atomic bool pause_has_work; /* Ruby 3.3 also enters its collector with nothing to do. */
 
 static enum wire_type record_type(uint32_t ruby_event)
 {
@@ -69,7 +70,8 @@ static void send_event(struct ring *ring, enum wire_type type)
 	ring_push(ring, type, &record, has_heap ? sizeof(record) : sizeof(record.event));
 	last_count_seen = record.event.gc_count;
 	if (type == WIRE_GC_EXIT)
-		lines_on_pause_end(record.event.monotonic_ns);
+		lines_on_pause_end(record.event.monotonic_ns, pause_has_work);
+	pause_has_work = type != WIRE_GC_ENTER || record.event.phase != WIRE_PHASE_NONE;
 }
 
 /* Hook-safe. The world is stopped, so time spent here lengthens the pause being measured. */

@@ -72,15 +72,17 @@ void lines_on_pause_begin(int64_t ns)
 	}
 }
 
-void lines_on_pause_end(int64_t ns)
+void lines_on_pause_end(int64_t ns, bool counts)
 {
 	if (!lines.on || !lines.pause_start_ns)
 		return;
-	if (lines.pause) {
+	if (lines.pause && !counts) {
+		pending_free(lines.pause);
+	} else if (lines.pause) {
 		lines.pause->head.weight_ns = ns - lines.pause_start_ns;
 		pending_publish(lines.pause);
 		vm_request_job();
-	} else {
+	} else if (counts) {
 		profile_send_bare_sample(SAMPLE_PAUSE, ns - lines.pause_start_ns);
 	}
 	lines.pause = NULL;
@@ -106,7 +108,9 @@ static int settle_stack(struct pending_sample *sample)
 		return 0;
 	if (!sample->walked && !ours) {
 		sample->head.type = SAMPLE_NATIVE;
-	} else if (ours && (!sample->walked || (lines.jit_is_on && stack->lines[0]))) {
+	} else if (ours &&
+		   (!sample->walked ||
+		    (lines.jit_is_on && (stack->lines[0] || is_on_our_stack(stack->frames[0]))))) {
 		stack_walk(stack);
 	} else if (stack->lines[0] && !frame_names_know(stack->frames[0])) {
 		/* A method takes the job before it returns, so one that is not here was stale. */

@@ -1,6 +1,7 @@
 /* Samples of CPU time, and the stack that triggered each pause. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* At a safe point. A rate of 0 turns it off. */
@@ -11,6 +12,6 @@ void lines_flush(void);
 
 /* Hook-safe. */
 void lines_on_pause_begin(int64_t monotonic_ns);
-void lines_on_pause_end(int64_t monotonic_ns);
+void lines_on_pause_end(int64_t monotonic_ns, bool counts);
 /* Async-signal-safe. */
 void lines_on_fork_in_child(void);

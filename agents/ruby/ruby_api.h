@@ -40,6 +40,7 @@ void ruby_vm_at_exit(void (*function)(void *vm));
 int ruby_native_thread_p(void);
 int ruby_thread_has_gvl_p(void);
 
+int rb_sourceline(void);
 int rb_profile_frames(int start, int limit, VALUE *frames, int *lines);
 VALUE rb_profile_frame_full_label(VALUE frame);
 VALUE rb_profile_frame_path(VALUE frame);

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "ruby/vm.h"
 #include "wire/clock.h"
 
 #define WALKER_PATIENCE_NS (100 * NS_PER_MS)
@@ -15,9 +16,18 @@ static _Atomic pid_t walker;
 static sigjmp_buf way_out;
 static struct sigaction rubys_handler;
 
-void stack_walk(struct ruby_stack *stack)
+static void walk(struct ruby_stack *stack)
 {
 	stack->depth = rb_profile_frames(0, STACK_MOST_FRAMES, stack->frames, stack->lines);
+}
+
+/* Ruby 3.3 and 3.4 withhold the line of an innermost frame that was compiled; here it is current.
+ */
+void stack_walk(struct ruby_stack *stack)
+{
+	walk(stack);
+	if (stack->depth && !stack->lines[0] && rb_profile_frame_path(stack->frames[0]) != vm_nil)
+		stack->lines[0] = rb_sourceline();
 }
 
 static void on_fault(int number, siginfo_t *info, void *context)
@@ -74,7 +84,7 @@ bool stack_walk_interrupted(struct ruby_stack *stack)
 		return false;
 	if (!sigsetjmp(way_out, false)) {
 		if (!rb_during_gc())
-			stack_walk(stack);
+			walk(stack);
 	}
 	/* A collection that began meanwhile may have marked the slot before it was filled. */
 	if (rb_during_gc())

@@ -12,7 +12,11 @@ samples() {
 		for jit in $(jit_options "$ruby"); do
 			for variant in flat runtime; do
 				echo "$ruby $jit $variant"
-				pausewatch record --rate 10000 -- "$ruby" "$jit" "$WORKLOADS/truth.rb" 1.2 $variant >out 2>summary
+				# A sample sends compiled code back to the interpreter until it returns, so the next must wait.
+				rate=$([ "$jit" = -W1 ] && echo 10000 || echo 3000)
+				pausewatch record --rate "$rate" -- "$ruby" "$jit" -e 'count = Float(ARGV.shift); file = ARGV.shift
+					load file; run(ARGV[1], 0.1) while Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID) < count' \
+					"$((5500000 / rate))e-3" "$WORKLOADS/truth.rb" 0 $variant >out 2>summary
 				[ "$(samples)" -ge 3000 ]
 				shares_are_right "$WORKLOADS/truth.rb" $variant
 				[ "$jit" = -W1 ] || says "$(<summary)" "Under a JIT"
@@ -30,7 +34,7 @@ samples() {
 
 @test "GC time falls on garbage.rb's lines as 60/30/10, and adds up to the pauses" {
 	for ruby in "${RUBIES[@]}"; do
-		pausewatch record --lines -- "$ruby" "$WORKLOADS/garbage.rb" 40000 2>summary
+		pausewatch record --lines -- "$ruby" "$(jit_options "$ruby" | tail -1)" "$WORKLOADS/garbage.rb" 40000 2>summary
 		# Wall time would count the moments at which other tests have the processor.
 		sqlite3 pausewatch.pause "SELECT abs(1 - (SELECT sum(weight_ns) FROM samples WHERE type = 6) * 1.0 /
 			sum(wall_ns)) < 0.02 FROM pauses" | grep -x 1
