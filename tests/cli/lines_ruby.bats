@@ -13,7 +13,7 @@ samples() {
 			for variant in flat runtime; do
 				echo "$ruby $jit $variant"
 				# A sample sends compiled code back to the interpreter until it returns, so the next must wait.
-				rate=$([ "$jit" = -W1 ] && echo 10000 || echo 3000)
+				rate=$([ "$jit" = -W1 ] && echo 10000 || echo 1500)
 				pausewatch record --rate "$rate" -- "$ruby" "$jit" -e 'count = Float(ARGV.shift); file = ARGV.shift
 					load file; run(ARGV[1], 0.1) while Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID) < count' \
 					"$((5500000 / rate))e-3" "$WORKLOADS/truth.rb" 0 $variant >out 2>summary
