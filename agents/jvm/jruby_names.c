@@ -30,7 +30,8 @@ enum method_role jruby_role(const char *class, const char *method, const char *f
 			    "org/yaml/snakeyaml/", "com/headius/", "com/kenai/", "jnr/"))
 		return ROLE_PLATFORM;
 	if (strcmp(strrchr(file, '.') ?: "", ".java") != 0 &&
-	    (STARTS_WITH_ANY(method, "invokeOther", "invokeSuper", "ivarGet", "ivarSet") ||
+	    (STARTS_WITH_ANY(method, "invokeOther", "invokeSuper", "ivarGet", "ivarSet",
+			     "<clinit>") ||
 	     !strcmp(method, "run")))
 		return ROLE_GLUE;
 	return *file ? ROLE_JAVA : ROLE_PLATFORM;
