@@ -16,7 +16,7 @@ samples() {
 				rate=$([ "$jit" = -W1 ] && echo 10000 || echo 1500)
 				pausewatch record --rate "$rate" -- "$ruby" "$jit" -e 'count = Float(ARGV.shift); file = ARGV.shift
 					load file; run(ARGV[1], 0.1) while Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID) < count' \
-					"$((5500000 / rate))e-3" "$WORKLOADS/truth.rb" 0 $variant >out 2>summary
+					"$((5000 / rate + 1))" "$WORKLOADS/truth.rb" 0 $variant >out 2>summary
 				[ "$(samples)" -ge 3000 ]
 				shares_are_right "$WORKLOADS/truth.rb" $variant
 				[ "$jit" = -W1 ] || says "$(<summary)" "Under a JIT"
