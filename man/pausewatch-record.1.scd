@@ -63,6 +63,14 @@ with *Ready!* once no collection can be missed, and records until Ctrl-C,
 	Print a line a second: collections, GC's share, the longest pause and the heap.
 	A pause counts in the second in which it ends.
 
+*--metrics* _FILE_
+	Replace _FILE_ every 2 seconds with a histogram of pauses and counters of
+	collections, for the textfile collector of Prometheus's node_exporter.
+
+*--no-recording*
+	Write no recording, so that memory and disk use stay the same for weeks. The
+	summary is then short, and its percentiles are a histogram's.
+
 *-p*, *--pid* _PID_
 	Attach to this process. May be repeated.
 

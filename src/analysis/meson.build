@@ -7,6 +7,7 @@ analysis_sources = files(
   'profile.c',
   'pulse.c',
   'results.c',
+  'running_totals.c',
   'selection.c',
   'statistics.c',
   'summary.c',

@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "base/quantity.h"
+#include "base/text.h"
 #include "cli/cli.h"
 #include "cli/record_attach.h"
 #include "cli/record_launch.h"
@@ -24,7 +25,9 @@ enum {
 	OPTION_LINES,
 	OPTION_NO_SOURCE,
 	OPTION_SOURCE_DIR,
-	OPTION_RATE
+	OPTION_RATE,
+	OPTION_METRICS,
+	OPTION_NO_RECORDING,
 };
 
 #define DEFAULT_RATE_HZ 251
@@ -43,6 +46,10 @@ static const struct argp_option options[] = {
 	{ "source-dir", OPTION_SOURCE_DIR, "DIR", 0,
 	  "With --lines: look there for source too; may be repeated", 0 },
 	{ "live", OPTION_LIVE, NULL, 0, "Print a line of figures every second", 0 },
+	{ "metrics", OPTION_METRICS, "FILE", 0,
+	  "Keep FILE up to date for node_exporter's textfile collector", 0 },
+	{ "no-recording", OPTION_NO_RECORDING, NULL, 0,
+	  "Write no recording, so as to run for weeks", 0 },
 	{ "pid", 'p', "PID", 0, "Attach to a running process instead; may be repeated", 0 },
 	{ "children", OPTION_CHILDREN, NULL, 0, "With -p: its descendants and later forks too", 0 },
 	{ "via", OPTION_VIA, "WAY", 0,
@@ -61,10 +68,45 @@ static void check_combination(const struct argp_state *state, const struct recor
 	if (chosen->recorder.sample_hz && chosen->attach.way == ATTACH_BY_PROBES)
 		argp_error(state,
 			   "probes cannot see source lines; leave out --lines or --via probes");
+	if (chosen->recorder.sample_hz && !chosen->recorder.output)
+		argp_error(state, "--lines needs a recording; leave out --no-recording");
+	if (chosen->recorder.metrics &&
+	    text_equal(chosen->recorder.metrics, chosen->recorder.output))
+		argp_error(state, "--metrics and -o name the same file");
 	if (chosen->command && (chosen->attach.way || chosen->attach.follow_forks))
 		argp_error(state,
 			   "--via and --children go with -p; a command's children are always "
 			   "recorded");
+}
+
+static error_t parse_recorder_option(int key, char *text, const struct argp_state *state,
+				     struct recorder_options *chosen)
+{
+	if (key == 'o' && (!*text || !strcmp(text, "-")))
+		argp_error(state, "a recording is a database, so -o needs a file's name");
+	if (key == OPTION_MAX_SIZE && (!quantity_size(text, &chosen->max_bytes) ||
+				       chosen->max_bytes < RECORDING_SMALLEST_LIMIT))
+		argp_error(state, "--max-size takes a size from 32K, such as 200M, not '%s'", text);
+
+	if (key == 'o' || key == OPTION_NO_RECORDING)
+		chosen->output = text;
+	else if (key == OPTION_METRICS)
+		chosen->metrics = text;
+	else if (key == OPTION_DURATION)
+		chosen->duration_ns = cli_duration(state, "--duration", text);
+	else if (key == OPTION_LINES)
+		chosen->sample_hz = chosen->sample_hz ?: DEFAULT_RATE_HZ;
+	else if (key == OPTION_RATE)
+		chosen->sample_hz = (unsigned)cli_integer(state, "--rate", text, 1, 10000);
+	else if (key == OPTION_NO_SOURCE)
+		chosen->no_source = true;
+	else if (key == OPTION_SOURCE_DIR)
+		cli_source_directory(state, text, &chosen->source_directories);
+	else if (key == OPTION_LIVE)
+		chosen->live = true;
+	else if (key != OPTION_MAX_SIZE)
+		return ARGP_ERR_UNKNOWN;
+	return 0;
 }
 
 static error_t parse_option(int key, char *text, struct argp_state *state)
@@ -72,38 +114,8 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 	struct record_options *chosen = state->input;
 
 	switch (key) {
-	case 'o':
-		if (!*text || !strcmp(text, "-"))
-			argp_error(state, "a recording is a database, so -o needs a file's name");
-		chosen->recorder.output = text;
-		return 0;
-	case OPTION_DURATION:
-		chosen->recorder.duration_ns = cli_duration(state, "--duration", text);
-		return 0;
-	case OPTION_MAX_SIZE:
-		if (!quantity_size(text, &chosen->recorder.max_bytes) ||
-		    chosen->recorder.max_bytes < RECORDING_SMALLEST_LIMIT)
-			argp_error(state,
-				   "--max-size takes a size from 32K, such as 200M, not '%s'",
-				   text);
-		return 0;
 	case OPTION_WAIT_ALL:
 		chosen->wait_all = true;
-		return 0;
-	case OPTION_LINES:
-		chosen->recorder.sample_hz = chosen->recorder.sample_hz ?: DEFAULT_RATE_HZ;
-		return 0;
-	case OPTION_RATE:
-		chosen->recorder.sample_hz = (unsigned)cli_integer(state, "--rate", text, 1, 10000);
-		return 0;
-	case OPTION_NO_SOURCE:
-		chosen->recorder.no_source = true;
-		return 0;
-	case OPTION_SOURCE_DIR:
-		cli_source_directory(state, text, &chosen->recorder.source_directories);
-		return 0;
-	case OPTION_LIVE:
-		chosen->recorder.live = true;
 		return 0;
 	case 'p':
 		while (text)
@@ -125,7 +137,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 		check_combination(state, chosen);
 		return 0;
 	default:
-		return ARGP_ERR_UNKNOWN;
+		return parse_recorder_option(key, text, state, &chosen->recorder);
 	}
 }
 

@@ -2,30 +2,84 @@
 
 #include <poll.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 
+#include "base/file.h"
+#include "base/text.h"
 #include "cli/cli.h"
 #include "output/label.h"
 #include "output/report.h"
+#include "output/running.h"
 #include "recording/reader.h"
+
+#define METRICS_INTERVAL_NS (2 * NS_PER_S)
+
+static void add_sink(struct recorder *recorder, struct sink sink)
+{
+	recorder->sinks.outputs[recorder->sinks.count++] = sink;
+}
+
+static struct error *prepare_recording(struct recorder *recorder)
+{
+	const struct recorder_options *options = recorder->options;
+	struct error *err =
+		recording_writer_create(options->output, options->max_bytes, &recorder->writer);
+
+	if (err)
+		return err;
+	add_sink(recorder, recording_writer_sink(recorder->writer));
+	if (options->sample_hz && !options->no_source) {
+		recorder->source_keeper = source_keeper_create(
+			&options->source_directories, recording_writer_sink(recorder->writer));
+		add_sink(recorder, source_keeper_sink(recorder->source_keeper));
+	}
+	return NULL;
+}
+
+/* node_exporter runs as a user of its own, so everyone may read the file. */
+static struct error *write_metrics(struct recorder *recorder)
+{
+	const char *path = recorder->options->metrics;
+	CLEANUP_FREE char *name = must_strdup(basename(path));
+	CLEANUP_FREE char *text = NULL;
+	size_t size;
+	struct stat status;
+
+	if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+		return error_new("cannot write %s, which is not a regular file", path);
+	if (text_ends_with(name, ".prom"))
+		*strrchr(name, '.') = '\0';
+
+	FILE *out = must(open_memstream(&text, &size));
+	running_print_metrics(out, &recorder->totals, name, clock_ns(CLOCK_REALTIME));
+	fclose(out);
+	recorder->metrics_written_ns = monotonic_ns();
+	return file_replace(path, text, size, 0644);
+}
+
+/* A disk that is full for an hour must not end weeks of metrics. */
+static void refresh_metrics(struct recorder *recorder)
+{
+	CLEANUP(error_freep) struct error *err = write_metrics(recorder);
+
+	if (err && !recorder->metrics_are_failing)
+		cli_say("%s; the metrics are stale until it can be written again", err->message);
+	recorder->metrics_are_failing = err != NULL;
+}
 
 struct error *recorder_init(struct recorder *recorder, const struct recorder_options *options)
 {
 	*recorder = (struct recorder){ .options = options };
 
-	struct error *err =
-		recording_writer_create(options->output, options->max_bytes, &recorder->writer);
-	if (err)
+	struct error *err = options->output ? prepare_recording(recorder) : NULL;
+	if (err || (options->metrics && (err = write_metrics(recorder))))
 		return err;
-	recorder->sinks.outputs[recorder->sinks.count++] = recording_writer_sink(recorder->writer);
-	if (options->sample_hz && !options->no_source) {
-		recorder->source_keeper = source_keeper_create(
-			&options->source_directories, recording_writer_sink(recorder->writer));
-		recorder->sinks.outputs[recorder->sinks.count++] =
-			source_keeper_sink(recorder->source_keeper);
-	}
+	if (options->metrics || !options->output)
+		add_sink(recorder, running_totals_sink(&recorder->totals));
 	if (options->live)
-		recorder->sinks.outputs[recorder->sinks.count++] = pulse_sink(&recorder->pulse);
+		add_sink(recorder, pulse_sink(&recorder->pulse));
 	recorder->timeline = timeline_start(fan_out_sink(&recorder->sinks));
 	return collector_create(&recorder->timeline, &recorder->collector);
 }
@@ -36,6 +90,7 @@ void recorder_deinit(struct recorder *recorder)
 	source_keeper_destroy(recorder->source_keeper);
 	recording_writer_destroy(recorder->writer);
 	pulse_deinit(&recorder->pulse);
+	running_totals_deinit(&recorder->totals);
 }
 
 static void check(struct recorder *recorder, struct error *err)
@@ -66,7 +121,8 @@ void recorder_start(struct recorder *recorder)
 	int64_t duration_ns = recorder->options->duration_ns;
 
 	recorder->deadline_ns = duration_ns ? monotonic_ns() + duration_ns : INT64_MAX;
-	check(recorder, recording_writer_start(recorder->writer));
+	if (recorder->writer)
+		check(recorder, recording_writer_start(recorder->writer));
 }
 
 static void print_live_line(struct recorder *recorder)
@@ -76,22 +132,8 @@ static void print_live_line(struct recorder *recorder)
 	if (now_ns - recorder->pulse.since_ns < NS_PER_S)
 		return;
 	collector_checkpoint(recorder->collector);
-
-	struct beat beat = pulse_take_beat(&recorder->pulse, now_ns);
-	struct label time = label_time_of_day(recorder->timeline.epoch_ns, now_ns);
-	bool idle = collector_running(recorder->collector, 0) && !beat.processes;
-	if (!beat.processes) {
-		fprintf(stderr, "%.8s  %s\n", time.text,
-			idle ? "waiting: it has run no Ruby code yet"
-			     : "no runtime is being recorded");
-		return;
-	}
-	fprintf(stderr, "%.8s  %5s collections  GC %6s  longest pause %6s ms  heap %10s%s%s\n",
-		time.text, label_count(beat.collections).text, label_percent(beat.share).text,
-		label_ms(beat.longest_ns).text, label_bytes(beat.heap_bytes).text,
-		beat.processes > 1 ? "  in " : "",
-		beat.processes > 1 ? label_plural((int64_t)beat.processes, "", "processes").text
-				   : "");
+	running_print_beat(stderr, pulse_take_beat(&recorder->pulse, now_ns),
+			   label_time_of_day(recorder->timeline.epoch_ns, now_ns));
 }
 
 void recorder_step(struct recorder *recorder, int wake_fd)
@@ -105,7 +147,12 @@ void recorder_step(struct recorder *recorder, int wake_fd)
 		return;
 	if (recorder->options->live)
 		print_live_line(recorder);
-	if (recording_writer_commit_is_due(recorder->writer)) {
+	if (recorder->options->metrics &&
+	    monotonic_ns() - recorder->metrics_written_ns >= METRICS_INTERVAL_NS) {
+		collector_checkpoint(recorder->collector);
+		refresh_metrics(recorder);
+	}
+	if (recorder->writer && recording_writer_commit_is_due(recorder->writer)) {
 		collector_checkpoint(recorder->collector);
 		check(recorder, recording_writer_commit(recorder->writer));
 	}
@@ -143,7 +190,17 @@ void recorder_finish(struct recorder *recorder)
 		return;
 	recorder->finished = true;
 	collector_detach(recorder->collector);
-	check(recorder, recording_writer_finish(recorder->writer));
+	if (recorder->options->metrics)
+		refresh_metrics(recorder);
+	recorder->failed |= recorder->metrics_are_failing;
+	if (recorder->writer)
+		check(recorder, recording_writer_finish(recorder->writer));
 	recorder->stopped = true;
+	if (!recorder->writer) {
+		struct document document = document_on(stderr, false);
+
+		running_print_summary(&document, &recorder->totals);
+		return;
+	}
 	recorder->failed |= cli_finish(print_summary(recorder)) != EXIT_SUCCESS;
 }

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "analysis/pulse.h"
+#include "analysis/running_totals.h"
 #include "collect/collector.h"
 #include "collect/source_keeper.h"
 #include "recording/writer.h"
 
 struct recorder_options {
-	const char *output;
+	const char *output; /* NULL for no recording. */
+	const char *metrics; /* NULL for none. */
 	int64_t max_bytes;
 	int64_t duration_ns; /* 0 for no limit. */
 	unsigned sample_hz; /* 0 for no source lines. */
@@ -21,6 +23,9 @@ struct recorder {
 	struct recording_writer *writer;
 	struct source_keeper *source_keeper;
 	struct pulse pulse;
+	struct running_totals totals;
+	int64_t metrics_written_ns;
+	bool metrics_are_failing;
 	struct fan_out sinks;
 	struct timeline timeline;
 	struct collector *collector;

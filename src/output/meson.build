@@ -14,4 +14,6 @@ output_sources = files(
   'report_notes.c',
   'report_runtime.c',
   'report_text.c',
+  'running_metrics.c',
+  'running_text.c',
 )

@@ -311,18 +311,21 @@ static int64_t whole_ms(int64_t ns)
 	return (ns + NS_PER_MS / 2) / NS_PER_MS;
 }
 
-/* Scripts read these three lines, so they come last and keep their form. */
+void report_print_phase_totals(FILE *out, int64_t mark_ns, int64_t sweep_ns)
+{
+	fprintf(out,
+		"\nMark total:         %" PRId64 " ms\nSweep total:        %" PRId64 " ms\n"
+		"Mark + sweep total: %" PRId64 " ms\n",
+		whole_ms(mark_ns), whole_ms(sweep_ns), whole_ms(mark_ns + sweep_ns));
+}
+
 static void print_totals(struct document *document, const struct figures *total)
 {
 	int64_t mark_ns = total->all.mark.wall_ns, sweep_ns = total->all.sweep.wall_ns;
 
-	if (document->markdown || !text_equal(total->process.runtime, "ruby") ||
-	    !measured(mark_ns) || !measured(sweep_ns))
-		return;
-	fprintf(document->out,
-		"\nMark total:         %" PRId64 " ms\nSweep total:        %" PRId64 " ms\n"
-		"Mark + sweep total: %" PRId64 " ms\n",
-		whole_ms(mark_ns), whole_ms(sweep_ns), whole_ms(mark_ns + sweep_ns));
+	if (!document->markdown && text_equal(total->process.runtime, "ruby") &&
+	    measured(mark_ns) && measured(sweep_ns))
+		report_print_phase_totals(document->out, mark_ns, sweep_ns);
 }
 
 void report_print(struct document *document, const struct summary *summary)

@@ -1,0 +1,48 @@
+/* Totals and a histogram of pauses, in memory that stays the same however long a run is. */
+#pragma once
+
+#include "model/sink.h"
+
+#define RUNNING_BUCKETS 19
+/* Causes past this many are added up as "other". */
+#define RUNNING_MOST_CAUSES 32
+
+/* The upper bounds, inclusive. A last bucket holds what is longer. */
+extern const int64_t running_bounds_ns[RUNNING_BUCKETS];
+
+struct running_pauses {
+	bool expected; /* Some source can see pauses of this kind. */
+	int64_t counts[RUNNING_BUCKETS + 1];
+	int64_t count, total_ns, max_ns;
+};
+
+/* A collection is added when it ends. */
+struct running_cause {
+	enum gc_kind kind;
+	char cause[48];
+	int64_t collections, mark_ns, sweep_ns;
+};
+
+struct running_process {
+	int64_t id, missed_collections, dropped_events;
+};
+
+/* Starts zeroed. */
+struct running_totals {
+	struct running_pauses pauses[GC_KIND_COUNT];
+	ARRAY(struct running_cause) causes;
+	ARRAY(struct running_process) running;
+	int64_t process_count;
+	int64_t missed_collections, dropped_events;
+	int64_t mark_ns, sweep_ns; /* Of all pauses, if knows_phases. */
+	bool knows_phases, knows_missed;
+	struct strings notes; /* The first few. */
+};
+
+struct sink running_totals_sink(struct running_totals *totals);
+void running_totals_deinit(struct running_totals *totals);
+
+struct running_pauses running_totals_all_pauses(const struct running_totals *totals);
+
+/* What that share of the pauses does not exceed: a bucket's bound, or the longest pause. */
+int64_t running_pauses_bound(const struct running_pauses *pauses, double share);

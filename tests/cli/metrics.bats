@@ -1,0 +1,64 @@
+#!/usr/bin/env bats
+# `record --metrics`, read by Prometheus's own tools.
+# shellcheck disable=SC2154
+load helpers
+
+total_of() {
+	awk -v name="pausewatch_$1{" 'index($0, name) == 1 { sum += $NF } END { printf "%.9f", sum }' "$2"
+}
+
+free_port() {
+	ruby -rsocket -e 'print TCPServer.new("127.0.0.1", 0).addr[1]'
+}
+
+@test "promtool accepts the file, and its totals are the recording's" {
+	pausewatch record --metrics 'a "b".prom' -- ruby "$WORKLOADS/churn.rb" 1
+	promtool check metrics <'a "b".prom'
+	[ "$(stat -c %a 'a "b".prom')" = 644 ]
+	expect_report --argjson count "$(total_of gc_collections_total 'a "b".prom')" \
+		--argjson pauses "$(total_of gc_pause_seconds_count 'a "b".prom')" \
+		--argjson seconds "$(total_of gc_pause_seconds_sum 'a "b".prom')" \
+		--argjson short "$(grep 'le="0.001"' 'a "b".prom' | total_of gc_pause_seconds_bucket -)" '.total |
+		.collections.count == $count and .pauses.count == $pauses and
+		(.pauses.total_ms | near(1000 * $seconds; 1e-6)) and (.histogram[:3] | map(.count) | add) == $short'
+}
+
+@test "--no-recording writes nothing else, and says that its percentiles are a histogram's" {
+	mkdir here && cd here
+	run -0 pausewatch record --no-recording --metrics app.prom -- ruby -e '5.times { GC.start }'
+	says "$output" "from a histogram" "Mark total"
+	[ "$(ls -A)" = app.prom ]
+	grep -x 'pausewatch_gc_collections_total{app="app",kind="major",cause="method"} 5' app.prom
+	run -2 pausewatch record --no-recording --lines -- true
+}
+
+@test "a metrics file that cannot be written is refused before the program starts" {
+	run -1 pausewatch record --metrics missing/app.prom -- touch ran
+	says "$output" "cannot write missing/app.prom"
+	[ ! -e ran ]
+}
+
+# Gives the value of the documented query with this number, over a few seconds instead of minutes.
+answer() {
+	local query
+	query=$(awk -v n="$1" '/^```promql/ && ++seen == n { getline; print }' "$ROOT/docs/metrics.md")
+	promtool query instant -o json "http://127.0.0.1:$2" "${query//5m/4s}" | jq -e '.[0].value[1] | tonumber | select(. > 0)'
+}
+
+@test "through node_exporter and Prometheus, the documented queries answer" {
+	exporter=$(free_port) server=$(free_port)
+	cat >prometheus.yml <<-EOF
+		global: { scrape_interval: 500ms }
+		scrape_configs: [{ job_name: node, static_configs: [{ targets: ["127.0.0.1:$exporter"] }] }]
+	EOF
+	background prometheus-node-exporter --web.listen-address="127.0.0.1:$exporter" --collector.disable-defaults \
+		--collector.textfile --collector.textfile.directory="$PWD" 2>exporter.log
+	background prometheus --config.file=prometheus.yml --web.listen-address="127.0.0.1:$server" \
+		--storage.tsdb.path=data 2>server.log
+	background pausewatch record --no-recording --metrics shop.prom -- \
+		ruby -e '3000.times { GC.start; sleep 0.02; break if File.exist?("stop") }'
+	eventually answer 1 "$server"
+	eventually answer 2 "$server"
+	touch stop
+	wait $!
+}
