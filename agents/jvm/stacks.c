@@ -19,6 +19,8 @@ struct translation {
 	bool failed;
 };
 
+static bool noted_compiled_ruby;
+
 static void add(struct translation *to, enum frame_type type, const char *name, const char *file,
 		uint64_t hash, uint32_t line)
 {
@@ -109,6 +111,11 @@ static void add_stack(struct translation *to)
 			return;
 		}
 	}
+	if (ruby && !noted_compiled_ruby)
+		profile_send_note(
+			"In optimised Ruby, above all with invokedynamic on JDK 17, time may "
+			"show on another line of the same method.");
+	noted_compiled_ruby |= ruby;
 	if (ruby || interpreted)
 		add_ruby_stack(to);
 	for (size_t i = 0; !ruby && !interpreted && i < to->walk->depth; i++)
@@ -152,4 +159,5 @@ void stacks_forget(jvmtiEnv *jvmti, JNIEnv *jni)
 	interpreter_forget(jni);
 	methods_forget(jvmti);
 	frame_keys_forget();
+	noted_compiled_ruby = false;
 }

@@ -75,7 +75,7 @@ shares_hold() {
 }
 
 @test "time in JRuby's runtime is the calling Ruby line's, with the Java leaf kept" {
-	pausewatch record --rate 2000 -- \
+	pausewatch record --rate 3000 -- \
 		jruby --disable-gems -X+C -Xcompile.invokedynamic=true "$WORKLOADS/truth.rb" 3 runtime
 	shares_hold truth.rb runtime self
 	[ "$(query "select count(*) from frames where name = 'runtime' and type = 0")" -gt 0 ]
@@ -83,7 +83,7 @@ shares_hold() {
 }
 
 @test "Ruby that JRuby interprets gets its lines" {
-	JAVACMD=${JAVAS[-1]} pausewatch record --rate 2000 -- \
+	JAVACMD=${JAVAS[-1]} pausewatch record --rate 3000 -- \
 		jruby --disable-gems -X-C "$WORKLOADS/truth.rb" 3 flat
 	shares_hold truth.rb flat self
 }
