@@ -25,6 +25,9 @@ pausewatch - tell what garbage collection costs
 *compare*
 	Compare saved results, recordings or logs.
 
+*export*
+	Convert for Perfetto, pprof or a flame graph.
+
 *ghc-stats*
 	Condense GHC's statistics to one line.
 
@@ -63,5 +66,5 @@ pausewatch report --format markdown
 # SEE ALSO
 
 *pausewatch-record*(1), *pausewatch-report*(1), *pausewatch-annotate*(1),
-*pausewatch-bench*(1),
+*pausewatch-bench*(1), *pausewatch-export*(1),
 *pausewatch-compare*(1), *pausewatch-ghc-stats*(1)

@@ -16,6 +16,7 @@ static const struct command {
 	{ "annotate", command_annotate, "Show the CPU or GC time of each source line" },
 	{ "bench", command_bench, "Measure whether a change helped" },
 	{ "compare", command_compare, "Compare saved results, recordings or logs" },
+	{ "export", command_export, "Convert for Perfetto, pprof or a flame graph" },
 	{ "ghc-stats", command_ghc_stats, "Condense GHC's statistics to one line" },
 };
 

@@ -5,6 +5,7 @@ cli_sources = files(
   'compare.c',
   'destination.c',
   'event_files.c',
+  'export.c',
   'ghc_stats.c',
   'inputs.c',
   'main.c',

@@ -17,3 +17,5 @@ output_sources = files(
   'running_metrics.c',
   'running_text.c',
 )
+
+subdir('export')
