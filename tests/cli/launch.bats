@@ -49,7 +49,7 @@ load helpers
 		sleep
 	EOF
 	run -0 ruby -rpty -rexpect -e '
-		PTY.spawn({ "PS1" => "$ " }, "bash", "--norc", "-i") do |screen, keys, pid|
+		PTY.spawn({ "PS1" => "$ " }, *%w[env --default-signal bash --norc -i]) do |screen, keys, pid|
 			[["pausewatch record -- ruby program.rb\n", "tty true"], ["\C-z", "Stopped"], ["fg\n", "program.rb"],
 			 ["hello\n", "read hello"], ["\C-c", "GC took"], ["echo status $?\n", "status 130"]].each do |typed, shown|
 				keys.write(typed)

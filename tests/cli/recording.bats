@@ -7,7 +7,7 @@ STORM='File.write("pid", $$); $keep = Array.new(200_000) { "" }
 	(GC.start(full_mark: false, immediate_sweep: false); 20_000.times { Object.new }) until File.exist?("stop")'
 
 has_collections() {
-	pausewatch report --format json | jq -e --argjson n "$1" '.processes[0].collections.count >= $n'
+	[ "$(pausewatch report --format json | jq '.processes[0].collections.count')" -ge "$1" ]
 }
 
 @test "it is private, and the previous one is kept" {
