@@ -10,7 +10,8 @@
 #include "recording/state.h"
 
 #define COMMIT_INTERVAL_NS (250 * NS_PER_MS)
-#define COMMIT_ROWS 200
+/* The transaction that meets the size limit is lost, so a small limit gets small transactions. */
+#define BYTES_PER_WAITING_ROW 640
 #define READER_PATIENCE_MS 2000
 #define MOST_WAITING_BYTES (INT64_C(512) << 20)
 
@@ -216,7 +217,7 @@ struct sink recording_writer_sink(struct recording_writer *writer)
 
 bool recording_writer_commit_is_due(const struct recording_writer *writer)
 {
-	return writer->rows_waiting >= COMMIT_ROWS ||
+	return writer->rows_waiting >= (size_t)(writer->max_bytes / BYTES_PER_WAITING_ROW) ||
 	       monotonic_ns() - writer->committed_ns >= COMMIT_INTERVAL_NS;
 }
 

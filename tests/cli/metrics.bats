@@ -3,6 +3,12 @@
 # shellcheck disable=SC2154
 load helpers
 
+setup_file() {
+	"$ROOT/scripts/unpack-package" "$ROOT/build/servers" prometheus prometheus-node-exporter
+}
+
+PATH=$PATH:$ROOT/build/servers/usr/bin
+
 total_of() {
 	awk -v name="pausewatch_$1{" 'index($0, name) == 1 { sum += $NF } END { printf "%.9f", sum }' "$2"
 }
