@@ -25,7 +25,7 @@
 static struct {
 	bool tried;
 	_Atomic bool known;
-	char *const *heap_base;
+	const uintptr_t *heap_base; /* Often 0, so not a pointer to add to. */
 	const int *shift;
 	jlong array_start, bytes_start;
 	jlong backtrace, backtrace_index, method, filename, line, string_bytes, string_coder;
@@ -53,7 +53,8 @@ static const char *object_at(const char *object, jlong offset)
 {
 	uintptr_t narrow = object ? (uint32_t)int_at(object, offset) : 0;
 
-	return narrow ? unless_moved(*layout.heap_base + (narrow << *layout.shift)) : NULL;
+	return narrow ? unless_moved((const char *)(*layout.heap_base + (narrow << *layout.shift)))
+		      : NULL;
 }
 
 /* Writes UTF-8, in the JVM's own form: a surrogate is encoded like any other unit. */
