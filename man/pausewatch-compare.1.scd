@@ -25,7 +25,8 @@ but no intervals or verdicts.
 # OPTIONS
 
 *-f*, *--format* _FORMAT_
-	*text*, *markdown*, *json* or *csv*.
+	*text*, *markdown*, *json*, *csv*, or *html*: one page with charts, which
+	needs no network.
 
 *-o*, *--output* _FILE_
 	Write there instead of to standard output.

@@ -16,7 +16,8 @@ total and a row each.
 # OPTIONS
 
 *-f*, *--format* _FORMAT_
-	*text*, *markdown*, *json*, or *csv* with a row for each collection.
+	*text*, *markdown*, *json*, *csv* with a row for each collection, or *html*:
+	one page with charts, which needs no network.
 
 *-o*, *--output* _FILE_
 	Write there instead of to standard output.

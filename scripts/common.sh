@@ -43,6 +43,15 @@ install_packages() {
 		apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
 }
 
+# The browser driver, the page's linters and a reader of exports. Node.js may come from anywhere.
+install_node_packages() {
+	command -v npm >/dev/null || install_packages node
+	cmp -s "$root/package.json" "$root/node_modules/.installed" && return
+	say "Installing the npm packages of package.json"
+	npm install --prefix "$root" --no-package-lock --no-audit --no-fund --ignore-scripts --loglevel=error >&2 </dev/null
+	cp "$root/package.json" "$root/node_modules/.installed"
+}
+
 # build FOLDER TARGETS [MESON OPTION...]: quiet unless it fails.
 build() {
 	local folder=$1 targets log

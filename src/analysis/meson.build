@@ -12,5 +12,6 @@ analysis_sources = files(
   'statistics.c',
   'summary.c',
   'suspicions.c',
+  'thinning.c',
   'utilisation.c',
 )

@@ -4,8 +4,8 @@
 #include "base/error.h"
 
 /* In the order of FORMAT_NAMES. */
-enum format { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_JSON, FORMAT_CSV };
-#define FORMAT_NAMES "text|markdown|json|csv"
+enum format { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_JSON, FORMAT_CSV, FORMAT_HTML };
+#define FORMAT_NAMES "text|markdown|json|csv|html"
 
 struct destination {
 	FILE *out;

@@ -8,6 +8,7 @@
 #include "cli/event_files.h"
 #include "cli/selection_options.h"
 #include "output/collection_rows.h"
+#include "output/html/html.h"
 
 struct report_options {
 	struct strings paths;
@@ -71,21 +72,31 @@ static void say_notes(const struct summary *summary)
 
 static struct error *write_report(const struct report_options *chosen, FILE *out)
 {
-	CLEANUP(summary_destroyp) struct summary *summary = summary_create(standard_windows);
+	CLEANUP(summary_destroyp)
+	struct summary *summary =
+		summary_create(chosen->format == FORMAT_HTML ? html_windows : standard_windows);
+	CLEANUP(thinning_deinit) struct thinning thinning = { 0 };
 	CLEANUP(collection_rows_deinit) struct collection_rows rows = { .csv.out = out };
 	struct document document = document_on(out, chosen->format == FORMAT_MARKDOWN);
-	struct fan_out sinks = { { summary_sink(summary), collection_rows_sink(&rows) },
-				 chosen->format == FORMAT_CSV ? 2 : 1 };
+	struct fan_out sinks = { { summary_sink(summary) }, 1 };
+
+	if (chosen->format == FORMAT_CSV)
+		sinks.outputs[sinks.count++] = collection_rows_sink(&rows);
+	if (chosen->format == FORMAT_HTML)
+		sinks.outputs[sinks.count++] = thinning_sink(&thinning);
+
 	struct error *err =
 		event_files_read(&chosen->paths, &chosen->selection, fan_out_sink(&sinks));
-
 	if (err)
 		return err;
 	summary_finish(summary);
+	thinning_finish(&thinning);
 	if (chosen->format == FORMAT_JSON)
 		json_print(out, report_json(summary));
 	else if (chosen->format == FORMAT_CSV)
 		say_notes(summary);
+	else if (chosen->format == FORMAT_HTML)
+		html_print_report(out, summary, &thinning);
 	else
 		report_print(&document, summary);
 	return NULL;

@@ -7,6 +7,7 @@
 #include "base/json.h"
 #include "cli/cli.h"
 #include "output/comparison.h"
+#include "output/html/html.h"
 
 enum { OPTION_METRIC = 0x300, OPTION_CLOCK, OPTION_FAIL_IF_WORSE };
 
@@ -128,6 +129,8 @@ static void print_table(FILE *out, const struct comparison *comparison, enum for
 		comparison_notes(comparison, &notes);
 		ARRAY_FOR_EACH(note, notes)
 			cli_say("%s", *note);
+	} else if (format == FORMAT_HTML) {
+		html_print_comparison(out, comparison);
 	} else {
 		comparison_print(&document, comparison);
 	}

@@ -19,3 +19,5 @@ output_sources = files(
 )
 
 subdir('export')
+
+subdir('html')

@@ -1,0 +1,52 @@
+/*
+ * Pauses and heap sizes over time, few enough to draw. Once there are too many, time is cut into
+ * equal intervals, and each series keeps the highest point of each: a real one, at its real time.
+ * Memory grows with the number of processes, not of pauses.
+ */
+#pragma once
+
+#include "base/dictionary.h"
+#include "model/sink.h"
+
+/* The first tracks are pauses, in ns: one for each enum gc_kind. */
+enum track {
+	TRACK_HEAP_BYTES = GC_KIND_COUNT,
+	TRACK_USED_BEFORE_BYTES,
+	TRACK_USED_AFTER_BYTES,
+	TRACK_LIVE_SLOTS,
+	TRACK_COUNT,
+};
+
+struct point {
+	int64_t time_ns, value;
+};
+
+struct series {
+	int64_t process;
+	enum track track;
+	char *heap; /* Or NULL. */
+	ARRAY(struct point) points; /* In order of time, once finished. */
+};
+
+/*
+ * All of a process's pauses of about one length. The longest of a band is exactly the percentile
+ * that the counts up to it give. Band 0 has those that a log rounded to zero.
+ */
+struct length_band {
+	int64_t process, band;
+	int64_t count, longest_ns;
+};
+
+/* Starts zeroed. */
+struct thinning {
+	struct dictionary series, bands; /* Of struct series, and of struct length_band. */
+	size_t point_count;
+	int64_t interval_ns; /* 0 while every point is kept. */
+};
+
+struct sink thinning_sink(struct thinning *thinning);
+
+/* Call it once, after the last event. */
+void thinning_finish(struct thinning *thinning);
+
+void thinning_deinit(struct thinning *thinning);

@@ -1,0 +1,110 @@
+/* Charts. dygraphs puts its labels in as markup, so it is given numbers and never a name. */
+/* global Dygraph, element, groupBy */
+/* exported chart, showCards, themeColour, decadeTicks */
+
+const MARKS = ["●", "▲", "■", "◆", "▼", "✚"];
+const figures = [];
+
+function themeColour(name) {
+  return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+}
+
+/* Each series has a shape as well as a colour. Points that share a pixel are drawn once. */
+function plotMarks({ drawingContext: context, points, color, plotArea }, style) {
+  const drawn = new Set();
+  Object.assign(context, { fillStyle: color, font: "9px sans-serif", textAlign: "center", textBaseline: "middle" });
+  for (const { canvasx: x, canvasy: y, yval } of points) {
+    const pixel = Math.round(x) + Math.round(y) * 2 * (plotArea.x + plotArea.w);
+    if (yval === null || drawn.has(pixel)) continue;
+    drawn.add(pixel);
+    context.fillText(MARKS[style % MARKS.length], x, y);
+  }
+}
+
+/* A row for each x. Two points of one series at the same x get a row each. */
+function rowsOf(series) {
+  const cells = series.flatMap(({ points }, column) => points.map(([x, y]) => ({ x, y, column: column + 1 })));
+  const rows = [];
+  for (const { x, y, column } of cells.sort((a, b) => a.x - b.x)) {
+    if (rows.at(-1)?.[0] !== x || rows.at(-1)[column] !== null) rows.push([x, ...series.map(() => null)]);
+    rows.at(-1)[column] = y;
+  }
+  return rows;
+}
+
+function seriesOptions({ style, points, line }) {
+  const marks = (event) => plotMarks(event, style);
+  const joined = (event) => {
+    Dygraph.Plotters.linePlotter(event);
+    if (points.length <= 100) marks(event);
+  };
+  return { color: themeColour(`series-${style % MARKS.length}`), plotter: line ? joined : marks };
+}
+
+/* A ticker for an axis whose values are logarithms. */
+function decadeTicks(label) {
+  return (low, high, pixels) => {
+    const step = Math.ceil((high - low) * 56 / pixels), ticks = [];
+    for (let v = Math.ceil(low); v <= high; v += Math.max(1, step)) ticks.push({ v, label: label(v) });
+    return ticks;
+  };
+}
+
+function legendOf(series) {
+  return groupBy(series, ({ name }) => name).map(([{ name, style }]) => {
+    const mark = element("span", { ariaHidden: "true" }, `${MARKS[style % MARKS.length]} `);
+    mark.style.color = `var(--series-${style % MARKS.length})`;
+    return element("span", {}, mark, name);
+  });
+}
+
+/*
+ * A series is { name, style, line, points: [[x, y]] }, and an axis { title, format(value), ticker }.
+ * The figure's `graph` is there once showCards() has drawn it.
+ */
+function chart({ id, series, x, y, options }) {
+  const plot = element("div", { className: "plot", role: "img", ariaLabel: `${y.title}, by ${x.title}` });
+  const readout = element("output", { ariaLive: "off" });
+  const figure = element("figure", { id },
+    element("figcaption", {}, element("strong", {}, y.title), series.length > 1 && legendOf(series)), plot,
+    element("div", { className: "axis-title quiet" }, x.title, readout));
+  const labels = series.map((_, index) => String(index));
+  const axis = ({ format, ticker }) => ({ axisLabelFormatter: (value) => format(value), ...ticker && { ticker } });
+  const describe = ({ name, yval }) => `${series[name].name} ${y.format(yval)}`;
+
+  figure.draw = () => {
+    figure.graph = new Dygraph(plot, rowsOf(series), {
+      labels: ["x", ...labels],
+      series: Object.fromEntries(labels.map((label) => [label, seriesOptions(series[label])])),
+      axes: {
+        x: { ...axis(x), drawGrid: false, pixelsPerLabel: 80 },
+        y: { ...axis(y), axisLabelWidth: 62, pixelsPerLabel: 34 },
+      },
+      axisLineColor: themeColour("quiet"),
+      gridLineColor: themeColour("rule"),
+      gridLineWidth: 1,
+      strokeWidth: 1.5,
+      legend: "never",
+      includeZero: true,
+      connectSeparatedPoints: true,
+      xRangePad: 8,
+      rightGap: 16,
+      interactionModel: {},
+      highlightCallback: (event, at, points) => {
+        const known = points.filter((point) => point.yval !== null).slice(0, 4);
+        readout.textContent = `at ${x.format(at)}: ${known.map(describe).join(", ")}`;
+      },
+      unhighlightCallback: () => readout.replaceChildren(),
+      ...options,
+    });
+  };
+  figures.push(figure);
+  return figure;
+}
+
+/* A chart takes its size from the page, so it is drawn only once it is there. */
+function showCards(makeCards) {
+  for (const figure of figures.splice(0)) figure.graph.destroy();
+  document.querySelector("main").replaceChildren(...makeCards().filter(Boolean));
+  for (const figure of figures) figure.draw();
+}

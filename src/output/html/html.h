@@ -1,0 +1,14 @@
+/* A report or a comparison as one web page that needs nothing else. */
+#pragma once
+
+#include "analysis/comparison.h"
+#include "analysis/summary.h"
+#include "analysis/thinning.h"
+
+/* Enough of them for a curve. */
+extern const struct utilisation_windows html_windows;
+
+/* The summary and the thinning must be finished, and of the same events. */
+void html_print_report(FILE *out, const struct summary *summary, const struct thinning *thinning);
+
+void html_print_comparison(FILE *out, const struct comparison *comparison);

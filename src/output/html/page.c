@@ -1,0 +1,63 @@
+#include "output/html/page.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/json.h"
+#include "chart.js.h"
+#include "comparison.js.h"
+#include "dygraph.min.js.h"
+#include "dygraphs-licence.h"
+#include "elements.js.h"
+#include "main.js.h"
+#include "page.css.h"
+#include "page.html.h"
+#include "profile.js.h"
+#include "report.js.h"
+#include "timeline.js.h"
+
+static const unsigned char *const scripts[] = {
+	embedded_elements_js, embedded_chart_js,      embedded_timeline_js, embedded_profile_js,
+	embedded_report_js,   embedded_comparison_js, embedded_main_js,
+};
+
+/* Prints the text that comes before the mark, and returns what follows it. */
+static const char *print_up_to(FILE *out, const char *text, const char *mark)
+{
+	const char *found = strstr(text, mark);
+	size_t length = found ? (size_t)(found - text) : strlen(text);
+
+	fwrite(text, 1, length, out);
+	return text + length + (found ? strlen(mark) : 0);
+}
+
+/* Without a "<", no text can end the script element or open a comment in it. */
+static void print_data(FILE *out, const json_t *data)
+{
+	CLEANUP_FREE char *text = must(json_dumps(data, JSON_COMPACT | JSON_REAL_PRECISION(15)));
+
+	for (const char *c = text; *c; c++) {
+		if (*c == '<')
+			fputs("\\u003c", out);
+		else
+			putc(*c, out);
+	}
+}
+
+void page_print(FILE *out, json_t *data)
+{
+	const char *rest = print_up_to(out, (const char *)embedded_page_html, "/* styles */");
+
+	fputs((const char *)embedded_page_css, out);
+	rest = print_up_to(out, rest, "/* data */");
+	json_put(data, "licence", json_text((const char *)embedded_dygraphs_licence));
+	print_data(out, data);
+	json_decref(data);
+	rest = print_up_to(out, rest, "/* dygraphs */");
+	/* A browser's debugger would ask for the map. */
+	print_up_to(out, (const char *)embedded_dygraph_min_js, "//# sourceMappingURL");
+	rest = print_up_to(out, rest, "/* scripts */");
+	for (size_t i = 0; i < ARRAY_SIZE(scripts); i++)
+		fputs((const char *)scripts[i], out);
+	fputs(rest, out);
+}
