@@ -135,5 +135,5 @@ struct error *jvm_run_silent_command(pid_t pid, int pidfd, const char *command)
 	CLEANUP_FREE char *reply = NULL;
 	struct error *err = jvm_request(pid, pidfd, (const char *[4]){ "jcmd", command }, &reply);
 
-	return err || !*reply ? err : error_new("the JVM refused: %s", reply);
+	return err || !reply || !*reply ? err : error_new("the JVM refused: %s", reply);
 }
