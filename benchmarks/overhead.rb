@@ -31,6 +31,6 @@ ruby = RUBIES.last
 slowdowns("CRuby #{version_of(ruby)}", %w[--rounds 10 --warmup 1 --bench 8],
           "none" => ruby, "record" => recorded("", ruby), "record --lines" => recorded("--lines", ruby))
 jruby = "jruby --disable-gems"
-slowdowns("JRuby", %w[--rounds 8 --warmup 60 --bench 60],
+slowdowns("JRuby", %w[--rounds 6 --warmup 40 --bench 30],
           "none" => jruby, "record --lines" => recorded("--lines", jruby),
           "JFR" => "#{jruby} -J-XX:StartFlightRecording=settings=profile")
