@@ -52,6 +52,7 @@ shared_module(
 shared_module('pausewatch_jvm', jvm_agent_sources, dependencies: jvmti, kwargs: agent_settings)
 fs.copyfile('agents/ruby/loader.rb', 'pausewatch_loader.rb', install: true, install_dir: resource_dir)
 
+subdir('completions')
 subdir('harness')
 subdir('man')
 if get_option('tests').allowed()

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "cli/cli.h"
 #include "config.h"
 
@@ -26,7 +27,7 @@ static void print_usage(FILE *out)
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
 		fprintf(out, "  %-10s %s\n", commands[i].name, commands[i].purpose);
 	fputs("\nExample:\n  pausewatch record -- ruby app.rb\n\n"
-	      "`pausewatch COMMAND --help` lists a command's options.\n",
+	      "`pausewatch help COMMAND` lists a command's options.\n",
 	      out);
 }
 
@@ -40,13 +41,66 @@ static void occupy_standard_descriptors(void)
 	closep(&fd);
 }
 
-static int run(const struct command *command, int argc, char **argv)
+/* Whether so many slips (a letter added, dropped, changed, or swapped with the next) explain it. */
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than `slips` */
+static bool is_within(const char *typed, const char *name, int slips)
+{
+	for (; *typed && *typed == *name; typed++)
+		name++;
+	if (!*typed || !*name)
+		return strlen(typed) + strlen(name) <= (size_t)slips;
+	if (slips-- == 0)
+		return false;
+	if (typed[0] == name[1] && typed[1] == name[0] && is_within(typed + 2, name + 2, slips))
+		return true;
+	return is_within(typed + 1, name, slips) || is_within(typed, name + 1, slips) ||
+	       is_within(typed + 1, name + 1, slips);
+}
+
+static const char *nearest_command(const char *typed)
+{
+	enum { MOST_SLIPS = 2, SHORTEST_PREFIX = 3 };
+
+	for (int slips = 0; slips <= MOST_SLIPS; slips++)
+		for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
+			const char *name = commands[i].name;
+
+			if (is_within(typed, name, slips) || text_starts_with(typed, name) ||
+			    (strlen(typed) >= SHORTEST_PREFIX && text_starts_with(name, typed)))
+				return name;
+		}
+	return NULL;
+}
+
+static int refuse_command(const char *typed)
+{
+	const char *nearest = nearest_command(typed);
+
+	if (nearest)
+		cli_say("there is no command '%s'; did you mean '%s'?", typed, nearest);
+	else
+		cli_say("there is no command '%s'; `pausewatch --help` lists them", typed);
+	return EXIT_USAGE;
+}
+
+/* Runs the command that argv[0] names. */
+static int run(int argc, char **argv)
 {
 	static char name[32];
 
-	snprintf(name, sizeof(name), "pausewatch %s", command->name);
-	argv[0] = name;
-	return command->run(argc, argv);
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
+		if (strcmp(argv[0], commands[i].name) != 0)
+			continue;
+		snprintf(name, sizeof(name), "pausewatch %s", commands[i].name);
+		argv[0] = name;
+		return commands[i].run(argc, argv);
+	}
+	return refuse_command(argv[0]);
+}
+
+static bool asks_for_help(const char *word)
+{
+	return !strcmp(word, "--help") || !strcmp(word, "-h") || !strcmp(word, "help");
 }
 
 int main(int argc, char **argv)
@@ -57,7 +111,9 @@ int main(int argc, char **argv)
 		print_usage(stderr);
 		return EXIT_USAGE;
 	}
-	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help")) {
+	if (asks_for_help(argv[1])) {
+		if (argc > 2 && !asks_for_help(argv[2]))
+			return run(2, (char *[]){ argv[2], "--help", NULL });
 		print_usage(stdout);
 		return EXIT_SUCCESS;
 	}
@@ -65,9 +121,5 @@ int main(int argc, char **argv)
 		puts("pausewatch " PAUSEWATCH_VERSION);
 		return EXIT_SUCCESS;
 	}
-	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		if (!strcmp(argv[1], commands[i].name))
-			return run(&commands[i], argc - 1, argv + 1);
-	cli_say("there is no command '%s'; `pausewatch --help` lists them", argv[1]);
-	return EXIT_USAGE;
+	return run(argc - 1, argv + 1);
 }
