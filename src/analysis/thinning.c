@@ -58,24 +58,16 @@ static void thin(struct thinning *thinning)
 	}
 }
 
-static void add_point(struct thinning *thinning, struct series wanted, const char *heap,
-		      struct point point)
+static void add_point(struct thinning *thinning, struct series wanted, struct point point)
 {
-	struct {
-		int64_t process, track;
-		char heap[16];
-	} key = { wanted.process, wanted.track, { 0 } };
+	const int64_t key[] = { wanted.process, wanted.track };
 
 	if (!measured(point.time_ns) || !measured(point.value))
 		return;
-	if (heap)
-		snprintf(key.heap, sizeof(key.heap), "%s", heap);
-
-	struct series *series = dictionary_find(&thinning->series, &key, sizeof(key));
+	struct series *series = dictionary_find(&thinning->series, key, sizeof(key));
 	if (!series) {
-		series = dictionary_add(&thinning->series, &key, sizeof(key), sizeof(*series));
+		series = dictionary_add(&thinning->series, key, sizeof(key), sizeof(*series));
 		*series = wanted;
-		series->heap = must_strdup(heap);
 	}
 	*ARRAY_PUSH(series->points) = point;
 	if (++thinning->point_count > 2 * allowed_points(thinning))
@@ -103,7 +95,7 @@ static void take_pause(struct thinning *thinning, const struct pause *pause)
 		count_length(thinning, pause->process, pause->paused.wall_ns);
 	/* One that a log rounded to zero has no height to draw. */
 	if (pause->paused.wall_ns > 0)
-		add_point(thinning, series, NULL,
+		add_point(thinning, series,
 			  (struct point){ pause->start_ns, pause->paused.wall_ns });
 }
 
@@ -120,7 +112,7 @@ static void take_collection(struct thinning *thinning, const struct collection *
 	for (enum track track = TRACK_HEAP_BYTES; track < TRACK_COUNT; track++)
 		add_point(thinning,
 			  (struct series){ .process = collection->process, .track = track },
-			  collection->heap, points[track]);
+			  points[track]);
 }
 
 static void take_event(void *self, struct event event)
@@ -146,7 +138,6 @@ void thinning_deinit(struct thinning *thinning)
 	ARRAY_FOR_EACH(value, thinning->series.values) {
 		struct series *series = *value;
 
-		free(series->heap);
 		free(series->points.items);
 	}
 	dictionary_deinit(&thinning->series);

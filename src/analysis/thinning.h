@@ -24,7 +24,6 @@ struct point {
 struct series {
 	int64_t process;
 	enum track track;
-	char *heap; /* Or NULL. */
 	ARRAY(struct point) points; /* In order of time, once finished. */
 };
 

@@ -84,7 +84,8 @@ struct collection {
 	int64_t allocated_objects; /* Since the previous collection began. */
 	int64_t heap_bytes; /* Its capacity afterwards. */
 	int64_t used_before_bytes, used_after_bytes;
-	const char *heap; /* Which one, if there are several: "young", "old". */
+	const char
+		*heap; /* The part that it collected: "young", "old". The sizes are of the whole. */
 };
 
 struct pause {

@@ -29,6 +29,12 @@ function intervalBar({ ratio, low, high, verdict }, reach) {
     range && low < 1 / reach && part("", low, "◀"), range && top > reach && part("", top, "▶"));
 }
 
+function verdictText({ verdict, low, high, could_hide: couldHide }) {
+  const disagrees = verdict === "inconclusive" && (low > 1 || (high !== null && high < 1));
+  const words = couldHide === 0 ? "all equal" : `${verdict}${disagrees ? "*" : ""}`;
+  return verdict && element("span", { className: verdict }, words);
+}
+
 function ratiosTable(rows, labels) {
   const [{ baseline, candidate }] = rows;
   const ends = rows.flatMap(({ ratio, low, high }) => [ratio, low, high]).filter(Boolean);
@@ -38,13 +44,15 @@ function ratiosTable(rows, labels) {
   const column = (title, cell) => ({ title, cell, numeric: true });
   return table([
     { title: "metric", cell: (row) => labels[row.metric] },
-    { title: "verdict", cell: ({ verdict }) => verdict && element("span", { className: verdict }, verdict) },
+    { title: "verdict", cell: verdictText },
     column("ratio", (row) => ratioText(row.ratio)),
     { title: scale, cell: (row) => intervalBar(row, reach) },
     column("95% interval", ({ low, high }) => low !== null && `${ratioText(low)} to ${high === null ? "∞" : ratioText(high)}`),
     column(baseline, (row) => amount(row.baseline_mean, row.unit)),
     column(candidate, (row) => amount(row.candidate_mean, row.unit)),
-    column("could hide", ({ could_hide: share }) => share !== null && (share >= 10 ? ">999%" : percent(share))),
+    column("p", ({ p_adjusted: p }) => p !== null && (p < 0.001 ? "<0.001" : p.toFixed(3))),
+    column("hides", ({ could_hide: share }) => share > 0 && (share >= 10 ? ">999%" : percent(share))),
+    column("rounds", ({ rounds_needed: rounds }) => rounds !== null && (rounds >= 1000 ? "1000+" : String(rounds))),
   ], rows);
 }
 

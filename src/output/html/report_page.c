@@ -36,8 +36,8 @@ static json_t *series_json(const struct series *series)
 	ARRAY_FOR_EACH(point, series->points)
 		json_array_append_new(points, json_pack("[oo]", json_count(point->time_ns),
 							json_count(point->value)));
-	return json_pack("{so ss ss so so}", "process", json_count(series->process), "name", name,
-			 "unit", unit, "heap", json_text(series->heap), "points", points);
+	return json_pack("{so ss ss so}", "process", json_count(series->process), "name", name,
+			 "unit", unit, "points", points);
 }
 
 static json_t *timeline_json(const struct summary *summary, const struct thinning *thinning)

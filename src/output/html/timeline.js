@@ -17,14 +17,13 @@ function pauseSeries(all) {
 /* Of several processes, one line each for the largest: all their lines could not be told apart. */
 function heapSeries(all, unit, processes) {
   const peak = ({ points }) => largest(points.map(([, value]) => value));
-  const nameOf = ({ name, heap }) => (heap ? `${name} (${heap})` : name);
   let chosen = all.filter((series) => series.unit === unit);
   if (processes.length > 1) {
     chosen = groupBy(chosen.sort((a, b) => peak(b) - peak(a)), ({ process }) => process)
       .slice(0, MOST_HEAPS).map(([series]) => series);
   }
   return chosen.map((series, style) => ({
-    name: (processes.length > 1 ? `${processes.find(({ id }) => id === series.process).label}: ` : "") + nameOf(series),
+    name: (processes.length > 1 ? `${processes.find(({ id }) => id === series.process).label}: ` : "") + series.name,
     style,
     line: true,
     points: series.points.map(([ns, value]) => [ns / 1e9, value]),
