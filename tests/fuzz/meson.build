@@ -5,6 +5,9 @@ fuzzers = {
   'go': ['log_fuzzer.c', '-DFORMAT=go_format'],
   'jvm8': ['log_fuzzer.c', '-DFORMAT=jvm8_format'],
   'jvm_unified': ['log_fuzzer.c', '-DFORMAT=jvm_unified_format'],
+  'recording': ['recording_fuzzer.c', []],
+  'results': ['results_fuzzer.c', []],
+  'ring': ['ring_fuzzer.c', []],
   'v8': ['log_fuzzer.c', '-DFORMAT=v8_format'],
 }
 
