@@ -12,11 +12,25 @@
 #define SHOWN_PAUSES 5
 #define BAR_WIDTH 40
 
+/* Processes are in no order after an attach, and a server is better named by its parent. */
+static const struct process *earliest_process(const struct summary *summary)
+{
+	const struct process *earliest = &summary_process(summary, 0)->process;
+
+	for (size_t i = 1; i < summary_process_count(summary); i++) {
+		const struct process *process = &summary_process(summary, i)->process;
+
+		if (measured(process->start_ns) && process->start_ns < earliest->start_ns)
+			earliest = process;
+	}
+	return earliest;
+}
+
 static void print_heading(struct document *document, const struct summary *summary)
 {
 	const struct figures *total = summary_total(summary);
 	const struct process *process = &total->process;
-	const char *title = summary_process(summary, 0)->process.title;
+	const char *title = earliest_process(summary)->title;
 	CLEANUP_FREE char *short_title = text_shortened(title ? title : "(no title)", 90);
 	CLEANUP_FREE char *line = NULL;
 	size_t count = summary_process_count(summary);
