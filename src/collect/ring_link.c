@@ -96,6 +96,11 @@ struct ring_reader *ring_link_reader(struct ring_link *link)
 	return &link->reader;
 }
 
+bool ring_link_is_claimed(const struct ring_link *link)
+{
+	return link->reader.ring->recorder == (uint32_t)gettid();
+}
+
 void ring_link_release(struct ring_link *link)
 {
 	link->reader.ring->recorder = FUTEX_OWNER_DIED;

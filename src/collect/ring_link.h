@@ -12,6 +12,9 @@ void ring_link_close(struct ring_link *link);
 
 struct ring_reader *ring_link_reader(struct ring_link *link);
 
+/* False if the target wrote over the claim, which its agent may take for the order to stop. */
+bool ring_link_is_claimed(const struct ring_link *link);
+
 /* Tells the agent to stop. The kernel does the same if the recorder dies. */
 void ring_link_release(struct ring_link *link);
 

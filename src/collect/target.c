@@ -272,11 +272,13 @@ void target_end(struct target *target, enum process_ending ending, int64_t end_n
 
 	if (process->ending)
 		return;
+	bool claimed = ring_link_is_claimed(target->link);
 	/* A child that is forked but has no ring yet decides by this one whether to make its own.
 	 */
 	if (ending == ENDING_DETACH)
 		ring_link_release(target->link);
 	drain(target, ending != ENDING_DETACH);
+	target->damaged |= !claimed;
 	ruby_events_finish(&target->events);
 
 	target->noticed_end_ns = timeline_now(target->timeline);

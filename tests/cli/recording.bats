@@ -148,3 +148,11 @@ has_collections() {
 		grep -q "\`$column\`" "$ROOT/docs/recording.md" || { echo "$column is not documented" && false; }
 	done
 }
+
+@test "a program that writes over the recorder's claim on its ring is not reported as whole" {
+	run -0 pausewatch record -- ruby -e 'GC.start
+		ring = File.foreach("/proc/self/maps").grep(/pausewatch-ring/).first.hex
+		File.open("/proc/self/mem", "r+b") { |memory| memory.pwrite([-1].pack("l"), ring) }
+		5.times { GC.start }'
+	says "$output" "wrote over"
+}
