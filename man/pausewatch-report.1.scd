@@ -27,7 +27,8 @@ total and a row each.
 	of day (*14:02:11.5*) or a date and time (*2026-03-01T14:02:11*). Times are
 	local unless they end in *Z* or an offset. A pause that overlaps the stretch
 	is shown whole, but only its part inside counts towards GC's share. A
-	collection is counted if it began inside.
+	collection is counted if it began inside, and its cause then gets all of its
+	pauses, even those after the stretch.
 
 *--pid* _PID_
 	Only this process. May be repeated.

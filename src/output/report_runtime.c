@@ -24,8 +24,11 @@ static void print_heap(struct document *document, const struct figures *total)
 			     label_bytes(total->first_used_bytes).text,
 			     label_bytes(total->last_used_bytes).text);
 	if (measured(total->peak_heap_bytes))
-		sentence_add(&heap, "%s%s at its largest", heap ? ", " : "",
-			     label_bytes(total->peak_heap_bytes).text);
+		sentence_add(&heap, "%s%s at its largest%s", heap ? ", " : "",
+			     label_bytes(total->peak_heap_bytes).text,
+			     text_equal(total->process.runtime, "ruby")
+				     ? ", without what malloc holds"
+				     : "");
 	if (total->compactions > 0)
 		sentence_add(&heap, "%scompacted %s", heap ? ", " : "",
 			     label_plural(total->compactions, "time", "times").text);
