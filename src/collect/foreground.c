@@ -88,11 +88,6 @@ void foreground_destroy(struct foreground *foreground)
 	free(foreground);
 }
 
-pid_t foreground_pid(const struct foreground *foreground)
-{
-	return foreground->pid;
-}
-
 int foreground_fd(const struct foreground *foreground)
 {
 	return foreground->signal_fd;

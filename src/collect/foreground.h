@@ -19,8 +19,6 @@ struct foreground;
 void foreground_destroy(struct foreground *foreground);
 DEFINE_CLEANUP(struct foreground *, foreground_destroy)
 
-pid_t foreground_pid(const struct foreground *foreground);
-
 /* Readable when there is something for foreground_service to do. */
 int foreground_fd(const struct foreground *foreground);
 void foreground_service(struct foreground *foreground);
