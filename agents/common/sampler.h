@@ -15,13 +15,11 @@
 /* Runs in the signal handler of the sampled thread. errno is kept for it. */
 typedef void sampler_handler(void *ucontext, int64_t weight_ns);
 
-/* Starts on every thread, and says in a note what it cannot see. Returns false if it cannot start.
- */
+/* Starts on every thread, and says in a note what it cannot see. */
 bool sampler_start(unsigned hz, sampler_handler *handler);
 void sampler_stop(void);
 
-/* Takes in new threads and forgets ended ones. Stops, with a note, if the program took the signal.
- */
+/* Takes in new threads and drops ended ones. Stops, with a note, if the signal was taken. */
 void sampler_refresh(void);
 
 /* In a forked child; async-signal-safe. It drops what belongs to the parent. */

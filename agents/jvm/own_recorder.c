@@ -69,8 +69,7 @@ bool own_recorder_start(const char *file, const char *rate)
 		pidfd = (int)syscall(SYS_pidfd_open, spawn_orphan(binary, file, rate), 0);
 	if (pidfd < 0)
 		fputs("pausewatch: not recording: cannot run the pausewatch that was installed "
-		      "with "
-		      "this agent\n",
+		      "with this agent\n",
 		      stderr);
 	return pidfd >= 0;
 }

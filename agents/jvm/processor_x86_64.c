@@ -30,8 +30,7 @@ static bool is_return_address(uintptr_t address)
 
 	if (!code_map_has(address) || !code_map_has(address - DIRECT_CALL_SIZE))
 		return false;
-	/* The interpreter pushes an address and jumps. Compiled code calls directly or by register.
-	 */
+	/* The interpreter pushes and jumps. Compiled code calls directly or by register. */
 	return code_map_is_interpreter(address) || next[-DIRECT_CALL_SIZE] == 0xe8 ||
 	       (next[-2] == 0xff && (next[-1] & 0xf8) == 0xd0);
 }

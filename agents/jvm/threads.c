@@ -24,8 +24,8 @@ static struct {
 	pthread_key_t key;
 	JNIEnv *_Atomic envs[MOST_ADOPTED];
 	_Atomic size_t count;
-	_Atomic unsigned
-		adoption; /* Between recordings threads end unseen, so old answers lapse. */
+	/* Between recordings threads end unseen, so old answers lapse. */
+	_Atomic unsigned adoption;
 } threads;
 
 static char *address_of(JNIEnv *jni, jthread thread)

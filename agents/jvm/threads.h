@@ -4,8 +4,7 @@
 #include <jvmti.h>
 #include <stdbool.h>
 
-/* Takes in the threads that are running already. From before then, call the next two at each
- * thread's start and end. */
+/* Takes in the threads that are running already. The next two must be hooked up before that. */
 void threads_adopt(jvmtiEnv *jvmti, JNIEnv *jni);
 void JNICALL threads_on_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread);
 void threads_forget_current(JNIEnv *jni);

@@ -37,8 +37,7 @@ static struct pending_sample *begin_sample(enum sample_type type, int64_t ns, in
 	return sample;
 }
 
-/* Async-signal-safe. Without the VM lock a walk could meet a compaction, so that waits for the job.
- */
+/* Async-signal-safe. Without the VM lock a walk could meet a compaction, so the job walks. */
 static void on_cpu_sample(void *, int64_t weight_ns)
 {
 	bool is_ruby = ruby_native_thread_p(), has_lock = is_ruby && ruby_thread_has_gvl_p();
@@ -157,10 +156,9 @@ static void look_for_jit(void)
 			continue;
 		lines.jit_is_on = true;
 		profile_send_note("Under a JIT a line is known only at a call or a loop's end, so "
-				  "CPU time in "
-				  "straight code goes to the next of those, or to the method's "
-				  "`end`. The JIT's own "
-				  "time goes to the line that it compiles.");
+				  "CPU time in straight code goes to the next of those, or to the "
+				  "method's `end`. The JIT's own time goes to the line that it "
+				  "compiles.");
 	}
 }
 

@@ -25,8 +25,7 @@ static void before_ractor_new(VALUE, void *)
 	gc_account_post();
 }
 
-/* A trace point aimed at one method slows no other, and leaves Ractor and backtraces as they are.
- */
+/* A trace point aimed at one method slows no other, and changes no class or backtrace. */
 static VALUE arm(VALUE)
 {
 	VALUE ractor = rb_path2class("Ractor");

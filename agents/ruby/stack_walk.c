@@ -21,8 +21,7 @@ static void walk(struct ruby_stack *stack)
 	stack->depth = rb_profile_frames(0, STACK_MOST_FRAMES, stack->frames, stack->lines);
 }
 
-/* Ruby 3.3 and 3.4 withhold the line of an innermost frame that was compiled; here it is current.
- */
+/* Ruby 3.3 and 3.4 withhold the line of a compiled innermost frame; here it is current. */
 void stack_walk(struct ruby_stack *stack)
 {
 	walk(stack);
@@ -51,8 +50,7 @@ void stack_walk_guard(bool on)
 	walker = 0; /* After a fork, it may name a thread of the parent. */
 	if (sigaction(SIGSEGV, NULL, &current) != 0 || on == (current.sa_sigaction == on_fault))
 		return;
-	/* A handler that was put over ours passes faults on to it, and we must not pass them back.
-	 */
+	/* A handler that was put over ours passes faults to us; we must not pass them back. */
 	if (on && current.sa_flags & SA_SIGINFO &&
 	    (!rubys_handler.sa_sigaction || rubys_handler.sa_sigaction == current.sa_sigaction)) {
 		rubys_handler = current;

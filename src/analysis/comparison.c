@@ -111,8 +111,7 @@ static void add_row(struct comparison *comparison, const struct metric *metric, 
 	*ARRAY_PUSH(comparison->rows) = row;
 }
 
-/* A mean over some of the benchmarks would pass for one over all, so every one must have a ratio.
- */
+/* A mean over some benchmarks would pass for one over all, so each must have a ratio. */
 static void add_geometric_mean(struct comparison *comparison, const struct metric *metric,
 			       size_t side, size_t benchmark_count)
 {

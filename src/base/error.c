@@ -68,6 +68,12 @@ struct error *error_advise(struct error *err, const char *format, ...)
 	return reword(err, err->message, "; ", advice);
 }
 
+struct error *error_coded(int code, struct error *err)
+{
+	err->code = code;
+	return err;
+}
+
 void error_free(struct error *err)
 {
 	if (err)

@@ -21,5 +21,8 @@ PRINTF_LIKE(1) struct error *error_from_errno(const char *format, ...);
 /* Puts "; ADVICE" after the message. NULL stays NULL. */
 [[nodiscard]] PRINTF_LIKE(2) struct error *error_advise(struct error *err, const char *format, ...);
 
+/* Sets the code of an error that is not NULL. */
+[[nodiscard]] struct error *error_coded(int code, struct error *err);
+
 void error_free(struct error *err);
 DEFINE_CLEANUP(struct error *, error_free)

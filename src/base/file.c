@@ -77,6 +77,14 @@ struct error *file_replace(const char *path, const void *bytes, size_t size, mod
 	return err;
 }
 
+mode_t file_default_mode(void)
+{
+	mode_t mask = umask(0);
+
+	umask(mask);
+	return 0666 & ~mask;
+}
+
 const char *file_scratch_directory(void)
 {
 	const char *directory = getenv("TMPDIR");

@@ -13,6 +13,9 @@
 [[nodiscard]] struct error *file_replace(const char *path, const void *bytes, size_t size,
 					 mode_t mode);
 
+/* The mode that the umask leaves a new file. */
+mode_t file_default_mode(void);
+
 /* These return false, or -1, with errno set. */
 bool file_write_all(int fd, const void *bytes, size_t size);
 bool file_copy_rest(int from, int to);

@@ -4,6 +4,7 @@
 #include <signal.h>
 
 #include "analysis/results.h"
+#include "bench/benchmark.h"
 #include "bench/side.h"
 
 struct contestant;

@@ -10,7 +10,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "collect/procfs.h"
 #include "model/measure.h"
 
 #define KEPT_STDERR 4096
@@ -31,8 +30,7 @@ struct job {
 	size_t stderr_size;
 };
 
-/* It leads the group, and kills it if we die. SIGCONT is the one signal that a stopped leader gets.
- */
+/* It leads the group, and kills it if we die. Only SIGCONT reaches it while it is stopped. */
 static pid_t start_group_leader(void)
 {
 	pid_t parent = getpid(), leader = fork();
@@ -176,32 +174,4 @@ void job_pause(const struct job *job, bool paused)
 const char *job_stderr(const struct job *job)
 {
 	return job->stderr_text;
-}
-
-/* Children that we had before any job, as when a shell ran us by exec, are not ours to end. */
-static struct pid_list inherited;
-
-void job_adopt_strays(void)
-{
-	prctl(PR_SET_CHILD_SUBREAPER, 1);
-	procfs_children(getpid(), &inherited);
-}
-
-void job_kill_strays(void)
-{
-	siginfo_t any;
-	bool found = true;
-
-	while (found && waitid(P_ALL, 0, &any, WEXITED | WNOHANG | WNOWAIT) == 0) {
-		CLEANUP(pid_list_deinit) struct pid_list children = { 0 };
-
-		found = false;
-		procfs_children(getpid(), &children);
-		ARRAY_FOR_EACH(child, children) {
-			if (!pid_list_has(&inherited, *child) && kill(*child, SIGKILL) == 0) {
-				waitpid(*child, NULL, 0);
-				found = true;
-			}
-		}
-	}
 }

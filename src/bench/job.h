@@ -31,7 +31,3 @@ void job_pause(const struct job *job, bool paused);
 
 /* The last few kilobytes. */
 const char *job_stderr(const struct job *job);
-
-/* Makes daemons that leave their group our children; job_kill_strays then ends them. */
-void job_adopt_strays(void);
-void job_kill_strays(void);

@@ -1,4 +1,5 @@
 bench_sources = files(
+  'benchmark.c',
   'contestant.c',
   'harness_link.c',
   'job.c',
@@ -9,6 +10,7 @@ bench_sources = files(
   'round.c',
   'ruby_bench.c',
   'side.c',
+  'strays.c',
   'tally.c',
   'tournament.c',
 )

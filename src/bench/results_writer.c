@@ -116,10 +116,8 @@ struct error *results_file_write(const char *path, const struct results *results
 {
 	json_auto_t *root = must(results_json(results, setting));
 	CLEANUP_FREE char *checksum = results_checksum(root);
-	mode_t mask = umask(0);
 
-	umask(mask);
 	json_put(root, "checksum", json_string(checksum));
 	CLEANUP_FREE char *text = must(json_dumps(root, JSON_COMPACT | JSON_REAL_PRECISION(15)));
-	return file_replace(path, text, strlen(text), 0666 & ~mask);
+	return file_replace(path, text, strlen(text), file_default_mode());
 }

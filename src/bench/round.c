@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "bench/job.h"
+#include "bench/strays.h"
 #include "wire/hash.h"
 
 /* Each turn starts with cold caches, so short iterations go several to a turn. */
@@ -123,7 +123,7 @@ static struct error *play_all(struct round *round, struct seat *seats)
 		if (seats[i].run.whole_process != seats[0].run.whole_process)
 			return error_new("one side calls run_benchmark and another does not");
 		contestant_destroy(TAKE(seats[i].contestant));
-		job_kill_strays();
+		strays_kill();
 	}
 	return NULL;
 }
@@ -156,7 +156,7 @@ bool round_play(struct arena *arena, const struct round_plan *plan,
 		else
 			*ARRAY_PUSH(results->runs) = seat->run;
 	}
-	job_kill_strays();
+	strays_kill();
 	if (round.lost_events)
 		results_remark(
 			&results->notes,

@@ -1,13 +1,9 @@
 #include "bench/side.h"
 
 #include <ctype.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <wordexp.h>
-
-#include "base/text.h"
 
 static bool is_assignment(const char *word)
 {
@@ -60,28 +56,4 @@ void side_deinit(struct side *side)
 	free(side->command);
 	strings_clear(&side->assignments);
 	strings_clear(&side->words);
-}
-
-struct error *benchmark_find(const char *path, struct benchmark *benchmark)
-{
-	struct stat status;
-	bool folder = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-	CLEANUP_FREE char *script = must_format(folder ? "%s/benchmark.rb" : "%s", path);
-
-	*benchmark = (struct benchmark){ .script = realpath(script, NULL) };
-	if (!benchmark->script)
-		return error_from_errno("cannot find the benchmark %s", script);
-
-	CLEANUP_FREE char *copy = must_strdup(benchmark->script);
-	bool named_by_folder = text_ends_with(copy, "/benchmark.rb");
-	benchmark->name = must_strdup(basename(named_by_folder ? dirname(copy) : copy));
-	if (text_ends_with(benchmark->name, ".rb"))
-		*strrchr(benchmark->name, '.') = '\0';
-	return NULL;
-}
-
-void benchmark_deinit(struct benchmark *benchmark)
-{
-	free(benchmark->name);
-	free(benchmark->script);
 }

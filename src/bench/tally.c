@@ -118,8 +118,7 @@ static void add_collection(struct run *run, struct iteration *iteration,
 	add_cost(timed->values, FIELD_SWEEP_MS, whole ? collection->sweep : COST_UNMEASURED);
 }
 
-/* Processes can be paused at the same moment, so their pauses cannot be taken from the wall time.
- */
+/* Pauses that may fall at the same moment cannot be taken from the wall time. */
 static bool pauses_overlap_in_time(const struct tally *tally)
 {
 	ARRAY_FOR_EACH(a, tally->processes)
@@ -140,8 +139,7 @@ static void finish_whole_process(const struct tally *tally, struct iteration *it
 			count_or_nan(process->account.allocated_objects);
 }
 
-/* GHC rounds each row to a millisecond, so its own totals stand in: one average collection a kind.
- */
+/* GHC rounds each row to a millisecond, so its own totals stand in. */
 static void prefer_totals(const struct tally *tally, struct run *run)
 {
 	double *values = run->iterations.items->values;

@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "bench/job.h"
 #include "bench/results_file.h"
+#include "bench/strays.h"
 #include "config.h"
 
 struct tournament {
@@ -121,7 +121,7 @@ static struct error *open_arena(struct tournament *tournament)
 	arena->signal_fd = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
 	if (arena->signal_fd < 0)
 		return error_from_errno("cannot watch for signals");
-	job_adopt_strays();
+	strays_adopt();
 
 	return choose_cpu(options->cpu, &arena->cpu);
 }

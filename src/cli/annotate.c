@@ -8,16 +8,12 @@
 #include "base/source_file.h"
 #include "base/text.h"
 #include "cli/cli.h"
-#include "cli/destination.h"
-#include "cli/event_files.h"
-#include "cli/selection_options.h"
+#include "cli/reading.h"
 
 struct annotate_options {
-	struct strings inputs; /* The recording, then each SOURCE. */
+	struct reading reading; /* Its paths are the recording, then each SOURCE. */
 	struct strings directories;
-	struct selection selection;
 	struct annotation annotation;
-	const char *output;
 	bool json;
 };
 
@@ -32,7 +28,6 @@ static const struct argp_option options[] = {
 	{ "source-dir", OPTION_SOURCE_DIR, "DIR", 0,
 	  "Look there for source that the recording lacks; may be repeated", 0 },
 	{ "format", 'f', "FORMAT", 0, "text or json", 0 },
-	{ "output", 'o', "FILE", 0, "Write there instead of to standard output", 0 },
 	{ 0 },
 };
 
@@ -52,7 +47,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 
 	switch (key) {
 	case ARGP_KEY_INIT:
-		state->child_inputs[0] = &chosen->selection;
+		state->child_inputs[0] = &chosen->reading;
 		return 0;
 	case OPTION_BY:
 		chosen->annotation.order.weight =
@@ -73,15 +68,6 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 	case 'f':
 		chosen->json = cli_choice(state, "--format", text, "text|json");
 		return 0;
-	case 'o':
-		chosen->output = text;
-		return 0;
-	case ARGP_KEY_ARG:
-		strings_add(&chosen->inputs, text);
-		return 0;
-	case ARGP_KEY_NO_ARGS:
-		strings_add(&chosen->inputs, DEFAULT_RECORDING);
-		return 0;
 	default:
 		return ARGP_ERR_UNKNOWN;
 	}
@@ -94,7 +80,7 @@ static const struct argp parser = {
 	.doc = "Show source files with the CPU or GC time of each line, from a recording made with "
 	       "`record --lines` (default: " DEFAULT_RECORDING ").\v"
 	       "Example:\n  pausewatch annotate --by gc --context 2 --threshold 1",
-	.children = (const struct argp_child[]){ { .argp = &selection_parser }, { 0 } },
+	.children = (const struct argp_child[]){ { .argp = &reading_parser }, { 0 } },
 };
 
 static const char *without_leading_dot(const char *path)
@@ -160,6 +146,7 @@ static struct error *choose_source(const struct ranking *files, const char *sour
 
 static struct error *choose_files(struct annotate_options *chosen)
 {
+	const struct strings *paths = &chosen->reading.paths;
 	struct annotation *annotation = &chosen->annotation;
 	struct ranking files = profile_rank(summary_profile(annotation->summary), PROFILE_FILES,
 					    annotation->order);
@@ -167,10 +154,10 @@ static struct error *choose_files(struct annotate_options *chosen)
 		must_calloc(files.count + 1, sizeof(*entries));
 	struct error *err = NULL;
 
-	for (size_t i = 1; i < chosen->inputs.count && !err; i++)
-		err = choose_source(&files, chosen->inputs.items[i], entries);
+	for (size_t i = 1; i < paths->count && !err; i++)
+		err = choose_source(&files, paths->items[i], entries);
 	for (size_t i = 0; i < files.count; i++) {
-		if (chosen->inputs.count == 1)
+		if (paths->count == 1)
 			entries[i].file = files.items[i];
 		if (!entries[i].file)
 			continue;
@@ -182,34 +169,20 @@ static struct error *choose_files(struct annotate_options *chosen)
 	return err;
 }
 
-static struct error *check_for_samples(const struct annotate_options *chosen)
+static struct error *write_annotation(void *context, FILE *out)
 {
-	const int64_t *all = profile_root(summary_profile(chosen->annotation.summary))->total;
-	const char *path = chosen->inputs.items[0];
-	const char *part = selection_is_everything(&chosen->selection) ? "" : "that part of ";
-
-	if (all[chosen->annotation.order.weight])
-		return NULL;
-	if (all[WEIGHT_SAMPLES])
-		return error_new("no pause in %s%s has a stack; only CRuby's have one", part, path);
-	if (all[WEIGHT_GC_NS])
-		return error_new("%s%s has no CPU samples; try --by gc", part, path);
-	return error_new("%s%s has no samples; `pausewatch record --lines` takes them", part, path);
-}
-
-static struct error *write_annotation(struct annotate_options *chosen, FILE *out)
-{
+	struct annotate_options *chosen = context;
 	CLEANUP(summary_destroyp) struct summary *summary = summary_create(standard_windows);
-	CLEANUP(strings_clear) struct strings recording = { 0 };
 	struct document document = document_on(out, false);
+	struct reading recording = chosen->reading;
 
-	strings_add(&recording, chosen->inputs.items[0]);
-	struct error *err = event_files_read(&recording, &chosen->selection, summary_sink(summary));
-	if (err)
-		return err;
-	summary_finish(summary);
+	recording.paths.count = 1;
 	chosen->annotation.summary = summary;
-	if ((err = check_for_samples(chosen)) || (err = choose_files(chosen)))
+	struct error *err = reading_summarise(&recording, summary, (struct fan_out){ 0 });
+	if (!err)
+		err = reading_require_weight(&recording, summary_profile(summary),
+					     chosen->annotation.order.weight);
+	if (err || (err = choose_files(chosen)))
 		return err;
 	if (chosen->json)
 		json_print(out, annotation_json(&chosen->annotation));
@@ -221,19 +194,14 @@ static struct error *write_annotation(struct annotate_options *chosen, FILE *out
 int command_annotate(int argc, char **argv)
 {
 	struct annotate_options chosen = { .annotation.context = UNMEASURED };
-	struct destination destination;
 
 	argp_parse(&parser, argc, argv, 0, NULL, &chosen);
-	struct error *err = destination_open(&destination, chosen.output, &chosen.inputs);
-	if (!err)
-		err = destination_close(&destination, write_annotation(&chosen, destination.out));
+	int status = reading_deliver(&chosen.reading, write_annotation, &chosen);
 	ARRAY_FOR_EACH(entry, chosen.annotation.files) {
 		free(entry->local_path);
 		free(entry->local_text);
 	}
 	free(chosen.annotation.files.items);
-	free(chosen.selection.pids.items);
 	strings_clear(&chosen.directories);
-	strings_clear(&chosen.inputs);
-	return cli_finish(err);
+	return status;
 }

@@ -166,8 +166,7 @@ static const struct argp parser = {
 	.parser = parse_option,
 	.args_doc = "[BENCHMARK...]",
 	.doc = "Tell whether a change helped. Each side runs each BENCHMARK, or with none just "
-	       "runs, "
-	       "in fresh processes that take turns.\v"
+	       "runs, in fresh processes that take turns.\v"
 	       "Example:\n  pausewatch bench -e 'base::ruby' -e 'yjit::ruby --yjit' "
 	       "benchmarks/erubi",
 	.children = (const struct argp_child[]){ { .argp = &verdict_parser }, { 0 } },

@@ -20,6 +20,13 @@ void cli_say(const char *format, ...)
 	fprintf(stderr, "pausewatch: %s\n", printable);
 }
 
+void cli_say_notes(struct strings *notes)
+{
+	ARRAY_FOR_EACH(note, *notes)
+		cli_say("%s", *note);
+	strings_clear(notes);
+}
+
 int cli_finish(struct error *err)
 {
 	if (!err)

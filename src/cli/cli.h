@@ -8,6 +8,7 @@
 #include "base/error.h"
 
 #define EXIT_USAGE 2
+#define DEFAULT_RECORDING "pausewatch.pause"
 
 /* Each takes its own name as argv[0], and returns the exit status. */
 int command_annotate(int argc, char **argv);
@@ -20,6 +21,9 @@ int command_report(int argc, char **argv);
 
 /* A line on stderr, after "pausewatch: ". */
 PRINTF_LIKE(1) void cli_say(const char *format, ...);
+
+/* Says each, and clears the list. For formats that have no place for notes. */
+void cli_say_notes(struct strings *notes);
 
 /* Prints and frees the error, if there is one. Returns the exit status. */
 int cli_finish(struct error *err);

@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
+
 static bool is_an_input(const struct stat *output, const struct strings *inputs)
 {
 	struct stat input;
@@ -33,9 +35,7 @@ struct error *destination_open(struct destination *destination, const char *path
 			       const struct strings *inputs)
 {
 	struct stat status;
-	mode_t mask = umask(0);
 
-	umask(mask);
 	*destination = (struct destination){ .out = stdout };
 	if (!path || !strcmp(path, "-"))
 		return NULL;
@@ -48,8 +48,8 @@ struct error *destination_open(struct destination *destination, const char *path
 		destination->out = fopen(path, "ae");
 	} else {
 		destination->path = exists ? realpath(path, NULL) : must_strdup(path);
-		destination->out =
-			open_staged(destination, exists ? status.st_mode & 0777 : 0666 & ~mask);
+		destination->out = open_staged(destination, exists ? status.st_mode & 0777
+								   : file_default_mode());
 	}
 	if (destination->out)
 		return NULL;

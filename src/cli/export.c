@@ -2,9 +2,7 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
-#include "cli/destination.h"
-#include "cli/event_files.h"
-#include "cli/selection_options.h"
+#include "cli/reading.h"
 #include "output/export/folded.h"
 #include "output/export/pprof.h"
 #include "output/export/trace.h"
@@ -15,9 +13,7 @@ enum export_format { EXPORT_UNCHOSEN = -1, EXPORT_TRACE, EXPORT_PPROF, EXPORT_FO
 #define EXPORT_NAMES "trace|pprof|folded"
 
 struct export_options {
-	struct strings paths;
-	struct selection selection;
-	const char *output;
+	struct reading reading;
 	enum export_format format;
 	enum weight weight;
 	bool has_weight;
@@ -29,7 +25,6 @@ static const struct argp_option options[] = {
 	{ "format", 'f', "FORMAT", 0, "One of " EXPORT_NAMES, 0 },
 	{ "by", OPTION_BY, "WHAT", 0,
 	  "For folded: cpu for samples (the default), or gc for ns of pauses", 0 },
-	{ "output", 'o', "FILE", 0, "Write there instead of to standard output", 0 },
 	{ 0 },
 };
 
@@ -39,7 +34,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 
 	switch (key) {
 	case ARGP_KEY_INIT:
-		state->child_inputs[0] = &chosen->selection;
+		state->child_inputs[0] = &chosen->reading;
 		return 0;
 	case 'f':
 		chosen->format = cli_choice(state, "--format", text, EXPORT_NAMES);
@@ -48,15 +43,6 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 		chosen->weight =
 			cli_choice(state, "--by", text, "cpu|gc") ? WEIGHT_GC_NS : WEIGHT_SAMPLES;
 		chosen->has_weight = true;
-		return 0;
-	case 'o':
-		chosen->output = text;
-		return 0;
-	case ARGP_KEY_ARG:
-		strings_add(&chosen->paths, text);
-		return 0;
-	case ARGP_KEY_NO_ARGS:
-		strings_add(&chosen->paths, DEFAULT_RECORDING);
 		return 0;
 	case ARGP_KEY_END:
 		if (chosen->format == EXPORT_UNCHOSEN)
@@ -74,80 +60,57 @@ static const struct argp parser = {
 	.parser = parse_option,
 	.args_doc = "[FILE...]",
 	.doc = "Convert recordings or logs (default: " DEFAULT_RECORDING ") for other viewers: "
-	       "trace for Perfetto and Firefox Profiler, pprof, or folded stacks for flame "
-	       "graphs.\v"
+	       "trace for Perfetto and Firefox Profiler, pprof, or folded for flame graphs.\v"
 	       "Example:\n  pausewatch export --format trace -o trace.json",
-	.children = (const struct argp_child[]){ { .argp = &selection_parser }, { 0 } },
+	.children = (const struct argp_child[]){ { .argp = &reading_parser }, { 0 } },
 };
-
-static const char *input_name(const struct export_options *chosen)
-{
-	if (!selection_is_everything(&chosen->selection))
-		return "the selected part";
-	return chosen->paths.count == 1 ? chosen->paths.items[0] : "the input";
-}
 
 static struct error *write_stacks(const struct export_options *chosen,
 				  const struct profile *profile, FILE *out)
 {
 	const int64_t *all = profile_root(profile)->total;
-	const char *name = input_name(chosen);
 
-	if (!all[WEIGHT_SAMPLES] && !all[WEIGHT_GC_NS])
-		return error_new("%s has no samples; `pausewatch record --lines` takes them, "
-				 "and --format trace needs none",
-				 name);
-	if (chosen->format == EXPORT_PPROF)
+	if (chosen->format == EXPORT_PPROF && (all[WEIGHT_SAMPLES] || all[WEIGHT_GC_NS]))
 		return pprof_write(out, profile);
-	if (!all[chosen->weight] && chosen->weight == WEIGHT_GC_NS)
-		return error_new("no pause in %s has a stack, as only CRuby's do; try --by cpu",
-				 name);
-	if (!all[chosen->weight])
-		return error_new("%s has no CPU samples; try --by gc", name);
-	folded_write(out, profile, chosen->weight);
-	return NULL;
+	struct error *err = reading_require_weight(&chosen->reading, profile, chosen->weight);
+	if (!err)
+		folded_write(out, profile, chosen->weight);
+	return error_advise(err, "--format trace needs no samples");
 }
 
-static struct error *write_export(const struct export_options *chosen, FILE *out)
+static struct error *write_export(void *context, FILE *out)
 {
+	const struct export_options *chosen = context;
 	CLEANUP(summary_destroyp) struct summary *summary = summary_create(standard_windows);
 	CLEANUP(trace_destroyp) struct trace *trace = trace_create(out);
-	CLEANUP(strings_clear) struct strings notes = { 0 };
-	struct fan_out sinks = { { summary_sink(summary), trace_sink(trace) },
-				 chosen->format == EXPORT_TRACE ? 2 : 1 };
+	struct fan_out further = { 0 };
+	struct strings notes = { 0 };
 
 	if (chosen->format == EXPORT_PPROF && isatty(fileno(out)))
 		return error_new("pprof is binary, and not for a terminal; add -o profile.pb.gz");
-
-	struct error *err =
-		event_files_read(&chosen->paths, &chosen->selection, fan_out_sink(&sinks));
+	if (chosen->format == EXPORT_TRACE)
+		fan_out_add(&further, trace_sink(trace));
+	struct error *err = reading_summarise(&chosen->reading, summary, further);
 	if (err)
 		return err;
-	summary_finish(summary);
+
 	report_notes(summary, &notes);
 	if (chosen->format != EXPORT_TRACE)
 		err = write_stacks(chosen, summary_profile(summary), out);
 	else if (trace_is_empty(trace))
 		err = error_new("%s has no collection with a time; `pausewatch report` shows what "
 				"it has, and `pausewatch record` takes times",
-				input_name(chosen));
+				reading_name(&chosen->reading));
 	else
 		trace_finish(trace, summary, &notes);
-	ARRAY_FOR_EACH(note, notes)
-		cli_say("%s", *note);
+	cli_say_notes(&notes);
 	return err;
 }
 
 int command_export(int argc, char **argv)
 {
 	struct export_options chosen = { .format = EXPORT_UNCHOSEN, .weight = WEIGHT_SAMPLES };
-	struct destination destination;
 
 	argp_parse(&parser, argc, argv, 0, NULL, &chosen);
-	struct error *err = destination_open(&destination, chosen.output, &chosen.paths);
-	if (!err)
-		err = destination_close(&destination, write_export(&chosen, destination.out));
-	strings_clear(&chosen.paths);
-	free(chosen.selection.pids.items);
-	return cli_finish(err);
+	return reading_deliver(&chosen.reading, write_export, &chosen);
 }

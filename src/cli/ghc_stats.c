@@ -51,8 +51,7 @@ struct field {
 	char text[48];
 };
 
-/* With as many decimals as the file gave. If it is missing it is empty, and a name gets a warning.
- */
+/* With the file's own decimals. A missing one is empty, and gets a warning if it has a name. */
 static struct field field_of(struct ghc_figure figure, int64_t unit, const char *name)
 {
 	struct field field = { "" };

@@ -10,11 +10,11 @@ cli_sources = files(
   'inputs.c',
   'main.c',
   'progress.c',
+  'reading.c',
   'record.c',
   'record_attach.c',
   'record_launch.c',
   'recorder.c',
   'report.c',
-  'selection_options.c',
   'verdicts.c',
 )

@@ -5,7 +5,6 @@
 #include "cli/cli.h"
 #include "cli/record_attach.h"
 #include "cli/record_launch.h"
-#include "cli/selection_options.h"
 
 struct record_options {
 	struct recorder_options recorder;

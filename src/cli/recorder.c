@@ -16,11 +16,6 @@
 
 #define METRICS_INTERVAL_NS (2 * NS_PER_S)
 
-static void add_sink(struct recorder *recorder, struct sink sink)
-{
-	recorder->sinks.outputs[recorder->sinks.count++] = sink;
-}
-
 static struct error *prepare_recording(struct recorder *recorder)
 {
 	const struct recorder_options *options = recorder->options;
@@ -29,11 +24,11 @@ static struct error *prepare_recording(struct recorder *recorder)
 
 	if (err)
 		return err;
-	add_sink(recorder, recording_writer_sink(recorder->writer));
+	fan_out_add(&recorder->sinks, recording_writer_sink(recorder->writer));
 	if (options->sample_hz && !options->no_source) {
 		recorder->source_keeper = source_keeper_create(
 			&options->source_directories, recording_writer_sink(recorder->writer));
-		add_sink(recorder, source_keeper_sink(recorder->source_keeper));
+		fan_out_add(&recorder->sinks, source_keeper_sink(recorder->source_keeper));
 	}
 	return NULL;
 }
@@ -77,9 +72,9 @@ struct error *recorder_init(struct recorder *recorder, const struct recorder_opt
 	if (err || (options->metrics && (err = write_metrics(recorder))))
 		return err;
 	if (options->metrics || !options->output)
-		add_sink(recorder, running_totals_sink(&recorder->totals));
+		fan_out_add(&recorder->sinks, running_totals_sink(&recorder->totals));
 	if (options->live)
-		add_sink(recorder, pulse_sink(&recorder->pulse));
+		fan_out_add(&recorder->sinks, pulse_sink(&recorder->pulse));
 	recorder->timeline = timeline_start(fan_out_sink(&recorder->sinks));
 	return collector_create(&recorder->timeline, &recorder->collector);
 }

@@ -120,15 +120,14 @@ static bool passes_gates(const struct results *results, const struct verdict_opt
 static void print_table(FILE *out, const struct comparison *comparison, enum format format)
 {
 	struct document document = document_on(out, format == FORMAT_MARKDOWN);
-	CLEANUP(strings_clear) struct strings notes = { 0 };
+	struct strings notes = { 0 };
 
 	if (format == FORMAT_JSON) {
 		json_print(out, comparison_json(comparison));
 	} else if (format == FORMAT_CSV) {
 		comparison_print_csv(out, comparison);
 		comparison_notes(comparison, &notes);
-		ARRAY_FOR_EACH(note, notes)
-			cli_say("%s", *note);
+		cli_say_notes(&notes);
 	} else if (format == FORMAT_HTML) {
 		html_print_comparison(out, comparison);
 	} else {

@@ -10,8 +10,6 @@ collect_sources = files(
   'profile_events.c',
   'resources.c',
   'ring_link.c',
-  'ruby_events.c',
-  'ruby_loader.c',
   'signal_witness.c',
   'source_keeper.c',
   'spawn.c',
@@ -20,16 +18,13 @@ collect_sources = files(
 )
 
 if host_machine.cpu_family() != 'x86_64'
-  error('attach/ has no processor_@0@.c and stub_@0@.S yet'.format(host_machine.cpu_family()))
+  error('there is no attach/processor_@0@.c or ruby/stub_@0@.S yet'.format(host_machine.cpu_family()))
 endif
 collect_sources += files(
   'attach/attach.c',
-  'attach/injection.c',
   'attach/processor_x86_64.c',
+  'attach/refusal.c',
   'attach/remote.c',
-  'attach/ruby_attach.c',
-  'attach/ruby_image.c',
-  'attach/stub_x86_64.S',
   'attach/symbols.c',
   'attach/tracee.c',
   'ghc/launch.c',
@@ -39,6 +34,12 @@ collect_sources += files(
   'jvm/gc_log.c',
   'jvm/launch.c',
   'probes/pairing.c',
+  'ruby/attach.c',
+  'ruby/events.c',
+  'ruby/image.c',
+  'ruby/injection.c',
+  'ruby/launch.c',
+  'ruby/stub_x86_64.S',
 )
 
 libbpf = dependency('libbpf', version: '>= 1.0', required: get_option('probes'))

@@ -12,8 +12,7 @@ struct source;
 struct source_type {
 	void (*service)(struct source *source);
 	void (*checkpoint)(struct source *source); /* Optional. */
-	/* Optional. An agent has said hello, or with `refusal` has refused. It may move the start.
-	 */
+	/* Optional. An agent has said hello, or has refused. It may move the start. */
 	void (*on_arrival)(struct source *source, pid_t pid, const struct error *refusal,
 			   int64_t *start_ns);
 	void (*detach)(struct source *source);

@@ -9,7 +9,7 @@
 #include "collect/procfs.h"
 #include "collect/profile_events.h"
 #include "collect/ring_link.h"
-#include "collect/ruby_events.h"
+#include "collect/ruby/events.h"
 
 #define NEWEST_KNOWN_RUBY 400
 #define CHILD_PATIENCE_NS NS_PER_S
@@ -91,8 +91,7 @@ static struct process describe(struct timeline *timeline, const struct arrival *
 	process.description = hello->description;
 	process.source = "agent";
 	if (!strcmp(hello->runtime, "ruby"))
-		process.sight =
-			SEES_COLLECTIONS | SEES_PAUSES | SEES_KINDS | SEES_PHASES | SEES_CPU;
+		process.sight = SEES_EVERYTHING;
 	process.start_ns = process.end_ns = start_on_timeline(timeline, hello);
 	process.account.collections_before = measure_checked(hello->collections_before);
 	process.account.first_heap_slots = measure_checked(hello->heap_slots);
@@ -273,8 +272,7 @@ void target_end(struct target *target, enum process_ending ending, int64_t end_n
 	if (process->ending)
 		return;
 	bool claimed = ring_link_is_claimed(target->link);
-	/* A child that is forked but has no ring yet decides by this one whether to make its own.
-	 */
+	/* A forked child that has no ring yet decides by this one whether to make its own. */
 	if (ending == ENDING_DETACH)
 		ring_link_release(target->link);
 	drain(target, ending != ENDING_DETACH);

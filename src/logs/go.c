@@ -123,11 +123,10 @@ static bool locate(struct line line, int64_t *position)
 	return true;
 }
 
-static void finish(struct log *log, void *state)
+static void finish(struct log *, void *state)
 {
 	struct go_log *go = state;
 
-	(void)log;
 	if (go->running)
 		log_run_end(&go->run);
 	go->running = false;

@@ -25,8 +25,7 @@ struct log_format {
 	const char *description; /* For the list of what we read. */
 	size_t state_size; /* The state starts zeroed, and must stay bounded. */
 
-	/* The first line that some format recognises settles it, and is the first that it parses.
-	 */
+	/* The first line that some format recognises settles it, and is parsed first. */
 	bool (*recognises)(struct line line);
 	void (*parse_line)(struct log *log, void *state, struct line line);
 	/* Optional. Gives a line's place in time, by which rotated files are put in order. */
@@ -38,7 +37,7 @@ struct log_format {
 	const char *magic;
 	struct error *(*parse_bytes)(struct log *log, void *state, struct byte_source *source);
 
-	/* Ends the open runs, and frees what the state holds. Called once, even after an error. */
+	/* Optional. Ends the open runs and frees the state's parts, once, even after an error. */
 	void (*finish)(struct log *log, void *state);
 };
 

@@ -181,7 +181,8 @@ void log_finish(struct log *log)
 	if (log->finished || !log->format)
 		return;
 	log->finished = true;
-	log->format->finish(log, log->state);
+	if (log->format->finish)
+		log->format->finish(log, log->state);
 	if (log->not_understood)
 		sink_note(log->sink, 0,
 			  "%" PRId64 " GC-like %s not understood; the first is line %" PRId64

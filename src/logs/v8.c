@@ -326,11 +326,10 @@ static void parse_line(struct log *log, void *state, struct line line)
 	send_entry(&isolate->run, &entry);
 }
 
-static void finish(struct log *log, void *state)
+static void finish(struct log *, void *state)
 {
 	struct v8_log *v8 = state;
 
-	(void)log;
 	for (size_t i = 0; i < v8->count; i++)
 		end_run(&v8->isolates[i]);
 }

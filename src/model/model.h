@@ -22,6 +22,7 @@ enum sight {
 	SEES_KINDS = 4,
 	SEES_PHASES = 8,
 	SEES_CPU = 16,
+	SEES_EVERYTHING = SEES_COLLECTIONS | SEES_PAUSES | SEES_KINDS | SEES_PHASES | SEES_CPU,
 };
 
 enum process_ending {
@@ -84,8 +85,7 @@ struct collection {
 	int64_t allocated_objects; /* Since the previous collection began. */
 	int64_t heap_bytes; /* Its capacity afterwards. */
 	int64_t used_before_bytes, used_after_bytes;
-	const char
-		*heap; /* The part that it collected: "young", "old". The sizes are of the whole. */
+	const char *heap; /* What it collected: "young", "old". The sizes are of the whole. */
 };
 
 struct pause {

@@ -40,6 +40,11 @@ struct event event_with_process(struct event event, int64_t process, union any_e
 	return event;
 }
 
+void fan_out_add(struct fan_out *fan, struct sink output)
+{
+	fan->outputs[fan->count++] = output;
+}
+
 static void pass_to_all(void *self, struct event event)
 {
 	const struct fan_out *fan = self;

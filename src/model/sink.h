@@ -74,10 +74,11 @@ union any_event {
 /* The same event for another process. Its value is put in *copy. */
 struct event event_with_process(struct event event, int64_t process, union any_event *copy);
 
-/* Passes each event on to all of its outputs. */
+/* Passes each event on to all of its outputs. Starts zeroed. */
 struct fan_out {
 	struct sink outputs[6];
 	size_t count;
 };
 
+void fan_out_add(struct fan_out *fan, struct sink output);
 struct sink fan_out_sink(struct fan_out *fan);

@@ -15,7 +15,6 @@
 #define WARM_PERCENT 0.5
 #define RED "\033[31m"
 #define YELLOW "\033[33m"
-#define PLAIN "\033[0m"
 
 static double percent_of(const struct annotation *annotation, int64_t amount)
 {
@@ -79,7 +78,7 @@ static void print_line(const struct document *document, const struct annotation 
 		fputs(percent >= HOT_PERCENT ? RED : YELLOW, document->out);
 	print_columns(document->out, annotation, amount);
 	print_source(document->out, text, size);
-	fputs(coloured ? PLAIN "\n" : "\n", document->out);
+	fputs(coloured ? TERMINAL_PLAIN "\n" : "\n", document->out);
 }
 
 /* Numbers must not fall from call to call: *anchor only moves on through the file's lines. */

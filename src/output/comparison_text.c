@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "output/comparison.h"
 #include "output/label.h"
+#include "output/table.h"
 
 #define NAME_WIDTH 9
 
@@ -144,7 +145,7 @@ static const struct comparison_row *print_group(struct document *document,
 	print_group_title(document, comparison, first);
 	for (; row < end && row->benchmark == first->benchmark && row->side == first->side; row++)
 		(row->side ? add_comparison_row : add_measurement_row)(&table, row);
-	document_table(document, &table);
+	table_print(document, &table);
 	return row;
 }
 

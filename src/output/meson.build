@@ -8,6 +8,7 @@ output_sources = files(
   'csv.c',
   'document.c',
   'label.c',
+  'markdown.c',
   'profile_json.c',
   'profile_text.c',
   'report_json.c',
@@ -16,6 +17,7 @@ output_sources = files(
   'report_text.c',
   'running_metrics.c',
   'running_text.c',
+  'table.c',
 )
 
 subdir('export')

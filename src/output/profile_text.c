@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "output/profile.h"
+#include "output/table.h"
 
 #define SHOWN_LINES 8
 #define SHOWN_METHODS 5
@@ -51,7 +52,7 @@ void profile_print_rows(struct document *document, const struct summary *summary
 			add_share(&table, profile, amount, weight);
 		}
 	}
-	document_table(document, &table);
+	table_print(document, &table);
 }
 
 /* A table would cut a long path at its end, which is the part that tells. */
@@ -78,12 +79,11 @@ static void add_line_cells(struct table *table, const void *item, enum weight we
 		   mostly_in ?: "");
 }
 
-static void add_method_cells(struct table *table, const void *item, enum weight weight)
+static void add_method_cells(struct table *table, const void *item, enum weight)
 {
 	const struct profile_method *method = item;
 	CLEANUP_FREE char *path = short_path(method->file->name);
 
-	(void)weight;
 	table_text(table, method->name);
 	table_text(table, path);
 }
@@ -117,7 +117,7 @@ static void print_top(struct document *document, const struct profile *profile,
 		add_share(&table, profile, charge->total[weight], weight);
 		list->add_cells(&table, charge, weight);
 	}
-	document_table(document, &table);
+	table_print(document, &table);
 	free(ranking.items);
 }
 

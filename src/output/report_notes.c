@@ -51,8 +51,7 @@ static void add_edge_notes(const struct figures *total, struct strings *notes)
 				"or means.",
 				label_plural(total->under_way, "collection was", "collections were")
 					.text));
-	/* The last collection of a process is nearly always still sweeping; more than that is news.
-	 */
+	/* A process's last collection is nearly always still sweeping, which is no news. */
 	if (total->unfinished && figures_are_incomplete(total))
 		strings_take(notes, must_format("%s seen only in part.",
 						label_plural(total->unfinished, "collection was",

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "output/report.h"
+#include "output/table.h"
 
 static void print_heap(struct document *document, const struct figures *total)
 {
@@ -105,7 +106,7 @@ static void print_time_split(struct document *document, const struct figures *to
 		table_label(&table, label_percent(account_productivity(own, false)));
 		table_label(&table, label_percent(account_productivity(own, true)));
 	}
-	document_table(document, &table);
+	table_print(document, &table);
 }
 
 void report_print_runtime(struct document *document, const struct figures *total)

@@ -7,6 +7,7 @@
 #include "output/label.h"
 #include "output/profile.h"
 #include "output/report.h"
+#include "output/table.h"
 
 #define SHOWN_CAUSES 6
 #define SHOWN_PAUSES 5
@@ -118,7 +119,7 @@ static void print_kinds(struct document *document, const struct figures *total)
 	if (total->kinds[GC_KIND_SYNC].pauses > 0)
 		add_kind_row(&table, "sync", &total->kinds[GC_KIND_SYNC]);
 	add_kind_row(&table, "all", &total->all);
-	document_table(document, &table);
+	table_print(document, &table);
 }
 
 static void print_spans(struct document *document, const struct figures *total)
@@ -135,7 +136,7 @@ static void print_spans(struct document *document, const struct figures *total)
 		table_label(&table, label_ms(total->spans[type].total_ns));
 		table_label(&table, label_ms(total->spans[type].max_ns));
 	}
-	document_table(document, &table);
+	table_print(document, &table);
 }
 
 static void add_bar(struct table *table, const char *range, int64_t count, int64_t most,
@@ -181,7 +182,7 @@ static void print_histogram(struct document *document, const struct figures *tot
 		add_bar(&table, "logged as 0", total->rounded_to_zero, most, document->markdown);
 	for (size_t b = first; b <= last; b++)
 		add_bar(&table, ranges[b], total->histogram[b], most, document->markdown);
-	document_table(document, &table);
+	table_print(document, &table);
 }
 
 static void print_spread(struct document *document, const struct summary *summary)
@@ -245,7 +246,7 @@ static void print_causes(struct document *document, const struct figures *total)
 		table_label(&table, label_ms(rest.paused_ns));
 		table_text(&table, NULL);
 	}
-	document_table(document, &table);
+	table_print(document, &table);
 }
 
 static const char *phase_words(const struct pause *pause)
@@ -281,7 +282,7 @@ static void print_longest(struct document *document, const struct summary *summa
 		table_text(&table, entry->cause ? cause_explain(&total->process, entry->cause).words
 						: NULL);
 	}
-	document_table(document, &table);
+	table_print(document, &table);
 }
 
 static void print_processes(struct document *document, const struct summary *summary)
@@ -307,7 +308,7 @@ static void print_processes(struct document *document, const struct summary *sum
 		table_label(&table, label_ms(figures->all.max_ns));
 		table_text(&table, process->title);
 	}
-	document_table(document, &table);
+	table_print(document, &table);
 }
 
 static void print_notes(struct document *document, const struct summary *summary)

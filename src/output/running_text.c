@@ -34,8 +34,7 @@ static void print_figures(struct document *document, const struct running_totals
 	if (all.count)
 		document_item(document,
 			      "Pauses, from a histogram since nothing was recorded: p50 at most %s "
-			      "ms, p99 "
-			      "at most %s ms, max %s ms.",
+			      "ms, p99 at most %s ms, max %s ms.",
 			      label_ms(running_pauses_bound(&all, 0.5)).text,
 			      label_ms(running_pauses_bound(&all, 0.99)).text,
 			      label_ms(all.max_ns).text);

@@ -1,4 +1,6 @@
 recording_sources = files(
+  'copy.c',
+  'database.c',
   'reader.c',
   'schema.c',
   'staging.c',

@@ -9,10 +9,8 @@
  */
 #pragma once
 
-#include <sqlite3.h>
-
-#include "base/error.h"
 #include "model/sink.h"
+#include "recording/database.h"
 
 #define RECORDING_APPLICATION_ID 0x50617573 /* "Paus" */
 #define RECORDING_FORMAT 1
@@ -54,14 +52,3 @@ char *schema_column_list(const struct schema_table *table);
 uint64_t schema_bind(const struct schema_table *table, const void *row, sqlite3_stmt *insert);
 bool schema_load(const struct schema_table *table, sqlite3_value **values, union any_event *row,
 		 uint64_t *hash);
-
-/* The database's last failure, with the system's reason if there is one. */
-[[nodiscard]] struct error *database_error(sqlite3 *db);
-[[nodiscard]] struct error *database_run(sqlite3 *db, const char *sql);
-/* Opens a file by its path, whatever that looks like. The caller closes *db even on failure. */
-[[nodiscard]] struct error *database_open(const char *path, int flags, sqlite3 **db);
-/* The first value of a query; UNMEASURED for NULL or no row. */
-[[nodiscard]] struct error *database_integer(sqlite3 *db, const char *sql, int64_t *value);
-
-DEFINE_CLEANUP(sqlite3 *, sqlite3_close)
-DEFINE_CLEANUP(sqlite3_stmt *, sqlite3_finalize)

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "recording/copy.h"
 #include "recording/schema.h"
 #include "recording/staging.h"
 #include "recording/state.h"
@@ -35,7 +36,40 @@ struct recording_writer {
 	struct error *failure;
 };
 
-static struct error *open_database(struct recording_writer *writer, const char *path);
+/* Waiting for the disk could overflow a ring. The journal still survives any kill. */
+static struct error *configure(struct recording_writer *writer)
+{
+	int64_t page_bytes;
+	struct error *err = database_integer(writer->db, "PRAGMA page_size", &page_bytes);
+
+	if (err)
+		return err;
+	writer->max_pages = measure_min(writer->max_bytes / page_bytes, INT32_MAX);
+	CLEANUP_FREE char *settings =
+		must_format("PRAGMA synchronous = OFF; PRAGMA cache_size = -1024;"
+			    "PRAGMA max_page_count = %" PRId64,
+			    writer->max_pages);
+	err = database_run(writer->db, settings);
+	for (size_t t = 0; !err && t < schema_table_count; t++) {
+		CLEANUP_FREE char *sql = schema_insert_sql(&schema_tables[t]);
+
+		if (sqlite3_prepare_v2(writer->db, sql, -1, &writer->inserts[t], NULL) != SQLITE_OK)
+			err = database_error(writer->db);
+	}
+	return err;
+}
+
+static struct error *open_database(struct recording_writer *writer, const char *path)
+{
+	struct error *err = database_open(path, SQLITE_OPEN_READWRITE, &writer->db);
+
+	if (!err) {
+		sqlite3_busy_timeout(writer->db, READER_PATIENCE_MS);
+		err = configure(writer);
+		sqlite3_busy_timeout(writer->db, 0);
+	}
+	return err;
+}
 
 struct error *recording_writer_create(const char *path, int64_t max_bytes,
 				      struct recording_writer **ret)
@@ -78,41 +112,6 @@ void recording_writer_destroy(struct recording_writer *writer)
 	free(writer->process_hashes.items);
 	free(writer->name);
 	free(writer);
-}
-
-/* Waiting for the disk could overflow a ring. The journal still survives any kill. */
-static struct error *configure(struct recording_writer *writer)
-{
-	int64_t page_bytes;
-	struct error *err = database_integer(writer->db, "PRAGMA page_size", &page_bytes);
-
-	if (err)
-		return err;
-	writer->max_pages = measure_min(writer->max_bytes / page_bytes, INT32_MAX);
-	CLEANUP_FREE char *settings =
-		must_format("PRAGMA synchronous = OFF; PRAGMA cache_size = -1024;"
-			    "PRAGMA max_page_count = %" PRId64,
-			    writer->max_pages);
-	err = database_run(writer->db, settings);
-	for (size_t t = 0; !err && t < schema_table_count; t++) {
-		CLEANUP_FREE char *sql = schema_insert_sql(&schema_tables[t]);
-
-		if (sqlite3_prepare_v2(writer->db, sql, -1, &writer->inserts[t], NULL) != SQLITE_OK)
-			err = database_error(writer->db);
-	}
-	return err;
-}
-
-static struct error *open_database(struct recording_writer *writer, const char *path)
-{
-	struct error *err = database_open(path, SQLITE_OPEN_READWRITE, &writer->db);
-
-	if (!err) {
-		sqlite3_busy_timeout(writer->db, READER_PATIENCE_MS);
-		err = configure(writer);
-		sqlite3_busy_timeout(writer->db, 0);
-	}
-	return err;
 }
 
 static void give_up(struct recording_writer *writer, enum recording_state state, struct error *why)
@@ -277,46 +276,6 @@ bool recording_writer_is_at_limit(const struct recording_writer *writer)
 	return writer->state == RECORDING_AT_SIZE_LIMIT;
 }
 
-static struct error *copy_table(sqlite3 *from, sqlite3 *to, const char *name,
-				const char *insert_sql)
-{
-	CLEANUP_FREE char *select_sql = must_format("SELECT * FROM %s", name);
-	CLEANUP(sqlite3_finalizep) sqlite3_stmt *select = NULL;
-	CLEANUP(sqlite3_finalizep) sqlite3_stmt *insert = NULL;
-	int result;
-
-	if (sqlite3_prepare_v2(from, select_sql, -1, &select, NULL) != SQLITE_OK)
-		return database_error(from);
-	if (sqlite3_prepare_v2(to, insert_sql, -1, &insert, NULL) != SQLITE_OK)
-		return database_error(to);
-	while ((result = sqlite3_step(select)) == SQLITE_ROW) {
-		for (int c = 0; c < sqlite3_column_count(select); c++)
-			sqlite3_bind_value(insert, c + 1, sqlite3_column_value(select, c));
-		if (sqlite3_step(insert) != SQLITE_DONE)
-			return database_error(to);
-		sqlite3_reset(insert);
-	}
-	return result == SQLITE_DONE ? NULL : database_error(from);
-}
-
-static struct error *copy_all(sqlite3 *from, const char *path)
-{
-	CLEANUP(sqlite3_closep) sqlite3 *to = NULL;
-	struct error *err = database_open(path, SQLITE_OPEN_READWRITE, &to);
-
-	if (!err)
-		err = database_run(to, "BEGIN");
-	if (!err)
-		err = copy_table(from, to, "recording",
-				 "UPDATE recording SET state = ?, checksum = ?");
-	for (size_t t = 0; !err && t < schema_table_count; t++) {
-		CLEANUP_FREE char *insert_sql = schema_insert_sql(&schema_tables[t]);
-
-		err = copy_table(from, to, schema_tables[t].name, insert_sql);
-	}
-	return err ? err : database_run(to, "COMMIT");
-}
-
 /* A reader that never lets go keeps the old file, and the name goes to a complete copy. */
 static struct error *finish_in_a_copy(struct recording_writer *writer)
 {
@@ -324,7 +283,7 @@ static struct error *finish_in_a_copy(struct recording_writer *writer)
 	struct error *err = staging_init(&copy, writer->staging.path);
 
 	if (!err)
-		err = copy_all(writer->db, copy.staged_path);
+		err = recording_copy(writer->db, copy.staged_path);
 	close_database(writer);
 	if (!err)
 		err = staging_publish(&copy, false);

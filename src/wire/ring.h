@@ -40,8 +40,7 @@ struct ring {
 
 /* The writer's side. All are hook-safe, and sizes are multiples of 8. */
 bool ring_push(struct ring *ring, uint16_t type, const void *payload, size_t size);
-/* The reader has the next words in its cache; this fetches them while the caller does other work.
- */
+/* Fetches the next words from the reader's cache while the caller does other work. */
 void ring_prefetch(const struct ring *ring);
 void ring_post(struct ring *ring, const void *value, size_t size);
 /* The recorder has let go or died, or never came although the ring has filled up. */

@@ -3,7 +3,7 @@
  * records are well formed, since neither the checksum nor the decoders let random bytes far in.
  */
 #include "collect/profile_events.h"
-#include "collect/ruby_events.h"
+#include "collect/ruby/events.h"
 #include "fuzz.h"
 #include "wire/ring_reader.h"
 

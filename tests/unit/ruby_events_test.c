@@ -1,4 +1,4 @@
-#include "collect/ruby_events.h"
+#include "collect/ruby/events.h"
 
 #include "test.h"
 

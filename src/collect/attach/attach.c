@@ -3,9 +3,10 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "collect/attach/ruby_image.h"
+#include "collect/attach/refusal.h"
 #include "collect/jvm/control.h"
 #include "collect/jvm/gc_log.h"
+#include "collect/ruby/image.h"
 
 #define START_PATIENCE_NS (400 * NS_PER_MS)
 
@@ -31,7 +32,7 @@ static struct error *look_at(struct remote *remote, const struct attach_options 
 
 		if (err && err->code == EACCES) {
 			error_free(err);
-			return tracee_explain_refusal(remote->pid);
+			return refusal_explain(remote->pid);
 		}
 		if (err && err->code == ENOENT)
 			err->code = ESRCH;

@@ -32,8 +32,7 @@ bool processor_restore(pid_t thread, const struct thread_state *state);
 /* Whether the saved thread was waiting in a system call. */
 bool processor_is_in_syscall(const struct thread_state *state);
 
-/* Makes a call that the stop itself ended with EINTR start again, as most calls do by themselves.
- */
+/* Makes a call that our stop ended with EINTR start again, as most do by themselves. */
 void processor_restart_interrupted_call(struct thread_state *state);
 
 /*

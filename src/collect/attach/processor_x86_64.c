@@ -129,8 +129,7 @@ bool processor_write_way_back(const struct remote *remote, const struct thread_s
 		ucontext_t context;
 	} frame = { .return_address = sigreturn_code };
 
-	/* rt_sigreturn passes over flags that make no sense, which keeps the thread's signal stack.
-	 */
+	/* rt_sigreturn ignores senseless flags, which keeps the thread's signal stack. */
 	frame.context.uc_stack.ss_flags = SS_ONSTACK | SS_DISABLE;
 	frame.context.uc_mcontext.fpregs = (fpregset_t)vectors;
 	describe_registers(state, frame.context.uc_mcontext.gregs);

@@ -1,14 +1,13 @@
 #include "collect/attach/tracee.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/ptrace.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "collect/attach/refusal.h"
 #include "collect/procfs.h"
 #include "wire/clock.h"
 
@@ -109,7 +108,7 @@ struct error *tracee_hold(struct tracee *tracee, const struct remote *remote,
 		char thread_state = procfs_state(thread);
 
 		return thread_state && thread_state != 'Z' && thread_state != 'X'
-			       ? tracee_explain_refusal(thread)
+			       ? refusal_explain(thread)
 			       : failure(ESRCH, "its thread is gone");
 	}
 
@@ -224,9 +223,8 @@ struct error *tracee_syscall(struct tracee *tracee, const char *name, long numbe
 	if (*result >= 0 || *result < -4095)
 		return NULL;
 	errno = (int)-*result;
-	err = error_from_errno("%s failed in it", name);
-	err->code = 0; /* It says nothing of our own rights. */
-	return err;
+	/* Without a code, since it says nothing of our own rights. */
+	return error_coded(0, error_from_errno("%s failed in it", name));
 }
 
 struct error *tracee_run(struct tracee *tracee, uintptr_t code, long argument, long *result)
@@ -242,47 +240,4 @@ uintptr_t tracee_lend_text(const struct tracee *tracee, const char *text)
 	uintptr_t address = tracee->stack - LENT_BYTES;
 
 	return remote_write(tracee->remote, address, text, strlen(text) + 1) ? address : 0;
-}
-
-static long yama_scope(void)
-{
-	CLEANUP_FREE char *text = NULL;
-
-	error_free(file_read("/proc/sys/kernel/yama/ptrace_scope", 64, &text, NULL));
-	return text ? strtol(text, NULL, 10) : 0;
-}
-
-static struct error *name_obstacle(pid_t pid)
-{
-	long tracer = procfs_status(pid, "TracerPid"), owner = procfs_status(pid, "Uid");
-
-	if (tracer > 0)
-		return error_new("process %ld, a debugger or tracer, has it; detach that first",
-				 tracer);
-	if (yama_scope() >= 3)
-		return error_new(
-			"Yama forbids it until a reboot (ptrace_scope is 3); start the program "
-			"with `pausewatch record --` instead");
-	if (geteuid() != 0 && owner != geteuid())
-		return error_new("it belongs to user %ld; run pausewatch as root or that user",
-				 owner);
-	if (geteuid() != 0 && yama_scope())
-		return error_new(
-			"Yama forbids it (ptrace_scope is %ld); run pausewatch as root, or set "
-			"kernel.yama.ptrace_scope=0",
-			yama_scope());
-	if (geteuid() != 0)
-		return error_new(
-			"it has changed its user or is not dumpable, or seccomp forbids it; run "
-			"pausewatch as root");
-	return error_new("we lack CAP_SYS_PTRACE, or seccomp forbids it; in a container, add the "
-			 "capability (docker run --cap-add SYS_PTRACE)");
-}
-
-struct error *tracee_explain_refusal(pid_t pid)
-{
-	struct error *err = error_wrap(name_obstacle(pid), "ptrace is refused");
-
-	err->code = EPERM;
-	return err;
 }

@@ -42,6 +42,3 @@ void tracee_release(struct tracee *tracee);
 
 /* Puts a short text in memory that is free for the next system call. Gives its address, or 0. */
 uintptr_t tracee_lend_text(const struct tracee *tracee, const char *text);
-
-/* Why ptrace would be refused for this process, with the way out; its code is EPERM. */
-[[nodiscard]] struct error *tracee_explain_refusal(pid_t pid);

@@ -132,8 +132,7 @@ static const struct source_type ghc_log_type = {
 	.destroy = destroy,
 };
 
-/* The first text is in GHC's runtime (and in us); a dynamically linked program imports the second.
- */
+/* The first text is in GHC's runtime, and in us. A dynamic program imports the second. */
 bool ghc_built(const char *program)
 {
 	CLEANUP_FREE char *ours = realpath("/proc/self/exe", NULL);

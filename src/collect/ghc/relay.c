@@ -111,8 +111,7 @@ static void run_relay(const struct relay_options *options, int input)
 	release_held(&relay);
 }
 
-/* It keeps stderr and its own three descriptors, and no other that someone may wait to see closed.
- */
+/* It keeps only stderr and its own descriptors: someone may wait to see the others closed. */
 static void become_relay(const struct relay_options *options, int input)
 {
 	struct relay_options moved = { STDOUT_FILENO, STDERR_FILENO + 1,

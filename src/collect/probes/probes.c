@@ -9,9 +9,9 @@
 
 #include "base/file.h"
 #include "collect/attach/attach.h"
-#include "collect/attach/ruby_image.h"
 #include "collect/probes/pairing.h"
 #include "collect/procfs.h"
+#include "collect/ruby/image.h"
 #include "probes.bpf.o.h"
 
 struct probes {
@@ -64,8 +64,7 @@ static void end(struct probes *probes, enum process_ending ending)
 	if (probes->pairing.nested_sweep_ns)
 		sink_note(probes->timeline->sink, probes->process.id,
 			  "This Ruby starts sweeping between its mark probes, so %.3f ms count as "
-			  "both "
-			  "mark and sweep. The pauses count that time once.",
+			  "both mark and sweep. The pauses count that time once.",
 			  (double)probes->pairing.nested_sweep_ns / NS_PER_MS);
 }
 
@@ -135,13 +134,9 @@ static struct error *find_ruby_file(const struct remote *remote, char **path)
 	if (!ruby && remote->mappings.count &&
 	    strstr(basename(remote->mappings.items->path), "ruby"))
 		ruby = remote->mappings.items;
-	if (!ruby) {
-		struct error *err =
-			error_new("it is not a CRuby, which is all that probes work on");
-
-		err->code = ENOEXEC;
-		return err;
-	}
+	if (!ruby)
+		return error_coded(
+			ENOEXEC, error_new("it is not a CRuby, which is all that probes work on"));
 	*path = must_format("/proc/%d/map_files/%lx-%lx", remote->pid, ruby->start, ruby->end);
 	if (access(*path, R_OK) != 0) {
 		free(*path);

@@ -280,12 +280,11 @@ static void end_run(struct eventlog *log, enum eventlog_ending ending)
 }
 
 /* Each file is a run. */
-static struct error *parse_bytes(struct log *log, void *state, struct byte_source *source)
+static struct error *parse_bytes(struct log *log, void *, struct byte_source *source)
 {
 	CLEANUP_FREE struct eventlog *eventlog = must_calloc(1, sizeof(*eventlog));
 	enum eventlog_ending ending = EVENTLOG_DAMAGED;
 
-	(void)state;
 	eventlog->run = log_run_begin(log, "ghc", 0);
 	log_run_saw_time(&eventlog->run, 0);
 
@@ -296,17 +295,9 @@ static struct error *parse_bytes(struct log *log, void *state, struct byte_sourc
 	return err;
 }
 
-/* Nothing stays open between files. */
-static void finish(struct log *log, void *state)
-{
-	(void)log;
-	(void)state;
-}
-
 const struct log_format ghc_eventlog_format = {
 	.name = "GHC event log",
 	.description = "GHC's binary eventlog (+RTS -l)",
 	.magic = EVENTLOG_MAGIC,
 	.parse_bytes = parse_bytes,
-	.finish = finish,
 };

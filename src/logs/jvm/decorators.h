@@ -9,8 +9,7 @@ struct decorators {
 	int64_t pid; /* Measured if the line has both a pid and a thread id. */
 	int64_t pid_or_thread; /* Measured if it has one: they are spelt alike. */
 	bool verbose; /* The level is debug or trace. */
-	const char
-		*tags; /* Runs on to the end of the line; "" unless they are GC's or safepoint. */
+	const char *tags; /* To the end of the line; "" unless they are GC's or safepoint. */
 };
 
 /* Those that end just before the message. Whatever precedes them is the program's own output. */

@@ -359,9 +359,8 @@ static void parse_line(struct log *log, void *context, struct line line)
 	state->tracker.saw_gc |= state->tracker.running;
 }
 
-static void next_file(struct log *log, void *context)
+static void next_file(struct log *, void *context)
 {
-	(void)log;
 	((struct unified *)context)->in_new_file = true;
 }
 

@@ -1,8 +1,8 @@
 /* What is where in a running Ruby. */
 #pragma once
 
-#include "collect/attach/stub.h"
 #include "collect/attach/tracee.h"
+#include "collect/ruby/stub.h"
 
 struct ruby_image {
 	char version[32], description[160];

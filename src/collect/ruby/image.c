@@ -1,9 +1,10 @@
-#include "collect/attach/ruby_image.h"
+#include "collect/ruby/image.h"
 
 #include <errno.h>
 #include <linux/futex.h>
 #include <string.h>
 
+#include "collect/attach/refusal.h"
 #include "collect/attach/symbols.h"
 #include "wire/ring.h"
 
@@ -21,14 +22,10 @@ static struct error *find_ruby(const struct remote *remote, struct ruby_image *i
 	uintptr_t api = symbol_find(remote, "", "ruby_api_version", &ruby), late_value = 0;
 	int version[3];
 
-	if (!api || !remote_read(remote, api, version, sizeof(version))) {
-		struct error *err =
-			error_new("it is not a supported runtime; attaching works on CRuby "
-				  "3.1 and later, and on HotSpot JVMs");
-
-		err->code = ENOEXEC;
-		return err;
-	}
+	if (!api || !remote_read(remote, api, version, sizeof(version)))
+		return error_coded(ENOEXEC,
+				   error_new("it is not a supported runtime; attaching works "
+					     "on CRuby from 3.1, and on HotSpot JVMs"));
 	read_text(remote, symbol_in_module(remote, ruby, "ruby_version"), image->version,
 		  sizeof(image->version));
 	read_text(remote, symbol_in_module(remote, ruby, "ruby_description"), image->description,
@@ -89,7 +86,7 @@ struct error *ruby_image_find(const struct remote *remote, struct ruby_image *im
 	if (remote->mappings.count &&
 	    !remote_read(remote, remote->mappings.items->start, &byte, 1) &&
 	    (errno == EPERM || errno == ENOSYS))
-		return tracee_explain_refusal(remote->pid);
+		return refusal_explain(remote->pid);
 
 	struct error *err = find_ruby(remote, image);
 	if (err)

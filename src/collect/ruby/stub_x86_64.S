@@ -1,7 +1,7 @@
 /* Copied into the target, so it is data here, and refers to nothing outside itself. See stub.h. */
 #include <sys/syscall.h>
 
-#include "collect/attach/stub.h"
+#include "collect/ruby/stub.h"
 
 #define RTLD_NOW 2
 

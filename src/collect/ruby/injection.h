@@ -1,7 +1,7 @@
 /* Puts the stub and a request into a running Ruby, and arms its threads. */
 #pragma once
 
-#include "collect/attach/ruby_image.h"
+#include "collect/ruby/image.h"
 
 struct injection {
 	const struct remote *remote;

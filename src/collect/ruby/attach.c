@@ -12,10 +12,10 @@
 
 #include "base/file.h"
 #include "collect/attach/attach.h"
-#include "collect/attach/injection.h"
 #include "collect/listener.h"
 #include "collect/procfs.h"
 #include "collect/resources.h"
+#include "collect/ruby/injection.h"
 
 #define SILENCE_NS (200 * NS_PER_MS)
 
@@ -47,7 +47,7 @@ static void end_without_agent(struct ruby_attachment *attachment, enum process_e
 			     error_new("it reached no safe point at which to load the agent"));
 		return;
 	}
-	process->sight = SEES_COLLECTIONS | SEES_PAUSES | SEES_KINDS | SEES_PHASES | SEES_CPU;
+	process->sight = SEES_EVERYTHING;
 	process->missed_collections = process->dropped_events = 0;
 	process->ending = ending;
 	timeline_announce(attachment->timeline, process);
@@ -202,9 +202,7 @@ static struct error *arm_threads(struct ruby_attachment *attachment)
 	if (err || attachment->ruby_threads.count ||
 	    (injection->delivered && injection_job_state(injection) != JOB_WAITING))
 		return err;
-	err = error_new("it has no Ruby thread: it is starting or ending");
-	err->code = ESRCH;
-	return err;
+	return error_coded(ESRCH, error_new("it has no Ruby thread: it is starting or ending"));
 }
 
 static struct error *listen_on(void *collector, int socket_fd)

@@ -3,7 +3,7 @@
  * them into marking and sweeping; the moments before START and after END_SWEEP go to the phase
  * beside them, so that mark and sweep add up to the pause.
  */
-#include "collect/ruby_events.h"
+#include "collect/ruby/events.h"
 
 void ruby_events_init(struct ruby_events *events, struct sink sink, const struct process *process,
 		      const struct wire_hello *hello)

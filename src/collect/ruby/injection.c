@@ -1,4 +1,4 @@
-#include "collect/attach/injection.h"
+#include "collect/ruby/injection.h"
 
 #include <fcntl.h>
 #include <string.h>

@@ -1,0 +1,36 @@
+#include "bench/strays.h"
+
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "collect/procfs.h"
+
+/* Children that we had before any job, as when a shell ran us by exec, are not ours to end. */
+static struct pid_list inherited;
+
+void strays_adopt(void)
+{
+	prctl(PR_SET_CHILD_SUBREAPER, 1);
+	procfs_children(getpid(), &inherited);
+}
+
+void strays_kill(void)
+{
+	siginfo_t any;
+	bool found = true;
+
+	while (found && waitid(P_ALL, 0, &any, WEXITED | WNOHANG | WNOWAIT) == 0) {
+		CLEANUP(pid_list_deinit) struct pid_list children = { 0 };
+
+		found = false;
+		procfs_children(getpid(), &children);
+		ARRAY_FOR_EACH(child, children) {
+			if (!pid_list_has(&inherited, *child) && kill(*child, SIGKILL) == 0) {
+				waitpid(*child, NULL, 0);
+				found = true;
+			}
+		}
+	}
+}

@@ -1,0 +1,107 @@
+#include "cli/reading.h"
+
+#include <stdlib.h>
+
+#include "cli/cli.h"
+#include "cli/destination.h"
+#include "cli/event_files.h"
+
+enum { OPTION_SINCE = 0x200, OPTION_UNTIL, OPTION_PID };
+
+static const struct argp_option options[] = {
+	{ "output", 'o', "FILE", 0, "Write there instead of to standard output", 0 },
+	{ "since", OPTION_SINCE, "WHEN", 0,
+	  "Start there: an offset such as 90s, or a time such as 14:02:11.5", 0 },
+	{ "until", OPTION_UNTIL, "WHEN", 0, "Stop there", 0 },
+	{ "pid", OPTION_PID, "PID", 0, "Only this process; may be repeated", 0 },
+	{ 0 },
+};
+
+static error_t parse_option(int key, char *text, struct argp_state *state)
+{
+	struct reading *reading = state->input;
+	struct selection *selection = &reading->selection;
+
+	switch (key) {
+	case 'o':
+		reading->output = text;
+		return 0;
+	case ARGP_KEY_ARG:
+		strings_add(&reading->paths, text);
+		return 0;
+	case ARGP_KEY_NO_ARGS:
+		strings_add(&reading->paths, DEFAULT_RECORDING);
+		return 0;
+	case OPTION_SINCE:
+	case OPTION_UNTIL:
+		if (!moment_parse(text,
+				  key == OPTION_SINCE ? &selection->since : &selection->until))
+			argp_error(state,
+				   "'%s' is neither an offset such as 90s nor a time such as "
+				   "14:02:11.5 or 2026-03-01T14:02:11Z",
+				   text);
+		return 0;
+	case OPTION_PID:
+		*ARRAY_PUSH(selection->pids) = cli_integer(state, "--pid", text, 1, INT32_MAX);
+		return 0;
+	case ARGP_KEY_END:
+		if (selection->since.kind == MOMENT_OFFSET &&
+		    selection->until.kind == MOMENT_OFFSET &&
+		    selection->since.ns >= selection->until.ns)
+			argp_error(state, "--since must be earlier than --until");
+		return 0;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+}
+
+const struct argp reading_parser = { .options = options, .parser = parse_option };
+
+struct error *reading_summarise(const struct reading *reading, struct summary *summary,
+				struct fan_out further)
+{
+	fan_out_add(&further, summary_sink(summary));
+	struct error *err =
+		event_files_read(&reading->paths, &reading->selection,
+				 further.count > 1 ? fan_out_sink(&further) : further.outputs[0]);
+
+	if (!err)
+		summary_finish(summary);
+	return err;
+}
+
+const char *reading_name(const struct reading *reading)
+{
+	if (!selection_is_everything(&reading->selection))
+		return "the selected part";
+	return reading->paths.count == 1 ? reading->paths.items[0] : "the input";
+}
+
+struct error *reading_require_weight(const struct reading *reading, const struct profile *profile,
+				     enum weight weight)
+{
+	const int64_t *all = profile_root(profile)->total;
+	const char *name = reading_name(reading);
+
+	if (all[weight])
+		return NULL;
+	if (all[WEIGHT_SAMPLES])
+		return error_new("no pause in %s has a stack, as only CRuby's do; try --by cpu",
+				 name);
+	if (all[WEIGHT_GC_NS])
+		return error_new("%s has no CPU samples; try --by gc", name);
+	return error_new("%s has no samples; `pausewatch record --lines` takes them", name);
+}
+
+int reading_deliver(struct reading *reading, struct error *(*write)(void *context, FILE *out),
+		    void *context)
+{
+	struct destination destination;
+	struct error *err = destination_open(&destination, reading->output, &reading->paths);
+
+	if (!err)
+		err = destination_close(&destination, write(context, destination.out));
+	strings_clear(&reading->paths);
+	free(reading->selection.pids.items);
+	return cli_finish(err);
+}
