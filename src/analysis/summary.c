@@ -228,8 +228,30 @@ static void find_all_percentiles(const struct summary *summary, struct entry *co
 				 k < GC_KIND_COUNT ? &figures->kinds[k] : &figures->all);
 }
 
+static bool began_earlier_in_one_recording(const struct entry *entry, const struct entry *other)
+{
+	const struct process *a = &entry->figures.process, *b = &other->figures.process;
+
+	return measured(a->epoch_ns) && a->epoch_ns == b->epoch_ns && measured(a->start_ns) &&
+	       a->start_ns < b->start_ns;
+}
+
+/* After an attach, a sleeping parent says hello later than its workers. Files keep their order. */
+static void order_by_start(struct summary *summary)
+{
+	ARRAY_FOR_EACH(next, summary->entries) {
+		struct entry *entry = *next, **place = next;
+		for (; place > summary->entries.items &&
+		       began_earlier_in_one_recording(entry, place[-1]);
+		     place--)
+			*place = place[-1];
+		*place = entry;
+	}
+}
+
 void summary_finish(struct summary *summary)
 {
+	order_by_start(summary);
 	ARRAY_FOR_EACH(entry, summary->entries) {
 		finish_entry(*entry);
 		find_all_percentiles(summary, entry, 1, &(*entry)->figures);

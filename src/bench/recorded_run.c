@@ -17,7 +17,6 @@ static void put_costs(double *values, const struct kind_figures *kind, double di
 	put_cost(values, FIELD_SWEEP_MS, kind->sweep, divisor);
 }
 
-/* Only its mean is compared, so one average collection stands for all of a kind. */
 static void add_average_collection(struct run *run, const struct figures *figures,
 				   enum gc_kind kind)
 {
@@ -27,11 +26,18 @@ static void add_average_collection(struct run *run, const struct figures *figure
 		return;
 	struct timed_collection *average = ARRAY_PUSH(run->collections);
 	average->kind = kind;
+	put_cost(average->values, FIELD_TIME_MS, COST_UNMEASURED, 1);
 	put_costs(average->values, totals, (double)totals->collections);
 	average->values[FIELD_MARK_MS] =
 		ms_or_nan(totals->counted_mark_ns) / (double)totals->collections;
 	average->values[FIELD_SWEEP_MS] =
 		ms_or_nan(totals->counted_sweep_ns) / (double)totals->collections;
+}
+
+void recorded_run_add_averages(struct run *run, const struct figures *figures)
+{
+	add_average_collection(run, figures, GC_KIND_MINOR);
+	add_average_collection(run, figures, GC_KIND_MAJOR);
 }
 
 static void add_run(const struct figures *figures, bool one_process, const char *side,
@@ -64,8 +70,7 @@ static void add_run(const struct figures *figures, bool one_process, const char 
 		values[FIELD_MINORS] = count_or_nan(figures->kinds[GC_KIND_MINOR].collections);
 		values[FIELD_MAJORS] = count_or_nan(figures->kinds[GC_KIND_MAJOR].collections);
 		values[FIELD_OBJECTS] = count_or_nan(figures->allocated_objects);
-		add_average_collection(run, figures, GC_KIND_MINOR);
-		add_average_collection(run, figures, GC_KIND_MAJOR);
+		recorded_run_add_averages(run, figures);
 	}
 	/* Processes that ran side by side can be paused at the same moment. */
 	if (one_process || ms_or_nan(figures->elapsed_ns) <= values[FIELD_TIME_MS])

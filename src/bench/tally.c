@@ -2,6 +2,8 @@
 
 #include <math.h>
 #include <stdlib.h>
+
+#include "bench/recorded_run.h"
 static void take_process(struct tally *tally, const struct process *process)
 {
 	while (tally->processes.count < (size_t)process->id)
@@ -142,29 +144,17 @@ static void finish_whole_process(const struct tally *tally, struct iteration *it
 /* GHC rounds each row to a millisecond, so its own totals stand in. */
 static void prefer_totals(const struct tally *tally, struct run *run)
 {
+	CLEANUP(figures_deinit) struct figures figures;
 	double *values = run->iterations.items->values;
 
+	figures_init(&figures);
 	if (!tally->totals[GC_KIND_UNKNOWN].process)
 		return;
+	figures_prefer_totals(&figures, tally->totals);
 	values[FIELD_PAUSE_MS] = values[FIELD_PAUSE_CPU_MS] = 0;
-	add_cost(values, FIELD_PAUSE_MS, tally->totals[GC_KIND_UNKNOWN].paused);
-	if (tally->totals[GC_KIND_SYNC].process)
-		values[FIELD_PAUSE_MS] += ms_or_nan(tally->totals[GC_KIND_SYNC].paused.wall_ns);
+	add_cost(values, FIELD_PAUSE_MS, figures.all.paused);
 	run->collections.count = 0;
-	for (enum gc_kind kind = GC_KIND_MINOR; kind <= GC_KIND_MAJOR; kind++) {
-		const struct totals *totals = &tally->totals[kind];
-
-		if (!totals->process || totals->count <= 0)
-			continue;
-		struct timed_collection *average = ARRAY_PUSH(run->collections);
-		average->kind = kind;
-		for (size_t f = 0; f < COLLECTION_FIELD_END; f++)
-			average->values[f] = NAN;
-		average->values[FIELD_PAUSE_MS] =
-			ms_or_nan(totals->paused.wall_ns) / (double)totals->count;
-		average->values[FIELD_PAUSE_CPU_MS] =
-			ms_or_nan(totals->paused.cpu_ns) / (double)totals->count;
-	}
+	recorded_run_add_averages(run, &figures);
 }
 
 bool tally_apply(const struct tally *tally, int64_t pid, const struct tally_span *spans,

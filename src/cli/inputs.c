@@ -7,30 +7,93 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/text.h"
 #include "recording/reader.h"
 #include "wire/hash.h"
 
 #define LARGEST_JSON ((size_t)256 << 20)
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define START_SIZE 256
 
 struct input {
 	char *path;
 	int fd;
 	bool is_copy;
-	char start[256];
+	char start[START_SIZE];
 };
 
-/* SQLite needs a file that it can seek in, so a pipe is copied to one. */
-static struct error *copy_to_scratch(struct input *input)
+static void forget_path(struct input *input)
 {
-	CLEANUP_CLOSE int stream = input->fd;
-
+	if (input->is_copy)
+		unlink(input->path);
 	free(input->path);
+}
+
+/* Makes an empty file the input's. The caller closes the descriptor that it had. */
+static bool move_to_scratch(struct input *input)
+{
+	forget_path(input);
 	input->path = must_format("%s/pausewatch.XXXXXX", file_scratch_directory());
 	input->fd = mkostemp(input->path, O_CLOEXEC);
 	input->is_copy = input->fd >= 0;
-	if (!input->is_copy || !file_copy_rest(stream, input->fd))
+	return input->is_copy;
+}
+
+/* SQLite needs a file that it can seek in, so a pipe is copied to one. */
+static struct error *copy_stream(struct input *input)
+{
+	CLEANUP_CLOSE int stream = input->fd;
+
+	if (!move_to_scratch(input) || !file_copy_rest(stream, input->fd))
 		return error_from_errno("cannot copy a stream to %s", input->path);
 	return NULL;
+}
+
+/* Docker and journald wrap each line of a log in JSON, and JDK 8's can start with a brace. */
+static bool starts_json(const char *start)
+{
+	const char *at = start + strspn(start, " \t\r\n");
+
+	if (*at++ != '{' || strstr(at, "\"log\":") || strstr(at, "\"MESSAGE\"") ||
+	    strstr(at, "\"__CURSOR\""))
+		return false;
+	return strchr("\"}", at[strspn(at, " \t\r\n")]) != NULL;
+}
+
+static struct error *copy_unpacked(struct input *input, struct byte_source *source,
+				   const char *start, size_t size)
+{
+	CLEANUP_CLOSE int packed = input->fd;
+	char block[65536];
+	struct error *err = NULL;
+	bool written = move_to_scratch(input) && file_write_all(input->fd, start, size);
+
+	while (written && size && !(err = byte_source_read(source, block, sizeof(block), &size)))
+		written = file_write_all(input->fd, block, size);
+	if (!written)
+		return error_from_errno("cannot unpack it to %s", input->path);
+	if (!err && byte_source_was_cut(source))
+		return error_new("it is cut off in the middle of its compressed data");
+	return err;
+}
+
+/* A recording or JSON needs its plain bytes in a file. A log is unpacked as it is read. */
+static struct error *unpack_unless_log(struct input *input)
+{
+	CLEANUP(byte_source_closep) struct byte_source *source = NULL;
+	char start[START_SIZE] = "";
+	size_t size;
+	struct error *err = byte_source_open(input->fd, &source);
+
+	if (err || (err = byte_source_read(source, start, sizeof(start) - 1, &size)))
+		return err;
+	size_t mark = text_starts_with(start, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+	const char *plain = start + mark;
+	if (text_equal(plain, input->start) ||
+	    !(text_equal(plain, RECORDING_MAGIC) || starts_json(plain)))
+		return NULL;
+	memcpy(input->start, plain, sizeof(start) - mark);
+	return copy_unpacked(input, source, plain, size - mark);
 }
 
 struct error *input_open(const char *path, struct input **ret)
@@ -46,21 +109,21 @@ struct error *input_open(const char *path, struct input **ret)
 	if (S_ISDIR(status.st_mode))
 		return error_new("%s is a folder; name the files in it", path);
 
-	struct error *err = is_stdin || !S_ISREG(status.st_mode) ? copy_to_scratch(input) : NULL;
+	struct error *err = is_stdin || !S_ISREG(status.st_mode) ? copy_stream(input) : NULL;
 	if (err)
 		return err;
 	if (pread(input->fd, input->start, sizeof(input->start) - 1, 0) <= 0)
 		return error_new("%s is empty", is_stdin ? "standard input" : path);
+	if ((err = unpack_unless_log(input)))
+		return error_wrap(err, "cannot read %s", path);
 	*ret = TAKE(input);
 	return NULL;
 }
 
 void input_close(struct input *input)
 {
-	if (input->is_copy)
-		unlink(input->path);
+	forget_path(input);
 	closep(&input->fd);
-	free(input->path);
 	free(input);
 }
 
@@ -80,15 +143,9 @@ uint64_t input_fingerprint(const struct input *input)
 	return hash;
 }
 
-/* Docker and journald wrap each line of a log in JSON, and JDK 8's can start with a brace. */
 bool input_is_json(const struct input *input)
 {
-	const char *at = input->start + strspn(input->start, " \t\r\n");
-
-	if (*at++ != '{' || strstr(at, "\"log\":") || strstr(at, "\"MESSAGE\"") ||
-	    strstr(at, "\"__CURSOR\""))
-		return false;
-	return strchr("\"}", at[strspn(at, " \t\r\n")]) != NULL;
+	return starts_json(input->start);
 }
 
 struct error *input_read_json(struct input *input, json_t **root)

@@ -160,8 +160,11 @@ void annotation_print(struct document *document, const struct annotation *annota
 	bool any_shown = false;
 
 	profile_print_rows(document, annotation->summary, annotation->order.weight);
-	if (annotation->order.total)
-		document_item(document, "Each line includes what it calls.");
+	document_item(document, "Beside each line: %s, and their percentage%s.",
+		      annotation->order.weight == WEIGHT_SAMPLES
+			      ? "its samples"
+			      : "the milliseconds of pauses that it triggered",
+		      annotation->order.total ? ". Each line includes what it calls" : "");
 	report_notes(annotation->summary, &notes);
 	ARRAY_FOR_EACH(note, notes)
 		document_item(document, "%s", *note);

@@ -8,6 +8,8 @@
 #define SHOWN_LINES 8
 #define SHOWN_METHODS 5
 #define LONGEST_PATH 40
+/* After the first, a row with less than one part in this many is left to `annotate`. */
+#define SMALLEST_ROW 100
 
 struct label profile_label(int64_t amount, enum weight weight)
 {
@@ -110,7 +112,8 @@ static void print_top(struct document *document, const struct profile *profile,
 	for (size_t i = 0; i < ranking.count && i < list->length; i++) {
 		const struct charge *charge = ranking.items[i];
 
-		if (!charge->self[weight])
+		if (charge->self[weight] <=
+		    (i ? profile_root(profile)->total[weight] / SMALLEST_ROW : 0))
 			break;
 		table_label(&table, profile_label(charge->self[weight], weight));
 		add_share(&table, profile, charge->self[weight], weight);

@@ -9,7 +9,7 @@
 void report_print(struct document *document, const struct summary *summary);
 
 /* The part of that on the heap, and on what the runtime itself says. */
-void report_print_runtime(struct document *document, const struct figures *total);
+void report_print_runtime(struct document *document, const struct summary *summary);
 
 /* The three lines that end the text for Ruby. Scripts read them, so they keep their form. */
 void report_print_phase_totals(FILE *out, int64_t mark_ns, int64_t sweep_ns);

@@ -4,6 +4,8 @@
 #include "output/label.h"
 #include "output/report.h"
 
+#define NOTABLE_WAIT_NS (20 * NS_PER_MS)
+
 static int64_t pid_of(const struct summary *summary, int64_t id)
 {
 	for (size_t i = 0; i < summary_process_count(summary); i++)
@@ -59,6 +61,21 @@ static void add_edge_notes(const struct figures *total, struct strings *notes)
 							.text));
 }
 
+/* Only in Ruby is the CPU time that of the one thread which does all of a pause's work. */
+static void add_waiting_note(const struct figures *total, struct strings *notes)
+{
+	struct cost paused = total->all.paused;
+
+	if (text_equal(total->process.runtime, "ruby") && paused.cpu_ns > 0 &&
+	    paused.wall_ns - paused.cpu_ns > measure_max(paused.cpu_ns / 2, NOTABLE_WAIT_NS))
+		strings_take(
+			notes,
+			must_format(
+				"The pauses lasted %.1f times their CPU time: Ruby had to wait, "
+				"most likely for a core, a CPU quota or swapped memory.",
+				(double)paused.wall_ns / (double)paused.cpu_ns));
+}
+
 void report_notes(const struct summary *summary, struct strings *notes)
 {
 	const struct figures *total = summary_total(summary);
@@ -79,4 +96,5 @@ void report_notes(const struct summary *summary, struct strings *notes)
 					    .text));
 	add_source_notes(summary, notes);
 	add_edge_notes(total, notes);
+	add_waiting_note(total, notes);
 }

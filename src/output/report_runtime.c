@@ -5,7 +5,7 @@
 #include "output/report.h"
 #include "output/table.h"
 
-static void print_heap(struct document *document, const struct figures *total)
+static void print_heap(struct document *document, const struct figures *total, bool several)
 {
 	CLEANUP_FREE char *heap = NULL;
 
@@ -24,9 +24,15 @@ static void print_heap(struct document *document, const struct figures *total)
 		sentence_add(&heap, "%s in use after the first collection, %s after the last",
 			     label_bytes(total->first_used_bytes).text,
 			     label_bytes(total->last_used_bytes).text);
+	if (heap && several)
+		sentence_add(&heap, ", added together");
 	if (measured(total->peak_heap_bytes))
-		sentence_add(&heap, "%s%s at its largest%s", heap ? ", " : "",
+		sentence_add(&heap, "%s%s %s%s",
+			     !heap     ? ""
+			     : several ? "; "
+				       : ", ",
 			     label_bytes(total->peak_heap_bytes).text,
+			     several ? "in the largest process" : "at its largest",
 			     text_equal(total->process.runtime, "ruby")
 				     ? ", without what malloc holds"
 				     : "");
@@ -109,9 +115,11 @@ static void print_time_split(struct document *document, const struct figures *to
 	table_print(document, &table);
 }
 
-void report_print_runtime(struct document *document, const struct figures *total)
+void report_print_runtime(struct document *document, const struct summary *summary)
 {
-	print_heap(document, total);
+	const struct figures *total = summary_total(summary);
+
+	print_heap(document, total, summary_process_count(summary) > 1);
 	print_account(document, total);
 	print_residency(document, &total->process.account);
 	print_time_split(document, total);

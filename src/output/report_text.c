@@ -13,25 +13,11 @@
 #define SHOWN_PAUSES 5
 #define BAR_WIDTH 40
 
-/* Processes are in no order after an attach, and a server is better named by its parent. */
-static const struct process *earliest_process(const struct summary *summary)
-{
-	const struct process *earliest = &summary_process(summary, 0)->process;
-
-	for (size_t i = 1; i < summary_process_count(summary); i++) {
-		const struct process *process = &summary_process(summary, i)->process;
-
-		if (measured(process->start_ns) && process->start_ns < earliest->start_ns)
-			earliest = process;
-	}
-	return earliest;
-}
-
 static void print_heading(struct document *document, const struct summary *summary)
 {
 	const struct figures *total = summary_total(summary);
 	const struct process *process = &total->process;
-	const char *title = earliest_process(summary)->title;
+	const char *title = summary_process(summary, 0)->process.title;
 	CLEANUP_FREE char *short_title = text_shortened(title ? title : "(no title)", 90);
 	CLEANUP_FREE char *line = NULL;
 	size_t count = summary_process_count(summary);
@@ -68,7 +54,7 @@ static void print_share(struct document *document, const struct figures *total)
 		return;
 	}
 	if (isfinite(figures_share(total)))
-		sentence_add(&line, "GC took %s%s of the run: ", bound,
+		sentence_add(&line, "GC took %s%s of the time: ", bound,
 			     label_percent(figures_share(total)).text);
 	else
 		sentence_add(&line, "GC took %s", bound);
@@ -84,6 +70,27 @@ static void print_share(struct document *document, const struct figures *total)
 			&line, " (%s ms of CPU time)",
 			label_rounded_ms(total->all.paused.cpu_ns, total->all.resolution_ns).text);
 	document_title(document, "%s.", line);
+}
+
+/* An idle parent counts in the total's time, and so makes its workers' share look smaller. */
+static void print_highest_share(struct document *document, const struct summary *summary)
+{
+	const struct figures *total = summary_total(summary), *highest = total;
+
+	for (size_t i = 0; i < summary_process_count(summary); i++) {
+		const struct figures *figures = summary_process(summary, i);
+		bool long_lived = figures->elapsed_ns >=
+				  total->elapsed_ns / (int64_t)summary_process_count(summary) / 2;
+		if (long_lived && measured(figures->process.pid) &&
+		    figures_share(figures) > figures_share(highest))
+			highest = figures;
+	}
+	if (highest != total)
+		document_paragraph(document,
+				   "That is over all processes, idle ones too. In process %" PRId64
+				   " it took %s.",
+				   highest->process.pid,
+				   label_percent(figures_share(highest)).text);
 }
 
 static void add_kind_row(struct table *table, const char *name, const struct kind_figures *kind)
@@ -360,10 +367,11 @@ void report_print(struct document *document, const struct summary *summary)
 	}
 	print_heading(document, summary);
 	print_share(document, total);
+	print_highest_share(document, summary);
 	print_kinds(document, total);
 	print_spans(document, total);
 	print_spread(document, summary);
-	report_print_runtime(document, total);
+	report_print_runtime(document, summary);
 	print_histogram(document, total);
 	if (knows_causes(total))
 		print_causes(document, total);

@@ -52,3 +52,14 @@ load helpers
 		.baseline_mean == 42.5 and .candidate_mean == 22.5 and .verdict == "better"'
 	says "$(pausewatch compare a1 b1)" "no verdict is possible"
 }
+
+@test "results read the same with a byte order mark, in UTF-16, and compressed" {
+	saved=$ROOT/tests/fixtures/format-1/results.json
+	pausewatch compare "$saved" >table
+	{ printf '\xef\xbb\xbf' && jq . "$saved" | sed 's/$/\r/'; } | pausewatch compare - | diff - table
+	iconv -t UTF-16 "$saved" | pausewatch compare - | diff - table
+	zstd -q <"$saved" | pausewatch compare - | diff - table
+	gzip <"$saved" >saved.gz
+	run -1 pausewatch compare "$saved" saved.gz
+	says "$output" "cannot count twice"
+}

@@ -71,3 +71,11 @@ line_for() {
 	run -0 pausewatch report -f json stats
 	[[ $output == *"wrong kind"* && $output == *"the first is line 101"* ]]
 }
+
+@test "a summary that is cut inside its first number has no allocation" {
+	sed -n '/bytes allocated in the heap/,$p' "$ROOT/tests/fixtures/logs/ghc.log" | sed '1s/^ *//' >whole
+	pausewatch report -f json whole >whole.json
+	expect whole.json '.total.own.allocated_bytes > 1e6'
+	sed '1s/^[0-9]*,//' whole | pausewatch report -f json - >cut.json
+	expect cut.json '.total.own.allocated_bytes == null and .total.collections.count > 0'
+}

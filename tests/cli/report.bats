@@ -62,7 +62,7 @@ sql() {
 	copy_recording
 	read -r since until < <(sql -separator ' ' "SELECT (start_ns + 1000) / 1e9,
 		(start_ns + wall_ns - 1000) / 1e9 FROM pauses ORDER BY wall_ns DESC LIMIT 1")
-	says "$(pausewatch report --since "$since" --until "$until")" "GC took 100% of the run"
+	says "$(pausewatch report --since "$since" --until "$until")" "GC took 100% of the time"
 }
 
 @test "a selection that meets nothing says what there is" {
@@ -121,4 +121,31 @@ sql() {
 	[ "$(cat out.txt*)" = earlier ]
 	run -1 pausewatch report -o /dev/full
 	says "$output" "No space left"
+}
+
+@test "a compressed recording reads the same, unless it is cut off" {
+	copy_recording
+	gzip -k pausewatch.pause
+	mkdir scratch
+	TMPDIR=$PWD/scratch pausewatch report - <pausewatch.pause.gz | diff - <(pausewatch report)
+	truncate -s -100 pausewatch.pause.gz
+	TMPDIR=$PWD/scratch run -1 pausewatch report pausewatch.pause.gz
+	says "$output" "cannot read pausewatch.pause.gz" "cut off"
+	rmdir scratch
+}
+
+@test "a server is named by its first process, and its idle parent does not hide a worker's share" {
+	pausewatch record -- ruby -e '$0 = "parent"; Process.wait(fork { $0 = "worker"; print $$; 100.times { GC.start } })' >pid
+	says "$(pausewatch report)" "In process $(<pid) it took" "in the largest process"
+	[ "$(pausewatch report | head -1)" = parent ]
+	sql 'UPDATE processes SET start_ns = 0 WHERE id = 2; UPDATE recording SET checksum = NULL'
+	[ "$(pausewatch report | head -1)" = worker ]
+}
+
+@test "pauses that were mostly spent waiting get a note" {
+	copy_recording
+	sql 'UPDATE recording SET checksum = NULL; UPDATE pauses SET cpu_ns = wall_ns'
+	[[ $(pausewatch report) != *"had to wait"* ]]
+	sql 'UPDATE pauses SET cpu_ns = wall_ns / 4'
+	says "$(pausewatch report)" "lasted 4.0 times their CPU time"
 }

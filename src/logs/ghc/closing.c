@@ -19,6 +19,7 @@ struct pattern {
 
 static const struct pattern summary_lines[] = {
 	{ "# bytes allocated in the heap", { GHC_ALLOCATED_BYTES } },
+	{ "Alloc rate # bytes per MUT second", { GHC_ALLOCATION_RATE } },
 	{ "# bytes maximum residency ( # sample", { GHC_MAX_RESIDENCY, GHC_RESIDENCY_SAMPLES } },
 	{ "# MiB total memory in use", { GHC_MEMORY_MIB } },
 	{ "# MB total memory in use", { GHC_MEMORY_MIB } },

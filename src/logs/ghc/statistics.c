@@ -12,8 +12,20 @@ void ghc_run_clear(struct ghc_run *run)
 		run->generations[i].closing = run->closing;
 }
 
+/* What a cut leaves of a number is under half of it. The rate times MUT shows that. */
+static void drop_cut_allocation(struct ghc_figure *of)
+{
+	struct ghc_figure mutator = of[GHC_MUTATOR_CPU];
+	double least_s = (double)(mutator.value - mutator.resolution) / NS_PER_S;
+
+	if (least_s > 0 && (double)of[GHC_ALLOCATED_BYTES].value <
+				   (double)of[GHC_ALLOCATION_RATE].value * least_s / 2)
+		of[GHC_ALLOCATED_BYTES].value = UNMEASURED;
+}
+
 void ghc_statistics_end_run(struct ghc_statistics *statistics)
 {
+	drop_cut_allocation(statistics->run.closing.of);
 	if (statistics->in_run)
 		statistics->listener.run_ended(statistics->listener.self, &statistics->run);
 	statistics->in_run = false;

@@ -142,8 +142,7 @@ function reportPage(data) {
     return () => showCards(() => [notesCard("notes", "Notes", notes)]);
   }
 
-  const first = processes.reduce((earliest, process) =>
-    (process.started && process.started < earliest.started ? process : earliest));
+  const [first] = processes;
   let chosen = null;
   const draw = () => showCards(() => reportCards(data, chosen ? [chosen] : processes, chosen ?? total));
   const runtimes = new Set(processes.map(({ runtime, version }) => [runtime, version].join(" ").trim()));
