@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "jvm/catch_all.h"
 #include "jvm/code_map.h"
 
 #define HAS_OLD_CODE 1
@@ -31,12 +32,13 @@ void classes_prepare_loaded(jvmtiEnv *jvmti)
 }
 
 void JNICALL classes_on_compiled(jvmtiEnv *jvmti, jmethodID method, jint size, const void *start,
-				 jint, const jvmtiAddrLocationMap *, const void *)
+				 jint, const jvmtiAddrLocationMap *, const void *details)
 {
 	jboolean modifiable;
 	jclass class;
 
 	code_map_add(start, size);
+	catch_all_learn(start, size, details);
 	if (listing_thread == pthread_self() &&
 	    !(*jvmti)->GetMethodDeclaringClass(jvmti, method, &class) &&
 	    !(*jvmti)->IsModifiableClass(jvmti, class, &modifiable) && modifiable)

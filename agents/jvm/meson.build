@@ -1,5 +1,7 @@
 jvm_agent_sources = agent_common_sources + files(
   'agent.c',
+  'catch_all.c',
+  'catch_all_search.c',
   'classes.c',
   'code_map.c',
   'frame_keys.c',

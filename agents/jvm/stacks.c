@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "jvm/catch_all.h"
 #include "jvm/frame_keys.h"
 #include "jvm/methods.h"
 #include "jvm/walker.h"
@@ -113,8 +114,7 @@ static void add_stack(struct translation *to)
 	}
 	if (ruby && !noted_compiled_ruby)
 		profile_send_note(
-			"In optimised Ruby, above all with invokedynamic on JDK 17, time may "
-			"show on another line of the same method.");
+			"In optimised Ruby, a little time may show on a neighbouring line.");
 	noted_compiled_ruby |= ruby;
 	if (ruby || interpreted)
 		add_ruby_stack(to);
@@ -128,10 +128,11 @@ static void add_stack(struct translation *to)
 	}
 }
 
-static void send_walk(const struct walk *walk, void *translation)
+static void send_walk(struct walk *walk, void *translation)
 {
 	struct translation *to = translation;
 
+	catch_all_correct(walk);
 	to->walk = walk;
 	to->sample.head = walk->head;
 	to->depth = 0;
@@ -156,6 +157,7 @@ void stacks_send_waiting(jvmtiEnv *jvmti, JNIEnv *jni)
 
 void stacks_forget(jvmtiEnv *jvmti, JNIEnv *jni)
 {
+	catch_all_forget();
 	interpreter_forget(jni);
 	methods_forget(jvmti);
 	frame_keys_forget();

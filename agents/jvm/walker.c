@@ -69,13 +69,16 @@ static enum sample_type type_by_thread_name(void)
 }
 
 /* The JVM cannot start from a stub, or from a frame that is half built. Its caller will do. */
-static void retry_from_caller(struct call_trace *trace, const ucontext_t *context)
+static void retry_from_caller(struct call_trace *trace, const ucontext_t *context, uintptr_t *pc)
 {
 	ucontext_t caller;
 
-	for (int shape = 0; shape < PROCESSOR_FRAME_SHAPES && trace->depth <= 0; shape++)
-		if (processor_pop_frame(context, shape, &caller))
-			get_call_trace(trace, WIRE_MOST_DEPTH, &caller);
+	for (int shape = 0; shape < PROCESSOR_FRAME_SHAPES && trace->depth <= 0; shape++) {
+		if (!processor_pop_frame(context, shape, &caller))
+			continue;
+		*pc = processor_pc(&caller);
+		get_call_trace(trace, WIRE_MOST_DEPTH, &caller);
+	}
 }
 
 static void advance_in_interpreter(struct java_frame *top, const ucontext_t *context)
@@ -92,6 +95,7 @@ static enum sample_type fill(struct walk *walk, ucontext_t *context)
 	struct call_trace trace = { walk->env, 0, walk->frames };
 
 	walk->depth = walk->interpreted_count = 0;
+	walk->pc = processor_pc(context);
 	get_call_trace(&trace, WIRE_MOST_DEPTH, context);
 	if (!trace.depth)
 		return SAMPLE_NATIVE;
@@ -99,7 +103,7 @@ static enum sample_type fill(struct walk *walk, ucontext_t *context)
 		advance_in_interpreter(walk->frames, context);
 	if (may_retry &&
 	    (trace.depth == UNKNOWN_JAVA_FRAME || trace.depth == UNWALKABLE_JAVA_FRAME))
-		retry_from_caller(&trace, context);
+		retry_from_caller(&trace, context, &walk->pc);
 	if (trace.depth <= 0)
 		return SAMPLE_FAILED;
 	walk->depth = (size_t)trace.depth;
@@ -126,7 +130,7 @@ void walker_on_sample(void *ucontext, int64_t weight_ns)
 	profile_send_bare_sample(env ? SAMPLE_FAILED : type_by_thread_name(), weight_ns);
 }
 
-void walker_drain(void (*take)(const struct walk *walk, void *context), void *context)
+void walker_drain(void (*take)(struct walk *walk, void *context), void *context)
 {
 	for (size_t i = 0; i < SLOTS; i++) {
 		if (states[i] == SLOT_FULL) {

@@ -15,6 +15,7 @@ struct java_frame {
 struct walk {
 	struct wire_sample head;
 	JNIEnv *env;
+	uintptr_t pc; /* Where the walk began. */
 	size_t depth, interpreted_count;
 	struct java_frame frames[WIRE_MOST_DEPTH];
 	struct interpreted_call interpreted[MOST_INTERPRETED_CALLS];
@@ -26,4 +27,4 @@ bool walker_init(bool retry);
 void walker_on_sample(void *ucontext, int64_t weight_ns);
 
 /* Hands over each finished walk. For one thread at a time. */
-void walker_drain(void (*take)(const struct walk *walk, void *context), void *context);
+void walker_drain(void (*take)(struct walk *walk, void *context), void *context);

@@ -87,3 +87,10 @@ shares_hold() {
 		jruby --disable-gems -X-C "$WORKLOADS/truth.rb" 3 flat
 	shares_hold truth.rb flat self
 }
+
+@test "a position that C2 stamps all over a method does not take its neighbours' time" {
+	pausewatch record --rate 3000 -- jruby --disable-gems -X+C -Xcompile.invokedynamic=true -e '
+		ARGV.replace(%w[0 flat]); load "'"$WORKLOADS/truth.rb"'"
+		12_000.times { batch("flat", 1) }'
+	shares_hold truth.rb flat self
+}
