@@ -2,8 +2,10 @@
  * The JVM agent's entry points, and the thread that serves one recorder. Whatever goes wrong, the
  * JVM starts and runs on. A later recorder loads the agent again, which gives it a new thread.
  */
+#include <errno.h>
 #include <jvmti.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -19,7 +21,12 @@
 #include "jvm/walker.h"
 #include "wire/jvm_agent.h"
 
-#define ROUND_US 10000
+/* Each round costs a wake-up and cold caches, so it waits for this many samples of a thread. */
+#define SAMPLES_A_ROUND 10
+#define SHORTEST_ROUND_NS (5 * NS_PER_MS)
+#define LONGEST_ROUND_NS (40 * NS_PER_MS)
+/* The JVM's own threads start without an event. */
+#define THREAD_SEARCH_NS (200 * NS_PER_MS)
 #define RECORDER_PATIENCE_MS 10000
 
 struct options {
@@ -33,6 +40,8 @@ static struct {
 	pthread_mutex_t lock; /* Over starting and joining the thread. */
 	pthread_t thread;
 	bool has_thread;
+	int64_t round_ns;
+	sem_t thread_started;
 	_Atomic bool events_on, sampling, dying;
 } agent = { .lock = PTHREAD_MUTEX_INITIALIZER };
 
@@ -77,6 +86,39 @@ static void switch_events(bool on)
 	agent.events_on = on;
 }
 
+/* Returns early, and true, once a Java thread has started. */
+static bool wait_a_round(void)
+{
+	int64_t end_ns = monotonic_ns() + agent.round_ns;
+	struct timespec end = { end_ns / NS_PER_S, end_ns % NS_PER_S };
+
+	if (TEMP_FAILURE_RETRY(sem_clockwait(&agent.thread_started, CLOCK_MONOTONIC, &end)) != 0)
+		return false;
+	/* One search serves a whole burst of them. */
+	usleep(SHORTEST_ROUND_NS / NS_PER_US);
+	while (sem_trywait(&agent.thread_started) == 0)
+		continue;
+	return true;
+}
+
+static void sample_while_recorded(JNIEnv *jni)
+{
+	for (int64_t searched_ns = 0; session_ring() && !agent.dying;) {
+		if (wait_a_round() || monotonic_ns() - searched_ns > THREAD_SEARCH_NS) {
+			searched_ns = monotonic_ns();
+			sampler_refresh();
+		}
+		stacks_send_waiting(agent.jvmti, jni);
+	}
+}
+
+static void set_round(unsigned hz)
+{
+	int64_t round_ns = SAMPLES_A_ROUND * NS_PER_S / (hz ?: 1);
+
+	agent.round_ns = measure_max(SHORTEST_ROUND_NS, measure_min(round_ns, LONGEST_ROUND_NS));
+}
+
 static void *serve(void *)
 {
 	JavaVMAttachArgs identity = { JNI_VERSION_1_8, "pausewatch", NULL };
@@ -84,11 +126,8 @@ static void *serve(void *)
 	JNIEnv *jni;
 	bool attached = !(*vm)->AttachCurrentThreadAsDaemon(vm, (void **)&jni, &identity);
 
-	while (attached && session_ring() && !agent.dying) {
-		usleep(ROUND_US);
-		stacks_send_waiting(agent.jvmti, jni);
-		sampler_refresh();
-	}
+	if (attached)
+		sample_while_recorded(jni);
 	sampler_stop();
 	if (attached) {
 		stacks_send_waiting(agent.jvmti, jni);
@@ -136,10 +175,11 @@ static enum jvm_agent_status start_locked(JNIEnv *jni, const struct options *opt
 		return JVM_AGENT_UNSUPPORTED;
 	if (!options->recorder || !options->rate || !session_open(options->recorder, &hello))
 		return JVM_AGENT_NO_RECORDER;
+	unsigned hz = (unsigned)strtoul(options->rate, NULL, 10);
 	prepare_jvm(jni);
-	agent.has_thread =
-		sampler_start((unsigned)strtoul(options->rate, NULL, 10), walker_on_sample) &&
-		!pthread_create(&agent.thread, NULL, serve, NULL);
+	set_round(hz);
+	agent.has_thread = sampler_start(hz, walker_on_sample) &&
+			   !pthread_create(&agent.thread, NULL, serve, NULL);
 	if (agent.has_thread)
 		return JVM_AGENT_STARTED;
 	sampler_stop();
@@ -181,6 +221,12 @@ static void JNICALL on_vm_death(jvmtiEnv *, JNIEnv *)
 	own_recorder_finish();
 }
 
+static void JNICALL on_thread_start(jvmtiEnv *, JNIEnv *jni, jthread)
+{
+	threads_add_current(jni);
+	sem_post(&agent.thread_started);
+}
+
 static void JNICALL on_thread_end(jvmtiEnv *, JNIEnv *jni, jthread)
 {
 	threads_forget_current(jni);
@@ -200,7 +246,7 @@ static bool connect_to_jvm(JavaVM *vm)
 					   .can_generate_garbage_collection_events = 1 };
 	const jvmtiEventCallbacks callbacks = { .VMInit = on_vm_init,
 						.VMDeath = on_vm_death,
-						.ThreadStart = threads_on_start,
+						.ThreadStart = on_thread_start,
 						.ThreadEnd = on_thread_end,
 						.ClassLoad = on_class_load,
 						.ClassPrepare = classes_on_prepare,
@@ -212,6 +258,7 @@ static bool connect_to_jvm(JavaVM *vm)
 
 	if (agent.jvmti)
 		return true;
+	sem_init(&agent.thread_started, 0, 0);
 	if ((*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_1_2) ||
 	    (*jvmti)->AddCapabilities(jvmti, &needed) ||
 	    (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof(callbacks)))

@@ -86,7 +86,7 @@ static JNIEnv *_Atomic *find_adopted(JNIEnv *env)
 	return NULL;
 }
 
-void JNICALL threads_on_start(jvmtiEnv *, JNIEnv *jni, jthread)
+void threads_add_current(JNIEnv *jni)
 {
 	own.env = jni;
 	own.adoption = threads.adoption;

@@ -6,7 +6,7 @@
 
 /* Takes in the threads that are running already. The next two must be hooked up before that. */
 void threads_adopt(jvmtiEnv *jvmti, JNIEnv *jni);
-void JNICALL threads_on_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread);
+void threads_add_current(JNIEnv *jni);
 void threads_forget_current(JNIEnv *jni);
 
 /* Hook-safe. NULL on a thread that runs no Java. */

@@ -1,6 +1,7 @@
 #include "collect/listener.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
@@ -170,7 +171,9 @@ static enum hearing hear(const struct listener *listener, int fd, struct arrival
 
 static void accept_callers(struct listener *listener, int socket_fd)
 {
-	while (listener->caller_count < MOST_CALLERS) {
+	/* An accept that finds nobody still makes a socket, which costs far more than a poll. */
+	while (listener->caller_count < MOST_CALLERS &&
+	       poll(&(struct pollfd){ .fd = socket_fd, .events = POLLIN }, 1, 0) > 0) {
 		int fd = accept4(socket_fd, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
 
 		if (fd < 0)
