@@ -10,7 +10,8 @@ struct population {
 };
 
 /*
- * The nearest-rank percentile: the smallest value that at least the given number of millionths of
+ * Nearest-rank percentiles: each the smallest value that at least the given number of millionths of
  * the population do not exceed. UNMEASURED if there are no values, or they cannot be read back.
  */
-int64_t percentile_exact(const struct population *population, int64_t millionths);
+void percentiles_exact(const struct population *population, const int64_t *millionths, size_t count,
+		       int64_t *values);

@@ -199,7 +199,9 @@ static void finish_entry(struct entry *entry)
 static void find_percentiles(const struct summary *summary, struct entry *const *entries,
 			     size_t entry_count, size_t kind, struct kind_figures *figures)
 {
+	static const int64_t millionths[] = { 500000, 900000, 990000 };
 	struct population population = { .file = &summary->spill };
+	int64_t ns[ARRAY_SIZE(millionths)];
 
 	for (size_t i = 0; i < entry_count * GC_KIND_COUNT; i++) {
 		const struct entry *entry = entries[i / GC_KIND_COUNT];
@@ -214,9 +216,10 @@ static void find_percentiles(const struct summary *summary, struct entry *const 
 	/* Where a total counts far more pauses than were listed, those cannot stand for all. */
 	if (population.count < figures->pauses - figures->pauses / 10)
 		population.count = 0;
-	figures->p50_ns = percentile_exact(&population, 500000);
-	figures->p90_ns = percentile_exact(&population, 900000);
-	figures->p99_ns = percentile_exact(&population, 990000);
+	percentiles_exact(&population, millionths, ARRAY_SIZE(millionths), ns);
+	figures->p50_ns = ns[0];
+	figures->p90_ns = ns[1];
+	figures->p99_ns = ns[2];
 	free(population.lists.items);
 }
 

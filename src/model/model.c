@@ -32,15 +32,23 @@ struct process process_new(int64_t id)
 
 struct collection collection_new(int64_t process, int64_t id)
 {
-	/* Copying this is much quicker than clearing the struct and then filling it. */
-	static const struct collection unmeasured = {
+	/* With every field named, the compiler does not clear the struct first, which is slow. */
+	return (struct collection){
+		.process = process,
+		.id = id,
+		.kind = GC_KIND_UNKNOWN,
+		.extent = EXTENT_WHOLE,
+		.cause = NULL,
+		.major_cause = NULL,
+		.heap = NULL,
+		.pause_count = 0,
 		.number = UNMEASURED,
 		.start_ns = UNMEASURED,
 		.end_ns = UNMEASURED,
 		.compacted = UNMEASURED,
-		.paused = { UNMEASURED, UNMEASURED },
-		.mark = { UNMEASURED, UNMEASURED },
-		.sweep = { UNMEASURED, UNMEASURED },
+		.paused = COST_UNMEASURED,
+		.mark = COST_UNMEASURED,
+		.sweep = COST_UNMEASURED,
 		.heap_slots = UNMEASURED,
 		.live_slots_before = UNMEASURED,
 		.live_slots_after = UNMEASURED,
@@ -50,11 +58,6 @@ struct collection collection_new(int64_t process, int64_t id)
 		.used_before_bytes = UNMEASURED,
 		.used_after_bytes = UNMEASURED,
 	};
-	struct collection collection = unmeasured;
-
-	collection.process = process;
-	collection.id = id;
-	return collection;
 }
 
 struct pause pause_new(int64_t process)

@@ -27,9 +27,12 @@ static void check_percentiles(int64_t count, uint64_t seed)
 	qsort(values, (size_t)count, sizeof(*values), ascending);
 	population.max = values[count - 1];
 	*ARRAY_PUSH(population.lists) = &list;
+	int64_t millionths[100], found[100];
 	for (int64_t percent = 1; percent <= 100; percent++)
-		assert_int_equal(percentile_exact(&population, percent * 10000),
-				 values[(count * percent + 99) / 100 - 1]);
+		millionths[percent - 1] = percent * 10000;
+	percentiles_exact(&population, millionths, 100, found);
+	for (int64_t percent = 1; percent <= 100; percent++)
+		assert_int_equal(found[percent - 1], values[(count * percent + 99) / 100 - 1]);
 	assert_true(count < 30000 || list.block_offsets.count > 0);
 	free(population.lists.items);
 }
