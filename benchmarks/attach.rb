@@ -24,10 +24,7 @@ def until_ready(*command)
   end
 end
 
-library = File.read("/proc/self/maps")[%r{/\S*libruby\S*}]
-probes = File.read(File.join(ROOT, "tests/fixtures/gc_probes.bt")).gsub("LIBRUBY", library)
-script = "BEGIN { printf(\"Ready!\\n\"); } #{probes}"
-tools = { "bpftrace" => ["bpftrace", "-e", script], "agent" => %w[pausewatch record],
+tools = { "bpftrace" => ["bpftrace", "-e", bpftrace_script], "agent" => %w[pausewatch record],
           "probes" => %w[pausewatch record --via probes] }
 figures = tools.transform_values do |command|
   trials = Array.new(7) { with_target(RbConfig.ruby, "gets") { |pid| until_ready(*command, "-p", pid.to_s) } }

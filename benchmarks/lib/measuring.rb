@@ -52,3 +52,10 @@ def peak_mb_of(*command)
   run("/usr/bin/time", "-f", "%M", "-o", "peak", *command)
   File.read("peak").to_i / 1024.0
 end
+
+# For a process of the Ruby that runs the benchmark.
+def bpftrace_script
+  library = File.read("/proc/self/maps")[%r{/\S*libruby\S*}]
+  probes = File.read(File.join(ROOT, "tests/fixtures/gc_probes.bt")).gsub("LIBRUBY", library)
+  "BEGIN { printf(\"Ready!\\n\"); } #{probes}"
+end

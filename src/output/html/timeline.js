@@ -75,8 +75,10 @@ function wholeTime(series, processes) {
   for (const { start_ms: start, elapsed_ms: elapsed } of processes) {
     if (start !== null && elapsed !== null) times.push(start / 1000, (start + elapsed) / 1000);
   }
-  const first = -largest(times.map((time) => -time));
-  return [first, Math.max(largest(times), first + 0.001)];
+  const first = -largest(times.map((time) => -time)), last = Math.max(largest(times), first + 0.001);
+  // A mark on the very edge would be cut in half.
+  const margin = (last - first) / 100;
+  return [first - margin, last + margin];
 }
 
 /* Null if nothing has a time. The card's reveal(ms, ms) zooms to a pause. */
