@@ -50,7 +50,7 @@ function percentileCard(bands, { pauses }) {
       format: (power) => duration(10 ** power),
       ticker: (low, high, pixels) => decadeTicks((power) => duration(10 ** power))(low, high, 3 * pixels),
     },
-    options: { valueRange: [decades[0], decades[1] + 0.2], dateWindow: [0, points.at(-1)[0]], includeZero: false },
+    options: { valueRange: [decades[0], decades[1] + 0.2], dateWindow: [0, 1.02 * points.at(-1)[0]], includeZero: false },
   }));
 }
 
@@ -62,7 +62,7 @@ function utilisationCard({ utilisation, pauses }) {
     series: [{ name: "left", style: 0, line: true, points }],
     x: { title: "window length, log scale", format, ticker: decadeTicks(format) },
     y: { title: "Share of the worst window left to the program", format: percent },
-    options: { valueRange: [0, 1.05] },
+    options: { valueRange: [-0.04, 1.05] },
   }));
 }
 
