@@ -20,14 +20,14 @@ struct annotate_options {
 enum { OPTION_BY = 0x100, OPTION_TOTAL, OPTION_THRESHOLD, OPTION_SOURCE_DIR };
 
 static const struct argp_option options[] = {
-	{ "by", OPTION_BY, "WHAT", 0, "cpu for samples (the default), or gc for ms of pauses", 0 },
+	{ "by", OPTION_BY, "cpu|gc", 0, "Samples (the default), or ms of pauses", 0 },
 	{ "total", OPTION_TOTAL, NULL, 0, "Include what each line calls", 0 },
 	{ "context", 'C', "N", 0, "Only the lines with a count, and N around each", 0 },
 	{ "threshold", OPTION_THRESHOLD, "PERCENT", 0,
 	  "Leave out files with less; with --context, lines too", 0 },
 	{ "source-dir", OPTION_SOURCE_DIR, "DIR", 0,
 	  "Look there for source that the recording lacks; may be repeated", 0 },
-	{ "format", 'f', "FORMAT", 0, "text or json", 0 },
+	{ "format", 'f', "text|json", 0, "The default is text", 0 },
 	{ 0 },
 };
 

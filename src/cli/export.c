@@ -22,9 +22,8 @@ struct export_options {
 enum { OPTION_BY = 0x100 };
 
 static const struct argp_option options[] = {
-	{ "format", 'f', "FORMAT", 0, "One of " EXPORT_NAMES, 0 },
-	{ "by", OPTION_BY, "WHAT", 0,
-	  "For folded: cpu for samples (the default), or gc for ns of pauses", 0 },
+	{ "format", 'f', EXPORT_NAMES, 0, "Required", 0 },
+	{ "by", OPTION_BY, "cpu|gc", 0, "For folded: samples (the default), or ns of pauses", 0 },
 	{ 0 },
 };
 

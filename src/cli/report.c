@@ -15,7 +15,7 @@ struct report_options {
 };
 
 static const struct argp_option options[] = {
-	{ "format", 'f', "FORMAT", 0, "One of " FORMAT_NAMES "; csv has a row a collection", 0 },
+	{ "format", 'f', FORMAT_NAMES, 0, "The default is text; csv has a row a collection", 0 },
 	{ 0 },
 };
 

@@ -12,10 +12,10 @@
 enum { OPTION_METRIC = 0x300, OPTION_CLOCK, OPTION_FAIL_IF_WORSE };
 
 static const struct argp_option table_options[] = {
-	{ "format", 'f', "FORMAT", 0, "One of " FORMAT_NAMES, 0 },
+	{ "format", 'f', FORMAT_NAMES, 0, "The default is text", 0 },
 	{ "metric", OPTION_METRIC, "NAMES", 0,
 	  "Test only these, such as time,mark_per_minor; fewer tests give sharper verdicts", 0 },
-	{ "clock", OPTION_CLOCK, "CLOCK", 0, "wall (the default) or cpu", 0 },
+	{ "clock", OPTION_CLOCK, "wall|cpu", 0, "The clock of the times (default: wall)", 0 },
 	{ "fail-if-worse", OPTION_FAIL_IF_WORSE, "METRIC:PERCENT", 0,
 	  "Exit with 1 if the whole interval is worse than this; may be repeated", 0 },
 	{ 0 },

@@ -23,6 +23,7 @@ zsh_offers() {
 	# shellcheck disable=SC2016
 	zsh -fc '
 		fpath=($0) words=(pausewatch "$@") CURRENT=$(($# + 1))
+		compset() { false }
 		_describe() { print -l -- ${${(P)2}%%:*} }
 		autoload _pausewatch && _pausewatch' "$ROOT/completions" "$@" | sort
 }
@@ -35,6 +36,8 @@ offers_everything() {
 		grep -qx -- --help expected
 		diff expected <("$1" "$command" --)
 	done
+	[ "$("$1" export --format "" | xargs)" = "folded pprof trace" ]
+	[ "$("$1" annotate -f "" | xargs)" = "json text" ]
 }
 
 @test "a mistyped command suggests the right one" {
@@ -76,11 +79,11 @@ offers_everything() {
 	diff /dev/null missing
 }
 
-@test "bash completes every command and option" {
+@test "bash completes every command, option and choice" {
 	offers_everything bash_offers
 }
 
-@test "zsh completes every command and option" {
+@test "zsh completes every command, option and choice" {
 	command -v zsh || skip "needs zsh"
 	offers_everything zsh_offers
 }
