@@ -10,8 +10,8 @@ pausewatch-report - tell what garbage collection cost
 
 # DESCRIPTION
 
-Summarises recordings, and the GC logs of the JVM, GHC, Go and V8; *pausewatch.pause* by default. Several processes get a
-total and a row each.
+Summarises recordings, and the GC logs of the JVM, GHC, Go and V8;
+*pausewatch.pause* by default. Several processes get a total and a row each.
 
 # OPTIONS
 
@@ -38,10 +38,12 @@ total and a row each.
 Times are wall time unless they say CPU, which is the collecting thread's. Ruby's
 own figures are CPU time of the whole process, so they are lower than wall time
 on a busy machine, and higher than ours if other threads run C code meanwhile.
+A note says when Ruby's pauses lasted over 1.5 times their CPU time.
 
 *GC took*
 	Pause time as a share of the recorded time. For several processes, both are
-	sums.
+	sums, so an idle parent lowers it. The next line then gives the highest
+	share among the processes that ran for at least half of the mean time.
 
 *collections, pauses*
 	A collection marks and then sweeps. Incremental marking and lazy sweeping
@@ -73,7 +75,8 @@ on a busy machine, and higher than ours if other threads run C code meanwhile.
 *CPU by line, GC by line*
 	After *record --lines*: what the samples were spent on, and the top lines and
 	methods. "Self" includes the runtime's own code that they call, and "total"
-	all that they call. *pausewatch-annotate*(1) shows every line.
+	all that they call. Rows under 1% are left out; *pausewatch-annotate*(1)
+	shows every line.
 
 *MISSED, DROPPED*
 	Collections that the runtime counted and we did not see, and events that did

@@ -34,8 +34,9 @@ pausewatch - tell what garbage collection costs
 # CONVENTIONS
 
 Results go to standard output and messages to standard error. A file named *-*
-is standard input. What was not measured is shown as unknown, *null* or an empty
-cell, and never as 0.
+is standard input. Any input may be compressed with gzip or zstd, and text may
+have a byte order mark or be in UTF-16. What was not measured is shown as
+unknown, *null* or an empty cell, and never as 0.
 
 A _TIME_ is written as *500ms*, *30s*, *2m* or *1h30m*; a bare number is
 seconds. A _SIZE_ is written as *500K*, *200M* or *1G*, in powers of 1024.
@@ -51,7 +52,8 @@ status of its program.
 	Turns colour off. Colour is used on a terminal only.
 
 *TMPDIR*
-	Where scratch files go. Exact percentiles take 8 bytes a pause there.
+	Where scratch files go: a copy of standard input or of a compressed
+	recording, and 8 bytes a pause for exact percentiles.
 
 *TZ*
 	The zone in which times of day are shown and read.

@@ -2,14 +2,10 @@
 # `annotate`, on samples whose sums are known, and the source that `record` keeps.
 load helpers
 
-edit() {
-	sqlite3 pausewatch.pause "UPDATE recording SET checksum = NULL; $1"
-}
-
 # 200,000 samples. Line 4 calls walk, which calls itself on line 2; line 1 calls C.
 known_recording() {
 	pausewatch record -- ruby -e GC.start 2>/dev/null
-	edit "INSERT INTO frames VALUES (1, 1, 0, 'main', '/srv/app.rb'), (1, 2, 0, 'walk', '/srv/app.rb'),
+	edit_recording "INSERT INTO frames VALUES (1, 1, 0, 'main', '/srv/app.rb'), (1, 2, 0, 'walk', '/srv/app.rb'),
 		(1, 3, 1, 'Array#sort', NULL), (1, 4, 0, 'made', '(eval)');
 	INSERT INTO stacks VALUES (1, 1, 0, 1, 4), (1, 2, 1, 2, 2), (1, 3, 2, 2, 2), (1, 4, 3, 2, 1),
 		(1, 5, 4, 3, NULL), (1, 6, 1, 4, 7), (1, 7, 0, 3, NULL);
@@ -89,18 +85,18 @@ keeps_any() {
 	echo private >secret.rb
 	ln -s ../secret.rb inside/secret.rb
 	for name in "$PWD/secret.rb" secret.rb ../secret.rb; do
-		edit "UPDATE frames SET file = '$name' WHERE id < 3"
+		edit_recording "UPDATE frames SET file = '$name' WHERE id < 3"
 		run -0 pausewatch annotate --source-dir inside
 		[[ $output == *'line 1, in walk'* && $output != *private* ]]
 	done
-	edit "UPDATE frames SET file = '/elsewhere/secret.rb' WHERE id < 3"
+	edit_recording "UPDATE frames SET file = '/elsewhere/secret.rb' WHERE id < 3"
 	says "$(pausewatch annotate --source-dir .)" ':private' 'line 2 (past the end of the text)'
 	says "$(pausewatch annotate pausewatch.pause secret.rb)" ':private'
 }
 
 @test "control characters and bad UTF-8 never come out" {
 	known_recording
-	edit "UPDATE frames SET name = CAST(x'1b5b324aff' AS TEXT); UPDATE frames SET file = name WHERE id = 4;
+	edit_recording "UPDATE frames SET name = CAST(x'1b5b324aff' AS TEXT); UPDATE frames SET file = name WHERE id = 4;
 		UPDATE sources SET text = CAST(x'1b5b324aff' AS TEXT)"
 	{ pausewatch annotate && pausewatch annotate -f json && pausewatch report; } >out
 	iconv -f UTF-8 -t UTF-8 out >/dev/null

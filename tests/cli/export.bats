@@ -5,10 +5,6 @@ load helpers
 
 LOGS=$ROOT/tests/fixtures/logs
 
-edit() {
-	sqlite3 pausewatch.pause "UPDATE recording SET checksum = NULL; $1"
-}
-
 # pprof_top TYPE UNIT
 pprof_top() {
 	command go tool pprof -top -lines -nodefraction=0 -sample_index="$1" -unit="$2" profile.pb.gz
@@ -40,7 +36,7 @@ trace() {
 
 @test "odd names and samples without a stack survive" {
 	pausewatch record -- ruby -e GC.start 2>/dev/null
-	edit "INSERT INTO frames VALUES (1, 1, 0, '<main>', 'a;b.rb'), (1, 2, 1, 'x;' || char(10) || 'y', NULL);
+	edit_recording "INSERT INTO frames VALUES (1, 1, 0, '<main>', 'a;b.rb'), (1, 2, 1, 'x;' || char(10) || 'y', NULL);
 		INSERT INTO stacks VALUES (1, 1, 0, 1, 4), (1, 2, 1, 2, NULL);
 		INSERT INTO samples VALUES (1, 1, 0, 0, 2, 7, 1), (1, 1, 0, 0, 0, 3, 1);"
 	run -0 --separate-stderr pausewatch export -f folded
@@ -65,7 +61,7 @@ trace() {
 
 @test "phases are drawn only where their order is certain" {
 	pausewatch record -- ruby -e GC.start 2>/dev/null
-	edit "DELETE FROM pauses;
+	edit_recording "DELETE FROM pauses;
 		INSERT INTO pauses (process, collection, kind, start_ns, wall_ns, mark_wall_ns, sweep_wall_ns)
 		VALUES (1, 2, 2, 10000, 3000, 1000, 2000), (1, 2, 2, 20000, 3000, 1000, 2000),
 			(1, 3, 2, 30000, 3000, 3000, 0), (1, 3, 2, 40000, 3000, 0, 2000)"

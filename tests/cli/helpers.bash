@@ -61,6 +61,11 @@ expect_report() {
 	expect report.json "$@"
 }
 
+# edit_recording SQL: without its checksum, the changed file does not count as damaged.
+edit_recording() {
+	sqlite3 pausewatch.pause "UPDATE recording SET checksum = NULL; $1"
+}
+
 # The text, with its lines joined again, holds each of the phrases.
 says() {
 	local text phrase
@@ -144,16 +149,14 @@ needs_ptrace() {
 
 IFS=: read -ra JAVAS <<<"$(command -v java)${PAUSEWATCH_TEST_JAVAS:+:$PAUSEWATCH_TEST_JAVAS}"
 
-# shares_are_right FILE VARIANT [ANNOTATE OPTION...]: the lines that the workload marks with
-# "share N VARIANT" have those shares of their sum, to within 3 points.
-shares_are_right() {
-	local file=$1 variant=$2
-	shift 2
-	grep -n "share [0-9]* $variant" "$file" | sed -E 's/:.*share ([0-9]+).*/ \1/' |
+# shares_hold WORKLOAD VARIANT POINTS self|total [ANNOTATE OPTION...]: the lines that the workload marks
+# with "share N VARIANT" have those shares of their sum, to within so many points.
+shares_hold() {
+	grep -n "share [0-9]* $2\$" "$WORKLOADS/$1" | sed -E 's/:.*share ([0-9]+).*/ \1/' |
 		jq -Rs 'split("\n")[:-1] | map(split(" ") | map(tonumber))' >marks.json
-	pausewatch annotate --format json "$@" >lines.json
-	expect lines.json --slurpfile marks marks.json --arg name "${file##*/}" '
+	pausewatch annotate --format json "${@:5}" >lines.json
+	expect lines.json --slurpfile marks marks.json --arg name "$1" --argjson points "$3" --arg key "$4" '
 		(.lines | map(select(.file | endswith($name)))) as $lines |
-		($marks[0] | map(. as [$line, $share] | [($lines[] | select(.line == $line).self) // 0, $share])) |
-		(map(.[0]) | add) as $sum | length >= 3 and all((100 * .[0] / $sum - .[1] | fabs) <= 3)'
+		$marks[0] | map(.[0] as $line | [([$lines[] | select(.line == $line)[$key]] | add) // 0, .[1]]) |
+		(map(.[0]) | add) as $sum | length >= 3 and all((100 * .[0] / $sum - .[1] | fabs) <= $points)'
 }

@@ -15,24 +15,17 @@ has_samples() {
 	[ "$(query 'select sum(count) from samples where type = 0')" -ge "$1" ]
 }
 
-# shares_hold WORKLOAD VARIANT self|total: the marked lines have the shares that they are marked with.
-shares_hold() {
-	local marked
-	marked=$(grep -n "share [0-9]* $2\$" "$WORKLOADS/$1" | cut -d: -f1 | jq -sc .)
-	pausewatch annotate --format json >lines.json
-	# shellcheck disable=SC2016
-	expect lines.json --arg file "$1" --arg key "$3" --argjson marked "$marked" '
-		[$marked[] as $line
-			| [.lines[] | select((.file | endswith($file)) and .line == $line)[$key]] | add]
-		| add as $all
-		| $all > 500 and ([., [60, 30, 10]] | transpose | all(100 * .[0] / $all - .[1] | fabs < 10))'
+# Runs this short catch the JIT still warming up, so the bounds are wide. The benchmark has the figures.
+shares_roughly_hold() {
+	has_samples 500
+	shares_hold "$1" "$2" 10 "$3"
 }
 
 @test "Java lines get their shares: in loops, inlined, and through calls" {
 	for java in "${JAVAS[@]}"; do
 		for case in flat:self inline:self calls:total; do
 			pausewatch record --rate 10000 -- "$java" Truth 1.5 "${case%:*}"
-			shares_hold Truth.java "${case%:*}" "${case#*:}"
+			shares_roughly_hold Truth.java "${case%:*}" "${case#*:}"
 		done
 		[ "$(query 'select count(*) from processes')" -eq 1 ]
 		[ "$(query 'select count(*) from samples where type = 2')" -gt 0 ]
@@ -43,7 +36,7 @@ shares_hold() {
 @test "the agent alone leaves a whole recording, with the JVM's interpreter on the right lines" {
 	java -Xint "-agentpath:$BUILD/libpausewatch_jvm.so=file=pausewatch.pause,rate=10000" Truth 1.5
 	[ ! -e pausewatch.pause-journal ]
-	shares_hold Truth.java flat self
+	shares_roughly_hold Truth.java flat self
 }
 
 @test "attaching puts code that was compiled before on the right lines, again and again" {
@@ -59,7 +52,7 @@ shares_hold() {
 			says "$output" "another pausewatch is sampling it"
 			kill -INT "$recorder"
 			wait "$recorder"
-			shares_hold Truth.java inline self
+			shares_roughly_hold Truth.java inline self
 		done
 		eventually sh -c "! grep -qx pausewatch /proc/$target/task/*/comm"
 		kill "$target"
@@ -77,7 +70,7 @@ shares_hold() {
 @test "time in JRuby's runtime is the calling Ruby line's, with the Java leaf kept" {
 	pausewatch record --rate 3000 -- \
 		jruby --disable-gems -X+C -Xcompile.invokedynamic=true "$WORKLOADS/truth.rb" 3 runtime
-	shares_hold truth.rb runtime self
+	shares_roughly_hold truth.rb runtime self
 	[ "$(query "select count(*) from frames where name = 'runtime' and type = 0")" -gt 0 ]
 	[ "$(query "select count(*) from frames where name like 'org.jruby.%.sum%' and type = 1")" -gt 0 ]
 }
@@ -85,12 +78,12 @@ shares_hold() {
 @test "Ruby that JRuby interprets gets its lines" {
 	JAVACMD=${JAVAS[-1]} pausewatch record --rate 3000 -- \
 		jruby --disable-gems -X-C "$WORKLOADS/truth.rb" 3 flat
-	shares_hold truth.rb flat self
+	shares_roughly_hold truth.rb flat self
 }
 
 @test "a position that C2 stamps all over a method does not take its neighbours' time" {
 	pausewatch record --rate 3000 -- jruby --disable-gems -X+C -Xcompile.invokedynamic=true -e '
 		ARGV.replace(%w[0 flat]); load "'"$WORKLOADS/truth.rb"'"
 		12_000.times { batch("flat", 1) }'
-	shares_hold truth.rb flat self
+	shares_roughly_hold truth.rb flat self
 }

@@ -18,7 +18,7 @@ samples() {
 					load file; run(ARGV[1], 0.1) while Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID) < count' \
 					"$((5000 / rate + 1))" "$WORKLOADS/truth.rb" 0 $variant >out 2>summary
 				[ "$(samples)" -ge 3000 ]
-				shares_are_right "$WORKLOADS/truth.rb" $variant
+				shares_hold truth.rb $variant 3 self
 				[ "$jit" = -W1 ] || says "$(<summary)" "Under a JIT"
 			done
 		done
@@ -41,7 +41,7 @@ samples() {
 		sqlite3 pausewatch.pause "UPDATE recording SET checksum = NULL; CREATE INDEX by_time ON pauses (start_ns);
 			UPDATE samples SET weight_ns = coalesce((SELECT cpu_ns FROM pauses WHERE start_ns = samples.start_ns), 0)
 			WHERE type = 6"
-		shares_are_right "$WORKLOADS/garbage.rb" garbage --by gc
+		shares_hold garbage.rb garbage 3 self --by gc
 	done
 }
 
