@@ -50,5 +50,7 @@ end
             ours(ruby, "", "--lines").merge(peer.call("stackprof")))
 end
 jruby = "jruby --disable-gems"
-slowdowns("JRuby", "tree.rb", %w[--rounds 20 --warmup 40 --bench 30],
-          ours(jruby, "--lines").merge("JFR" => "#{jruby} -J-XX:StartFlightRecording=settings=profile"))
+sides = ours(jruby, "--lines").merge("JFR" => "#{jruby} -J-XX:StartFlightRecording=settings=profile")
+# The JIT is done after some 70 iterations.
+slowdowns("JRuby, still compiling", "tree.rb", %w[--rounds 20 --warmup 40 --bench 30], sides)
+slowdowns("JRuby, warm", "tree.rb", %w[--rounds 20 --warmup 75 --bench 15], sides)

@@ -28,6 +28,7 @@
 /* The JVM's own threads start without an event. */
 #define THREAD_SEARCH_NS (200 * NS_PER_MS)
 #define RECORDER_PATIENCE_MS 10000
+#define THREAD_NAME "pausewatch"
 
 struct options {
 	const char *recorder, *rate, *retry, *file;
@@ -121,11 +122,13 @@ static void set_round(unsigned hz)
 
 static void *serve(void *)
 {
-	JavaVMAttachArgs identity = { JNI_VERSION_1_8, "pausewatch", NULL };
+	JavaVMAttachArgs identity = { JNI_VERSION_1_8, THREAD_NAME, NULL };
 	JavaVM *vm = agent.vm;
 	JNIEnv *jni;
 	bool attached = !(*vm)->AttachCurrentThreadAsDaemon(vm, (void **)&jni, &identity);
 
+	/* The JVM tells the kernel only the names of threads that it started. */
+	pthread_setname_np(pthread_self(), THREAD_NAME);
 	if (attached)
 		sample_while_recorded(jni);
 	sampler_stop();

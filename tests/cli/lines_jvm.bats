@@ -48,6 +48,7 @@ shares_roughly_hold() {
 			rm -f pausewatch.pause
 			attach --rate 10000 -p "$target"
 			eventually has_samples 10000
+			grep -qx pausewatch "/proc/$target"/task/*/comm
 			run -1 pausewatch record --lines -o second.pause -p "$target"
 			says "$output" "another pausewatch is sampling it"
 			kill -INT "$recorder"
