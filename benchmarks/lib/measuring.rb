@@ -8,7 +8,8 @@ require "rbconfig"
 $stdout.sync = true
 ROOT = File.expand_path("../..", __dir__)
 RUBIES = [RbConfig.ruby, *ENV.fetch("PAUSEWATCH_TEST_RUBIES", "").split(":")].freeze
-JAVAS = [File.realpath(`sh -c "command -v java"`.chomp), *ENV.fetch("PAUSEWATCH_TEST_JAVAS", "").split(":")].freeze
+JAVAS = [File.realpath(`sh -c "command -v java"`.chomp),
+         *ENV.fetch("PAUSEWATCH_TEST_JAVAS", "").split(":")].freeze
 
 def workload(name)
   File.join(ROOT, "tests/workloads", name)

@@ -142,10 +142,10 @@ static void finish_whole_process(const struct tally *tally, struct iteration *it
 }
 
 /* GHC rounds each row to a millisecond, so its own totals stand in. */
-static void prefer_totals(const struct tally *tally, struct run *run)
+static void prefer_totals(const struct tally *tally, struct run *run, struct iteration *whole)
 {
 	CLEANUP(figures_deinit) struct figures figures;
-	double *values = run->iterations.items->values;
+	double *values = whole->values;
 
 	figures_init(&figures);
 	if (!tally->totals[GC_KIND_UNKNOWN].process)
@@ -161,7 +161,7 @@ bool tally_apply(const struct tally *tally, int64_t pid, const struct tally_span
 		 struct run *run)
 {
 	int64_t sight = -1;
-	struct iteration *iteration;
+	struct iteration *iteration, *first = run->iterations.items;
 
 	run->slowed_by_hooks = tally->slowed_by_hooks;
 	if (!run->description)
@@ -173,7 +173,7 @@ bool tally_apply(const struct tally *tally, int64_t pid, const struct tally_span
 			return false;
 		sight &= process->sight;
 	}
-	if (sight == -1 || !run->iterations.items)
+	if (sight == -1 || !first)
 		return true;
 
 	ARRAY_FOR_EACH(each, run->iterations)
@@ -186,10 +186,10 @@ bool tally_apply(const struct tally *tally, int64_t pid, const struct tally_span
 		if (is_of(tally, collection->process, pid) &&
 		    (iteration = iteration_at(run, spans, collection->start_ns)))
 			add_collection(run, iteration, collection);
-	prefer_totals(tally, run);
+	prefer_totals(tally, run, first);
 	ARRAY_FOR_EACH(each, run->iterations)
 		iteration_derive(each);
 	if (run->whole_process)
-		finish_whole_process(tally, run->iterations.items);
+		finish_whole_process(tally, first);
 	return true;
 }

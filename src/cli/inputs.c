@@ -63,7 +63,7 @@ static bool starts_json(const char *start)
 static struct error *copy_unpacked(struct input *input, struct byte_source *source,
 				   const char *start, size_t size)
 {
-	CLEANUP_CLOSE int packed = input->fd;
+	CLEANUP_CLOSE int packed __attribute__((unused)) = input->fd;
 	char block[65536];
 	struct error *err = NULL;
 	bool written = move_to_scratch(input) && file_write_all(input->fd, start, size);
