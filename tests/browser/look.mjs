@@ -7,8 +7,9 @@ const start = performance.now();
 const page = await open(browser, path);
 const found = { load_ms: performance.now() - start };
 
-const charts = () => page.$$eval("figure", (figures) => figures.map(({ id, graph }) => ({
+const charts = () => page.$$eval("figure", (figures) => figures.map(({ id, innerText, graph }) => ({
   id,
+  text: innerText,
   rows: graph.numRows(),
   largest: graph.rawData_.reduce((most, row) => Math.max(most, ...row.slice(1)), 0),
   window: graph.xAxisRange(),

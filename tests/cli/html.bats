@@ -29,6 +29,16 @@ look_at() {
 	expect page.json '(.text | contains("</script><img")) and .first_process[0].rows < .charts[0].rows'
 }
 
+@test "processes are in one order on every chart, whichever has more of what" {
+	pausewatch record -- ruby -e 'GC.start
+		Process.wait(fork { Array.new(900_000) { Object.new }.clear; GC.start })
+		kept = Array.new(100_000) { Object.new }; GC.start'
+	edit_recording "UPDATE collections SET live_slots_after = 1 WHERE process = 2"
+	pausewatch report --format html >page.html
+	look_at page.html
+	expect page.json '.charts[1:3] | map([.text | scan("pid [0-9]+")]) | .[0] == .[1] and (.[0] | length == 2)'
+}
+
 @test "a million pauses make a small page that keeps the longest" {
 	awk 'BEGIN { for (i = 1; i <= 1000000; i++)
 		printf "[%.3fs][info][gc] GC(%d) Pause Young (Normal) (G1 Evacuation Pause) 9M->%dM(64M) %.3fms\n",

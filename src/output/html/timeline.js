@@ -14,20 +14,26 @@ function pauseSeries(all) {
   })).sort((a, b) => a.style - b.style);
 }
 
-/* Of several processes, one line each for the largest: all their lines could not be told apart. */
-function heapSeries(all, unit, processes) {
+function highestFirst(all, unit) {
   const peak = ({ points }) => largest(points.map(([, value]) => value));
-  let chosen = all.filter((series) => series.unit === unit);
-  if (processes.length > 1) {
-    chosen = groupBy(chosen.sort((a, b) => peak(b) - peak(a)), ({ process }) => process)
-      .slice(0, MOST_HEAPS).map(([series]) => series);
+  return all.filter((series) => series.unit === unit).sort((a, b) => peak(b) - peak(a));
+}
+
+function heapLine({ name, points }, style, prefix = "") {
+  return { name: prefix + name, style, line: true, points: points.map(([ns, value]) => [ns / 1e9, value]) };
+}
+
+/* Of several processes, one line each for the largest heaps, in the same colour on every chart. */
+function heapSeries(all, unit, processes) {
+  if (processes.length === 1) {
+    return all.filter((series) => series.unit === unit).map((series, style) => heapLine(series, style));
   }
-  return chosen.map((series, style) => ({
-    name: (processes.length > 1 ? `${processes.find(({ id }) => id === series.process).label}: ` : "") + series.name,
-    style,
-    line: true,
-    points: series.points.map(([ns, value]) => [ns / 1e9, value]),
-  }));
+  const ranked = ["bytes", "slots"].flatMap((each) => highestFirst(all, each)).map(({ process }) => process);
+  const drawn = [...new Set(ranked)].slice(0, MOST_HEAPS), candidates = highestFirst(all, unit);
+  return processes.filter(({ id }) => drawn.includes(id)).flatMap(({ id, label }, style) => {
+    const series = candidates.find(({ process }) => process === id);
+    return series ? [heapLine(series, style, `${label}: `)] : [];
+  });
 }
 
 function timeAxis(whole) {
