@@ -52,5 +52,4 @@ end
 jruby = "jruby --disable-gems"
 sides = ours(jruby, "--lines").merge("JFR" => "#{jruby} -J-XX:StartFlightRecording=settings=profile")
 # The JIT is done after some 70 iterations.
-slowdowns("JRuby, still compiling", "tree.rb", %w[--rounds 20 --warmup 40 --bench 30], sides)
-slowdowns("JRuby, warm", "tree.rb", %w[--rounds 20 --warmup 75 --bench 15], sides)
+slowdowns("JRuby while it compiles", "tree.rb", %w[--rounds 20 --warmup 40 --bench 30], sides)
