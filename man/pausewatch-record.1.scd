@@ -123,9 +123,11 @@ kernel tick.
 In CRuby's interpreter the line is exact. Under YJIT and ZJIT it is known only at a
 call or the end of a loop, so time in straight code goes to the next of those, or to
 the method's *end*; the compiler's own time goes to the line that it compiles. A
-sample also sends a compiled method back to the interpreter until it returns, which
-skews rates above about 1500. Time
-in C is the calling line's. C code that has let go of the VM lock gets its line if no
+sample also sends a compiled method back to the interpreter until it returns. That
+slows a method with long loops, and gives its later lines too much if it still runs
+at the next sample; a lower *--rate* lessens both.
+
+Time in C is the calling line's. C code that has let go of the VM lock gets its line if no
 other thread runs meanwhile, and is native code otherwise. Stacks are cut at 512
 frames. Naming a method for the first time allocates a few strings.
 

@@ -155,10 +155,13 @@ static void look_for_jit(void)
 		if (!lines.jits[i] || !vm_try(is_enabled, lines.jits[i], &enabled) || !enabled)
 			continue;
 		lines.jit_is_on = true;
-		profile_send_note("Under a JIT a line is known only at a call or a loop's end, so "
-				  "CPU time in straight code goes to the next of those, or to the "
-				  "method's `end`. The JIT's own time goes to the line that it "
-				  "compiles.");
+		profile_send_note(
+			"Under a JIT a line is known only at a call or a loop's end, so "
+			"CPU time in straight code goes to the next of those, or to the "
+			"method's `end`. The JIT's own time goes to the line that it "
+			"compiles. A sample sends its method back to the interpreter until it "
+			"returns, so a long method's later lines can get too much; a lower "
+			"--rate lessens that.");
 	}
 }
 

@@ -12,8 +12,13 @@ samples() {
 		for jit in $(jit_options "$ruby"); do
 			for variant in flat runtime; do
 				echo "$ruby $jit $variant"
-				# A sample sends compiled code back to the interpreter until it returns, so the next must wait.
-				rate=$([ "$jit" = -W1 ] && echo 10000 || echo 1500)
+				# A sample sends compiled code back to the interpreter until it returns, so the next must
+				# wait. On flat, which a JIT speeds up most, 1500 a second would move 3 to 4 points.
+				case $jit:$variant in
+				-W1:*) rate=10000 ;;
+				*:flat) rate=700 ;;
+				*) rate=1500 ;;
+				esac
 				pausewatch record --rate "$rate" -- "$ruby" "$jit" -e 'count = Float(ARGV.shift); file = ARGV.shift
 					load file; run(ARGV[1], 0.1) while Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID) < count' \
 					"$((5000 / rate + 1))" "$WORKLOADS/truth.rb" 0 $variant >out 2>summary

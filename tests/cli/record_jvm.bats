@@ -15,6 +15,10 @@ agrees_with_jvm() {
 		.collections.count == $own[0].count and .collections.major >= 1 and .gc_share > 0 and .gc_share < 1)'
 }
 
+open_logs_of_ours() {
+	find "/proc/$target/fd" -lname '/tmp/pausewatch-*.log*' | wc -l
+}
+
 @test "a launched JVM's counts are its own, and its own log and stderr are as they were" {
 	for java in "${JAVAS[@]}"; do
 		pausewatch record -- "$java" -Xlog:gc:file=mine.log "${CHURN[@]}" >out 2>summary
@@ -35,8 +39,9 @@ agrees_with_jvm() {
 		start_waiting "$java" -Xlog:gc:file=mine.log "${CHURN[@]}" --wait
 		run -0 pausewatch record --duration 0.1 -p "$target"
 		says "$output" "Ready!" "0 pauses"
-		[ -z "$(find "/proc/$target/fd" -lname '*pausewatch-*')" ]
+		[ "$(open_logs_of_ours)" -eq 0 ]
 		attach -p "$target"
+		[ "$(open_logs_of_ours)" -eq 1 ]
 		go
 		wait "$recorder"
 		agrees_with_jvm
