@@ -125,11 +125,13 @@ call or the end of a loop, so time in straight code goes to the next of those, o
 the method's *end*; the compiler's own time goes to the line that it compiles. A
 sample also sends a compiled method back to the interpreter until it returns. That
 slows a method with long loops, and gives its later lines too much if it still runs
-at the next sample; a lower *--rate* lessens both.
+at the next sample; a lower *--rate* lessens both. On Ruby 3.3 any signal, ours too,
+that comes while YJIT first compiles a loop can leave slower code there; attaching
+after the warm-up avoids that.
 
-Time in C is the calling line's. C code that has let go of the VM lock gets its line if no
-other thread runs meanwhile, and is native code otherwise. Stacks are cut at 512
-frames. Naming a method for the first time allocates a few strings.
+Time in C is the calling line's. C code that has let go of the VM lock gets its line
+if no other thread runs meanwhile, and is native code otherwise. Stacks are cut at
+512 frames. Naming a method for the first time allocates a few strings.
 
 # JVM AND JRUBY
 

@@ -7,24 +7,48 @@ samples() {
 	sqlite3 pausewatch.pause "SELECT coalesce(sum(count), 0) FROM samples WHERE ${1:-type != 6}"
 }
 
-@test "CPU time falls on truth.rb's lines as 60/30/10, with and without JITs" {
+# Runs a variant for so many seconds of CPU time. With a fourth argument it warms up and waits for `go`.
+TRUTH='file, variant, seconds, wait = ARGV.dup
+	ARGV.replace(["0", variant])
+	$stdout = File.open(File::NULL, "w")
+	load file
+	def cpu = Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID)
+	if wait
+		run(variant, 0.1) while cpu < 0.4
+		STDOUT.syswrite("#{$$}\n")
+		STDIN.gets
+	end
+	last = cpu + Float(seconds)
+	run(variant, 0.1) while cpu < last'
+
+@test "CPU time falls on truth.rb's lines as 60/30/10 in the interpreter" {
 	for ruby in "${RUBIES[@]}"; do
-		for jit in $(jit_options "$ruby"); do
-			for variant in flat runtime; do
-				echo "$ruby $jit $variant"
-				# A sample sends compiled code back to the interpreter until it returns, so the next must
-				# wait. On flat, which a JIT speeds up most, 1500 a second would move 3 to 4 points.
-				case $jit:$variant in
-				-W1:*) rate=10000 ;;
-				*:flat) rate=700 ;;
-				*) rate=1500 ;;
-				esac
-				pausewatch record --rate "$rate" -- "$ruby" "$jit" -e 'count = Float(ARGV.shift); file = ARGV.shift
-					load file; run(ARGV[1], 0.1) while Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID) < count' \
-					"$((5000 / rate + 1))" "$WORKLOADS/truth.rb" 0 $variant >out 2>summary
+		for variant in flat runtime; do
+			echo "$ruby $variant"
+			pausewatch record --rate 10000 -- "$ruby" -e "$TRUTH" "$WORKLOADS/truth.rb" $variant 1
+			[ "$(samples)" -ge 3000 ]
+			shares_hold truth.rb $variant 3 self
+		done
+	done
+}
+
+# Sampling must not change the shares. It starts once the code is compiled, since a signal before then
+# can leave one line slower on Ruby 3.3. And a sample sends flat back to the interpreter until it
+# returns, so the next must wait: 1500 a second would move 3 to 4 points.
+@test "CPU time falls on truth.rb's lines as 60/30/10 under each JIT" {
+	needs_ptrace
+	for ruby in "${RUBIES[@]}"; do
+		for jit in $(jit_options "$ruby" | tail -n +2); do
+			for case in flat:700 runtime:2000; do
+				echo "$ruby $jit $case"
+				variant=${case%:*} rate=${case#*:}
+				start_waiting "$ruby" "$jit" -e "$TRUTH" "$WORKLOADS/truth.rb" "$variant" $((5000 / rate + 1)) wait
+				attach --rate "$rate" -p "$target"
+				go
+				wait "$recorder"
 				[ "$(samples)" -ge 3000 ]
-				shares_hold truth.rb $variant 3 self
-				[ "$jit" = -W1 ] || says "$(<summary)" "Under a JIT"
+				shares_hold truth.rb "$variant" 3 self
+				says "$(<summary)" "Under a JIT"
 			done
 		done
 	done
@@ -39,7 +63,9 @@ samples() {
 
 @test "GC time falls on garbage.rb's lines as 60/30/10, and adds up to the pauses" {
 	for ruby in "${RUBIES[@]}"; do
-		pausewatch record --lines -- "$ruby" "$(jit_options "$ruby" | tail -1)" "$WORKLOADS/garbage.rb" 40000 2>summary
+		jit=$(jit_options "$ruby" | tail -1)
+		pausewatch record --lines -- "$ruby" "$jit" "$WORKLOADS/garbage.rb" 40000 2>summary
+		[ "$jit" = -W1 ] || says "$(<summary)" "Under a JIT"
 		# Wall time would count the moments at which other tests have the processor.
 		sqlite3 pausewatch.pause "SELECT abs(1 - (SELECT sum(weight_ns) FROM samples WHERE type = 6) * 1.0 /
 			sum(wall_ns)) < 0.02 FROM pauses" | grep -x 1
