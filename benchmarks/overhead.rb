@@ -49,6 +49,14 @@ end
   slowdowns(title, "tree.rb", %w[--rounds 40 --warmup 1 --bench 3],
             ours(ruby, "", "--lines").merge(peer.call("stackprof")))
 end
+
+# Loading anything moves the code that YJIT makes later, so each process gets a layout by chance.
+File.write("padding.rb", <<~'RUBY')
+  100.times(&eval("->(x) { #{"x += 1; " * rand(200)} }"))
+RUBY
+slowdowns("CRuby #{version_of(RUBIES.last)} with YJIT", "tree.rb", %w[--rounds 40 --warmup 3 --bench 8],
+          ours("#{RUBIES.last} --yjit -r./padding.rb", "", "--lines"))
+
 jruby = "jruby --disable-gems"
 sides = ours(jruby, "--lines").merge("JFR" => "#{jruby} -J-XX:StartFlightRecording=settings=profile")
 # The JIT is done after some 70 iterations.
