@@ -12,6 +12,7 @@ quick_bench() {
 	pausewatch bench --rounds 2 --warmup 1 --bench 2 "$@"
 }
 
+# bats test_tags=long_in_target
 @test "a planted change in the cost of a minor collection is found" {
 	pausewatch bench --rounds 6 --warmup 0 --bench 2 --clock cpu --metric mark_per_minor,mark_per_major \
 		--format json -e "many::ROOTS=60000 ${RUBIES[-1]}" -e "few::ROOTS=1000 ${RUBIES[-1]}" \

@@ -76,9 +76,10 @@ trace() {
 	export PROFILER_CLI_NO_SYMBOLICATE=1 PROFILER_CLI_SESSION_DIR=$PWD
 	pausewatch record -- ruby -e '5.times { GC.start }' 2>/dev/null
 	trace
-	"$reader" load trace.json --session s 3>&-
-	"$reader" thread markers --session s --json >markers.json || true
-	"$reader" stop s
+	# Its `load` gives the daemon only half a second to start.
+	background "$reader" --daemon "$PWD/trace.json" --session s
+	eventually "$reader" thread markers --session s
+	"$reader" thread markers --session s --json >markers.json
 	expect markers.json --slurpfile report report.json '
 		.byType | map(select(.markerName | endswith(" pause"))) |
 		(map(.count) | add) == $report[0].total.pauses.count and

@@ -68,6 +68,7 @@ shares_roughly_hold() {
 	says "$output" "the agent takes file=OUT" "flat batches"
 }
 
+# bats test_tags=long_in_target
 @test "time in JRuby's runtime is the calling Ruby line's, with the Java leaf kept" {
 	pausewatch record --rate 3000 -- \
 		jruby --disable-gems -X+C -Xcompile.invokedynamic=true "$WORKLOADS/truth.rb" 3 runtime
@@ -82,6 +83,7 @@ shares_roughly_hold() {
 	shares_roughly_hold truth.rb flat self
 }
 
+# bats test_tags=long_in_target
 @test "a position that C2 stamps all over a method does not take its neighbours' time" {
 	pausewatch record --rate 3000 -- jruby --disable-gems -X+C -Xcompile.invokedynamic=true -e '
 		ARGV.replace(%w[0 flat]); load "'"$WORKLOADS/truth.rb"'"

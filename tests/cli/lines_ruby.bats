@@ -21,6 +21,7 @@ TRUTH='file, variant, seconds, wait = ARGV.dup
 	last = cpu + Float(seconds)
 	run(variant, 0.1) while cpu < last'
 
+# bats test_tags=long_in_target
 @test "CPU time falls on truth.rb's lines as 60/30/10 in the interpreter" {
 	for ruby in "${RUBIES[@]}"; do
 		for variant in flat runtime; do
@@ -35,6 +36,7 @@ TRUTH='file, variant, seconds, wait = ARGV.dup
 # Sampling must not change the shares. It starts once the code is compiled, since a signal before then
 # can leave one line slower on Ruby 3.3. And a sample sends flat back to the interpreter until it
 # returns, so the next must wait: 1500 a second would move 3 to 4 points.
+# bats test_tags=long_in_target
 @test "CPU time falls on truth.rb's lines as 60/30/10 under each JIT" {
 	needs_ptrace
 	for ruby in "${RUBIES[@]}"; do
