@@ -22,6 +22,10 @@ Prints each side against the baseline, from:
 Only a fresh process is an independent sample. With one a side there are ratios,
 but no intervals or verdicts.
 
+Make the files of two sets alternately: old, new, old, new. If one set comes
+before the other, a change in the machine's speed passes for a change in the
+program, which the intervals do not allow for.
+
 # OPTIONS
 
 *-f*, *--format* _FORMAT_

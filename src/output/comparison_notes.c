@@ -1,4 +1,5 @@
 #include <math.h>
+#include <string.h>
 
 #include "output/comparison.h"
 
@@ -14,6 +15,13 @@ const char *comparison_side_runtime(const struct results *results, size_t side)
 		if (run->side == side && run->description)
 			return run->description;
 	return NULL;
+}
+
+/* Sides that did take turns can lack pairs too, but only where rounds had no sample. */
+static bool tests_unpaired_times(const struct comparison_row *row)
+{
+	return row->benchmark != ALL_BENCHMARKS && row->verdict != VERDICT_NONE && !row->paired &&
+	       !row->rounds_left_out && strcmp(row->metric->unit, "ms") == 0;
 }
 
 static void explain_row(const struct comparison *comparison, const struct comparison_row *row,
@@ -38,6 +46,11 @@ static void explain_row(const struct comparison *comparison, const struct compar
 			"%s on %s is 0 in some rounds, so its ratio is that of the means, with "
 			"Fieller's interval.",
 			row->metric->label, benchmark);
+	if (tests_unpaired_times(row))
+		results_remark(notes,
+			       "If one side's runs all came before the other's, a change in the "
+			       "machine's speed passes for a change in the program. Alternate the "
+			       "runs, or use `pausewatch bench`.");
 	if (row->side && row->rounds == 1 && !row->rounds_left_out)
 		results_remark(notes,
 			       "With one process a side, no verdict is possible: the iterations "

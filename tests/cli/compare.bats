@@ -53,6 +53,16 @@ load helpers
 	says "$(pausewatch compare a1 b1)" "no verdict is possible"
 }
 
+@test "times from runs that may not have taken turns get a note on the machine's drift" {
+	for name in a1 b1 a2 b2; do
+		pausewatch record -o $name -- ruby --disable-gems -e GC.start
+	done
+	says "$(pausewatch compare a? --vs b?)" "Alternate the runs"
+	pausewatch compare --metric majors_per_iteration,allocations a? --vs b? >counts
+	pausewatch compare "$ROOT/tests/fixtures/format-1/results.json" >paired
+	run -1 grep Alternate counts paired
+}
+
 @test "results read the same with a byte order mark, in UTF-16, and compressed" {
 	saved=$ROOT/tests/fixtures/format-1/results.json
 	pausewatch compare "$saved" >table
