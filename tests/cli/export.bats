@@ -78,7 +78,8 @@ trace() {
 	trace
 	# Its `load` gives the daemon only half a second to start.
 	background "$reader" --daemon "$PWD/trace.json" --session s
-	eventually "$reader" thread markers --session s
+	# A client that asks too early deletes the daemon's socket.
+	eventually grep "Profile loaded" s.log
 	"$reader" thread markers --session s --json >markers.json
 	expect markers.json --slurpfile report report.json '
 		.byType | map(select(.markerName | endswith(" pause"))) |
