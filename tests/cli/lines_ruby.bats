@@ -125,6 +125,7 @@ TRUTH='file, variant, seconds, wait = ARGV.dup
 @test "threads, fibers, eval, overflow and compaction leave the program sound and the walks whole" {
 	for ruby in "${RUBIES[@]}"; do
 		pausewatch record --rate 10000 -- "$ruby" "$(jit_options "$ruby" | tail -1)" "$WORKLOADS/hostile.rb" 1 >out 2>summary
+		echo "$ruby: $(<summary)" # shown only on failure
 		[ "$(<out)" = sound ]
 		[ "$(samples "type = 4")" -lt $(($(samples) / 20)) ]
 		[ "$(samples "type = 1")" -gt 0 ]

@@ -30,11 +30,13 @@ def running?
 end
 
 workers = Array.new(2) { |n| Thread.new { JOBS.rotate(n * 3).each(&:call) while running? } }
-while running?
+# One round at least: a slow start can use up the seconds.
+loop do
   JOBS.each(&:call)
   ZLIB_OR_COMPACTION.synchronize { GC.compact }
   Process.wait(fork { exit!(JOBS[2].call == 50) })
   check :fork, $?.success?, true
+  break unless running?
 end
 workers.each(&:join)
 puts "sound"
