@@ -23,6 +23,9 @@ enum sight {
 	SEES_PHASES = 8,
 	SEES_CPU = 16,
 	SEES_EVERYTHING = SEES_COLLECTIONS | SEES_PAUSES | SEES_KINDS | SEES_PHASES | SEES_CPU,
+	SEES_STOPS = 32, /* All the time that the program could not run, in a pause or not. */
+	HIDES_COLLECTIONS = 64, /* Some collections were not seen, and nobody knows how many. */
+	HIDES_WAITS = 128, /* Threads waited for each other before a pause, for an unknown time. */
 };
 
 enum process_ending {
