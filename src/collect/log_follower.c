@@ -22,6 +22,7 @@ static void learn_of_process(struct process *process, const struct process *from
 	adopt_text(&process->version, from_log->version);
 	adopt_text(&process->description, from_log->description);
 	process->sight |= from_log->sight;
+	process->missed_collections = from_log->missed_collections;
 	process->account = from_log->account;
 }
 

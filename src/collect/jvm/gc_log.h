@@ -6,7 +6,7 @@
 
 #include "collect/attach/attach.h"
 
-#define JVM_LOG_WHAT "gc*"
+#define JVM_LOG_WHAT "gc*,safepoint"
 #define JVM_LOG_DECORATORS "timenanos,level,tags"
 #define JVM_LOG_ROTATION "filecount=1,filesize=16M"
 
