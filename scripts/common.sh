@@ -72,6 +72,19 @@ build() {
 	}
 }
 
+# Passes TAP on. A skip whose reason does not begin with a line of expected-skips.txt becomes a failure.
+fail_unexpected_skips() {
+	awk -v list="$root/scripts/expected-skips.txt" '
+		BEGIN { while ((getline line <list) > 0) if (line ~ /^[^#]/) expected[line] }
+		/^(not )?ok/ && match($0, /# (skip|SKIP) ?/) {
+			reason = substr($0, RSTART + RLENGTH)
+			test = substr($0, 1, RSTART - 1)
+			for (line in expected) if (index(reason, line) == 1) test = ""
+			if (sub(/^(not )?ok/, "not ok", test)) $0 = test "- an unexpected skip: " reason
+		}
+		{ print; fflush() }'
+}
+
 # Reads TAP, and prints "N passed, N failed, N skipped". Fails if a test did, or none ran.
 count_results() {
 	awk '
