@@ -20,7 +20,9 @@ void figures_init(struct figures *figures)
 	*figures = (struct figures){
 		.process = process_new(0),
 		.elapsed_ns = UNMEASURED,
+		.least_elapsed_ns = UNMEASURED,
 		.paused_within_ns = UNMEASURED,
+		.stopped = { UNMEASURED, UNMEASURED, UNMEASURED },
 		.compactions = UNMEASURED,
 		.allocated_objects = UNMEASURED,
 		.objects_per_second = NAN,
@@ -31,6 +33,7 @@ void figures_init(struct figures *figures)
 		.first_used_bytes = UNMEASURED,
 		.last_used_bytes = UNMEASURED,
 	};
+	safepoint_figures_init(&figures->safepoints);
 	kind_init(&figures->all);
 	for (size_t k = 0; k < GC_KIND_COUNT; k++)
 		kind_init(&figures->kinds[k]);
@@ -45,6 +48,7 @@ static void long_pause_deinit(struct long_pause *entry)
 void figures_deinit(struct figures *figures)
 {
 	process_deinit(&figures->process);
+	safepoint_figures_deinit(&figures->safepoints);
 	ARRAY_FOR_EACH(cause, figures->causes)
 		free(cause->cause);
 	free(figures->causes.items);
@@ -106,6 +110,13 @@ void figures_add_pause(struct figures *figures, const struct pause *pause)
 
 const char *collection_main_cause(const struct collection *collection)
 {
+	static const char *const explicit_triggers[] = { "method", "capi", "stress", "nofile" };
+
+	/* These would have run whatever the heap's state, so no setting would have helped. */
+	for (size_t i = 0; i < ARRAY_SIZE(explicit_triggers); i++)
+		if (text_equal(collection->cause, explicit_triggers[i]))
+			return collection->cause;
+
 	/* Ruby says "force" when the caller asked for a major collection. */
 	bool telling = collection->major_cause && strcmp(collection->major_cause, "force") != 0;
 
@@ -185,10 +196,26 @@ static void add_spans(struct span_figures *total, struct span_figures part)
 	total->max_ns = measure_max(total->max_ns, part.max_ns);
 }
 
+static void add_concurrent_piece(struct figures *figures, const struct span *span)
+{
+	bool resumed = span->type == SPAN_CONCURRENT_RESUMED && figures->concurrent.count;
+
+	if (!resumed)
+		figures->latest_phase_ns = 0;
+	measure_add(&figures->latest_phase_ns, span->wall_ns);
+	add_spans(&figures->concurrent,
+		  (struct span_figures){ !resumed, span->wall_ns, figures->latest_phase_ns });
+}
+
 void figures_add_span(struct figures *figures, const struct span *span)
 {
-	add_spans(&figures->spans[span->type],
-		  (struct span_figures){ 1, span->wall_ns, span->wall_ns });
+	if (span->type == SPAN_CONCURRENT || span->type == SPAN_CONCURRENT_RESUMED)
+		add_concurrent_piece(figures, span);
+	else if (span->type == SPAN_STALL)
+		add_spans(&figures->stalls,
+			  (struct span_figures){ 1, span->wall_ns, span->wall_ns });
+	else
+		safepoint_figures_add(&figures->safepoints, span);
 }
 
 static void prefer(int64_t *ours, int64_t theirs)
@@ -275,11 +302,14 @@ static void merge_process(struct process *total, const struct process *part)
 	keep_if_common(&total->version, part->version);
 	keep_if_common(&total->description, part->description);
 	keep_if_common(&total->source, part->source);
-	total->sight &= part->sight;
+	total->sight =
+		(total->sight & part->sight) | ((total->sight | part->sight) & HIDES_ANYTHING);
 	if (total->epoch_ns != part->epoch_ns)
 		total->epoch_ns = UNMEASURED;
 	total->start_ns = measure_min(total->start_ns, part->start_ns);
-	total->end_ns = measure_max(total->end_ns, part->end_ns);
+	total->end_ns = measured(total->end_ns) && measured(part->end_ns)
+				? measure_max(total->end_ns, part->end_ns)
+				: UNMEASURED;
 	measure_add(&total->missed_collections, part->missed_collections);
 	measure_add(&total->dropped_events, part->dropped_events);
 	merge_value(&account->collections, part->account.collections, false);
@@ -312,6 +342,22 @@ static void merge_heap(struct figures *total, const struct figures *part, bool f
 	total->objects_per_second = first ? part->objects_per_second : NAN;
 }
 
+static void merge_stops(struct figures *total, const struct figures *part, bool first)
+{
+	merge_value(&total->stopped.total_ns, part->stopped.total_ns, first);
+	merge_value(&total->stopped.within_ns, part->stopped.within_ns, first);
+	total->stopped.max_ns = measure_max(total->stopped.max_ns, part->stopped.max_ns);
+	safepoint_figures_merge(&total->safepoints, &part->safepoints);
+	total->out_of_order |= part->out_of_order;
+
+	/* The worst of the others could be far better than that of a process that has none. */
+	bool withheld = total->out_of_order || total->process.sight & HIDES_ANYTHING;
+	for (size_t w = 0; w < UTILISATION_MOST_WINDOWS; w++)
+		total->utilisation[w] =
+			withheld ? NAN
+				 : fmin(first ? NAN : total->utilisation[w], part->utilisation[w]);
+}
+
 void figures_merge(struct figures *total, const struct figures *part, bool first)
 {
 	if (first)
@@ -319,17 +365,16 @@ void figures_merge(struct figures *total, const struct figures *part, bool first
 	else
 		merge_process(&total->process, &part->process);
 	merge_value(&total->elapsed_ns, part->elapsed_ns, first);
+	merge_value(&total->least_elapsed_ns, part->least_elapsed_ns, first);
 	merge_value(&total->paused_within_ns, part->paused_within_ns, first);
 	merge_kind(&total->all, &part->all, first);
 	for (size_t k = 0; k < GC_KIND_COUNT; k++)
 		merge_kind(&total->kinds[k], &part->kinds[k], first);
-	for (size_t type = 0; type < SPAN_TYPE_COUNT; type++)
-		add_spans(&total->spans[type], part->spans[type]);
+	add_spans(&total->concurrent, part->concurrent);
+	add_spans(&total->stalls, part->stalls);
+	merge_stops(total, part, first);
 	for (size_t b = 0; b < HISTOGRAM_BUCKETS; b++)
 		total->histogram[b] += part->histogram[b];
-	for (size_t w = 0; w < UTILISATION_MOST_WINDOWS; w++)
-		total->utilisation[w] =
-			fmin(first ? NAN : total->utilisation[w], part->utilisation[w]);
 	ARRAY_FOR_EACH(cause, part->causes)
 		add_cause(total, cause->kind, cause->cause, cause->collections, cause->paused_ns);
 	ARRAY_FOR_EACH(entry, part->longest)
@@ -349,18 +394,64 @@ static int by_cost(const void *left, const void *right)
 	return (a->paused_ns < b->paused_ns) - (a->paused_ns > b->paused_ns);
 }
 
-void figures_rank_causes(struct figures *figures)
+void figures_rank(struct figures *figures)
 {
+	safepoint_figures_rank(&figures->safepoints);
 	if (figures->causes.count)
 		qsort(figures->causes.items, figures->causes.count, sizeof(struct cause_figures),
 		      by_cost);
 }
 
+static void forget_zero_counts(struct kind_figures *kind)
+{
+	int64_t collections = kind->collections ?: UNMEASURED;
+
+	if (!kind->pauses)
+		kind_init(kind);
+	kind->collections = collections;
+}
+
+void figures_withhold_hidden(struct figures *figures)
+{
+	if (!(figures->process.sight & HIDES_COLLECTIONS))
+		return;
+	if (!figures->all.pauses)
+		figures->paused_within_ns = UNMEASURED;
+	forget_zero_counts(&figures->all);
+	for (size_t k = 0; k < GC_KIND_COUNT; k++)
+		forget_zero_counts(&figures->kinds[k]);
+	figures->process.missed_collections = figures->process.missed_collections ?: UNMEASURED;
+	figures->compactions = figures->compactions ?: UNMEASURED;
+}
+
+static double share_of_elapsed(const struct figures *figures, int64_t ns)
+{
+	if (figures->elapsed_ns <= 0 || !measured(ns) ||
+	    figures->process.sight & HIDES_COLLECTIONS || (!ns && figures_are_incomplete(figures)))
+		return NAN;
+	return (double)ns / (double)figures->elapsed_ns;
+}
+
 double figures_share(const struct figures *figures)
 {
-	if (figures->elapsed_ns <= 0 || !measured(figures->paused_within_ns))
-		return NAN;
-	return (double)figures->paused_within_ns / (double)figures->elapsed_ns;
+	return share_of_elapsed(figures, figures->paused_within_ns);
+}
+
+double figures_stopped_share(const struct figures *figures)
+{
+	double share = share_of_elapsed(figures, figures->stopped.within_ns);
+
+	/* The elapsed time comes from rounded stamps. */
+	return share > 1 ? 1 : share;
+}
+
+bool figures_stops_dominate(const struct figures *figures)
+{
+	int64_t paused_ns = measure_max(figures->paused_within_ns, 0);
+	int64_t beyond_ns = figures->stopped.within_ns - paused_ns;
+
+	return beyond_ns > paused_ns / 2 &&
+	       beyond_ns >= measure_max(figures->elapsed_ns / 100, 10 * NS_PER_MS);
 }
 
 double account_productivity(const struct account *account, bool on_wall)
@@ -373,5 +464,6 @@ double account_productivity(const struct account *account, bool on_wall)
 
 bool figures_are_incomplete(const struct figures *figures)
 {
-	return figures->process.missed_collections > 0 || figures->process.dropped_events > 0;
+	return figures->process.missed_collections > 0 || figures->process.dropped_events > 0 ||
+	       figures->process.sight & HIDES_COLLECTIONS;
 }

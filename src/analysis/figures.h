@@ -1,6 +1,7 @@
 /* What is known of the garbage collection of one process, or of several together. */
 #pragma once
 
+#include "analysis/safepoint_figures.h"
 #include "analysis/utilisation.h"
 #include "model/model.h"
 
@@ -20,6 +21,12 @@ struct span_figures {
 	int64_t count, total_ns, max_ns;
 };
 
+/* All the time that the program could not run: pauses, the wait for them, other safepoints. */
+struct stopped_figures {
+	int64_t total_ns, max_ns;
+	int64_t within_ns; /* The part of the total inside the elapsed time. */
+};
+
 struct cause_figures {
 	enum gc_kind kind;
 	char *cause; /* NULL if unknown. */
@@ -36,12 +43,17 @@ struct long_pause {
 struct figures {
 	struct process process; /* In a total: what all have in common, and sums. */
 	int64_t elapsed_ns; /* In a total: the sum. */
+	int64_t least_elapsed_ns; /* The same, but where an end is unknown, up to the last pause. */
 	int64_t paused_within_ns; /* Pause time inside the elapsed time. */
 	struct kind_figures all, kinds[GC_KIND_COUNT];
-	struct span_figures spans[SPAN_TYPE_COUNT];
+	struct span_figures concurrent, stalls;
+	int64_t latest_phase_ns; /* The pieces so far of the latest concurrent phase. */
+	struct stopped_figures stopped;
+	struct safepoint_figures safepoints;
 	int64_t histogram[HISTOGRAM_BUCKETS];
 	int64_t rounded_to_zero; /* Pauses of no known length, which are in no bucket. */
 	double utilisation[UTILISATION_MOST_WINDOWS]; /* In a total: the worst. */
+	bool out_of_order; /* The times of pauses go back, so there is no utilisation. */
 	ARRAY(struct cause_figures) causes; /* Costliest first, once finished. */
 	ARRAY(struct long_pause) longest; /* Longest first. */
 	int64_t compactions, under_way, unfinished;
@@ -64,14 +76,20 @@ void figures_prefer_totals(struct figures *figures, const struct totals *totals)
 
 /* Adds a finished process to a total. Percentiles are left to the caller. */
 void figures_merge(struct figures *total, const struct figures *part, bool first);
-void figures_rank_causes(struct figures *figures);
+/* Puts causes and safepoint operations in order of cost. */
+void figures_rank(struct figures *figures);
+/* Where collections are hidden, a count of 0 proves nothing, and becomes unknown. */
+void figures_withhold_hidden(struct figures *figures);
 
 /* GC's share of the elapsed time, from 0 to 1, or NAN. */
 double figures_share(const struct figures *figures);
+double figures_stopped_share(const struct figures *figures);
+/* The program was stopped for so much longer than it was paused that a report leads with that. */
+bool figures_stops_dominate(const struct figures *figures);
 /* The program's own share of its CPU or wall time, as GHC defines it; NAN if unknown. */
 double account_productivity(const struct account *account, bool on_wall);
 /* Some collections or pauses are missing, so totals are lower bounds. */
 bool figures_are_incomplete(const struct figures *figures);
 
-/* The cause that a person would act on: for a major collection, why it was major. */
+/* The cause that a person would act on: an explicit trigger, or else why it was major. */
 const char *collection_main_cause(const struct collection *collection);

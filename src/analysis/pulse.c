@@ -32,6 +32,7 @@ static void take_event(void *self, struct event event)
 	if (event.type == EVENT_PROCESS) {
 		struct pulse_process *process = find(pulse, event.process->id);
 
+		process->hides_collections = event.process->sight & HIDES_COLLECTIONS;
 		if (event.process->ending) {
 			*process = pulse->running.items[--pulse->running.count];
 			pulse->ended++;
@@ -58,8 +59,14 @@ struct beat pulse_take_beat(struct pulse *pulse, int64_t now_ns)
 	double span_ns = (double)(now_ns - pulse->since_ns) * (double)beat.processes;
 
 	beat.share = span_ns > 0 ? fmin(1, (double)pulse->paused_ns / span_ns) : NAN;
-	ARRAY_FOR_EACH(process, pulse->running)
+	ARRAY_FOR_EACH(process, pulse->running) {
 		measure_add(&beat.heap_bytes, process->heap_bytes);
+		if (process->hides_collections) {
+			beat.share = NAN;
+			beat.collections = beat.collections ?: UNMEASURED;
+			beat.longest_ns = beat.longest_ns ?: UNMEASURED;
+		}
+	}
 	pulse->since_ns = now_ns;
 	pulse->collections = pulse->paused_ns = pulse->longest_ns = 0;
 	pulse->ended = 0;

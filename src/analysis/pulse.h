@@ -5,6 +5,7 @@
 
 struct pulse_process {
 	int64_t id, last_collection, heap_bytes;
+	bool hides_collections;
 };
 
 /* Starts zeroed. */
@@ -18,7 +19,7 @@ struct pulse {
 struct beat {
 	size_t processes;
 	int64_t collections, longest_ns, heap_bytes;
-	double share; /* Averaged over the processes. */
+	double share; /* Averaged over the processes. NAN if one of them hides collections. */
 };
 
 struct sink pulse_sink(struct pulse *pulse);

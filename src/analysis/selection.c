@@ -55,7 +55,8 @@ static bool wants_pid(const struct selection *selection, int64_t pid)
 
 static bool resolve(const struct moment *moment, const struct process *process, int64_t *ns)
 {
-	return !moment->kind || moment_resolve(moment, process->epoch_ns, process->end_ns, ns);
+	return !moment->kind || moment_resolve(moment, process->epoch_ns,
+					       measure_max(process->start_ns, process->end_ns), ns);
 }
 
 /* The runtime's own figures are for the whole run, and cannot be cut to a part of it. */
@@ -76,6 +77,8 @@ static void select_process(struct selector *selector, const struct process *proc
 {
 	const struct selection *selection = selector->selection;
 	struct stretch stretch = { .until_ns = INT64_MAX, .pid = process->pid };
+	bool open_ended = measured(process->start_ns) && !measured(process->end_ns);
+	int64_t end_ns = open_ended ? INT64_MAX : process->end_ns;
 
 	while (selector->by_id.count <= (size_t)process->id)
 		ARRAY_PUSH(selector->by_id)->pid = UNMEASURED;
@@ -83,14 +86,14 @@ static void select_process(struct selector *selector, const struct process *proc
 
 	if (wants_pid(selection, process->pid)) {
 		selector->met_pid = true;
-		selector->lacks_times |= narrows_time(selection) && !measured(process->end_ns);
+		selector->lacks_times |= narrows_time(selection) && !measured(end_ns);
 		selector->lacks_clock |= !resolve(&selection->since, process, &stretch.since_ns) ||
 					 !resolve(&selection->until, process, &stretch.until_ns);
 		stretch.selected = !narrows_time(selection) ||
 				   measure_max(stretch.since_ns, process->start_ns) <
-					   measure_min(stretch.until_ns, process->end_ns);
+					   measure_min(stretch.until_ns, end_ns);
 	}
-	stretch.cuts = stretch.since_ns > process->start_ns || stretch.until_ns < process->end_ns;
+	stretch.cuts = stretch.since_ns > process->start_ns || stretch.until_ns < end_ns;
 	selector->by_id.items[process->id] = stretch;
 	if (!stretch.selected)
 		return;

@@ -5,22 +5,29 @@
 
 #include "analysis/percentile.h"
 
-#define MOST_NOTES 10000
+/* Logs round their stamps to the millisecond, and a start is worked out from one. */
+#define STAMP_ERROR_NS (2 * NS_PER_MS)
+
+/* The times at which a process stood still: its pauses, or its safepoints. */
+struct standstills {
+	struct utilisation utilisation;
+	int64_t overhang_ns; /* Their time outside the process's start and end. */
+	int64_t last_end_ns;
+};
 
 struct entry {
 	struct figures figures;
-	struct utilisation utilisation;
+	struct standstills pauses, safepoints;
 	struct spill_list durations[GC_KIND_COUNT];
 	int64_t duration_counts[GC_KIND_COUNT], longest_ns[GC_KIND_COUNT];
 	struct totals totals[GC_KIND_COUNT];
-	int64_t overhang_ns; /* Pause time outside the process's start and end. */
 };
 
 struct summary {
 	struct utilisation_windows windows;
 	ARRAY(struct entry *) by_id; /* NULL for an id that never came. */
 	ARRAY(struct entry *) entries;
-	ARRAY(struct summary_note) notes;
+	struct notes notes;
 	struct spill_file spill;
 	struct figures total;
 	struct profile *profile;
@@ -47,14 +54,13 @@ void summary_destroy(struct summary *summary)
 		return;
 	ARRAY_FOR_EACH(entry, summary->entries) {
 		figures_deinit(&(*entry)->figures);
-		utilisation_deinit(&(*entry)->utilisation);
+		utilisation_deinit(&(*entry)->pauses.utilisation);
+		utilisation_deinit(&(*entry)->safepoints.utilisation);
 		for (size_t k = 0; k < GC_KIND_COUNT; k++)
 			spill_list_deinit(&(*entry)->durations[k]);
 		free(*entry);
 	}
-	ARRAY_FOR_EACH(note, summary->notes)
-		free(note->text);
-	free(summary->notes.items);
+	notes_deinit(&summary->notes);
 	free(summary->entries.items);
 	free(summary->by_id.items);
 	spill_file_deinit(&summary->spill);
@@ -72,19 +78,48 @@ static void take_process(struct summary *summary, const struct process *process)
 	if (!*entry) {
 		*entry = must_calloc(1, sizeof(**entry));
 		figures_init(&(*entry)->figures);
-		(*entry)->utilisation.windows_ns = summary->windows.ns;
-		(*entry)->utilisation.window_count = summary->windows.count;
+		(*entry)->pauses = (*entry)->safepoints = (struct standstills){
+			.utilisation = { .windows_ns = summary->windows.ns,
+					 .window_count = summary->windows.count,
+					 .stamp_error_ns = STAMP_ERROR_NS },
+			.last_end_ns = UNMEASURED,
+		};
 		*ARRAY_PUSH(summary->entries) = *entry;
 	}
 	process_deinit(&(*entry)->figures.process);
 	(*entry)->figures.process = process_copy(process);
 }
 
+static void add_standstill(struct standstills *standstills, const struct process *process,
+			   int64_t start_ns, int64_t wall_ns)
+{
+	int64_t end_ns = start_ns + wall_ns;
+
+	if (!measured(start_ns)) {
+		standstills->utilisation.unknown = true;
+		return;
+	}
+	/* It can straddle an edge of the time that --since and --until select. */
+	start_ns = measure_max(start_ns, process->start_ns);
+	if (process->ending && measured(process->end_ns))
+		end_ns = measure_min(end_ns, process->end_ns);
+	measure_add(&standstills->overhang_ns, wall_ns - measure_max(0, end_ns - start_ns));
+	standstills->last_end_ns = measure_max(standstills->last_end_ns, measure_checked(end_ns));
+	utilisation_add(&standstills->utilisation, start_ns, end_ns);
+}
+
+static void take_span(struct entry *entry, const struct span *span)
+{
+	if (!measured(span->wall_ns))
+		return;
+	figures_add_span(&entry->figures, span);
+	if (span->type == SPAN_GC_SAFEPOINT || span->type == SPAN_OTHER_SAFEPOINT)
+		add_standstill(&entry->safepoints, &entry->figures.process, span->start_ns,
+			       span->wall_ns);
+}
+
 static void take_pause(struct summary *summary, struct entry *entry, const struct pause *pause)
 {
-	const struct process *process = &entry->figures.process;
-	int64_t start_ns = pause->start_ns, end_ns = start_ns + pause->paused.wall_ns;
-
 	if (!measured(pause->paused.wall_ns))
 		return;
 	figures_add_pause(&entry->figures, pause);
@@ -92,16 +127,8 @@ static void take_pause(struct summary *summary, struct entry *entry, const struc
 	entry->duration_counts[pause->kind]++;
 	entry->longest_ns[pause->kind] =
 		measure_max(entry->longest_ns[pause->kind], pause->paused.wall_ns);
-	if (!measured(start_ns)) {
-		entry->utilisation.unknown = true;
-		return;
-	}
-	/* A pause can straddle an edge of the time that --since and --until select. */
-	start_ns = measure_max(start_ns, process->start_ns);
-	if (process->ending && measured(process->end_ns))
-		end_ns = measure_min(end_ns, process->end_ns);
-	measure_add(&entry->overhang_ns, pause->paused.wall_ns - measure_max(0, end_ns - start_ns));
-	utilisation_add(&entry->utilisation, start_ns, end_ns);
+	add_standstill(&entry->pauses, &entry->figures.process, pause->start_ns,
+		       pause->paused.wall_ns);
 }
 
 static void take_event(void *self, struct event event)
@@ -116,13 +143,12 @@ static void take_event(void *self, struct event event)
 		figures_add_collection(&summary->by_id.items[event.collection->process]->figures,
 				       event.collection);
 	else if (event.type == EVENT_SPAN)
-		figures_add_span(&summary->by_id.items[event.span->process]->figures, event.span);
+		take_span(summary->by_id.items[event.span->process], event.span);
 	else if (event.type == EVENT_TOTALS)
 		summary->by_id.items[event.totals->process]->totals[event.totals->kind] =
 			*event.totals;
-	else if (event.type == EVENT_NOTE && summary->notes.count < MOST_NOTES)
-		*ARRAY_PUSH(summary->notes) =
-			(struct summary_note){ event.note->process, must_strdup(event.note->text) };
+	else if (event.type == EVENT_NOTE)
+		notes_add(&summary->notes, event.note);
 	else
 		sink_send(profile_sink(summary->profile), event.type, event.any);
 }
@@ -173,6 +199,35 @@ static void settle_heap(struct figures *figures)
 			(double)figures->allocated_objects * NS_PER_S / (double)counted_ns;
 }
 
+/* Safepoints cover the pauses, so where there are any, they alone are the stopped time. */
+static void settle_stops(struct entry *entry)
+{
+	struct figures *figures = &entry->figures;
+	const struct safepoint_sum *safepoints = &figures->safepoints.all;
+	struct standstills *stops = safepoints->count ? &entry->safepoints : &entry->pauses;
+	int64_t sight = figures->process.sight;
+	bool known = (safepoints->count || sight & SEES_PAUSES) && !(sight & HIDES_ANYTHING);
+
+	figures->least_elapsed_ns =
+		measured(figures->process.end_ns)
+			? figures->elapsed_ns
+			: measure_difference(
+				  measure_max(stops->last_end_ns, figures->process.start_ns),
+				  figures->process.start_ns);
+	figures->out_of_order = stops->utilisation.out_of_order;
+	stops->utilisation.unknown |= !known;
+	for (size_t w = 0; w < stops->utilisation.window_count; w++)
+		figures->utilisation[w] =
+			utilisation_minimum(&stops->utilisation, w, figures->least_elapsed_ns);
+	if (!known || !(safepoints->count || sight & SEES_STOPS))
+		return;
+	figures->stopped.total_ns =
+		safepoints->count ? safepoints->total_ns : figures->all.paused.wall_ns;
+	figures->stopped.max_ns = safepoints->count ? safepoints->max_ns : figures->all.max_ns;
+	figures->stopped.within_ns =
+		measure_difference(figures->stopped.total_ns, stops->overhang_ns);
+}
+
 static void finish_entry(struct entry *entry)
 {
 	struct figures *figures = &entry->figures;
@@ -186,13 +241,10 @@ static void finish_entry(struct entry *entry)
 	for (size_t k = GC_KIND_MINOR; sight & SEES_KINDS && k < GC_KIND_COUNT; k++)
 		settle_zeroes(&figures->kinds[k], sight);
 	figures->paused_within_ns =
-		measure_difference(figures->all.paused.wall_ns, entry->overhang_ns);
-	entry->utilisation.unknown |= !(sight & SEES_PAUSES);
-	for (size_t w = 0; w < entry->utilisation.window_count; w++)
-		figures->utilisation[w] =
-			utilisation_minimum(&entry->utilisation, w, figures->elapsed_ns);
+		measure_difference(figures->all.paused.wall_ns, entry->pauses.overhang_ns);
+	settle_stops(entry);
 	settle_heap(figures);
-	figures_rank_causes(figures);
+	figures_rank(figures);
 }
 
 /* A kind of GC_KIND_COUNT stands for all kinds. */
@@ -259,8 +311,12 @@ void summary_finish(struct summary *summary)
 		finish_entry(*entry);
 		find_all_percentiles(summary, entry, 1, &(*entry)->figures);
 		figures_merge(&summary->total, &(*entry)->figures, entry == summary->entries.items);
+		/* After the merge, so that the total still has the others' counts as a lower bound.
+		 */
+		figures_withhold_hidden(&(*entry)->figures);
 	}
-	figures_rank_causes(&summary->total);
+	figures_withhold_hidden(&summary->total);
+	figures_rank(&summary->total);
 	profile_finish(summary->profile);
 	if (summary->entries.count > 1)
 		find_all_percentiles(summary, summary->entries.items, summary->entries.count,
@@ -275,6 +331,11 @@ size_t summary_process_count(const struct summary *summary)
 const struct figures *summary_process(const struct summary *summary, size_t index)
 {
 	return &summary->entries.items[index]->figures;
+}
+
+const struct figures *summary_process_with_id(const struct summary *summary, int64_t id)
+{
+	return &summary->by_id.items[id]->figures;
 }
 
 const struct figures *summary_total(const struct summary *summary)
@@ -292,7 +353,7 @@ struct utilisation_windows summary_windows(const struct summary *summary)
 	return summary->windows;
 }
 
-const struct summary_note *summary_note(const struct summary *summary, size_t index)
+const struct notes *summary_notes(const struct summary *summary)
 {
-	return index < summary->notes.count ? &summary->notes.items[index] : NULL;
+	return &summary->notes;
 }

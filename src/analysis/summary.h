@@ -2,15 +2,11 @@
 #pragma once
 
 #include "analysis/figures.h"
+#include "analysis/notes.h"
 #include "analysis/profile.h"
 #include "model/sink.h"
 
 struct summary;
-
-struct summary_note {
-	int64_t process; /* 0 if it is about no one process. */
-	char *text;
-};
 
 /* The lengths of window, ascending, for minimum mutator utilisation. */
 struct utilisation_windows {
@@ -32,8 +28,9 @@ void summary_finish(struct summary *summary);
 
 size_t summary_process_count(const struct summary *summary);
 const struct figures *summary_process(const struct summary *summary, size_t index);
+/* The id must be that of one of its processes. */
+const struct figures *summary_process_with_id(const struct summary *summary, int64_t id);
 const struct figures *summary_total(const struct summary *summary);
 const struct profile *summary_profile(const struct summary *summary);
 struct utilisation_windows summary_windows(const struct summary *summary);
-/* NULL past the last. */
-const struct summary_note *summary_note(const struct summary *summary, size_t index);
+const struct notes *summary_notes(const struct summary *summary);

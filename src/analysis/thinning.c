@@ -74,17 +74,24 @@ static void add_point(struct thinning *thinning, struct series wanted, struct po
 		thin(thinning);
 }
 
-static void count_length(struct thinning *thinning, int64_t process, int64_t ns)
+static void add_band(struct thinning *thinning, struct length_band part)
 {
-	int64_t key[] = { process, ns ? 1 + (int64_t)(log2((double)ns) * BANDS_PER_DOUBLING) : 0 };
+	const int64_t key[] = { part.process, part.band };
 	struct length_band *band = dictionary_find(&thinning->bands, key, sizeof(key));
 
 	if (!band) {
 		band = dictionary_add(&thinning->bands, key, sizeof(key), sizeof(*band));
-		*band = (struct length_band){ .process = process, .band = key[1] };
+		*band = (struct length_band){ .process = part.process, .band = part.band };
 	}
-	band->count++;
-	band->longest_ns = measure_max(band->longest_ns, ns);
+	band->count += part.count;
+	band->longest_ns = measure_max(band->longest_ns, part.longest_ns);
+}
+
+static void count_length(struct thinning *thinning, int64_t process, int64_t ns)
+{
+	int64_t band = ns ? 1 + (int64_t)(log2((double)ns) * BANDS_PER_DOUBLING) : 0;
+
+	add_band(thinning, (struct length_band){ process, band, 1, ns });
 }
 
 static void take_pause(struct thinning *thinning, const struct pause *pause)
@@ -131,6 +138,35 @@ struct sink thinning_sink(struct thinning *thinning)
 void thinning_finish(struct thinning *thinning)
 {
 	thin(thinning);
+}
+
+static int64_t id_if_kept(const struct dictionary *kept, int64_t id)
+{
+	return dictionary_find(kept, &id, sizeof(id)) ? id : 0;
+}
+
+struct thinning thinning_narrowed(const struct thinning *all, const struct dictionary *kept)
+{
+	struct thinning narrowed = { .interval_ns = all->interval_ns };
+
+	ARRAY_FOR_EACH(value, all->series.values) {
+		const struct series *series = *value;
+		struct series wanted = { .process = id_if_kept(kept, series->process),
+					 .track = series->track };
+
+		if (!wanted.process && series->track >= TRACK_HEAP_BYTES)
+			continue;
+		ARRAY_FOR_EACH(point, series->points)
+			add_point(&narrowed, wanted, *point);
+	}
+	ARRAY_FOR_EACH(value, all->bands.values) {
+		struct length_band band = *(const struct length_band *)*value;
+
+		band.process = id_if_kept(kept, band.process);
+		add_band(&narrowed, band);
+	}
+	thinning_finish(&narrowed);
+	return narrowed;
 }
 
 void thinning_deinit(struct thinning *thinning)

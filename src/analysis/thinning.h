@@ -48,4 +48,10 @@ struct sink thinning_sink(struct thinning *thinning);
 /* Call it once, after the last event. */
 void thinning_finish(struct thinning *thinning);
 
+/*
+ * A finished copy in which only some processes, whose ids are the keys of `kept`, have their own
+ * series. The others' pauses go together under process 0, and their heaps are left out.
+ */
+struct thinning thinning_narrowed(const struct thinning *all, const struct dictionary *kept);
+
 void thinning_deinit(struct thinning *thinning);

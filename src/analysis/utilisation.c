@@ -23,13 +23,21 @@ static void forget_old_spans(struct utilisation *utilisation)
 
 void utilisation_add(struct utilisation *utilisation, int64_t start_ns, int64_t end_ns)
 {
-	utilisation->unknown |= start_ns < utilisation->last_start_ns;
+	size_t count = utilisation->spans.count;
+	int64_t last_end_ns = count ? utilisation->spans.items[count - 1].end_ns : 0;
+	int64_t overlap_ns = last_end_ns - start_ns;
+
+	/* Lengths are exact where stamps are not, so the pause is moved and not cut. */
+	if (overlap_ns > 0 && overlap_ns <= utilisation->stamp_error_ns) {
+		start_ns += overlap_ns;
+		end_ns = measure_min(end_ns, MEASURE_MAX) + overlap_ns;
+	}
+	utilisation->out_of_order |= start_ns < utilisation->last_start_ns;
+	utilisation->unknown |= utilisation->out_of_order;
 	if (utilisation->unknown)
 		return;
 	utilisation->last_start_ns = start_ns;
-	if (utilisation->spans.count)
-		start_ns = measure_max(
-			start_ns, utilisation->spans.items[utilisation->spans.count - 1].end_ns);
+	start_ns = measure_max(start_ns, last_end_ns);
 	if (end_ns <= start_ns)
 		return;
 

@@ -17,11 +17,13 @@ struct paused_span {
 struct utilisation {
 	const int64_t *windows_ns; /* Ascending. */
 	size_t window_count;
+	int64_t stamp_error_ns; /* An overlap of up to this much comes from rounded time stamps. */
 	ARRAY(struct paused_span) spans;
 	size_t oldest[UTILISATION_MOST_WINDOWS];
 	int64_t worst_ns[UTILISATION_MOST_WINDOWS];
 	int64_t paused_ns; /* Overlapping pauses count once. */
 	int64_t last_start_ns;
+	bool out_of_order;
 	bool unknown; /* A pause had no time, or came out of order. */
 };
 

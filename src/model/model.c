@@ -107,6 +107,11 @@ bool process_is_slowed_by_hooks(const struct process *process)
 	       process->version && strverscmp(process->version, "3.3") < 0;
 }
 
+int64_t process_cpu_resolution_ns(const struct process *process)
+{
+	return text_equal(process->runtime, "jvm") ? 10 * NS_PER_MS : UNMEASURED;
+}
+
 const char *gc_kind_name(enum gc_kind kind)
 {
 	static const char *const names[GC_KIND_COUNT] = {

@@ -26,6 +26,7 @@ enum sight {
 	SEES_STOPS = 32, /* All the time that the program could not run, in a pause or not. */
 	HIDES_COLLECTIONS = 64, /* Some collections were not seen, and nobody knows how many. */
 	HIDES_WAITS = 128, /* Threads waited for each other before a pause, for an unknown time. */
+	HIDES_ANYTHING = HIDES_COLLECTIONS | HIDES_WAITS,
 };
 
 enum process_ending {
@@ -60,7 +61,7 @@ struct process {
 	const char *runtime, *version, *description;
 	const char *source; /* "agent", "probes", or the name of a log format. */
 	int64_t sight; /* A set of enum sight. */
-	int64_t start_ns, end_ns;
+	int64_t start_ns, end_ns; /* The end may be unknown although there is an ending. */
 	int64_t epoch_ns; /* The Unix time at zero. */
 	enum process_ending ending;
 	int64_t missed_collections, dropped_events;
@@ -100,9 +101,18 @@ struct pause {
 	const char *name; /* The runtime's, such as "Remark"; may be NULL. */
 };
 
-enum span_type { SPAN_CONCURRENT = 0, SPAN_STALL = 1, SPAN_TYPE_COUNT };
+enum span_type {
+	SPAN_CONCURRENT =
+		0, /* A phase that runs beside the program, until it ends or a pause comes. */
+	SPAN_STALL = 1, /* One thread waiting for memory. */
+	SPAN_GC_SAFEPOINT = 2, /* The program is stopped, from the request on. Pauses lie inside. */
+	SPAN_OTHER_SAFEPOINT = 3, /* The same, for an operation that is not GC. */
+	SPAN_REACHING_SAFEPOINT = 4, /* The first part of either: until the last thread stops. */
+	SPAN_CONCURRENT_RESUMED = 5, /* The last concurrent phase goes on after a pause. */
+	SPAN_TYPE_COUNT,
+};
 
-/* GC time that does not stop the world: a concurrent phase, or one thread waiting for memory. */
+/* A stretch of time that is not a pause. If a process has safepoints, they cover all its pauses. */
 struct span {
 	int64_t process;
 	enum span_type type;
@@ -143,6 +153,9 @@ void process_deinit(struct process *process);
 
 /* Before Ruby 3.3, any GC hook sends allocation down a slower path. */
 bool process_is_slowed_by_hooks(const struct process *process);
+
+/* The step in which a pause's CPU time is counted, if that is coarse. A pause under it has none. */
+int64_t process_cpu_resolution_ns(const struct process *process);
 
 /* NULL for an unknown kind. */
 const char *gc_kind_name(enum gc_kind kind);

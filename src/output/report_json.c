@@ -1,7 +1,8 @@
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "base/json.h"
-#include "output/causes.h"
 #include "output/label.h"
 #include "output/profile.h"
 #include "output/report.h"
@@ -92,6 +93,42 @@ static json_t *spans_json(const struct span_figures *spans)
 			 json_ms(spans->total_ns), "max_ms", json_ms(spans->max_ns));
 }
 
+static json_t *safepoint_sum_json(struct safepoint_sum sum)
+{
+	return json_pack("{so so so so}", "count", json_count(sum.count), "total_ms",
+			 json_ms(sum.total_ns), "reaching_ms", json_ms(sum.reaching_ns), "max_ms",
+			 json_ms(sum.count ? sum.max_ns : UNMEASURED));
+}
+
+static json_t *safepoints_json(const struct safepoint_figures *safepoints)
+{
+	if (!safepoints->all.count)
+		return json_null();
+
+	json_t *object = safepoint_sum_json(safepoints->all), *operations = json_array();
+	ARRAY_FOR_EACH(operation, safepoints->operations) {
+		json_t *entry = json_pack("{so}", "name", json_text(operation->name));
+
+		json_object_update_new(entry, safepoint_sum_json(operation->sum));
+		json_array_append_new(operations, entry);
+	}
+	json_put(object, "gc", safepoint_sum_json(safepoints->gc));
+	json_put(object, "other", safepoint_sum_json(safepoints->other));
+	json_put(object, "operations", operations);
+	return object;
+}
+
+static json_t *stopped_json(const struct figures *figures)
+{
+	if (!measured(figures->stopped.total_ns))
+		return json_null();
+	return json_pack("{so so so sb so}", "total_ms", json_ms(figures->stopped.total_ns),
+			 "max_ms", json_ms(figures->stopped.max_ns), "share",
+			 json_number(figures_stopped_share(figures)), "well_above_pauses",
+			 figures_stops_dominate(figures), "safepoints",
+			 safepoints_json(&figures->safepoints));
+}
+
 static json_t *account_json(const struct account *own)
 {
 	json_t *object = json_object();
@@ -156,17 +193,18 @@ static json_t *utilisation_json(const struct figures *figures, struct utilisatio
 	return array;
 }
 
-static json_t *causes_json(const struct figures *figures)
+static json_t *causes_json(const struct summary *summary, const struct figures *figures)
 {
 	json_t *array = json_array();
 
 	ARRAY_FOR_EACH(cause, figures->causes) {
-		struct cause_advice advice = cause_explain(&figures->process, cause->cause);
+		CLEANUP_FREE char *setting = NULL;
+		const char *words = report_explain_cause(summary, figures, cause, &setting);
 		json_t *object = json_object();
 
 		json_put(object, "cause", json_text(cause->cause));
-		json_put(object, "description", json_text(advice.words));
-		json_put(object, "setting", json_text(advice.setting));
+		json_put(object, "description", json_text(words));
+		json_put(object, "setting", json_text(setting));
 		json_put(object, "kind", json_text(gc_kind_name(cause->kind)));
 		json_put(object, "count", json_count(cause->collections));
 		json_put(object, "total_ms", json_ms(cause->paused_ns));
@@ -224,37 +262,83 @@ static json_t *put_figures(json_t *object, const struct figures *figures,
 	json_put(object, "gc_share", json_number(figures_share(figures)));
 	json_put(object, "collections", collections_json(figures));
 	json_put(object, "dropped_events", json_count(figures->process.dropped_events));
+	json_put(object, "lower_bounds", json_boolean(figures_are_incomplete(figures)));
 	put_times(object, &figures->all);
+	json_put(json_object_get(object, "pauses"), "cpu_resolution_ms",
+		 json_ms(process_cpu_resolution_ns(&figures->process)));
+	json_put(object, "stopped", stopped_json(figures));
 	json_put(object, "by_kind", kinds_json(figures));
-	json_put(object, "concurrent", spans_json(&figures->spans[SPAN_CONCURRENT]));
-	json_put(object, "stalls", spans_json(&figures->spans[SPAN_STALL]));
+	json_put(object, "concurrent", spans_json(&figures->concurrent));
+	json_put(object, "stalls", spans_json(&figures->stalls));
 	json_put(object, "own", account_json(&figures->process.account));
 	json_put(object, "heap", heap_json(figures));
 	json_put(object, "histogram",
 		 measured(figures->all.p50_ns) ? histogram_json(figures) : json_null());
 	json_put(object, "utilisation", utilisation_json(figures, summary_windows(summary)));
-	json_put(object, "causes", causes_json(figures));
+	json_put(object, "causes", causes_json(summary, figures));
 	json_put(object, "longest_pauses", longest_json(figures));
 	return object;
 }
 
-json_t *report_json(const struct summary *summary)
+json_t *report_process_json(const struct summary *summary, const struct figures *figures)
+{
+	json_t *object = json_object();
+
+	put_identity(object, &figures->process);
+	return put_figures(object, figures, summary);
+}
+
+json_t *report_json_with(const struct summary *summary, json_t *processes)
 {
 	CLEANUP(strings_clear) struct strings notes = { 0 };
-	json_t *processes = json_array();
 	json_t *total = json_null();
 
-	for (size_t i = 0; i < summary_process_count(summary); i++) {
-		const struct figures *figures = summary_process(summary, i);
-		json_t *object = json_object();
-
-		put_identity(object, &figures->process);
-		json_array_append_new(processes, put_figures(object, figures, summary));
-	}
 	if (summary_process_count(summary))
 		total = put_figures(json_object(), summary_total(summary), summary);
 	report_notes(summary, &notes);
 	return json_pack("{si so so so so}", "format", REPORT_FORMAT, "processes", processes,
 			 "total", total, "profile", profile_json(summary_profile(summary)), "notes",
 			 json_texts(&notes));
+}
+
+json_t *report_json(const struct summary *summary)
+{
+	json_t *processes = json_array();
+
+	for (size_t i = 0; i < summary_process_count(summary); i++)
+		json_array_append_new(processes,
+				      report_process_json(summary, summary_process(summary, i)));
+	return report_json_with(summary, processes);
+}
+
+/* As json_print prints it, without the last newline. Takes the value; the caller frees the text. */
+static char *printed(json_t *value)
+{
+	char *text = NULL;
+	size_t size;
+	FILE *out = must(open_memstream(&text, &size));
+
+	json_print(out, value);
+	fclose(out);
+	text[size - 1] = '\0';
+	return text;
+}
+
+void report_print_json(FILE *out, const struct summary *summary)
+{
+	CLEANUP_FREE char *frame = printed(report_json_with(summary, json_array()));
+	/* Only the format's number comes before the array of processes. */
+	const char *array_end = must(strchr(frame, ']'));
+	size_t count = summary_process_count(summary);
+
+	fwrite(frame, 1, (size_t)(array_end - frame), out);
+	for (size_t i = 0; i < count; i++) {
+		CLEANUP_FREE char *entry =
+			printed(report_process_json(summary, summary_process(summary, i)));
+
+		fputs(i ? "," : "", out);
+		for (char *rest = entry; rest;)
+			fprintf(out, "\n    %s", strsep(&rest, "\n"));
+	}
+	fprintf(out, "%s%s\n", count ? "\n  " : "", array_end);
 }

@@ -6,40 +6,102 @@
 
 #define NOTABLE_WAIT_NS (20 * NS_PER_MS)
 
-static int64_t pid_of(const struct summary *summary, int64_t id)
+/* Thirty workers with the same caveat get one line. `first` is the id of one of them, or 0. */
+static void add_shared_note(const struct summary *summary, int64_t first, int64_t sharers,
+			    const char *text, struct strings *notes)
 {
-	for (size_t i = 0; i < summary_process_count(summary); i++)
-		if (summary_process(summary, i)->process.id == id)
-			return summary_process(summary, i)->process.pid;
-	return UNMEASURED;
+	size_t count = summary_process_count(summary);
+	int64_t pid = first ? summary_process_with_id(summary, first)->process.pid : UNMEASURED;
+
+	if (!first || (size_t)sharers >= count)
+		strings_add(notes, text);
+	else if (sharers == 1 && measured(pid))
+		strings_take(notes, must_format("Process %" PRId64 ": %s", pid, text));
+	else
+		strings_take(notes, must_format("In %" PRId64 " of %zu processes: %s", sharers,
+						count, text));
 }
 
-static char *whose(const struct summary *summary, const struct summary_note *note)
-{
-	const struct summary_note *other;
-	size_t sharers = 0;
-
-	for (size_t i = 0; (other = summary_note(summary, i)); i++)
-		sharers += text_equal(other->text, note->text);
-	if (!note->process || sharers >= summary_process_count(summary))
-		return must_strdup("");
-	if (sharers == 1 && measured(pid_of(summary, note->process)))
-		return must_format("Process %" PRId64 ": ", pid_of(summary, note->process));
-	return must_format("In %zu of %zu processes: ", sharers, summary_process_count(summary));
-}
-
-/* Thirty workers with the same caveat get one line. */
 static void add_source_notes(const struct summary *summary, struct strings *notes)
 {
-	CLEANUP(strings_clear) struct strings told = { 0 };
-	const struct summary_note *note;
+	const struct notes *given = summary_notes(summary);
 
-	for (size_t i = 0; (note = summary_note(summary, i)); i++) {
-		if (strings_find(&told, note->text) < told.count)
-			continue;
-		CLEANUP_FREE char *prefix = whose(summary, note);
-		strings_add(&told, note->text);
-		strings_take(notes, must_format("%s%s", prefix, note->text));
+	ARRAY_FOR_EACH(value, given->by_text.values) {
+		const struct merged_note *note = *value;
+
+		add_shared_note(summary, note->process, note->process_count, note->text, notes);
+		if (note->similar_left_out)
+			strings_take(notes,
+				     must_format("Left out: %s like the last, with other numbers.",
+						 label_plural(note->similar_left_out, "more note",
+							      "more notes")
+							 .text));
+	}
+	if (given->left_out)
+		strings_take(
+			notes,
+			must_format("Left out: %s.",
+				    label_plural(given->left_out, "more note", "more notes").text));
+}
+
+static bool hides_collections(const struct figures *figures)
+{
+	return figures->process.sight & HIDES_COLLECTIONS;
+}
+
+static bool hides_waits(const struct figures *figures)
+{
+	return figures->process.sight & HIDES_WAITS;
+}
+
+static bool lacks_safepoints(const struct figures *figures)
+{
+	return text_equal(figures->process.runtime, "jvm") && figures->all.pauses > 0 &&
+	       !(figures->process.sight & SEES_STOPS) && !figures->safepoints.all.count;
+}
+
+static bool is_out_of_order(const struct figures *figures)
+{
+	return figures->out_of_order;
+}
+
+static bool lacks_end(const struct figures *figures)
+{
+	return figures->process.ending && measured(figures->process.start_ns) &&
+	       !measured(figures->process.end_ns);
+}
+
+static const struct {
+	bool (*applies)(const struct figures *figures);
+	const char *text;
+} limits[] = {
+	{ hides_collections,
+	  "Some collections could not be seen. Times and counts are lower bounds, and GC's share "
+	  "of the time and the utilisation are unknown." },
+	{ hides_waits, "The wait for other threads before a pause could not be seen, so the "
+		       "stopped time and the utilisation are unknown." },
+	{ lacks_safepoints, "The log has no safepoint lines, so the wait to begin a pause and "
+			    "stops that are not GC are not covered. To log them, use "
+			    "-Xlog:gc*,safepoint (JDK 8: -XX:+PrintGCApplicationStoppedTime)." },
+	{ is_out_of_order,
+	  "The time stamps of the pauses are out of order, so the utilisation is unknown." },
+	{ lacks_end, "The time of the exit was not seen, so the length of the run and GC's share "
+		     "of it are unknown." },
+};
+
+static void add_limit_notes(const struct summary *summary, struct strings *notes)
+{
+	for (size_t l = 0; l < ARRAY_SIZE(limits); l++) {
+		int64_t first = 0, sharers = 0;
+
+		for (size_t i = 0; i < summary_process_count(summary); i++) {
+			const struct figures *figures = summary_process(summary, i);
+
+			if (limits[l].applies(figures) && !sharers++)
+				first = figures->process.id;
+		}
+		if (sharers)
+			add_shared_note(summary, first, sharers, limits[l].text, notes);
 	}
 }
 
@@ -68,12 +130,9 @@ static void add_waiting_note(const struct figures *total, struct strings *notes)
 
 	if (text_equal(total->process.runtime, "ruby") && paused.cpu_ns > 0 &&
 	    paused.wall_ns - paused.cpu_ns > measure_max(paused.cpu_ns / 2, NOTABLE_WAIT_NS))
-		strings_take(
-			notes,
-			must_format(
-				"The pauses lasted %.1f times their CPU time: Ruby had to wait, "
-				"most likely for a core, a CPU quota or swapped memory.",
-				(double)paused.wall_ns / (double)paused.cpu_ns));
+		strings_take(notes, must_format("The pauses lasted %.1f times their CPU time: for "
+						"the rest, the collecting thread had to wait.",
+						(double)paused.wall_ns / (double)paused.cpu_ns));
 }
 
 void report_notes(const struct summary *summary, struct strings *notes)
@@ -88,13 +147,12 @@ void report_notes(const struct summary *summary, struct strings *notes)
 						      "collection", "collections")
 						 .text));
 	if (total->process.dropped_events > 0)
-		strings_take(
-			notes,
-			must_format("DROPPED: %s, because the recorder was stopped or could not "
-				    "keep up. Times and counts are lower bounds.",
-				    label_plural(total->process.dropped_events, "event", "events")
-					    .text));
+		strings_take(notes, must_format("DROPPED: %s. Times and counts are lower bounds.",
+						label_plural(total->process.dropped_events, "event",
+							     "events")
+							.text));
 	add_source_notes(summary, notes);
+	add_limit_notes(summary, notes);
 	add_edge_notes(total, notes);
 	add_waiting_note(total, notes);
 }

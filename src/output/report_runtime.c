@@ -48,7 +48,8 @@ static void print_account(struct document *document, const struct figures *total
 	const struct account *own = &total->process.account;
 	CLEANUP_FREE char *line = NULL;
 
-	if (!measured(own->collections))
+	/* What is hidden from us may be missing from the runtime's counters too. */
+	if (!measured(own->collections) || total->process.sight & HIDES_COLLECTIONS)
 		return;
 	sentence_add(&line, "%s own figures: %s",
 		     text_equal(total->process.runtime, "ruby") ? "Ruby's" : "The runtime's",

@@ -36,6 +36,9 @@ static void print_heading(struct document *document, const struct summary *summa
 	if (measured(total->elapsed_ns))
 		sentence_add(&line, ", %s%s", label_duration(total->elapsed_ns).text,
 			     count > 1 ? " added together" : " long");
+	else if (total->least_elapsed_ns > 0)
+		sentence_add(&line, ", at least %s%s", label_duration(total->least_elapsed_ns).text,
+			     count > 1 ? " added together" : " long");
 	document_paragraph(document, "%s.", line);
 }
 
@@ -44,7 +47,7 @@ static void print_share(struct document *document, const struct figures *total)
 	const char *bound = figures_are_incomplete(total) ? "at least " : "";
 	CLEANUP_FREE char *line = NULL;
 
-	if (!measured(total->all.paused.wall_ns)) {
+	if (!measured(total->all.paused.wall_ns) || (*bound && !total->all.pauses)) {
 		document_title(document, "GC's pause time is unknown.");
 		return;
 	}
@@ -65,6 +68,10 @@ static void print_share(struct document *document, const struct figures *total)
 	if (total->paused_within_ns != total->all.paused.wall_ns)
 		sentence_add(&line, " (%s ms with their parts outside it)",
 			     label_ms(total->all.paused.wall_ns).text);
+	else if (measured(total->all.paused.cpu_ns) &&
+		 measured(process_cpu_resolution_ns(&total->process)))
+		sentence_add(&line, " (about %" PRId64 " ms of CPU time)",
+			     total->all.paused.cpu_ns / NS_PER_MS);
 	else if (measured(total->all.paused.cpu_ns))
 		sentence_add(
 			&line, " (%s ms of CPU time)",
@@ -129,20 +136,22 @@ static void print_kinds(struct document *document, const struct figures *total)
 	table_print(document, &table);
 }
 
+static void add_span_row(struct table *table, const char *name, struct span_figures spans)
+{
+	if (!spans.count)
+		return;
+	table_text(table, name);
+	table_label(table, label_count(spans.count));
+	table_label(table, label_ms(spans.total_ns));
+	table_label(table, label_ms(spans.max_ns));
+}
+
 static void print_spans(struct document *document, const struct figures *total)
 {
-	static const char *const names[SPAN_TYPE_COUNT] = { "concurrent phases",
-							    "allocation stalls" };
 	struct table table = table_with("lrrr", "Not pauses|count|total ms|max ms");
 
-	for (size_t type = 0; type < SPAN_TYPE_COUNT; type++) {
-		if (!total->spans[type].count)
-			continue;
-		table_text(&table, names[type]);
-		table_label(&table, label_count(total->spans[type].count));
-		table_label(&table, label_ms(total->spans[type].total_ns));
-		table_label(&table, label_ms(total->spans[type].max_ns));
-	}
+	add_span_row(&table, "concurrent phases", total->concurrent);
+	add_span_row(&table, "allocation stalls", total->stalls);
 	table_print(document, &table);
 }
 
@@ -199,15 +208,16 @@ static void print_spread(struct document *document, const struct summary *summar
 	struct utilisation_windows windows = summary_windows(summary);
 	CLEANUP_FREE char *line = NULL;
 
-	if (!measured(all->p50_ns)) {
-		if (all->max_ns > 0)
-			document_item(document, "Longest pause: %s.",
-				      pause_length(all->max_ns).text);
+	if (measured(all->p50_ns))
+		document_item(document, "Pauses: p50 %s, p90 %s, p99 %s, max %s.",
+			      pause_length(all->p50_ns).text, pause_length(all->p90_ns).text,
+			      pause_length(all->p99_ns).text, pause_length(all->max_ns).text);
+	else if (all->max_ns > 0)
+		document_item(document, "Longest pause: %s.", pause_length(all->max_ns).text);
+	if (!figures_stops_dominate(total))
+		report_print_stopped_item(document, total);
+	if (!measured(all->p50_ns) && !total->safepoints.all.count)
 		return;
-	}
-	document_item(document, "Pauses: p50 %s, p90 %s, p99 %s, max %s.",
-		      pause_length(all->p50_ns).text, pause_length(all->p90_ns).text,
-		      pause_length(all->p99_ns).text, pause_length(all->max_ns).text);
 	for (size_t w = 0; w < windows.count; w++)
 		if (isfinite(total->utilisation[w]))
 			sentence_add(&line, "%s%s of %g ms", line ? ", " : "",
@@ -226,25 +236,26 @@ static bool knows_causes(const struct figures *total)
 	return false;
 }
 
-static void print_causes(struct document *document, const struct figures *total)
+static void print_causes(struct document *document, const struct summary *summary)
 {
+	const struct figures *total = summary_total(summary);
 	struct table table = table_with("llrrl", "Cause|kind|count|paused ms|governed by");
 	struct cause_figures rest = { .paused_ns = UNMEASURED };
 
 	table.uncut = true;
 	ARRAY_FOR_EACH(cause, total->causes) {
-		struct cause_advice advice = cause_explain(&total->process, cause->cause);
+		CLEANUP_FREE char *setting = NULL;
 
 		if (cause >= total->causes.items + SHOWN_CAUSES) {
 			rest.collections += cause->collections;
 			measure_add(&rest.paused_ns, cause->paused_ns);
 			continue;
 		}
-		table_text(&table, advice.words);
+		table_text(&table, report_explain_cause(summary, total, cause, &setting));
 		table_text(&table, gc_kind_name(cause->kind));
 		table_label(&table, label_count(cause->collections));
 		table_label(&table, label_ms(cause->paused_ns));
-		table_text(&table, advice.setting);
+		table_text(&table, setting);
 	}
 	if (rest.collections) {
 		table_cell(&table, "%zu more", total->causes.count - SHOWN_CAUSES);
@@ -274,6 +285,8 @@ static void print_longest(struct document *document, const struct summary *summa
 	for (size_t i = 0; i < total->longest.count && i < SHOWN_PAUSES; i++) {
 		const struct long_pause *entry = &total->longest.items[i];
 		const struct pause *pause = &entry->pause;
+		const struct process *process =
+			&summary_process_with_id(summary, pause->process)->process;
 
 		table_label(&table, label_ms(pause->paused.wall_ns));
 		table_label(&table, label_time_of_day(entry->epoch_ns, pause->start_ns));
@@ -286,8 +299,8 @@ static void print_longest(struct document *document, const struct summary *summa
 		table_cell(&table, measured(entry->number) ? "%" PRId64 : "", entry->number);
 		table_text(&table, gc_kind_name(pause->kind));
 		table_text(&table, phase_words(pause));
-		table_text(&table, entry->cause ? cause_explain(&total->process, entry->cause).words
-						: NULL);
+		table_text(&table,
+			   entry->cause ? cause_explain(process, entry->cause).words : NULL);
 	}
 	table_print(document, &table);
 }
@@ -304,8 +317,10 @@ static void print_processes(struct document *document, const struct summary *sum
 
 		table_cell(&table, measured(process->pid) ? "%" PRId64 : "", process->pid);
 		table_label(&table, label_time_of_day(process->epoch_ns, process->start_ns));
-		table_cell(&table, measured(figures->elapsed_ns) ? "%.3f" : "",
-			   (double)figures->elapsed_ns / NS_PER_S);
+		if (measured(figures->elapsed_ns))
+			table_cell(&table, "%.3f", (double)figures->elapsed_ns / NS_PER_S);
+		else
+			table_text(&table, process->ending ? LABEL_UNKNOWN : NULL);
 		table_label(&table, label_count(figures->all.collections));
 		table_label(&table, label_count(figures->kinds[GC_KIND_MAJOR].collections));
 		table_label(&table,
@@ -355,26 +370,30 @@ void report_print(struct document *document, const struct summary *summary)
 	const struct figures *total = summary_total(summary);
 
 	if (!summary_process_count(summary)) {
-		document_paragraph(document,
-				   "No supported runtime showed up, so nothing was measured. "
-				   "pausewatch records CRuby from 3.1, JVMs from JDK 9, and a GHC "
-				   "program that is the command itself. It reaches the first two "
-				   "through RUBYOPT and JDK_JAVA_OPTIONS, so a command that clears "
-				   "its environment (sudo, env -i, a container) hides them. For Go "
-				   "and V8, `pausewatch report` reads the log.");
+		document_paragraph(
+			document,
+			"No supported runtime showed up, so nothing was measured. "
+			"pausewatch records CRuby from 3.1, JVMs from JDK 9, and a GHC "
+			"program that is the command itself. The first two must inherit "
+			"our RUBYOPT or Java options through the environment. For Go and V8, "
+			"`pausewatch report` reads the log.");
 		print_notes(document, summary);
 		return;
 	}
 	print_heading(document, summary);
+	if (figures_stops_dominate(total))
+		report_print_stopped_title(document, total);
 	print_share(document, total);
 	print_highest_share(document, summary);
+	if (figures_stops_dominate(total))
+		report_print_safepoints(document, total);
 	print_kinds(document, total);
 	print_spans(document, total);
 	print_spread(document, summary);
 	report_print_runtime(document, summary);
 	print_histogram(document, total);
 	if (knows_causes(total))
-		print_causes(document, total);
+		print_causes(document, summary);
 	print_longest(document, summary);
 	if (summary_process_count(summary) > 1)
 		print_processes(document, summary);

@@ -1,5 +1,6 @@
 #include "logs/jvm/fields.h"
 
+#include <stdio.h>
 #include <time.h>
 
 void jvm_copy_name(char name[JVM_NAME_SIZE], const char *start, const char *end)
@@ -105,7 +106,7 @@ static bool names_a_kind_of_pause(const char *text)
 	for (size_t i = 0; i < sizeof(kinds) / sizeof(*kinds); i++)
 		if (jvm_starts_with(text, kinds[i]))
 			return true;
-	return *text >= 'a' && *text <= 'z';
+	return (*text >= 'a' && *text <= 'z') || jvm_starts_with(text, "Evacuation Failure");
 }
 
 void jvm_find_cause(const char *start, const char *end, char cause[JVM_NAME_SIZE])
@@ -122,6 +123,24 @@ void jvm_find_cause(const char *start, const char *end, char cause[JVM_NAME_SIZE
 			return;
 		}
 	}
+}
+
+int64_t jvm_cpu_time(const char *text)
+{
+	int64_t user_ns, system_ns;
+
+	if (!scan_decimal(&text, NS_PER_S, &user_ns, NULL) ||
+	    !(scan_text(&text, "s Sys=") || scan_text(&text, " sys=")) ||
+	    !scan_decimal(&text, NS_PER_S, &system_ns, NULL) || !*text)
+		return UNMEASURED;
+	return measure_checked(user_ns + system_ns) ?: UNMEASURED;
+}
+
+void jvm_add_detail(char name[JVM_NAME_SIZE], const char *detail)
+{
+	size_t length = strlen(name);
+
+	snprintf(name + length, JVM_NAME_SIZE - length, length ? " (%s)" : "%s", detail);
 }
 
 bool jvm_stamp_position(struct jvm_stamp stamp, int64_t *position)

@@ -37,5 +37,11 @@ bool jvm_scan_sizes(const char **at, struct jvm_sizes *sizes);
 /* The first of the words in parentheses that is not the name of a kind of pause; or "". */
 void jvm_find_cause(const char *start, const char *end, char cause[JVM_NAME_SIZE]);
 
+/* The sum of "0.01s Sys=0.00s" or "0.01 sys=0.00". Unmeasured if it was rounded to 0. */
+int64_t jvm_cpu_time(const char *text);
+
+/* Appends " (DETAIL)" to a name, or gives an empty name the detail alone. */
+void jvm_add_detail(char name[JVM_NAME_SIZE], const char *detail);
+
 /* For putting files in order. */
 bool jvm_stamp_position(struct jvm_stamp stamp, int64_t *position);

@@ -143,8 +143,7 @@ static bool recognises(struct line line)
 	int64_t number, position;
 
 	if (is_header(line.text) || starts_heap_summary(line.text) ||
-	    announces_rotation(line.text) ||
-	    strstr(line.text, "Total time for which application threads were stopped: "))
+	    announces_rotation(line.text) || strstr(line.text, JVM_STOPPED_WORDS))
 		return true;
 	return event && (jvm_stamp_position(stamp_before(line.text, event, &number), &position) ||
 			 strstr(event, " secs]") || jvm_starts_with(event, "[GC pause ") ||
@@ -226,6 +225,9 @@ static void refine_pause(struct jdk8 *state, const char *at)
 		{ "[CMS", "Full" },
 	};
 
+	if (jvm_starts_with(at, "(to-space "))
+		state->pause.failure = "To-space exhausted";
+	state->pause.starts_marking |= jvm_starts_with(at, "(initial-mark)");
 	for (size_t i = 0; i < sizeof(signs) / sizeof(*signs); i++) {
 		if (jvm_starts_with(at, signs[i][0]) && !strcmp(state->pause.name, "Young")) {
 			name_pause(state, signs[i][1]);
@@ -251,11 +253,10 @@ static const char *parse_message(struct log *log, struct jdk8 *state, const char
 	event.wall_ns = wall_ns;
 
 	if (!strcmp(event.name, "concurrent-mark-start")) {
-		event.kind = GC_KIND_MAJOR;
-		event.heap = "old";
-		jvm_begin_cycle(&state->tracker, &event);
+		jvm_begin_marking(&state->tracker, &event);
 	} else if (!strcmp(event.name, "concurrent-mark-abort")) {
-		jvm_end_cycle(&state->tracker, &event, false);
+		state->tracker.major.aborted = true;
+		jvm_end_cycle(&state->tracker, &event, true);
 	} else if (measured(wall_ns) && !is_pause) {
 		jvm_phase(&state->tracker, &event);
 		if (!strcmp(event.name, "CMS-concurrent-reset"))
@@ -269,6 +270,10 @@ static const char *parse_message(struct log *log, struct jdk8 *state, const char
 
 static void open_bracket(struct log *log, struct jdk8 *state, const char *line, const char *at)
 {
+	const char *times = at;
+
+	if (state->awaits_sizes && scan_text(&times, "[Times: user="))
+		state->pause.cpu_ns = jvm_cpu_time(times);
 	if (opens_pause(at)) {
 		if (state->depth == 1 && state->may_hold_scavenge)
 			state->may_hold_scavenge = false;
@@ -312,6 +317,22 @@ static void parse_brackets(struct log *log, struct jdk8 *state, const char *line
 		else if (state->depth == 1 && is_digit(*at) && (at == line || at[-1] == ' '))
 			jvm_scan_sizes(&(const char *){ at }, &state->pause.sizes);
 	}
+}
+
+static void parse_safepoint(struct log *log, struct jdk8 *state, const char *line, const char *at)
+{
+	struct jvm_safepoint safepoint;
+	struct jvm_stamp stamp = stamp_before(line, at, &(int64_t){ 0 });
+
+	if (!jvm_scan_safepoint(at, &safepoint)) {
+		log_not_understood(log);
+		return;
+	}
+	send_pause(state);
+	jvm_enter_run(&state->tracker, log, stamp, ADVICE);
+	if (state->tracker.has_header)
+		jvm_saw_header(&state->tracker, stamp);
+	jvm_safepoint(&state->tracker, &safepoint, stamp);
 }
 
 static void parse_header(struct log *log, struct jdk8 *state, const char *text)
@@ -360,6 +381,10 @@ static void parse_line(struct log *log, void *context, struct line line)
 		parse_flags(&state->tracker, line.text);
 	else
 		parse_brackets(log, state, line.text);
+
+	const char *stopped = strstr(line.text, JVM_STOPPED_WORDS);
+	if (stopped)
+		parse_safepoint(log, state, line.text, stopped);
 }
 
 static void finish(struct log *log, void *context)

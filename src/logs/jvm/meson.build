@@ -1,1 +1,1 @@
-logs_sources += files('decorators.c', 'fields.c', 'jdk8.c', 'tracker.c', 'unified.c')
+logs_sources += files('decorators.c', 'fields.c', 'gc_ids.c', 'jdk8.c', 'pause_history.c', 'safepoints.c', 'tracker.c', 'unified.c')

@@ -32,6 +32,7 @@ struct jvm_event jvm_event_new(int64_t number)
 	return (struct jvm_event){ .number = number,
 				   .start_ns = UNMEASURED,
 				   .wall_ns = UNMEASURED,
+				   .cpu_ns = UNMEASURED,
 				   .sizes = JVM_NO_SIZES };
 }
 
@@ -54,10 +55,64 @@ static void extend(struct collection *collection, const struct jvm_event *event)
 			collection->end_ns, event->start_ns + measure_max(event->wall_ns, 0)));
 }
 
+static struct collection new_collection(struct jvm_tracker *tracker, const struct jvm_event *event)
+{
+	struct collection collection = log_run_new_collection(&tracker->run);
+
+	collection.number = event->number;
+	collection.kind = event->kind;
+	collection.heap = event->kind == GC_KIND_MINOR ? "young" : event->heap;
+	collection.start_ns = event->start_ns;
+	return collection;
+}
+
+static void send_pause(struct jvm_tracker *tracker, struct jvm_cycle *cycle,
+		       const struct jvm_event *event)
+{
+	struct pause pause = pause_new(tracker->run.process.id);
+	const char *words = strstr(event->name, " (");
+	char name[JVM_NAME_SIZE];
+
+	jvm_copy_name(name, event->name, words ? words : event->name + strlen(event->name));
+	pause.name = jvm_starts_with(event->name, "Young (Mixed)") ? "Mixed" : name;
+	pause.start_ns = event->start_ns;
+	pause.paused = (struct cost){ event->wall_ns, event->cpu_ns };
+	if (cycle) {
+		log_run_pause(&tracker->run, &cycle->collection, &pause);
+		return;
+	}
+
+	struct collection collection = new_collection(tracker, event);
+	collection.cause = event->cause[0] ? event->cause : NULL;
+	take_sizes(&collection, event->sizes);
+	log_run_pause(&tracker->run, &collection, &pause);
+	log_run_collection(&tracker->run, &collection);
+}
+
+static void send_held_pause(struct jvm_tracker *tracker)
+{
+	if (tracker->held.waiting)
+		send_pause(tracker, tracker->held.cycle, &tracker->held.event);
+	tracker->held.waiting = false;
+}
+
+/* A cycle's own thread can log between a pause and its CPU time. */
+static void settle_pause_before(struct jvm_tracker *tracker, const struct jvm_cycle *cycle)
+{
+	if (!tracker->saw_cpu || tracker->held.cycle == cycle)
+		send_held_pause(tracker);
+}
+
 static void close_cycle(struct jvm_tracker *tracker, struct jvm_cycle *cycle, bool completed)
 {
+	settle_pause_before(tracker, cycle);
 	if (!cycle->open)
 		return;
+	/* It collected nothing, and the full collection that ended it is counted by itself. */
+	if (cycle->aborted) {
+		cycle->collection.kind = GC_KIND_UNKNOWN;
+		strcpy(cycle->cause, "Concurrent Mark Abort");
+	}
 	if (!completed && !cycle->may_be_over && cycle->collection.extent == EXTENT_WHOLE)
 		cycle->collection.extent = EXTENT_UNFINISHED;
 	cycle->collection.cause = cycle->cause[0] ? cycle->cause : NULL;
@@ -77,18 +132,26 @@ void jvm_end_run(struct jvm_tracker *tracker)
 
 	if (!tracker->running)
 		return;
+	send_held_pause(tracker);
 	close_cycles(tracker);
+	jvm_safepoints_end(&tracker->safepoints, &tracker->history, run);
+	gc_ids_end(&tracker->ids);
+	if (tracker->ids.counting && (tracker->saw_pause || tracker->saw_cycle))
+		run->process.missed_collections = tracker->ids.missing;
 	if (!tracker->saw_pause) {
 		bool never_collected = tracker->has_header && !tracker->saw_gc;
 
 		if (!never_collected)
-			run->process.sight = tracker->saw_cycle ? SEES_COLLECTIONS | SEES_KINDS : 0;
+			run->process.sight &=
+				SEES_STOPS |
+				(tracker->saw_cycle ? SEES_COLLECTIONS | SEES_KINDS : 0);
 		log_run_note(run, "This log holds no pauses. %s with %s.",
 			     never_collected ? "If the JVM did collect, log them"
 					     : "To see them, run Java",
 			     tracker->advice);
 	}
 	log_run_end(run);
+	pause_history_deinit(&tracker->history);
 	*tracker = (struct jvm_tracker){ 0 };
 }
 
@@ -151,17 +214,6 @@ void jvm_set_collector(struct jvm_tracker *tracker, const char *name)
 	tracker->run.process.description = tracker->collector;
 }
 
-static struct collection new_collection(struct jvm_tracker *tracker, const struct jvm_event *event)
-{
-	struct collection collection = log_run_new_collection(&tracker->run);
-
-	collection.number = event->number;
-	collection.kind = event->kind;
-	collection.heap = event->kind == GC_KIND_MINOR ? "young" : event->heap;
-	collection.start_ns = event->start_ns;
-	return collection;
-}
-
 struct jvm_cycle *jvm_find_cycle(struct jvm_tracker *tracker, int64_t number)
 {
 	if (tracker->minor.open && tracker->minor.collection.number == number)
@@ -178,8 +230,20 @@ struct jvm_cycle *jvm_begin_cycle(struct jvm_tracker *tracker, const struct jvm_
 	close_cycle(tracker, cycle, false);
 	*cycle = (struct jvm_cycle){ .open = true, .collection = new_collection(tracker, event) };
 	memcpy(cycle->cause, event->cause, sizeof(cycle->cause));
+	cycle->paused_before_ns = tracker->paused_ns;
 	tracker->saw_gc = tracker->saw_cycle = true;
 	return cycle;
+}
+
+struct jvm_cycle *jvm_begin_marking(struct jvm_tracker *tracker, struct jvm_event *event)
+{
+	event->kind = GC_KIND_MAJOR;
+	event->heap = "old";
+	strcpy(event->cause, JVM_MARKING_CYCLE);
+	if (tracker->marking_cause[0])
+		jvm_add_detail(event->cause, tracker->marking_cause);
+	tracker->marking_cause[0] = '\0';
+	return jvm_begin_cycle(tracker, event);
 }
 
 void jvm_end_cycle(struct jvm_tracker *tracker, const struct jvm_event *event, bool completed)
@@ -194,19 +258,23 @@ void jvm_end_cycle(struct jvm_tracker *tracker, const struct jvm_event *event, b
 	close_cycle(tracker, cycle, completed);
 }
 
-static void send_pause(struct jvm_tracker *tracker, struct collection *collection,
-		       const struct jvm_event *event)
+static void hold_pause(struct jvm_tracker *tracker, struct jvm_cycle *cycle,
+		       const struct jvm_event *pause)
 {
-	struct pause pause = pause_new(tracker->run.process.id);
-	const char *words = strstr(event->name, " (");
-	char name[JVM_NAME_SIZE];
-
-	jvm_copy_name(name, event->name, words ? words : event->name + strlen(event->name));
-	pause.name = jvm_starts_with(event->name, "Young (Mixed)") ? "Mixed" : name;
-	pause.start_ns = event->start_ns;
-	pause.paused.wall_ns = event->wall_ns;
-	log_run_pause(&tracker->run, collection, &pause);
+	jvm_safepoints_make_room(&tracker->safepoints, &tracker->history, &tracker->run);
+	pause_history_add(&tracker->history,
+			  (struct past_pause){ pause->number, pause->start_ns, pause->wall_ns });
+	measure_add(&tracker->paused_ns, pause->wall_ns);
 	tracker->saw_gc = tracker->saw_pause = true;
+	/* One line has the CPU time of both. It goes to the full collection, which took most of it.
+	 */
+	if (pause->encloses_last) {
+		send_pause(tracker, cycle, pause);
+		return;
+	}
+	tracker->held.waiting = true;
+	tracker->held.event = *pause;
+	tracker->held.cycle = cycle;
 }
 
 static void pause_in_cycle(struct jvm_tracker *tracker, struct jvm_event *pause, bool opens)
@@ -223,8 +291,9 @@ static void pause_in_cycle(struct jvm_tracker *tracker, struct jvm_event *pause,
 	}
 	cycle->may_be_over = jvm_starts_with(pause->name, "Final ") &&
 			     !jvm_starts_with(pause->name, "Final Mark");
+	cycle->cleaned_up |= jvm_starts_with(pause->name, "Cleanup");
 	take_sizes(&cycle->collection, pause->sizes);
-	send_pause(tracker, &cycle->collection, pause);
+	hold_pause(tracker, cycle, pause);
 }
 
 bool jvm_pause(struct jvm_tracker *tracker, struct jvm_event *pause)
@@ -235,6 +304,8 @@ bool jvm_pause(struct jvm_tracker *tracker, struct jvm_event *pause)
 		type++;
 	if (!type->name)
 		return false;
+	if (!pause->encloses_last)
+		send_held_pause(tracker);
 	if (pause->kind == GC_KIND_UNKNOWN)
 		pause->kind = strstr(pause->name, "(Young)") ? GC_KIND_MINOR : type->kind;
 	if (strstr(pause->name, "(Old)"))
@@ -245,23 +316,72 @@ bool jvm_pause(struct jvm_tracker *tracker, struct jvm_event *pause)
 	}
 	if (type->role == ROLE_REPLACES_CYCLE) {
 		close_cycles(tracker);
-		pause->cause[0] = '\0';
+		strcpy(pause->cause, "Degenerated GC");
 	}
-
-	struct collection collection = new_collection(tracker, pause);
-	collection.cause = pause->cause[0] ? pause->cause : NULL;
-	take_sizes(&collection, pause->sizes);
-	send_pause(tracker, &collection, pause);
-	log_run_collection(&tracker->run, &collection);
+	if (pause->starts_marking)
+		memcpy(tracker->marking_cause, pause->cause, sizeof(pause->cause));
+	if (pause->failure)
+		jvm_add_detail(pause->cause, pause->failure);
+	/* Plain -Xlog:gc has no line for the abort that a full collection brings about. */
+	if (tracker->major.logged_whole && !tracker->major.cleaned_up &&
+	    jvm_starts_with(pause->name, "Full"))
+		tracker->major.aborted = true;
+	hold_pause(tracker, NULL, pause);
 	return true;
+}
+
+void jvm_pause_cpu_time(struct jvm_tracker *tracker, int64_t number, int64_t cpu_ns)
+{
+	struct jvm_event *pause = &tracker->held.event;
+
+	tracker->saw_cpu = tracker->running;
+	if (!tracker->held.waiting || (number != pause->number && number + 1 != pause->number))
+		return;
+	pause->cpu_ns = cpu_ns;
+	send_held_pause(tracker);
+}
+
+void jvm_safepoint(struct jvm_tracker *tracker, struct jvm_safepoint *safepoint,
+		   struct jvm_stamp stamp)
+{
+	send_held_pause(tracker);
+	safepoint->start_ns = jvm_time_before(tracker, stamp, safepoint->wall_ns);
+	/* In old versions the line has no stamp, but it follows its pause at once. */
+	if (!measured(safepoint->start_ns) && measured(tracker->run.process.end_ns))
+		safepoint->start_ns =
+			measure_max(0, tracker->run.process.end_ns - safepoint->wall_ns);
+	jvm_safepoints_add(&tracker->safepoints, &tracker->history, &tracker->run, safepoint);
+	tracker->saw_gc |= tracker->safepoints.saw_gc;
+}
+
+void jvm_saw_number(struct jvm_tracker *tracker, int64_t number)
+{
+	struct log_run *run = &tracker->run;
+
+	gc_ids_saw(&tracker->ids, number);
+	if (tracker->ids.missing > measure_max(run->process.missed_collections, 0) &&
+	    tracker->saw_pause) {
+		run->process.missed_collections = tracker->ids.missing;
+		run->announced = false;
+	}
 }
 
 void jvm_phase(struct jvm_tracker *tracker, const struct jvm_event *phase)
 {
 	struct jvm_cycle *cycle = jvm_find_cycle(tracker, phase->number);
+	struct span span = { .start_ns = phase->start_ns,
+			     .wall_ns = phase->wall_ns,
+			     .name = phase->name };
+	bool whole_cycle = jvm_starts_with(phase->name, JVM_MARKING_CYCLE) ||
+			   jvm_starts_with(phase->name, "Concurrent Cycle");
 
 	tracker->saw_gc = true;
-	log_run_span(&tracker->run, SPAN_CONCURRENT, phase->start_ns, phase->wall_ns, phase->name);
+	/* Without stamps, the order of the lines shows which pauses fell in a cycle. */
+	if (whole_cycle && cycle && !measured(span.start_ns))
+		span.wall_ns = measure_max(
+			0, span.wall_ns - (tracker->paused_ns - cycle->paused_before_ns));
+	pause_history_send_phase(&tracker->history, &tracker->run, &span,
+				 whole_cycle ? UNMEASURED : phase->number);
 	if (!cycle)
 		return;
 	cycle->has_phases = true;

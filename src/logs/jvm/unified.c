@@ -15,6 +15,8 @@ struct unified {
 	int64_t highest_number;
 	int64_t header_pid_or_thread;
 	int64_t full_number, full_ns; /* Of the last pause, if that was a full collection. */
+	int64_t exhausted_number; /* Of the last collection that logged "To-space exhausted". */
+	char operation[JVM_NAME_SIZE]; /* Before JDK 13, a safepoint's has a line of its own. */
 };
 
 enum subject { SUBJECT_NONE, SUBJECT_PAUSE, SUBJECT_PHASE, SUBJECT_G1_CYCLE, SUBJECT_Z_CYCLE };
@@ -118,7 +120,7 @@ static void enter_run(struct log *log, struct unified *state, const struct decor
 {
 	if (jvm_enter_run(&state->tracker, log, decorators->stamp, ADVICE)) {
 		state->highest_number = state->full_number = UNMEASURED;
-		state->header_pid_or_thread = UNMEASURED;
+		state->header_pid_or_thread = state->exhausted_number = UNMEASURED;
 	}
 	state->decorated = decorators->any;
 	if (measured(decorators->pid))
@@ -170,10 +172,26 @@ static bool shows_restart(struct unified *state, const struct jvm_event *event)
 	return !event->number && state->highest_number > 0 && !jvm_find_cycle(&state->tracker, 0);
 }
 
-static void take_number(struct unified *state, const struct decorators *decorators, int64_t number)
+/* A line of a long cycle is no such sign: later ids may have been given out before the log began.
+ */
+static bool has_newest_number(const struct jvm_event *event)
+{
+	static const char *const names[] = {
+		"Young", "Full", "Mixed", "Init Mark", "Garbage Collection", "Minor Collection"
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		if (jvm_starts_with(event->name, names[i]))
+			return true;
+	return jvm_starts_with(event->name, "Major Collection") &&
+	       !measured(event->sizes.after_bytes);
+}
+
+static void take_number(struct unified *state, const struct decorators *decorators,
+			const struct jvm_event *event)
 {
 	struct log_run *run = &state->tracker.run;
-	int64_t highest = state->highest_number;
+	int64_t number = event->number, highest = state->highest_number;
 
 	if (number > highest) {
 		if (state->in_new_file && measured(highest) && number > highest + 1)
@@ -184,6 +202,9 @@ static void take_number(struct unified *state, const struct decorators *decorato
 		state->in_new_file = false;
 		state->highest_number = number;
 	}
+	if (!state->tracker.ids.counting && has_newest_number(event))
+		gc_ids_expect_after(&state->tracker.ids, state->highest_number);
+	jvm_saw_number(&state->tracker, number);
 	state->tracker.saw_gc = true;
 	/* Another thread wrote the header, so an id that both have is the process's. */
 	if (measured(decorators->pid_or_thread) &&
@@ -196,7 +217,12 @@ static bool take_pause(struct unified *state, struct jvm_event *pause)
 	if (encloses_full(state, pause)) {
 		pause->wall_ns -= state->full_ns;
 		pause->sizes = JVM_NO_SIZES;
+		pause->encloses_last = true;
 	}
+	pause->starts_marking = jvm_starts_with(pause->name, "Young (Concurrent Start)") ||
+				jvm_starts_with(pause->name, "Initial Mark (");
+	if (pause->number == state->exhausted_number)
+		pause->failure = "To-space exhausted";
 	state->full_number = jvm_starts_with(pause->name, "Full") ? pause->number : UNMEASURED;
 	state->full_ns = pause->wall_ns;
 	return jvm_pause(&state->tracker, pause);
@@ -205,8 +231,10 @@ static bool take_pause(struct unified *state, struct jvm_event *pause)
 static void take_phase(struct jvm_tracker *tracker, const struct decorators *decorators,
 		       const struct jvm_event *phase)
 {
-	const struct jvm_cycle *cycle = jvm_find_cycle(tracker, phase->number);
+	struct jvm_cycle *cycle = jvm_find_cycle(tracker, phase->number);
 
+	if (cycle && !strcmp(phase->name, "Concurrent Mark Abort"))
+		cycle->aborted = true;
 	if (measured(phase->wall_ns) && !(cycle && cycle->logged_whole) &&
 	    !jvm_starts_with(decorators->tags, "gc,marking"))
 		jvm_phase(tracker, phase);
@@ -214,15 +242,17 @@ static void take_phase(struct jvm_tracker *tracker, const struct decorators *dec
 
 static void take_g1_cycle(struct jvm_tracker *tracker, struct jvm_event *event)
 {
-	const struct jvm_cycle *cycle = jvm_find_cycle(tracker, event->number);
+	struct jvm_cycle *cycle = jvm_find_cycle(tracker, event->number);
 
-	event->kind = GC_KIND_MAJOR;
-	event->heap = "old";
 	if (!measured(event->wall_ns)) {
 		if (!cycle)
-			jvm_begin_cycle(tracker, event)->logged_whole = true;
+			jvm_begin_marking(tracker, event)->logged_whole = true;
 		return;
 	}
+	if (cycle && !cycle->cause[0])
+		strcpy(cycle->cause, JVM_MARKING_CYCLE);
+	if (cycle && cycle->logged_whole && !cycle->cleaned_up)
+		cycle->aborted = true;
 	if (!cycle || !cycle->has_phases)
 		jvm_phase(tracker, event);
 	jvm_end_cycle(tracker, event, true);
@@ -260,12 +290,14 @@ static const char *parse_message(struct log *log, struct unified *state, struct 
 	jvm_copy_name(event.name, text, words_end);
 	if (subject == SUBJECT_Z_CYCLE || (subject == SUBJECT_PAUSE && timed))
 		jvm_find_cause(text, words_end, event.cause);
+	if (subject == SUBJECT_PAUSE && timed && strstr(text, "(Evacuation Failure"))
+		event.failure = "Evacuation Failure";
 	if (message->generation)
 		event.kind = message->generation == 'y' ? GC_KIND_MINOR : GC_KIND_MAJOR;
 	if (shows_restart(state, &event))
 		jvm_end_run(tracker);
 	enter_run(log, state, &decorators);
-	take_number(state, &decorators, event.number);
+	take_number(state, &decorators, &event);
 	event.start_ns = jvm_time_before(tracker, decorators.stamp, timed ? event.wall_ns : 0);
 
 	if (subject == SUBJECT_PAUSE && (timed ? !take_pause(state, &event) : *words_end != '\0'))
@@ -298,6 +330,22 @@ static void parse_stall(struct log *log, struct unified *state, const struct dec
 		     stall.wall_ns, "Allocation Stall");
 }
 
+static void parse_safepoint(struct log *log, struct unified *state,
+			    const struct decorators *decorators, const char *text)
+{
+	struct jvm_safepoint safepoint;
+
+	if (!jvm_scan_safepoint(text, &safepoint)) {
+		log_not_understood(log);
+		return;
+	}
+	if (!safepoint.operation[0])
+		memcpy(safepoint.operation, state->operation, sizeof(state->operation));
+	state->operation[0] = '\0';
+	enter_run(log, state, decorators);
+	jvm_safepoint(&state->tracker, &safepoint, decorators->stamp);
+}
+
 static void parse_header(struct log *log, struct unified *state,
 			 const struct decorators *decorators, const char *collector,
 			 const char *version)
@@ -310,6 +358,7 @@ static void parse_header(struct log *log, struct unified *state,
 		jvm_end_run(tracker);
 	enter_run(log, state, decorators);
 	jvm_saw_header(tracker, decorators->stamp);
+	gc_ids_expect_after(&tracker->ids, -1);
 	state->header_pid_or_thread = decorators->pid_or_thread;
 	if (collector)
 		jvm_set_collector(tracker, collector);
@@ -317,15 +366,25 @@ static void parse_header(struct log *log, struct unified *state,
 		jvm_set_version(tracker, version, version + strcspn(version, " +-"));
 }
 
+static const char *find_safepoint(const char *line)
+{
+	return strstr(line, "Safepoint \"") ?: strstr(line, JVM_STOPPED_WORDS);
+}
+
 static void parse_line_without_id(struct log *log, struct unified *state, struct line line)
 {
-	const char *stall = strstr(line.text, "Allocation Stall (");
-	const char *text = stall ? stall : decorators_skip(line.text);
+	const char *safepoint = find_safepoint(line.text);
+	const char *stall = safepoint ? NULL : strstr(line.text, "Allocation Stall (");
+	const char *text = safepoint ?: stall ?: decorators_skip(line.text);
 	struct decorators decorators = decorators_before(line.text, text);
 	const char *collector = collector_named(text);
 
-	if (stall) {
+	if (safepoint) {
+		parse_safepoint(log, state, &decorators, text);
+	} else if (stall) {
 		parse_stall(log, state, &decorators, text);
+	} else if (scan_text(&text, "Entering safepoint region: ")) {
+		jvm_copy_name(state->operation, text, text + strlen(text));
 	} else if (collector || (scan_text(&text, "Version: ") && strstr(text, " (release)"))) {
 		parse_header(log, state, &decorators, collector, text);
 	} else if (jvm_starts_with(decorators.tags, "gc,heap,exit") ||
@@ -336,6 +395,17 @@ static void parse_line_without_id(struct log *log, struct unified *state, struct
 	} else if (strstr(line.text, ") Pause ")) {
 		log_not_understood(log);
 	}
+}
+
+static void parse_detail(struct unified *state, const struct message *message)
+{
+	const char *text = message->text;
+
+	if (scan_text(&text, "User="))
+		jvm_pause_cpu_time(&state->tracker, message->number, jvm_cpu_time(text));
+	else if (jvm_starts_with(text, "To-space exhausted"))
+		state->exhausted_number = message->number;
+	state->tracker.saw_gc |= state->tracker.running;
 }
 
 static void parse_line(struct log *log, void *context, struct line line)
@@ -356,7 +426,7 @@ static void parse_line(struct log *log, void *context, struct line line)
 		if (!find_message(rest, &message))
 			return;
 	}
-	state->tracker.saw_gc |= state->tracker.running;
+	parse_detail(state, &message);
 }
 
 static void next_file(struct log *, void *context)

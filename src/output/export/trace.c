@@ -6,10 +6,12 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/dictionary.h"
 #include "base/json.h"
 #include "output/label.h"
+#include "wire/hash.h"
 
 /* Linux has no pid or thread id from here on, so ours cannot be mistaken for one. */
 #define FIRST_MADE_UP_ID (INT64_C(1) << 22)
@@ -121,8 +123,9 @@ static struct lane *free_lane(struct trace *trace, const struct slice *slice)
 		measured(slice->thread)
 			? must_format("GC %s, thread %" PRId64, slice->category, slice->thread)
 			: must_format("GC %s", slice->category);
-	/* Categories are constants, so their addresses tell them apart. */
-	int64_t key[] = { slice->process, slice->thread, (intptr_t)slice->category };
+	int64_t key[] = { slice->process, slice->thread,
+			  (int64_t)hash_bytes(HASH_SEED, slice->category,
+					      strlen(slice->category)) };
 	struct track *track =
 		dictionary_find(&trace->tracks, key, sizeof(key))
 			?: dictionary_add(&trace->tracks, key, sizeof(key), sizeof(*track));
@@ -217,11 +220,20 @@ static void take_pause(struct trace *trace, const struct pause *pause)
 
 static void take_span(struct trace *trace, const struct span *span)
 {
-	bool stall = span->type == SPAN_STALL;
+	static const struct {
+		const char *category, *name;
+	} labels[SPAN_TYPE_COUNT] = {
+		[SPAN_CONCURRENT] = { "concurrent", "concurrent phase" },
+		[SPAN_STALL] = { "stalls", "stall" },
+		[SPAN_GC_SAFEPOINT] = { "safepoints", "safepoint for GC" },
+		[SPAN_OTHER_SAFEPOINT] = { "safepoints", "safepoint" },
+		[SPAN_REACHING_SAFEPOINT] = { "safepoint waits", "reaching a safepoint" },
+		[SPAN_CONCURRENT_RESUMED] = { "concurrent", "concurrent phase" },
+	};
 	struct slice slice = { .process = span->process,
 			       .thread = UNMEASURED,
-			       .category = stall ? "stalls" : "concurrent",
-			       .name = span->name ?: (stall ? "stall" : "concurrent phase"),
+			       .category = labels[span->type].category,
+			       .name = span->name ?: labels[span->type].name,
 			       .start_ns = span->start_ns,
 			       .wall_ns = span->wall_ns };
 

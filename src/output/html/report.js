@@ -9,15 +9,22 @@ function pausedTime({ total_ms: total, total_resolution_ms: resolution, count })
   return resolution ? `< ${duration(resolution)}` : duration(null);
 }
 
-function tiles({ pauses, collections, heap, own, ...figures }) {
-  const atLeast = collections.missed > 0 || figures.dropped_events > 0 ? "≥ " : "";
+function tiles({ pauses, stopped, collections, heap, own, ...figures }) {
+  const atLeast = figures.lower_bounds ? "≥ " : "";
   const tile = (label, value, format, detail) => value !== null && element("div", { className: "tile" },
     label, element("strong", {}, format(value)), element("span", { className: "quiet" }, detail));
   const bound = (format) => (value) => atLeast + format(value);
   const share = figures.gc_share || (pauses.count === 0 ? figures.gc_share : null);
+  const timeTile = (label, itsShare, ms, text) => (itsShare === null
+    ? tile(label, ms || null, bound(duration), "share of the time unknown")
+    : tile(label, itsShare, bound(percent), `${text} of ${duration(figures.elapsed_ms)}`));
+  const times = [
+    timeTile("Time paused", share, pauses.total_ms, pausedTime(pauses)),
+    stopped?.safepoints && timeTile("Time stopped", stopped.share, stopped.total_ms, duration(stopped.total_ms)),
+  ];
 
   return element("div", { className: "tiles" },
-    tile("Time paused", share, bound(percent), `${pausedTime(pauses)} of ${duration(figures.elapsed_ms)}`),
+    stopped?.well_above_pauses ? times.reverse() : times,
     tile("Longest pause", pauses.max_ms || null, bound(duration), pauses.count && `of ${plural(pauses.count, "pause")}`),
     tile("99th percentile", pauses.p99_ms || null, duration, pauses.p50_ms && `median ${duration(pauses.p50_ms)}`),
     tile("Collections", collections.count, bound(number), collections.major !== null && `${number(collections.major)} major`),
@@ -54,11 +61,11 @@ function percentileCard(bands, { pauses }) {
   }));
 }
 
-function utilisationCard({ utilisation, pauses }) {
+function utilisationCard({ utilisation, pauses, stopped }) {
   const points = utilisation.filter(({ minimum }) => minimum !== null)
     .map(({ window_ms: ms, minimum }) => [Math.log10(ms), minimum]);
   const format = (power) => duration(10 ** power);
-  return points.length > 1 && pauses.max_ms > 0 && card("utilisation", "Minimum mutator utilisation", chart({
+  return points.length > 1 && (stopped ?? pauses).max_ms > 0 && card("utilisation", "Minimum mutator utilisation", chart({
     series: [{ name: "left", style: 0, line: true, points }],
     x: { title: "window length, log scale", format, ticker: decadeTicks(format) },
     y: { title: "Share of the worst window left to the program", format: percent },
@@ -80,6 +87,19 @@ function kindsCard({ by_kind: byKind, ...all }) {
     column("pauses", ({ pauses }) => number(pauses.count)),
     column("paused", ({ pauses }) => pausedTime(pauses)),
     length("median", "p50_ms"), length("p99", "p99_ms"), length("longest", "max_ms"),
+  ], rows));
+}
+
+function safepointsCard({ stopped }) {
+  if (!stopped?.safepoints) return null;
+  const { gc, operations, ...all } = stopped.safepoints;
+  const rows = [{ ...gc, name: "GC" }, ...operations].filter(({ count }) => count > 0);
+  if (rows.length > 1) rows.push({ ...all, name: "all" });
+  const time = (title, key) => ({ title, numeric: true, cell: (row) => duration(row[key]) });
+  return card("safepoints", "Stopped time", table([
+    { title: "safepoints for", cell: ({ name }) => name ?? "not named in the log" },
+    { title: "count", numeric: true, cell: ({ count }) => number(count) },
+    time("stopped", "total_ms"), time("of it waiting for threads", "reaching_ms"), time("longest", "max_ms"),
   ], rows));
 }
 
@@ -112,6 +132,9 @@ function longestCard({ longest_pauses: longest, causes }, timeline, severalProce
 
 function reportCards(data, processes, figures) {
   const ids = new Set(processes.map(({ id }) => id));
+  // Process 0 stands for all those that are not listed.
+  if (processes.length > 1) ids.add(0);
+  const stopsLead = figures.stopped?.well_above_pauses;
   const series = data.timeline.series.filter(({ process }) => ids.has(process));
   const bands = data.timeline.bands.filter(([process]) => ids.has(process))
     .map(([, band, count, ns]) => ({ band, count, ns }));
@@ -120,10 +143,12 @@ function reportCards(data, processes, figures) {
   return [
     tiles(figures),
     notesCard("notes", "Before you rely on these figures", data.report.notes),
+    stopsLead && safepointsCard(figures),
     timeline,
     element("div", { className: "columns" }, percentileCard(bands, figures), utilisationCard(figures)),
     profileCard(data),
     kindsCard(figures),
+    !stopsLead && safepointsCard(figures),
     causesCard(figures),
     longestCard(figures, timeline, processes.length > 1),
   ];
@@ -135,7 +160,7 @@ function reportPage(data) {
   const processes = data.report.processes.map((process, i) => ({
     ...process,
     id: data.timeline.process_ids[i],
-    label: process.pid === null ? `run ${i + 1}` : `pid ${process.pid}`,
+    label: process.pid === null ? `run ${process.position}` : `pid ${process.pid}`,
   }));
   if (processes.length === 0) {
     setHeading("Nothing was measured", quiet("No supported runtime showed up."));
@@ -148,10 +173,12 @@ function reportPage(data) {
   const runtimes = new Set(processes.map(({ runtime, version }) => [runtime, version].join(" ").trim()));
   const names = processes.map(({ label, title, pauses }) => [label, `paused ${pausedTime(pauses)}`, title].filter(Boolean).join(" · "));
   const facts = [...runtimes, processes.length === 1 && first.pid && first.label,
-    first.started && `from ${first.started.slice(0, 19).replace("T", " ")} UTC`];
+    first.started && `from ${first.started.slice(0, 19).replace("T", " ")} UTC`,
+    processes.length < data.process_count &&
+      `only the ${processes.length} processes that stood still longest can be picked, or have their heaps drawn`];
 
   setHeading(first.title ?? "Garbage collection", quiet(facts.filter(Boolean).join(" · ")),
-    processes.length > 1 && picker("Process", [`All ${processes.length} processes`, ...names], (index) => {
+    processes.length > 1 && picker("Process", [`All ${number(data.process_count)} processes`, ...names], (index) => {
       chosen = processes[index - 1];
       draw();
     }));

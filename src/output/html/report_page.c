@@ -10,6 +10,8 @@
 /* A call with less than one part in this many, of every weight, is too narrow to draw. */
 #define NARROWEST_CALL 5000
 #define MOST_SOURCE_BYTES 1500000
+/* So many processes can be picked on the page. The others are only in the total. */
+#define MOST_LISTED 200
 
 #define DECADE(ns) (ns), 2 * (ns), 5 * (ns)
 static const int64_t window_ns[] = {
@@ -17,6 +19,39 @@ static const int64_t window_ns[] = {
 	DECADE(NS_PER_S),  10 * NS_PER_S,
 };
 const struct utilisation_windows html_windows = { window_ns, ARRAY_SIZE(window_ns) };
+
+struct listing {
+	size_t index;
+	int64_t weight_ns;
+};
+
+static int heaviest_first(const void *left, const void *right)
+{
+	const struct listing *a = left, *b = right;
+
+	if (a->weight_ns != b->weight_ns)
+		return a->weight_ns < b->weight_ns ? 1 : -1;
+	return (a->index > b->index) - (a->index < b->index);
+}
+
+/* Adds the ids of the first process, which names the page, and of those that stood still longest.
+ */
+static void choose_listed(const struct summary *summary, struct dictionary *listed)
+{
+	size_t count = summary_process_count(summary);
+	CLEANUP_FREE struct listing *ranking = must_calloc(count + 1, sizeof(*ranking));
+
+	for (size_t i = 0; i < count; i++) {
+		const struct figures *figures = summary_process(summary, i);
+		int64_t ns = measure_max(figures->stopped.total_ns, figures->all.paused.wall_ns);
+
+		ranking[i] = (struct listing){ i, i ? ns : INT64_MAX };
+	}
+	qsort(ranking, count, sizeof(*ranking), heaviest_first);
+	for (size_t i = 0; i < count && i < MOST_LISTED; i++)
+		dictionary_add(listed, &summary_process(summary, ranking[i].index)->process.id,
+			       sizeof(int64_t), 1);
+}
 
 static json_t *series_json(const struct series *series)
 {
@@ -40,15 +75,15 @@ static json_t *series_json(const struct series *series)
 			 "unit", unit, "points", points);
 }
 
-static json_t *timeline_json(const struct summary *summary, const struct thinning *thinning)
+static json_t *timeline_json(const struct thinning *all, const struct dictionary *listed,
+			     json_t *ids)
 {
-	json_t *ids = json_array(), *series = json_array(), *bands = json_array();
+	CLEANUP(thinning_deinit) struct thinning thinning = thinning_narrowed(all, listed);
+	json_t *series = json_array(), *bands = json_array();
 
-	for (size_t i = 0; i < summary_process_count(summary); i++)
-		json_array_append_new(ids, json_count(summary_process(summary, i)->process.id));
-	ARRAY_FOR_EACH(value, thinning->series.values)
+	ARRAY_FOR_EACH(value, thinning.series.values)
 		json_array_append_new(series, series_json(*value));
-	ARRAY_FOR_EACH(value, thinning->bands.values) {
+	ARRAY_FOR_EACH(value, thinning.bands.values) {
 		const struct length_band *band = *value;
 
 		json_array_append_new(bands,
@@ -57,7 +92,7 @@ static json_t *timeline_json(const struct summary *summary, const struct thinnin
 						json_count(band->longest_ns)));
 	}
 	return json_pack("{so so so so}", "process_ids", ids, "interval_ms",
-			 json_ms(thinning->interval_ns ?: UNMEASURED), "series", series, "bands",
+			 json_ms(thinning.interval_ns ?: UNMEASURED), "series", series, "bands",
 			 bands);
 }
 
@@ -142,8 +177,23 @@ static json_t *files_json(const struct profile *profile)
 void html_print_report(FILE *out, const struct summary *summary, const struct thinning *thinning)
 {
 	const struct profile *profile = summary_profile(summary);
+	CLEANUP(dictionary_deinit) struct dictionary listed = { 0 };
+	json_t *processes = json_array(), *ids = json_array();
 
-	page_print(out, json_pack("{so so so so}", "report", report_json(summary), "timeline",
-				  timeline_json(summary, thinning), "calls",
-				  calls_json(profile_root(profile)), "files", files_json(profile)));
+	choose_listed(summary, &listed);
+	for (size_t i = 0; i < summary_process_count(summary); i++) {
+		const struct figures *figures = summary_process(summary, i);
+
+		if (!dictionary_find(&listed, &figures->process.id, sizeof(int64_t)))
+			continue;
+		json_t *process = report_process_json(summary, figures);
+		json_put(process, "position", json_count((int64_t)i + 1));
+		json_array_append_new(processes, process);
+		json_array_append_new(ids, json_count(figures->process.id));
+	}
+	page_print(out,
+		   json_pack("{so so so so so}", "report", report_json_with(summary, processes),
+			     "process_count", json_count((int64_t)summary_process_count(summary)),
+			     "timeline", timeline_json(thinning, &listed, ids), "calls",
+			     calls_json(profile_root(profile)), "files", files_json(profile)));
 }

@@ -1,0 +1,73 @@
+#include "analysis/notes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MOST_IN_GROUP 20
+#define MOST_GROUPS 10000
+
+struct note_group {
+	struct merged_note *last;
+	size_t count;
+};
+
+/* NULL if there is no room. Notes about the whole recording come last, and have room of their own.
+ */
+static struct note_group *group_of(struct notes *notes, const struct note *note)
+{
+	CLEANUP_FREE char *key = must_strdup(note->text);
+	size_t size = 0, room = note->process ? MOST_GROUPS : 2 * MOST_GROUPS;
+
+	for (const char *c = note->text; *c; c++)
+		if (!strchr("0123456789,.", *c))
+			key[size++] = *c;
+	key[size++] = '\0';
+
+	struct note_group *group = dictionary_find(&notes->groups, key, size);
+	if (!group && notes->groups.values.count < room)
+		group = dictionary_add(&notes->groups, key, size, sizeof(*group));
+	return group;
+}
+
+/* NULL if it was only counted. */
+static struct merged_note *add_text(struct notes *notes, const struct note *note)
+{
+	struct note_group *group = group_of(notes, note);
+
+	if (!group) {
+		notes->left_out++;
+		return NULL;
+	}
+	if (group->count == MOST_IN_GROUP) {
+		group->last->similar_left_out++;
+		return NULL;
+	}
+	group->count++;
+	group->last = dictionary_add(&notes->by_text, note->text, strlen(note->text) + 1,
+				     sizeof(*group->last));
+	group->last->text = must_strdup(note->text);
+	group->last->process = note->process;
+	return group->last;
+}
+
+void notes_add(struct notes *notes, const struct note *note)
+{
+	struct merged_note *merged =
+		dictionary_find(&notes->by_text, note->text, strlen(note->text) + 1)
+			?: add_text(notes, note);
+	const int64_t giver[] = { (intptr_t)merged, note->process };
+
+	if (merged && note->process && !dictionary_find(&notes->givers, giver, sizeof(giver))) {
+		dictionary_add(&notes->givers, giver, sizeof(giver), 1);
+		merged->process_count++;
+	}
+}
+
+void notes_deinit(struct notes *notes)
+{
+	ARRAY_FOR_EACH(note, notes->by_text.values)
+		free(((struct merged_note *)*note)->text);
+	dictionary_deinit(&notes->by_text);
+	dictionary_deinit(&notes->groups);
+	dictionary_deinit(&notes->givers);
+}
