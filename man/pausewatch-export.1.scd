@@ -33,8 +33,8 @@ dropped events, go to standard error.
 ## trace
 
 Trace Event JSON, for Perfetto and Firefox Profiler. Each process has tracks for
-its pauses (by thread, where that is known), collections, concurrent phases and
-allocation stalls, and heap counters. What overlaps gets a further track.
+its pauses (by thread, where that is known), collections, concurrent phases,
+allocation stalls and safepoints, and heap counters. What overlaps gets a further track.
 
 Mark and sweep are drawn inside a pause where their order is certain. A
 collection's first pause may also end the previous one's sweep; if it has both

@@ -38,12 +38,19 @@ Summarises recordings, and the GC logs of the JVM, GHC, Go and V8;
 Times are wall time unless they say CPU, which is the collecting thread's. Ruby's
 own figures are CPU time of the whole process, so they are lower than wall time
 on a busy machine, and higher than ours if other threads run C code meanwhile.
+A JVM's CPU time is that of all its threads, in steps of 10 ms.
 A note says when Ruby's pauses lasted over 1.5 times their CPU time.
 
 *GC took*
 	Pause time as a share of the recorded time. For several processes, both are
 	sums, so an idle parent lowers it. The next line then gives the highest
 	share among the processes that ran for at least half of the mean time.
+
+*Stopped*
+	All the time that the program could not run: the pauses, the wait for threads
+	to reach a safepoint, and a JVM's safepoints that are not for GC. The report
+	leads with it if it is over 1.5 times the pauses, and exceeds them by 1% of
+	the time and by 10 ms. It is left out where the source cannot see all of it.
 
 *collections, pauses*
 	A collection marks and then sweeps. Incremental marking and lazy sweeping
@@ -62,11 +69,13 @@ A note says when Ruby's pauses lasted over 1.5 times their CPU time.
 	Of all windows of that length, the smallest share of one that was left to the
 	program. "40% of 100 ms" means that some 100 ms held 60 ms of pauses, which
 	a request would have felt however short each was. Exact; for several
-	processes, the worst.
+	processes, the worst. It counts all stopped time where that is known, and
+	otherwise the pauses.
 
 *Cause*
-	Why collections ran, costliest first; for a major one, why it was major.
-	Beside it is the environment variable that governs it.
+	Why collections ran, costliest first; for a major one, why it was major,
+	unless something asked for it, as *GC.start* does. Beside it is the environment
+	variable that governs it, for each version if they differ.
 
 *Ruby's own figures*
 	*GC.stat* and *GC.total_time* over the same time. "Earlier" collections ran
@@ -80,7 +89,9 @@ A note says when Ruby's pauses lasted over 1.5 times their CPU time.
 
 *MISSED, DROPPED*
 	Collections that the runtime counted and we did not see, and events that did
-	not fit in the ring. Either makes the figures lower bounds.
+	not fit in the ring. Either makes the figures lower bounds. Where an unknown
+	number of collections is hidden, a note says so, a count of 0 is shown as
+	unknown, and there is no share or utilisation.
 
 For Ruby, the text ends with three lines for scripts, in wall time, each rounded to
 whole milliseconds:
@@ -100,11 +111,17 @@ Times are milliseconds, unrounded. *processes* has an entry for each process,
 {"format": 1, "processes": [{"pid", "runtime", "elapsed_ms",
   "collections": {"count", "minor", "major", "missed"},
   "pauses": {"count", "total_ms", "cpu_ms", "max_ms", "p50_ms", "p99_ms"},
+  "stopped": {"total_ms", "max_ms", "share", "well_above_pauses",
+    "safepoints": {"count", "reaching_ms", "gc", "other", "operations"}},
   "mark": {"wall_ms", "cpu_ms"}, "sweep": {"wall_ms", "cpu_ms"},
   "by_kind": {"minor": {"count", "pauses", "mark", "sweep"}, "major"},
-  "title", "started", "gc_share", "dropped_events", "own", "heap",
+  "title", "started", "gc_share", "dropped_events", "lower_bounds", "own", "heap",
   "histogram", "utilisation", "causes", "longest_pauses"}]}
 ```
+
+*stopped* is *null* where it is unknown, and its *safepoints* where there are none.
+*gc*, *other* and each of the *operations*, which make up *other*, have *count*,
+*total_ms*, *reaching_ms* and *max_ms*.
 
 *profile* is *null* without samples. Its *cpu* and *gc* each have *rows*, and the
 top 20 *lines* and *methods*, in the form of *pausewatch-annotate*(1).

@@ -120,6 +120,10 @@ static void add_kind_row(struct table *table, const char *name, const struct kin
 
 static void print_kinds(struct document *document, const struct figures *total)
 {
+	if (!measured(total->all.collections) && !measured(total->all.pauses) &&
+	    !measured(total->all.paused.wall_ns))
+		return;
+
 	struct table table = table_with("lrrrrrrrr", "Wall ms|collections|mark|mark/GC|sweep|"
 						     "sweep/GC|pauses|paused|paused/pause");
 	const struct kind_figures *other = &total->kinds[GC_KIND_UNKNOWN];

@@ -149,3 +149,93 @@ sql() {
 	sql 'UPDATE pauses SET cpu_ns = wall_ns / 4'
 	says "$(pausewatch report)" "lasted 4.0 times their CPU time"
 }
+
+@test "stopped time is the pauses where nothing else stops the program, and unknown where waits are hidden" {
+	copy_recording
+	edit_recording 'UPDATE processes SET sight = 31 | 32'
+	expect_report '.total | .stopped.total_ms == .pauses.total_ms and .stopped.max_ms == .pauses.max_ms'
+	says "$(pausewatch report)" "all of it in pauses"
+	edit_recording 'UPDATE processes SET sight = 31 | 32 | 128'
+	expect_report '.total | .stopped == null and (.utilisation | all(.minimum == null)) and .gc_share > 0'
+	says "$(pausewatch report)" "wait for other threads"
+}
+
+@test "hidden collections make lower bounds and no share, in the total too" {
+	copy_recording
+	edit_recording 'UPDATE processes SET sight = 31 | 32 | 64'
+	run -0 pausewatch report
+	says "$output" "GC took at least" "could not be seen"
+	[[ $output != *"of the time:"* && $output != *"own figures"* ]]
+	edit_recording 'DELETE FROM pauses; DELETE FROM collections'
+	says "$(pausewatch report)" "pause time is unknown"
+	pausewatch report --format json pausewatch.pause "$BATS_FILE_TMPDIR/churn.pause" >both.json
+	expect both.json '(.processes | map(select(.lower_bounds)) | length == 1 and
+			(.[0] | [.collections.count, .collections.major, .collections.missed, .pauses.total_ms] | all(. == null))) and
+		(.total | .lower_bounds and .collections.count > 0 and .gc_share == null and .stopped == null and
+			(.utilisation | all(.minimum == null)))'
+}
+
+@test "a loss gets no guessed reason, and nothing seen of it is not 0%" {
+	copy_recording
+	edit_recording 'DELETE FROM pauses; DELETE FROM collections; UPDATE processes SET dropped_events = 9'
+	run -0 pausewatch report
+	says "$output" "DROPPED: 9 events." "pause time is unknown"
+	expect_report '.total.gc_share == null'
+}
+
+@test "a process with an unknown end has a least length and no share, and can be cut" {
+	copy_recording
+	edit_recording 'UPDATE processes SET end_ns = NULL'
+	expect_report '.total | .elapsed_ms == null and .gc_share == null and .pauses.total_ms > 0'
+	says "$(pausewatch report)" ", at least" "exit was not seen"
+	expect <(pausewatch report --format json --since 0.001 --until 1h) '.total | .gc_share == null and .pauses.count > 0'
+}
+
+@test "an explicit trigger is the cause, whatever made the collection major" {
+	copy_recording
+	for cause in method capi stress nofile; do
+		edit_recording "UPDATE collections SET cause = '$cause', major_cause = 'nofree'"
+		expect_report ".total.causes | all(.cause == \"$cause\")"
+	done
+}
+
+@test "a cause is explained by the versions of the processes that had it" {
+	for version in 3.1.2 3.2.9 3.4.8; do
+		copy_recording
+		edit_recording "UPDATE processes SET version = '$version'; UPDATE collections SET cause = 'newobj', major_cause = NULL"
+		mv pausewatch.pause "$version.pause"
+	done
+	pausewatch report --format json 3.1.2.pause 3.2.9.pause >early.json
+	expect early.json '.total.causes | all(.setting == "RUBY_GC_HEAP_INIT_SLOTS")'
+	says "$(pausewatch report 3.1.2.pause 3.4.8.pause)" "RUBY_GC_HEAP_INIT_SLOTS (3.1.2)" "_INIT_SLOTS (3.4.8)"
+}
+
+# Makes the recording one of 20,000 processes, with a pause each.
+multiply_processes() {
+	edit_recording "DELETE FROM notes; DELETE FROM pauses; DELETE FROM collections;
+		WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < 20000)
+		INSERT INTO processes (id, pid, runtime, sight, start_ns, end_ns, ending)
+			SELECT i, i, 'ruby', 31, i * 1000000, i * 1000000 + 900000, 1 FROM n;
+		INSERT INTO pauses (process, kind, start_ns, wall_ns) SELECT id, 1, start_ns, 1000 + id FROM processes"
+}
+
+@test "the notes of 20,000 processes have true counts, and crowd out no warning" {
+	copy_recording
+	multiply_processes
+	sql "INSERT INTO notes SELECT id, 'It lost ' || id || ' samples.' FROM processes;
+		INSERT INTO notes SELECT id, 'A shared caveat.' FROM processes WHERE id > 5000;
+		INSERT INTO notes VALUES (7, 'A rare warning.'), (7, 'A rare warning.');
+		UPDATE recording SET state = 2"
+	says "$(pausewatch report | tail -n 60)" "In 15000 of 20000 processes: A shared caveat." \
+		"19,980 more notes" "Process 7: A rare warning." "reached --max-size"
+}
+
+@test "the page of 20,000 processes is small, and its figures cover them all" {
+	copy_recording
+	multiply_processes
+	pausewatch report --format html -o page.html
+	[ "$(stat -c %s page.html)" -lt 3000000 ]
+	node "$ROOT/tests/browser/look.mjs" page.html >page.json
+	expect page.json '.problems == [] and .charts[0].rows == 20000 and
+		(.text | contains("of 20,000 pauses") and contains("only the 200 processes"))'
+}

@@ -344,6 +344,7 @@ static void parse_header(struct log *log, struct jdk8 *state, const char *text)
 		jvm_end_run(&state->tracker);
 	jvm_enter_run(&state->tracker, log, JVM_NO_STAMP, ADVICE);
 	state->tracker.has_header |= !state->rotated;
+	state->tracker.logs_collections = state->tracker.has_header;
 	state->rotated = false;
 	if (version)
 		jvm_set_version(&state->tracker, version + 2,
@@ -394,6 +395,7 @@ static void finish(struct log *log, void *context)
 	end_pause(log, state);
 	if (jvm_enter_run(&state->tracker, log, JVM_NO_STAMP, ADVICE))
 		state->tracker.has_header = !strcmp(log_preamble(log), "Heap");
+	state->tracker.logs_collections = state->tracker.has_header;
 	jvm_end_run(&state->tracker);
 }
 

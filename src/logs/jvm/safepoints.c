@@ -60,6 +60,19 @@ static bool is_gc_operation(const char *name)
 	return false;
 }
 
+/*
+ * On a busy machine a safepoint's line can be stamped well after its end. So one that may be for GC
+ * keeps a pause that seems to be a little earlier.
+ */
+static bool ended_before(const struct past_pause *pause, const struct jvm_safepoint *safepoint)
+{
+	bool may_be_gc = !safepoint->operation[0] || is_gc_operation(safepoint->operation);
+	int64_t slack_ns = may_be_gc ? NS_PER_S : 2 * NS_PER_MS;
+
+	return measured(pause->start_ns) &&
+	       pause->start_ns + pause->wall_ns < safepoint->start_ns - slack_ns;
+}
+
 static void cover_with_pauses(struct jvm_safepoints *safepoints,
 			      const struct pause_history *history, struct log_run *run, int64_t end)
 {
@@ -85,11 +98,12 @@ void jvm_safepoints_add(struct jvm_safepoints *safepoints, const struct pause_hi
 		safepoints->seen = true;
 	}
 	for (; first_inside > safepoints->covered; first_inside--) {
-		int64_t wall_ns = pause_history_at(history, first_inside - 1)->wall_ns;
+		const struct past_pause *pause = pause_history_at(history, first_inside - 1);
 
-		if (wall_ns > safepoint->wall_ns + TIMING_ERROR_NS - paused_ns)
+		if (pause->wall_ns > safepoint->wall_ns + TIMING_ERROR_NS - paused_ns ||
+		    ended_before(pause, safepoint))
 			break;
-		paused_ns += wall_ns;
+		paused_ns += pause->wall_ns;
 	}
 	cover_with_pauses(safepoints, history, run, first_inside);
 	safepoints->covered = history->count;

@@ -139,7 +139,7 @@ void jvm_end_run(struct jvm_tracker *tracker)
 	if (tracker->ids.counting && (tracker->saw_pause || tracker->saw_cycle))
 		run->process.missed_collections = tracker->ids.missing;
 	if (!tracker->saw_pause) {
-		bool never_collected = tracker->has_header && !tracker->saw_gc;
+		bool never_collected = tracker->logs_collections && !tracker->saw_gc;
 
 		if (!never_collected)
 			run->process.sight &=

@@ -48,6 +48,7 @@ struct jvm_tracker {
 	const char *advice; /* The flag that logs pauses. */
 	char version[JVM_NAME_SIZE], collector[JVM_NAME_SIZE];
 	bool has_header, saw_gc, saw_pause, saw_cycle, saw_cpu;
+	bool logs_collections; /* The header shows that any collection would have been logged. */
 	int64_t latest_uptime_ns;
 	int64_t paused_ns;
 	char marking_cause[JVM_NAME_SIZE]; /* Of the pause that began G1's next cycle. */

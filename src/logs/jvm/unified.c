@@ -360,6 +360,7 @@ static void parse_header(struct log *log, struct unified *state,
 	jvm_saw_header(tracker, decorators->stamp);
 	gc_ids_expect_after(&tracker->ids, -1);
 	state->header_pid_or_thread = decorators->pid_or_thread;
+	tracker->logs_collections |= collector != NULL;
 	if (collector)
 		jvm_set_collector(tracker, collector);
 	else
