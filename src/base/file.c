@@ -3,11 +3,15 @@
 #include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/temporary.h"
+#include "base/text.h"
 
 struct error *file_read(const char *path, size_t limit, char **text, size_t *size)
 {
@@ -65,16 +69,26 @@ bool file_copy_rest(int from, int to)
 struct error *file_replace(const char *path, const void *bytes, size_t size, mode_t mode)
 {
 	CLEANUP_FREE char *staged = must_format("%s.XXXXXX", path);
-	CLEANUP_CLOSE int fd = mkostemp(staged, O_CLOEXEC);
+	CLEANUP_CLOSE int fd = temporary_create_file(staged);
 
 	if (fd < 0)
 		return error_from_errno("cannot write %s", path);
-	if (file_write_all(fd, bytes, size) && fchmod(fd, mode) == 0 && rename(staged, path) == 0)
+	if (!file_write_all(fd, bytes, size) || fchmod(fd, mode) != 0)
+		temporary_remove(staged);
+	else if (temporary_rename(staged, path))
 		return NULL;
+	return error_from_errno("cannot write %s", path);
+}
 
-	struct error *err = error_from_errno("cannot write %s", path);
-	unlink(staged);
-	return err;
+bool file_is_stream(const char *path)
+{
+	struct stat status;
+
+	/* These name a descriptor, even where the shell has redirected that to a regular file. */
+	return text_equal(path, "/dev/stdout") || text_equal(path, "/dev/stderr") ||
+	       text_equal(path, "/dev/stdin") || text_starts_with(path, "/dev/fd/") ||
+	       fnmatch("/proc/*/fd/*", path, FNM_PATHNAME) == 0 ||
+	       (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
 }
 
 mode_t file_default_mode(void)
@@ -95,10 +109,10 @@ const char *file_scratch_directory(void)
 int file_open_scratch(void)
 {
 	CLEANUP_FREE char *path = must_format("%s/pausewatch.XXXXXX", file_scratch_directory());
-	int fd = mkostemp(path, O_CLOEXEC);
+	int fd = temporary_create_file(path);
 
 	if (fd >= 0)
-		unlink(path);
+		temporary_remove(path);
 	return fd;
 }
 

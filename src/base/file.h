@@ -13,6 +13,9 @@
 [[nodiscard]] struct error *file_replace(const char *path, const void *bytes, size_t size,
 					 mode_t mode);
 
+/* It exists, and is not a regular file that could be replaced: a pipe, a device, /dev/stdout. */
+bool file_is_stream(const char *path);
+
 /* The mode that the umask leaves a new file. */
 mode_t file_default_mode(void);
 

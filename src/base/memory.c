@@ -5,6 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/temporary.h"
+
 void freep(void *pointer_variable)
 {
 	free(*(void **)pointer_variable);
@@ -23,6 +25,7 @@ void *must(void *allocation)
 {
 	if (!allocation) {
 		fputs("pausewatch: out of memory\n", stderr);
+		temporary_remove_all();
 		_exit(1);
 	}
 	return allocation;

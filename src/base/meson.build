@@ -3,9 +3,11 @@ base_sources = files(
   'error.c',
   'file.c',
   'json.c',
+  'json_outline.c',
   'memory.c',
   'quantity.c',
   'source_file.c',
   'spill.c',
+  'temporary.c',
   'text.c',
 )

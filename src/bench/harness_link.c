@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/temporary.h"
 #include "collect/environment.h"
 #include "collect/resources.h"
 #include "model/measure.h"
@@ -16,6 +17,7 @@ static int make_pipe(const char *folder, const char *name)
 {
 	CLEANUP_FREE char *path = must_format("%s/%s", folder, name);
 
+	temporary_add(path);
 	return mkfifo(path, 0600) == 0 ? open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC) : -1;
 }
 
@@ -24,7 +26,7 @@ static void remove_pipe(const char *folder, const char *name, int fd)
 	CLEANUP_FREE char *path = must_format("%s/%s", folder, name);
 
 	closep(&fd);
-	unlink(path);
+	temporary_remove(path);
 }
 
 struct error *harness_link_init(struct harness_link *link, struct strings *environment)
@@ -36,7 +38,7 @@ struct error *harness_link_init(struct harness_link *link, struct strings *envir
 	*link = (struct harness_link){ .orders = -1, .reports = -1 };
 	if (err)
 		return err;
-	link->folder = mkdtemp(folder) ? TAKE(folder) : NULL;
+	link->folder = temporary_create_folder(folder) ? TAKE(folder) : NULL;
 	if (!link->folder || (link->orders = make_pipe(link->folder, "orders")) < 0 ||
 	    (link->reports = make_pipe(link->folder, "reports")) < 0)
 		return error_from_errno("cannot create pipes in %s", file_scratch_directory());
@@ -51,7 +53,7 @@ void harness_link_deinit(struct harness_link *link)
 		return;
 	remove_pipe(link->folder, "orders", link->orders);
 	remove_pipe(link->folder, "reports", link->reports);
-	rmdir(link->folder);
+	temporary_remove(link->folder);
 	free(link->folder);
 }
 

@@ -4,6 +4,7 @@ bench_sources = files(
   'harness_link.c',
   'job.c',
   'recorded_run.c',
+  'results_json.c',
   'results_reader.c',
   'results_schema.c',
   'results_writer.c',

@@ -1,26 +1,23 @@
-#include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/file.h"
+#include "base/temporary.h"
 #include "bench/results_schema.h"
 
 struct error *results_file_check_writable(const char *path)
 {
 	CLEANUP_FREE char *trial = must_format("%s.XXXXXX", path);
-	struct stat status;
 
-	if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+	if (file_is_stream(path))
 		return error_new("cannot save results in %s, which is not a regular file", path);
 
-	CLEANUP_CLOSE int fd = mkostemp(trial, O_CLOEXEC);
+	CLEANUP_CLOSE int fd = temporary_create_file(trial);
 	if (fd < 0)
 		return error_advise(error_from_errno("cannot write %s", path),
 				    "name another place with -o");
-	unlink(trial);
+	temporary_remove(trial);
 	return NULL;
 }
 

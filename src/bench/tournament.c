@@ -96,7 +96,8 @@ static struct error *choose_cpu(int wanted, int *cpu)
 
 static struct error *open_arena(struct tournament *tournament)
 {
-	static const int watched[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGCHLD };
+	static const int watched[] = { SIGINT, SIGTERM, SIGQUIT, SIGCHLD };
+	static const int unless_ignored[] = { SIGHUP, SIGPIPE };
 	const struct tournament_options *options = tournament->options;
 	struct arena *arena = &tournament->arena;
 	sigset_t signals;
@@ -112,10 +113,13 @@ static struct error *open_arena(struct tournament *tournament)
 	for (size_t i = 0; i < ARRAY_SIZE(watched); i++)
 		sigaddset(&signals, watched[i]);
 	/* Under nohup, a hang-up must stay ignored. */
-	if (signal(SIGHUP, SIG_IGN) == SIG_IGN)
-		sigdelset(&signals, SIGHUP);
-	else
-		signal(SIGHUP, SIG_DFL);
+	for (size_t i = 0; i < ARRAY_SIZE(unless_ignored); i++) {
+		struct sigaction current;
+
+		if (sigaction(unless_ignored[i], NULL, &current) == 0 &&
+		    current.sa_handler != SIG_IGN)
+			sigaddset(&signals, unless_ignored[i]);
+	}
 	signal(SIGCHLD, SIG_DFL);
 	sigprocmask(SIG_BLOCK, &signals, &arena->child_signal_mask);
 	arena->signal_fd = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);

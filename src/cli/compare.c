@@ -3,6 +3,7 @@
 
 #include "bench/recorded_run.h"
 #include "bench/results_file.h"
+#include "bench/results_json.h"
 #include "bench/ruby_bench.h"
 #include "cli/cli.h"
 #include "cli/inputs.h"
@@ -86,14 +87,12 @@ static struct error *add_input(struct input *input, const char *path, const char
 	if (!input_is_json(input))
 		return add_events(input, set ?: path, results);
 
-	struct error *err = input_read_json(input, &root);
+	struct error *err = results_json_load(input_fd(input), &root);
 	if (err)
 		return err;
 	if (results_file_is(root))
 		return results_file_read(root, set, results);
-	if (ruby_bench_is(root))
-		return ruby_bench_read(root, path, set, results);
-	return error_new("it is JSON, but neither what `bench` saves with -o nor ruby-bench's");
+	return ruby_bench_read(root, path, set, results);
 }
 
 /* The same measurements twice would pass for independent ones, and narrow the interval. */

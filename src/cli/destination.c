@@ -1,12 +1,12 @@
 #include "cli/destination.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/temporary.h"
 
 static bool is_an_input(const struct stat *output, const struct strings *inputs)
 {
@@ -22,7 +22,7 @@ static bool is_an_input(const struct stat *output, const struct strings *inputs)
 static FILE *open_staged(struct destination *destination, mode_t mode)
 {
 	CLEANUP_FREE char *staged = must_format("%s.XXXXXX", destination->path);
-	int fd = mkostemp(staged, O_CLOEXEC);
+	int fd = temporary_create_file(staged);
 
 	if (fd < 0)
 		return NULL;
@@ -43,11 +43,11 @@ struct error *destination_open(struct destination *destination, const char *path
 	bool exists = stat(path, &status) == 0;
 	if (exists && is_an_input(&status, inputs))
 		return error_new("-o %s would overwrite an input; name another file", path);
-	if (exists && (!S_ISREG(status.st_mode) || !strncmp(path, "/dev/", strlen("/dev/")))) {
+	if (file_is_stream(path)) {
 		destination->path = must_strdup(path);
 		destination->out = fopen(path, "ae");
 	} else {
-		destination->path = exists ? realpath(path, NULL) : must_strdup(path);
+		destination->path = realpath(path, NULL) ?: must_strdup(path);
 		destination->out = open_staged(destination, exists ? status.st_mode & 0777
 								   : file_default_mode());
 	}
@@ -67,11 +67,11 @@ struct error *destination_close(struct destination *destination, struct error *e
 		err = error_from_errno("cannot write %s", name);
 	if (destination->path && fclose(destination->out) != 0 && !err)
 		err = error_from_errno("cannot write %s", name);
-	if (destination->staged_path && !err &&
-	    rename(destination->staged_path, destination->path) != 0)
-		err = error_from_errno("cannot write %s", name);
 	if (destination->staged_path && err)
-		unlink(destination->staged_path);
+		temporary_remove(destination->staged_path);
+	else if (destination->staged_path &&
+		 !temporary_rename(destination->staged_path, destination->path))
+		err = error_from_errno("cannot write %s", name);
 	free(destination->path);
 	free(destination->staged_path);
 	return err;

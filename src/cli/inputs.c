@@ -7,36 +7,37 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/temporary.h"
 #include "base/text.h"
 #include "recording/reader.h"
 #include "wire/hash.h"
 
-#define LARGEST_JSON ((size_t)256 << 20)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define START_SIZE 256
 
 struct input {
 	char *path;
+	char *copy_path; /* Of a scratch copy, for as long as that needs a name. */
 	int fd;
-	bool is_copy;
 	char start[START_SIZE];
 };
 
-static void forget_path(struct input *input)
+static void remove_copy_path(struct input *input)
 {
-	if (input->is_copy)
-		unlink(input->path);
-	free(input->path);
+	if (input->copy_path)
+		temporary_remove(input->copy_path);
+	free(TAKE(input->copy_path));
 }
 
 /* Makes an empty file the input's. The caller closes the descriptor that it had. */
 static bool move_to_scratch(struct input *input)
 {
-	forget_path(input);
-	input->path = must_format("%s/pausewatch.XXXXXX", file_scratch_directory());
-	input->fd = mkostemp(input->path, O_CLOEXEC);
-	input->is_copy = input->fd >= 0;
-	return input->is_copy;
+	CLEANUP_FREE char *path = must_format("%s/pausewatch.XXXXXX", file_scratch_directory());
+
+	remove_copy_path(input);
+	input->fd = temporary_create_file(path);
+	input->copy_path = input->fd >= 0 ? TAKE(path) : NULL;
+	return input->fd >= 0;
 }
 
 /* SQLite needs a file that it can seek in, so a pipe is copied to one. */
@@ -45,7 +46,7 @@ static struct error *copy_stream(struct input *input)
 	CLEANUP_CLOSE int stream = input->fd;
 
 	if (!move_to_scratch(input) || !file_copy_rest(stream, input->fd))
-		return error_from_errno("cannot copy a stream to %s", input->path);
+		return error_from_errno("cannot copy a stream to %s", file_scratch_directory());
 	return NULL;
 }
 
@@ -71,7 +72,7 @@ static struct error *copy_unpacked(struct input *input, struct byte_source *sour
 	while (written && size && !(err = byte_source_read(source, block, sizeof(block), &size)))
 		written = file_write_all(input->fd, block, size);
 	if (!written)
-		return error_from_errno("cannot unpack it to %s", input->path);
+		return error_from_errno("cannot unpack it to %s", file_scratch_directory());
 	if (!err && byte_source_was_cut(source))
 		return error_new("it is cut off in the middle of its compressed data");
 	return err;
@@ -116,13 +117,17 @@ struct error *input_open(const char *path, struct input **ret)
 		return error_new("%s is empty", is_stdin ? "standard input" : path);
 	if ((err = unpack_unless_log(input)))
 		return error_wrap(err, "cannot read %s", path);
+	/* Only SQLite opens its file by name. Without a name, not even SIGKILL leaves the copy. */
+	if (!text_equal(input->start, RECORDING_MAGIC))
+		remove_copy_path(input);
 	*ret = TAKE(input);
 	return NULL;
 }
 
 void input_close(struct input *input)
 {
-	forget_path(input);
+	remove_copy_path(input);
+	free(input->path);
 	closep(&input->fd);
 	free(input);
 }
@@ -148,20 +153,6 @@ bool input_is_json(const struct input *input)
 	return starts_json(input->start);
 }
 
-struct error *input_read_json(struct input *input, json_t **root)
-{
-	CLEANUP_FREE char *text = NULL;
-	json_error_t problem;
-	size_t size;
-	struct error *err = file_read(input->path, LARGEST_JSON, &text, &size);
-
-	if (err)
-		return err;
-	*root = json_loadb(text, size, 0, &problem);
-	return *root ? NULL
-		     : error_new("its JSON is damaged on line %d: %s", problem.line, problem.text);
-}
-
 struct error *input_identify(const struct input *input, struct log_identity *log)
 {
 	*log = (struct log_identity){ 0 };
@@ -180,7 +171,7 @@ struct error *input_read_events(struct input *input, struct sink sink)
 	int64_t run_count = 0;
 
 	if (err || !identity.format)
-		return err ? err : recording_read(input->path, sink);
+		return err ? err : recording_read(input->copy_path ?: input->path, sink);
 
 	CLEANUP(log_destroyp) struct log *log = log_create(NULL, sink, &run_count);
 	return log_read_file(log, input->fd, input->path);

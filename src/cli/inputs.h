@@ -1,8 +1,6 @@
 /* Reads the files that a command names, telling each kind by its content. "-" is stdin. */
 #pragma once
 
-#include <jansson.h>
-
 #include "logs/reader.h"
 
 struct input;
@@ -18,7 +16,6 @@ int input_fd(const struct input *input);
 uint64_t input_fingerprint(const struct input *input);
 
 bool input_is_json(const struct input *input);
-[[nodiscard]] struct error *input_read_json(struct input *input, json_t **root);
 
 /* Fails unless it is a log or, leaving the format NULL, a recording. */
 [[nodiscard]] struct error *input_identify(const struct input *input, struct log_identity *log);
