@@ -6,8 +6,35 @@
 
 #include "base/quantity.h"
 
+/* Reads the digits after a decimal point, and returns the text after them. */
+static const char *add_fraction(const char *digits, int64_t unit_ns, int64_t *ns)
+{
+	for (; *digits >= '0' && *digits <= '9'; digits++)
+		*ns += (*digits - '0') * (unit_ns /= 10);
+	return digits;
+}
+
+/* Since 2001, a Unix time has had 10 digits of seconds. As an offset, that would be 31 years. */
+static bool parse_unix_time(const char *text, int64_t *ns)
+{
+	static const int64_t units_ns[] = { NS_PER_S, NS_PER_MS, NS_PER_US, 1 };
+	size_t digits = strspn(text, "0123456789");
+	char *end;
+
+	if (digits < 10 || digits > 19 || (digits - 10) % 3)
+		return false;
+	int64_t unit_ns = units_ns[(digits - 10) / 3], count = strtoll(text, &end, 10);
+	if (count > MEASURE_MAX / unit_ns)
+		return false;
+	*ns = count * unit_ns;
+	return !*(*end == '.' ? add_fraction(end + 1, unit_ns, ns) : end);
+}
+
 bool moment_parse(const char *text, struct moment *moment)
 {
+	*moment = (struct moment){ .kind = MOMENT_UNIX_TIME };
+	if (parse_unix_time(text + (*text == '@'), &moment->ns))
+		return true;
 	*moment = (struct moment){ .kind = MOMENT_OFFSET };
 	if (!strchr(text, ':'))
 		return quantity_duration(text + (*text == '+'), &moment->ns);
@@ -19,12 +46,8 @@ bool moment_parse(const char *text, struct moment *moment)
 	rest = strptime(rest ? rest + (*rest == 'T') : text, " %H:%M", &moment->time);
 	if (rest && *rest == ':')
 		rest = strptime(rest, ":%S", &moment->time);
-	if (rest && *rest == '.') {
-		int64_t unit = NS_PER_S;
-
-		for (rest++; *rest >= '0' && *rest <= '9'; rest++)
-			moment->ns += (*rest - '0') * (unit /= 10);
-	}
+	if (rest && *rest == '.')
+		rest = add_fraction(rest + 1, NS_PER_S, &moment->ns);
 	if (rest && *rest) {
 		moment->has_zone = true;
 		rest = strcmp(rest, " UTC") ? strptime(rest, " %z", &moment->time) : "";
@@ -50,6 +73,10 @@ bool moment_resolve(const struct moment *moment, int64_t epoch_ns, int64_t end_n
 		return true;
 	if (!measured(epoch_ns))
 		return false;
+	if (moment->kind == MOMENT_UNIX_TIME) {
+		*ns -= epoch_ns;
+		return true;
+	}
 	if (moment->kind == MOMENT_DATE_AND_TIME) {
 		*ns = unix_ns_on(moment, moment->time) - epoch_ns;
 		return true;

@@ -35,12 +35,25 @@ static struct error *split_words(struct side *side)
 	return side->words.count ? NULL : error_new("it has no command");
 }
 
+/* Whether a shell's quote opens before the end, as in `ruby -e 'A::B'`. One in "Bob's" does not. */
+static bool has_opening_quote(const char *text, const char *end)
+{
+	const char *word = text;
+
+	for (const char *c = text; c < end; c++) {
+		if (*c == ' ')
+			word = c + 1;
+		if (*c == '"' || (*c == '\'' && (c == word || *word == '-' || is_assignment(word))))
+			return true;
+	}
+	return false;
+}
+
 struct error *side_parse(const char *text, struct side *side)
 {
 	const char *separator = strstr(text, "::");
 
-	/* In `ruby -e 'A::B'` it is not the separator. */
-	if (separator && strcspn(text, "'\"") < (size_t)(separator - text))
+	if (separator && has_opening_quote(text, separator))
 		separator = NULL;
 	*side = (struct side){
 		.name = must(strndup(text, separator ? (size_t)(separator - text) : strlen(text))),

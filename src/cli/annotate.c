@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/json.h"
 #include "base/source_file.h"
@@ -95,7 +96,35 @@ static bool path_ends_with(const char *path, const char *ending)
 	return text_equal(path, ending) || text_ends_with(path, components);
 }
 
-enum match { MATCH_NONE, MATCH_ENDING, MATCH_WHOLE };
+/* From the worst to the best. Only the files with a SOURCE's best match are shown. */
+enum match { MATCH_NONE, MATCH_FOLDER_ENDING, MATCH_FOLDER, MATCH_ENDING, MATCH_WHOLE };
+
+static bool is_inside(const char *path, const char *folder)
+{
+	CLEANUP_FREE char *prefix = must_format("%s/", text_equal(folder, "/") ? "" : folder);
+
+	return path && text_starts_with(path, prefix);
+}
+
+/* `real` is the folder's absolute path, or NULL if this machine has no such folder. */
+static enum match match_folder(const char *name, const char *typed, const char *real)
+{
+	CLEANUP_FREE char *folder = must_strdup(typed);
+	CLEANUP_FREE char *real_name = realpath(name, NULL);
+
+	for (size_t end = strlen(folder); end > 1 && folder[end - 1] == '/'; end--)
+		folder[end - 1] = '\0';
+	if (is_inside(name, folder) ||
+	    (real && (is_inside(name, real) || is_inside(real_name, real))))
+		return MATCH_FOLDER;
+
+	/* A JVM names a file from the root of its source tree. */
+	CLEANUP_FREE char *under_root = must_format("%s/%s", folder, name);
+	CLEANUP_FREE char *components = must_format("/%s/", folder);
+	if (*name != '/' && access(under_root, F_OK) == 0)
+		return MATCH_FOLDER;
+	return strstr(name, components) ? MATCH_FOLDER_ENDING : MATCH_NONE;
+}
 
 static enum match match_source(const struct profile_file *file, const char *source)
 {
@@ -104,8 +133,9 @@ static enum match match_source(const struct profile_file *file, const char *sour
 
 	if (text_equal(name, typed) || text_equal(name, real))
 		return MATCH_WHOLE;
-	return path_ends_with(name, typed) || path_ends_with(real ?: typed, name) ? MATCH_ENDING
-										  : MATCH_NONE;
+	if (path_ends_with(name, typed) || path_ends_with(real ?: typed, name))
+		return MATCH_ENDING;
+	return *source ? match_folder(name, *typed ? typed : ".", real) : MATCH_NONE;
 }
 
 /* Takes the path, which may be NULL. */
@@ -129,8 +159,10 @@ static struct error *choose_source(const struct ranking *files, const char *sour
 	ARRAY_FOR_EACH(file, *files)
 		matches[match_source(*file, source)]++;
 
-	enum match best = matches[MATCH_WHOLE] ? MATCH_WHOLE : MATCH_ENDING;
-	if (!matches[best])
+	enum match best = MATCH_WHOLE;
+	while (best != MATCH_NONE && !matches[best])
+		best--;
+	if (best == MATCH_NONE)
 		return error_new("no sample is in %s; leave it out to see the files that have some",
 				 source);
 	for (size_t i = 0; i < files->count; i++) {
@@ -138,7 +170,7 @@ static struct error *choose_source(const struct ranking *files, const char *sour
 			continue;
 		entries[i].file = files->items[i];
 		/* Of several files with the same ending, the text could be any one's. */
-		if (best == MATCH_WHOLE || matches[best] == 1)
+		if (best == MATCH_WHOLE || (best == MATCH_ENDING && matches[best] == 1))
 			supply_text(&entries[i], must_strdup(source));
 	}
 	return NULL;

@@ -38,15 +38,16 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 				  key == OPTION_SINCE ? &selection->since : &selection->until))
 			argp_error(state,
 				   "'%s' is neither an offset such as 90s nor a time such as "
-				   "14:02:11.5 or 2026-03-01T14:02:11Z",
+				   "14:02:11.5, 2026-03-01T14:02:11Z or 1772373731",
 				   text);
 		return 0;
 	case OPTION_PID:
 		*ARRAY_PUSH(selection->pids) = cli_integer(state, "--pid", text, 1, INT32_MAX);
 		return 0;
 	case ARGP_KEY_END:
-		if (selection->since.kind == MOMENT_OFFSET &&
-		    selection->until.kind == MOMENT_OFFSET &&
+		if ((selection->since.kind == MOMENT_OFFSET ||
+		     selection->since.kind == MOMENT_UNIX_TIME) &&
+		    selection->until.kind == selection->since.kind &&
 		    selection->since.ns >= selection->until.ns)
 			argp_error(state, "--since must be earlier than --until");
 		return 0;
