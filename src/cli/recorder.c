@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 
 #include "base/file.h"
 #include "base/text.h"
@@ -40,9 +39,8 @@ static struct error *write_metrics(struct recorder *recorder)
 	CLEANUP_FREE char *name = must_strdup(basename(path));
 	CLEANUP_FREE char *text = NULL;
 	size_t size;
-	struct stat status;
 
-	if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+	if (file_is_stream(path))
 		return error_new("cannot write %s, which is not a regular file", path);
 	if (text_ends_with(name, ".prom"))
 		*strrchr(name, '.') = '\0';
@@ -50,7 +48,6 @@ static struct error *write_metrics(struct recorder *recorder)
 	FILE *out = must(open_memstream(&text, &size));
 	running_print_metrics(out, &recorder->totals, name, clock_ns(CLOCK_REALTIME));
 	fclose(out);
-	recorder->metrics_written_ns = monotonic_ns();
 	return file_replace(path, text, size, 0644);
 }
 
@@ -59,8 +56,10 @@ static void refresh_metrics(struct recorder *recorder)
 {
 	CLEANUP(error_freep) struct error *err = write_metrics(recorder);
 
+	recorder->metrics_written_ns = monotonic_ns();
 	if (err && !recorder->metrics_are_failing)
-		cli_say("%s; the metrics are stale until it can be written again", err->message);
+		cli_say("%s; the metrics are stale or missing until it can be written",
+			err->message);
 	recorder->metrics_are_failing = err != NULL;
 }
 
@@ -69,8 +68,13 @@ struct error *recorder_init(struct recorder *recorder, const struct recorder_opt
 	*recorder = (struct recorder){ .options = options };
 
 	struct error *err = options->output ? prepare_recording(recorder) : NULL;
-	if (err || (options->metrics && (err = write_metrics(recorder))))
+	if (err)
 		return err;
+	if (options->metrics && !text_ends_with(options->metrics, ".prom"))
+		cli_say("node_exporter will not read %s: it reads only names that end in .prom",
+			options->metrics);
+	if (options->metrics)
+		refresh_metrics(recorder);
 	if (options->metrics || !options->output)
 		fan_out_add(&recorder->sinks, running_totals_sink(&recorder->totals));
 	if (options->live)
@@ -88,17 +92,24 @@ void recorder_deinit(struct recorder *recorder)
 	running_totals_deinit(&recorder->totals);
 }
 
+/* Metrics do not depend on the recording, so they go on without it. */
 static void check(struct recorder *recorder, struct error *err)
 {
+	bool goes_on = recorder->options->metrics && !recorder->finished;
+	const char *metrics = goes_on ? "; the metrics go on" : "";
+
 	if (err) {
-		cli_finish(error_advise(err,
-					"recording has stopped, and the program is not affected"));
-		recorder->stopped = recorder->failed = true;
-	} else if (!recorder->stopped && recording_writer_is_at_limit(recorder->writer)) {
-		cli_say("%s has reached --max-size (%s), so recording has stopped",
-			recorder->options->output, label_bytes(recorder->options->max_bytes).text);
-		recorder->stopped = true;
+		cli_finish(error_advise(
+			err, "recording has stopped, and the program is not affected%s", metrics));
+		recorder->recording_has_stopped = recorder->failed = true;
+	} else if (!recorder->recording_has_stopped &&
+		   recording_writer_is_at_limit(recorder->writer)) {
+		cli_say("%s has reached --max-size (%s), so recording has stopped%s",
+			recorder->options->output, label_bytes(recorder->options->max_bytes).text,
+			metrics);
+		recorder->recording_has_stopped = true;
 	}
+	recorder->stopped |= recorder->recording_has_stopped && !goes_on;
 }
 
 void recorder_allow_many_descriptors(void)
@@ -147,7 +158,8 @@ void recorder_step(struct recorder *recorder, int wake_fd)
 		collector_checkpoint(recorder->collector);
 		refresh_metrics(recorder);
 	}
-	if (recorder->writer && recording_writer_commit_is_due(recorder->writer)) {
+	if (recorder->writer && !recorder->recording_has_stopped &&
+	    recording_writer_commit_is_due(recorder->writer)) {
 		collector_checkpoint(recorder->collector);
 		check(recorder, recording_writer_commit(recorder->writer));
 	}

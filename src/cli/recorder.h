@@ -30,7 +30,8 @@ struct recorder {
 	struct timeline timeline;
 	struct collector *collector;
 	int64_t deadline_ns;
-	bool stopped; /* By its duration, its size limit or an error. */
+	bool recording_has_stopped; /* By its size limit or an error. */
+	bool stopped; /* By its duration, or with the recording if there are no metrics. */
 	bool failed, finished;
 };
 
