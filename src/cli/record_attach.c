@@ -1,6 +1,7 @@
 #include "cli/record_attach.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -113,10 +114,31 @@ static void announce(const struct recorder *recorder)
 					       : "");
 }
 
-int record_attach(struct recorder *recorder, const struct pid_list *pids,
-		  struct attach_options options)
+struct exec_watch {
+	struct sink notes;
+	const struct pid_list
+		*attached; /* A later fork that calls exec is just running a command. */
+};
+
+static void report_exec(void *self, struct event event)
 {
-	CLEANUP(pid_list_deinit) struct pid_list seen = { 0 };
+	const struct exec_watch *watch = self;
+
+	if (event.type != EVENT_PROCESS || event.process->ending != ENDING_EXEC ||
+	    !pid_list_has(watch->attached, (pid_t)event.process->pid))
+		return;
+	int64_t pid = event.process->pid;
+	cli_say("process %" PRId64 " called exec, and is no longer recorded", pid);
+	sink_note(watch->notes, event.process->id,
+		  "Process %" PRId64
+		  " called exec, which ended its recording. To record the new program, attach "
+		  "again with -p %" PRId64 ". `pausewatch record -- COMMAND` follows every exec.",
+		  pid, pid);
+}
+
+static int attach_and_record(struct recorder *recorder, const struct pid_list *pids,
+			     struct pid_list *seen, struct attach_options options)
+{
 	CLEANUP_CLOSE int signal_fd = watch_for_interrupts();
 	struct collector *collector = recorder->collector;
 	struct error *err = NULL;
@@ -125,13 +147,13 @@ int record_attach(struct recorder *recorder, const struct pid_list *pids,
 	options.sample_hz = recorder->options->sample_hz;
 	recorder_allow_many_descriptors();
 	ARRAY_FOR_EACH(pid, *pids)
-		if (!err && !pid_list_has(&seen, *pid))
-			err = attach_family(collector, *pid, &seen, options);
+		if (!err && !pid_list_has(seen, *pid))
+			err = attach_family(collector, *pid, seen, options);
 	if (err || (err = wait_until_ready(collector, signal_fd)))
 		return cli_finish(err);
 
 	recorder_start(recorder);
-	if (!recorder->failed)
+	if (!recorder->stopped)
 		announce(recorder);
 	while (!recorder->stopped && !is_interrupted(signal_fd) &&
 	       (collector_running(collector, 0) || collector_expects_more(collector))) {
@@ -140,4 +162,17 @@ int record_attach(struct recorder *recorder, const struct pid_list *pids,
 	}
 	recorder_finish(recorder);
 	return recorder->failed;
+}
+
+int record_attach(struct recorder *recorder, const struct pid_list *pids,
+		  struct attach_options options)
+{
+	CLEANUP(pid_list_deinit) struct pid_list seen = { 0 };
+	struct exec_watch watch = { recorder->timeline.sink, &seen };
+
+	fan_out_add(&recorder->sinks, (struct sink){ report_exec, &watch });
+	int status = attach_and_record(recorder, pids, &seen, options);
+	/* The watch ends here, and a source may still send events when it is destroyed. */
+	recorder->sinks.count--;
+	return status;
 }

@@ -3,8 +3,10 @@
 #include <bpf/libbpf.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/capability.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -23,6 +25,7 @@ struct probes {
 	struct bpf_object *object;
 	struct bpf_link *links[PROBE_COUNT];
 	struct ring_buffer *events;
+	int maps_fd; /* It stays with the address space that it was opened on. */
 };
 
 static int take_event(void *context, void *data, size_t size)
@@ -68,6 +71,17 @@ static void end(struct probes *probes, enum process_ending ending)
 			  (double)probes->pairing.nested_sweep_ns / NS_PER_MS);
 }
 
+static bool has_called_exec(const struct probes *probes)
+{
+	char byte;
+
+	if (pread(probes->maps_fd, &byte, 1, 0) != 0)
+		return false;
+	/* A process that is exiting has lost its memory too, and its title with it. */
+	CLEANUP_FREE char *title = procfs_title(probes->remote.pid);
+	return title != NULL;
+}
+
 static void service(struct source *source)
 {
 	struct probes *probes = (struct probes *)source;
@@ -76,6 +90,8 @@ static void service(struct source *source)
 		ring_buffer__consume(probes->events);
 	if (procfs_has_ended(probes->remote.pidfd))
 		end(probes, ENDING_EXIT);
+	else if (source->running && has_called_exec(probes))
+		end(probes, ENDING_EXEC);
 }
 
 static void checkpoint(struct source *source)
@@ -101,6 +117,7 @@ static void destroy(struct source *source)
 		bpf_link__destroy(probes->links[p]);
 	ring_buffer__free(probes->events);
 	bpf_object__close(probes->object);
+	closep(&probes->maps_fd);
 	remote_deinit(&probes->remote);
 	process_deinit(&probes->process);
 	free(probes->pairing.threads.items);
@@ -145,13 +162,29 @@ static struct error *find_ruby_file(const struct remote *remote, char **path)
 	return check_for_probes(*path);
 }
 
+static bool has_sys_admin(void)
+{
+	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
+	struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = { 0 };
+
+	return syscall(SYS_capget, &header, sets) == 0 &&
+	       sets[CAP_TO_INDEX(CAP_SYS_ADMIN)].effective & CAP_TO_MASK(CAP_SYS_ADMIN);
+}
+
+/* CAP_BPF and CAP_PERFMON load the program, but current kernels refuse them a uprobe. */
 static struct error *bpf_failure(const char *what)
 {
-	if (errno == EPERM || errno == EACCES)
-		return error_new(
-			"we have no BPF rights; run pausewatch as root, or with CAP_BPF and "
-			"CAP_PERFMON");
-	return error_advise(error_from_errno("cannot %s", what), "probes need Linux 5.8 with BTF");
+	bool refused = errno == EPERM || errno == EACCES;
+	struct error *err = error_from_errno("cannot %s", what);
+
+	if (!refused)
+		return error_advise(err, "probes need Linux 5.8 with BTF");
+	if (has_sys_admin())
+		return error_advise(err, "we have CAP_SYS_ADMIN, so look for a user namespace, a "
+					 "seccomp filter or kernel lockdown");
+	return error_advise(
+		err,
+		"we have no BPF rights for that: run pausewatch as root, or with CAP_SYS_ADMIN");
 }
 
 static struct error *place_probes(struct probes *probes, pid_t pid, const char *path)
@@ -187,6 +220,8 @@ struct error *probes_attach(struct collector *collector, struct remote *remote)
 	if (err)
 		return err;
 	struct probes *probes = must_calloc(1, sizeof(*probes));
+	CLEANUP_FREE char *maps = must_format("/proc/%d/maps", remote->pid);
+	probes->maps_fd = open(maps, O_RDONLY | O_CLOEXEC);
 	probes->remote.pidfd = -1;
 	probes->timeline = collector_timeline(collector);
 	if ((err = place_probes(probes, remote->pid, path))) {
