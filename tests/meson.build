@@ -9,6 +9,7 @@ foreach name : [
   'log_cuts',
   'ring',
   'ruby_events',
+  'running_totals',
   'statistics',
   'text',
 ]

@@ -29,12 +29,16 @@ static void take_process(struct running_totals *totals, const struct process *pr
 			entry = candidate;
 	if (!entry) {
 		entry = ARRAY_PUSH(totals->running);
-		entry->id = process->id;
+		*entry = (struct running_process){ .id = process->id };
 		totals->process_count++;
 	}
 	raise_to(&totals->missed_collections, &entry->missed_collections,
 		 process->missed_collections);
 	raise_to(&totals->dropped_events, &entry->dropped_events, process->dropped_events);
+	if (!entry->hides_gc && process->sight & (HIDES_COLLECTIONS | HIDES_WAITS)) {
+		entry->hides_gc = true;
+		totals->hiding_processes++;
+	}
 	totals->knows_missed |= measured(process->missed_collections);
 	totals->knows_phases |= (process->sight & SEES_PHASES) != 0;
 	if (process->sight & SEES_KINDS)
@@ -92,6 +96,17 @@ static void take_collection(struct running_totals *totals, const struct collecti
 	measure_add(&cause->sweep_ns, collection->sweep.wall_ns);
 }
 
+static void take_note(struct running_totals *totals, const struct note *note)
+{
+	if (strings_find(&totals->notes, note->text) < totals->notes.count)
+		return;
+	/* A note on the whole recording must not be crowded out by those on single processes. */
+	if (totals->notes.count < (note->process ? MOST_NOTES : 2 * MOST_NOTES))
+		strings_add(&totals->notes, note->text);
+	else
+		totals->notes_left_out++;
+}
+
 static void take_event(void *self, struct event event)
 {
 	struct running_totals *totals = self;
@@ -102,9 +117,8 @@ static void take_event(void *self, struct event event)
 		take_pause(totals, event.pause);
 	else if (event.type == EVENT_COLLECTION && event.collection->extent != EXTENT_UNDER_WAY)
 		take_collection(totals, event.collection);
-	else if (event.type == EVENT_NOTE && totals->notes.count < MOST_NOTES &&
-		 strings_find(&totals->notes, event.note->text) == totals->notes.count)
-		strings_add(&totals->notes, event.note->text);
+	else if (event.type == EVENT_NOTE)
+		take_note(totals, event.note);
 }
 
 struct sink running_totals_sink(struct running_totals *totals)

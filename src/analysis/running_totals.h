@@ -25,6 +25,7 @@ struct running_cause {
 
 struct running_process {
 	int64_t id, missed_collections, dropped_events;
+	bool hides_gc;
 };
 
 /* Starts zeroed. */
@@ -34,9 +35,11 @@ struct running_totals {
 	ARRAY(struct running_process) running;
 	int64_t process_count;
 	int64_t missed_collections, dropped_events;
+	int64_t hiding_processes; /* Those that hid collections, or the wait for them. */
 	int64_t mark_ns, sweep_ns; /* Of all pauses, if knows_phases. */
 	bool knows_phases, knows_missed;
 	struct strings notes; /* The first few. */
+	int64_t notes_left_out;
 };
 
 struct sink running_totals_sink(struct running_totals *totals);

@@ -110,6 +110,9 @@ void running_print_metrics(FILE *out, const struct running_totals *totals, const
 		print_single(&page, "gc_missed_collections_total",
 			     "Collections that the runtime counted and the other metrics lack.",
 			     totals->missed_collections);
+	print_single(&page, "gc_incomplete_processes_total",
+		     "Processes in which Ractors hid collections, or the wait for them.",
+		     totals->hiding_processes);
 	print_single(&page, "dropped_events_total", "Events lost to a full ring.",
 		     totals->dropped_events);
 	print_single(&page, "processes", "Processes being recorded.",

@@ -43,6 +43,11 @@ static void print_figures(struct document *document, const struct running_totals
 			document, "MISSED: %s. DROPPED: %s. Times and counts are lower bounds.",
 			label_plural(totals->missed_collections, "collection", "collections").text,
 			label_plural(totals->dropped_events, "event", "events").text);
+	if (totals->hiding_processes)
+		document_item(document,
+			      "In %s, Ractors hid collections or the wait for them. Times and "
+			      "counts are lower bounds.",
+			      label_plural(totals->hiding_processes, "process", "processes").text);
 }
 
 void running_print_summary(struct document *document, const struct running_totals *totals)
@@ -54,6 +59,10 @@ void running_print_summary(struct document *document, const struct running_total
 				   "No supported runtime showed up, so nothing was measured.");
 	ARRAY_FOR_EACH(note, totals->notes)
 		document_item(document, "%s", *note);
+	if (totals->notes_left_out)
+		document_item(document, "%s left out; a recording would keep them.",
+			      label_plural(totals->notes_left_out, "more note is", "more notes are")
+				      .text);
 	if (totals->knows_phases)
 		report_print_phase_totals(document->out, totals->mark_ns, totals->sweep_ns);
 }

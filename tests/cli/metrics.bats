@@ -38,10 +38,42 @@ free_port() {
 	run -2 pausewatch record --no-recording --lines -- true
 }
 
-@test "a metrics file that cannot be written is refused before the program starts" {
-	run -1 pausewatch record --metrics missing/app.prom -- touch ran
+@test "a metrics file that cannot be written does not hold the program up, and is tried again" {
+	run -1 pausewatch record --no-recording --metrics missing/app.prom -- touch ran
 	says "$output" "cannot write missing/app.prom"
-	[ ! -e ran ]
+	[ -e ran ]
+	run -0 pausewatch record --no-recording --metrics late/app.prom -- ruby -e 'Dir.mkdir("late"); GC.start'
+	grep -q 'cause="method"} 1$' late/app.prom
+}
+
+@test "a name that node_exporter would pass over is warned of" {
+	run -0 pausewatch record --no-recording --metrics app.txt -- true
+	says "$output" "node_exporter will not read app.txt" .prom
+	run -0 pausewatch record --no-recording --metrics app.prom -- true
+	[[ $output != *node_exporter* ]]
+}
+
+@test "the metrics go on after the recording has reached --max-size" {
+	background pausewatch record --max-size 128K --metrics app.prom -- ruby --disable-gems -e '
+		GC.start(full_mark: false) until File.exist?("stop")
+		7.times { GC.start }' 2>summary
+	eventually grep "has reached --max-size" summary
+	touch stop
+	wait $!
+	grep -x 'pausewatch_gc_collections_total{app="app",kind="major",cause="method"} 7' app.prom
+	[ "$(stat -c %s pausewatch.pause)" -le 131072 ]
+}
+
+@test "collections have the causes that the report gives them" {
+	for ruby in "${RUBIES[@]}"; do
+		pausewatch record --metrics app.prom -- "$ruby" --disable-gems -e '
+			kept = Array.new(300_000) { [] }; 50.times { "x" * 2_000_000 }; GC.start
+			GC.stress = true; 3.times { [kept] }; GC.stress = false'
+		sed -n 's/^pausewatch_gc_collections_total.*kind="\(.*\)",cause="\(.*\)"} /\1 \2 /p' app.prom | sort >ours
+		[ "$(wc -l <ours)" -ge 3 ]
+		pausewatch report --format json | jq -r '.total.causes[] | "\(.kind) \(.cause) \(.count)"' |
+			sort | diff - ours
+	done
 }
 
 # Gives the value of the documented query with this number, over a few seconds instead of minutes.
