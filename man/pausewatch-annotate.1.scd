@@ -17,7 +17,7 @@ and threads are added together. On a terminal, lines from 0.5% are yellow and
 lines from 5% are red.
 
 A _SOURCE_ limits the output to that file. It is a path, or the end of one:
-*models/user.rb*.
+*models/user.rb*. A folder, such as *app/*, stands for all the files under it.
 
 # OPTIONS
 

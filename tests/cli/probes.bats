@@ -49,6 +49,26 @@ setup_file() {
 	says "$output" "no BPF rights" root
 }
 
+@test "CAP_BPF and CAP_PERFMON either do, or are not what is asked for" {
+	start_waiting ruby -e '$stdout.sync = true; puts $$; gets'
+	run setpriv --bounding-set -sys_admin pausewatch record --via probes --duration 0.1s -p "$target"
+	if [ "$status" -eq 0 ]; then
+		says "$output" "Ready!"
+	else
+		says "$output" "with CAP_SYS_ADMIN"
+		[[ $output != *CAP_BPF* ]]
+	fi
+}
+
+@test "an exec ends the recording by probes, and it says so" {
+	start_waiting ruby -e '$stdout.sync = true; puts $$; gets; GC.start; exec "sleep", "600"'
+	attach --via probes -p "$target"
+	go
+	eventually is_gone "$recorder"
+	says "$(<summary)" "process $target called exec"
+	expect_report '.processes[0].collections.count == 1'
+}
+
 @test "a build without probes is named as such" {
 	start_waiting "${RUBIES[-1]}" -e '$stdout.sync = true; puts $$; gets'
 	if grep -qs gc__mark__begin "$(grep -om1 '/\S*libruby\S*' "/proc/$target/maps")"; then
