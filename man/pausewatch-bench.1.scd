@@ -57,6 +57,10 @@ the iteration in which it falls. A collection is counted once, in the iteration
 in which it began, and its cost per collection is all of its marking and
 sweeping, wherever that fell. What a runtime does not tell is left out.
 
+A note says why figures are left out: the side ran no supported runtime (*miniruby*
+cannot load the agent), events were lost, or Ractors hid collections or the wait
+for them.
+
 # OPTIONS
 
 *-e*, *--side* _NAME_::_COMMAND_
@@ -80,7 +84,7 @@ sweeping, wherever that fell. What a runtime does not tell is left out.
 
 *--bench* _N_
 	Measured iterations of each process. By default at least 10, and up to 1000 to
-	fill a second.
+	fill a second. Raise it if the table says *too few GCs*.
 
 *--serial*
 	One process after the other, for programs that cannot be alive twice. The

@@ -15,7 +15,8 @@ Prints each side against the baseline, from:
 
 - files that *pausewatch-bench*(1) saved; *pausewatch-bench.json* by default.
   Several are pooled by the names of their sides and benchmarks.
-- ruby-bench's JSON. Each file is one round.
+- ruby-bench's JSON. Each file is one round. Each count of Ractors is a benchmark
+  of its own; these share a process, so they get no geometric mean.
 - recordings and logs. Each file is a side, or with *--vs* a sample of its set.
   The processes of a recording count as one sample; each run in a log is one.
 
@@ -41,7 +42,8 @@ program, which the intervals do not allow for.
 
 *--clock* *wall*|*cpu*
 	The clock of the times. On *cpu*, an iteration is the process's CPU time and GC
-	the collecting thread's.
+	the collecting thread's. Recordings and logs give *time* and *longest_pause* on
+	the wall clock only.
 
 *--fail-if-worse* _METRIC_:_PERCENT_
 	Exit with 1 if a whole 95% interval of this metric is more than _PERCENT_ worse,
@@ -94,23 +96,48 @@ and a side's column is the mean of those.
 
 A round in which either side has no sample is left out of that row. If a value is
 0, there is no logarithm, and the row takes the ratio of the means with Fieller's
-interval. If all are 0 there is no ratio. Values that do not vary at all get the
-chance of so many coin tosses agreeing as their p-value.
+interval. If the candidate's values are all 0, there is no ratio.
 
-A warning says where the later half of the iterations is more than 2% slower or
+A warning says where wall time is 1.5 times CPU time or more, which means that the
+machine was busy or that the benchmark waits.
+
+Another says where the later half of the iterations is more than 2% slower or
 faster than the earlier half (p < 0.01 over the rounds), or 25% in every round.
+
+## Exact repeats
+
+If every round gives the same ratio, as counts often do, a t-test is undefined, so
+a sign test is used. Until there are enough rounds for that test, the verdict
+reads *exact repeat*, and *rounds* says how many it takes.
+
+## Too few GCs
+
+Collections come in a rhythm that is the same in every process. A side can seem to
+save a collection that it only puts off until after the last iteration, and more
+rounds do not change that. So a row reads *too few GCs*, and has no verdict, if:
+
+- it is a GC figure of an iteration, and the measured iterations of a side hold
+  fewer than 3 collections a process; or
+- the difference could be due to a kind of collection, minor or major, of which a
+  side has fewer than 3; or
+- the difference could be due to one collection more or less.
+
+Measure more iterations with *--bench*. The cost of one collection, *time_without_gc*
+and whole processes are not affected.
 
 # JSON
 
 ```
 {"format": 1, "comparisons": [{"benchmark", "baseline", "candidate",
   "metric", "unit", "ratio", "low", "high", "p", "p_adjusted", "verdict",
-  "baseline_mean", "candidate_mean", "rounds", "could_hide", "rounds_needed"}],
+  "baseline_mean", "candidate_mean", "rounds", "could_hide", "rounds_needed",
+  "remark"}],
  "geometric_means", "measurements", "heap_pools", "sides", "failures", "notes"}
 ```
 
 *verdict* is *null* where no test is possible, and *ratio* or *high* where it is
-infinite. A single side fills *measurements* instead of *comparisons*.
+infinite. *remark* is "too few collections" (with no verdict), "repeated exactly" or
+*null*. A single side fills *measurements* instead of *comparisons*.
 
 # EXAMPLE
 

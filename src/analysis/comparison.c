@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "analysis/suspicions.h"
+#include "analysis/window_bias.h"
 
 #define SMALLEST_CHANGE_WORTH_ROUNDS 0.01
 
@@ -92,6 +93,16 @@ static bool is_wanted(const struct comparison *comparison, const struct metric *
 	return (a->measurable || !a->run_count) && (b->measurable || !b->run_count);
 }
 
+static double window_bias_of(const struct comparison *comparison, const struct comparison_row *row)
+{
+	enum clock_kind clock = comparison->options.clock;
+	struct window a = window_of(comparison->results, row->metric, clock, row->benchmark, 0);
+	struct window b =
+		window_of(comparison->results, row->metric, clock, row->benchmark, row->side);
+
+	return window_bias(row->metric, &a, &b);
+}
+
 static void add_row(struct comparison *comparison, const struct metric *metric, size_t benchmark,
 		    size_t side)
 {
@@ -108,6 +119,7 @@ static void add_row(struct comparison *comparison, const struct metric *metric, 
 	row.rounds_left_out = (a.run_count < b.run_count ? a.run_count : b.run_count) - row.rounds;
 	row.ratio = ratio_estimate(a.values.items, side ? a.values.count : 0, b.values.items,
 				   b.values.count, side && row.paired);
+	row.window_bias = side ? window_bias_of(comparison, &row) : 0;
 	*ARRAY_PUSH(comparison->rows) = row;
 }
 
@@ -130,6 +142,7 @@ static void add_geometric_mean(struct comparison *comparison, const struct metri
 		parts[count] = row->ratio.logarithm;
 		parts[count].value /= (double)benchmark_count;
 		parts[count++].error /= (double)benchmark_count;
+		mean.window_bias += row->window_bias / (double)benchmark_count;
 		mean.rounds = row->rounds < mean.rounds ? row->rounds : mean.rounds;
 	}
 	if (count < benchmark_count)
@@ -156,6 +169,50 @@ static void size_up_doubt(struct comparison_row *row, size_t test_count)
 		row->rounds_needed = UNMEASURED;
 }
 
+/* Each further round that repeats divides the sign test's p-value by the same factor. */
+static int64_t rounds_for_sign_test(const struct comparison_row *row, size_t test_count)
+{
+	double tosses_a_round = (1 - log2(row->ratio.p)) / (double)row->rounds;
+	double tosses_needed = 1 - log2(COMPARISON_LEVEL / (double)test_count);
+
+	return measure_max((int64_t)row->rounds, (int64_t)(tosses_needed / tosses_a_round)) + 1;
+}
+
+static bool has_no_spread(const struct comparison_row *row)
+{
+	return row->ratio.logarithm.error == 0 ||
+	       (row->baseline.error == 0 && row->candidate.error == 0);
+}
+
+/* A difference counts only if its whole interval lies beyond what the windows could explain. */
+static bool window_could_explain(const struct comparison_row *row)
+{
+	double least_change = fmax(log(row->ratio.low), -log(row->ratio.high));
+
+	if (has_no_spread(row) && row->ratio.value == 1)
+		return false;
+	return isinf(row->window_bias) ||
+	       (row->p_adjusted < COMPARISON_LEVEL && row->window_bias > 0 &&
+		least_change <= row->window_bias * (1 + 1e-9));
+}
+
+static void give_verdict(struct comparison_row *row, size_t test_count)
+{
+	row->too_few_collections = window_could_explain(row);
+	if (row->too_few_collections)
+		return;
+	row->repeated_exactly = has_no_spread(row) && row->ratio.value != 1;
+	if (row->p_adjusted < COMPARISON_LEVEL) {
+		row->verdict = row->ratio.value > 1 ? VERDICT_BETTER : VERDICT_WORSE;
+		return;
+	}
+	row->verdict = VERDICT_INCONCLUSIVE;
+	if (row->repeated_exactly)
+		row->rounds_needed = rounds_for_sign_test(row, test_count);
+	else
+		size_up_doubt(row, test_count);
+}
+
 static void give_verdicts(struct comparison *comparison)
 {
 	size_t count = comparison->rows.count;
@@ -172,12 +229,8 @@ static void give_verdicts(struct comparison *comparison)
 		row->p_adjusted = p[i];
 		row->could_hide = NAN;
 		row->rounds_needed = UNMEASURED;
-		if (p[i] < COMPARISON_LEVEL) {
-			row->verdict = row->ratio.value > 1 ? VERDICT_BETTER : VERDICT_WORSE;
-		} else if (!isnan(p[i])) {
-			row->verdict = VERDICT_INCONCLUSIVE;
-			size_up_doubt(row, comparison->test_count);
-		}
+		if (!isnan(p[i]))
+			give_verdict(row, comparison->test_count);
 	}
 }
 
@@ -195,11 +248,13 @@ void comparison_init(struct comparison *comparison, const struct results *result
 				add_row(comparison, &metrics[m], benchmark, side);
 		benchmarks_with_rows += comparison->rows.count > before;
 	}
-	for (size_t side = 1; benchmarks_with_rows > 1 && side < results->sides.count; side++)
+
+	bool has_means = benchmarks_with_rows > 1 && !results->benchmarks_share_processes;
+	for (size_t side = 1; has_means && side < results->sides.count; side++)
 		for (size_t m = 0; m < METRIC_COUNT; m++)
 			add_geometric_mean(comparison, &metrics[m], side, benchmarks_with_rows);
 	give_verdicts(comparison);
-	suspicions_find(results, &comparison->warnings);
+	suspicions_find(results, options.clock, &comparison->warnings);
 }
 
 void comparison_deinit(struct comparison *comparison)
@@ -210,7 +265,8 @@ void comparison_deinit(struct comparison *comparison)
 
 bool comparison_row_seems_to_disagree(const struct comparison_row *row)
 {
-	return row->verdict == VERDICT_INCONCLUSIVE && (row->ratio.low > 1 || row->ratio.high < 1);
+	return row->verdict == VERDICT_INCONCLUSIVE && !row->repeated_exactly &&
+	       (row->ratio.low > 1 || row->ratio.high < 1);
 }
 
 const char *verdict_name(enum verdict verdict)

@@ -25,6 +25,9 @@ struct comparison_row {
 	struct ratio ratio; /* Baseline / candidate. */
 	double p_adjusted;
 	enum verdict verdict;
+	double window_bias; /* See window_bias.h. */
+	bool too_few_collections; /* That bias could explain the ratio, so there is no verdict. */
+	bool repeated_exactly; /* The sides differ, and every round gave the same ratio. */
 	/* If inconclusive: the largest change in the interval, and the rounds that would show the
 	 * change seen, or 1% if that is more. Otherwise NAN and UNMEASURED. */
 	double could_hide;

@@ -16,4 +16,5 @@ analysis_sources = files(
   'suspicions.c',
   'thinning.c',
   'utilisation.c',
+  'window_bias.c',
 )

@@ -16,7 +16,7 @@ const struct metric metrics[METRIC_COUNT] = {
 	{ "mark_per_iteration", "mark ms/iter", "ms", PER_ITERATION, FIELD_MARK_MS, true, false },
 	{ "sweep_per_iteration", "sweep ms/iter", "ms", PER_ITERATION, FIELD_SWEEP_MS, true, false },
 	{ "pause_per_iteration", "pause ms/iter", "ms", PER_ITERATION, FIELD_PAUSE_MS, true, true },
-	{ "longest_pause", "longest pause ms", "ms", PER_ITERATION, FIELD_LONGEST_PAUSE_MS, false, false },
+	{ "longest_pause", "longest pause ms", "ms", PER_ITERATION, FIELD_LONGEST_PAUSE_MS, true, false },
 	{ "collections_per_iteration", "collections/iter", "count", PER_ITERATION, FIELD_COLLECTIONS, false, false },
 	{ "majors_per_iteration", "majors/iter", "count", PER_ITERATION, FIELD_MAJORS, false, false },
 	{ "allocations", "objects/iter", "count", PER_ITERATION, FIELD_OBJECTS, false, false },
@@ -41,12 +41,21 @@ double run_mean(const struct run *run, size_t field, size_t first, size_t end)
 	return first < end ? sum / (double)(end - first) : NAN;
 }
 
+double run_measured_sum(const struct run *run, size_t field)
+{
+	double sum = 0;
+
+	for (size_t i = run->warmup; i < run->iterations.count; i++)
+		sum += run->iterations.items[i].values[field];
+	return sum;
+}
+
 static size_t field_of(const struct metric *metric, enum clock_kind clock)
 {
 	return metric->field + (metric->follows_clock ? clock : 0);
 }
 
-static double collection_mean(const struct run *run, enum gc_kind kind, size_t field)
+double run_collection_mean(const struct run *run, enum gc_kind kind, size_t field)
 {
 	double sum = 0, count = 0;
 
@@ -68,8 +77,8 @@ double metric_value(const struct metric *metric, const struct run *run, enum clo
 		return run->peak_rss_bytes / (1 << 20);
 	if (metric->source == PER_ITERATION)
 		return run_mean(run, field, run->warmup, run->iterations.count);
-	return collection_mean(run, metric->source == PER_MINOR ? GC_KIND_MINOR : GC_KIND_MAJOR,
-			       field);
+	return run_collection_mean(run, metric->source == PER_MINOR ? GC_KIND_MINOR : GC_KIND_MAJOR,
+				   field);
 }
 
 bool metric_is_measurable(const struct metric *metric, const struct run *run, enum clock_kind clock)

@@ -28,3 +28,7 @@ bool metric_is_measurable(const struct metric *metric, const struct run *run,
 
 /* The mean of a field over some iterations; NAN if there are none, or one lacks it. */
 double run_mean(const struct run *run, size_t field, size_t first, size_t end);
+/* The sum of a field over the iterations after warm-up; NAN if one lacks it. */
+double run_measured_sum(const struct run *run, size_t field);
+/* The mean of a field over the collections of a kind after warm-up; NAN if none has it. */
+double run_collection_mean(const struct run *run, enum gc_kind kind, size_t field);

@@ -19,6 +19,7 @@ enum iteration_field {
 	FIELD_WITHOUT_GC_MS,
 	FIELD_WITHOUT_GC_CPU_MS,
 	FIELD_LONGEST_PAUSE_MS,
+	FIELD_LONGEST_PAUSE_CPU_MS,
 	FIELD_COLLECTIONS,
 	FIELD_MINORS,
 	FIELD_MAJORS,
@@ -73,6 +74,7 @@ struct results {
 	struct strings methods; /* How and where it was measured, a sentence each. */
 	struct strings notes;
 	int64_t round_count;
+	bool benchmarks_share_processes; /* Then they are not independent, and have no mean. */
 };
 
 struct iteration iteration_unmeasured(void);

@@ -3,4 +3,5 @@
 
 #include "analysis/results.h"
 
-void suspicions_find(const struct results *results, struct strings *warnings);
+void suspicions_find(const struct results *results, enum clock_kind clock,
+		     struct strings *warnings);

@@ -250,7 +250,8 @@ static void measure_whole_process(struct contestant *contestant)
 		contestant->set_up.wall_ns ? NAN : count_or_nan(outcome->peak_rss_bytes);
 }
 
-struct error *contestant_finish(struct contestant *contestant, struct run *run, bool *lost_events)
+struct error *contestant_finish(struct contestant *contestant, struct run *run, unsigned *gaps,
+				struct strings *notes)
 {
 	if (contestant_is_whole_process(contestant)) {
 		measure_whole_process(contestant);
@@ -263,10 +264,14 @@ struct error *contestant_finish(struct contestant *contestant, struct run *run, 
 		if (err)
 			return err;
 	}
-	if (contestant->collector)
+	*gaps = 0;
+	if (contestant->collector) {
 		collector_detach(contestant->collector);
-	*lost_events = !tally_apply(&contestant->tally, contestant->harness_pid,
+		*gaps = tally_apply(&contestant->tally, contestant->harness_pid,
 				    contestant->spans.items, &contestant->run);
+	}
+	ARRAY_FOR_EACH(note, contestant->tally.notes)
+		strings_add(notes, *note);
 	*run = contestant->run;
 	contestant->run = (struct run){ 0 };
 	return NULL;

@@ -35,8 +35,8 @@ bool contestant_is_whole_process(const struct contestant *contestant);
 [[nodiscard]] struct error *contestant_iterate(struct contestant *contestant, size_t count,
 					       int64_t *spent_ns);
 
-/* Its last turn. The caller owns *run. Sets *lost_events if its GC figures are left unknown. */
+/* Its last turn. The caller owns *run. Gives a set of enum gap, and adds the recorder's notes. */
 [[nodiscard]] struct error *contestant_finish(struct contestant *contestant, struct run *run,
-					      bool *lost_events);
+					      unsigned *gaps, struct strings *notes);
 
 const char *contestant_stderr(const struct contestant *contestant);

@@ -1,6 +1,7 @@
 bench_sources = files(
   'benchmark.c',
   'contestant.c',
+  'gaps.c',
   'harness_link.c',
   'job.c',
   'recorded_run.c',

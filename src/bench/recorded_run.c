@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "bench/gaps.h"
 
 static void put_cost(double *values, size_t field, struct cost cost, double divisor)
 {
@@ -40,8 +41,8 @@ void recorded_run_add_averages(struct run *run, const struct figures *figures)
 	add_average_collection(run, figures, GC_KIND_MAJOR);
 }
 
-static void add_run(const struct figures *figures, bool one_process, const char *side,
-		    struct results *results)
+static void add_run(const struct figures *figures, bool one_process, unsigned gaps,
+		    const char *side, struct results *results)
 {
 	const struct process *process = &figures->process;
 	struct run *run = ARRAY_PUSH(results->runs);
@@ -56,37 +57,35 @@ static void add_run(const struct figures *figures, bool one_process, const char 
 	run->slowed_by_hooks = process_is_slowed_by_hooks(process);
 	run->peak_rss_bytes = NAN;
 	values[FIELD_TIME_MS] = ms_or_nan(measure_difference(process->end_ns, process->start_ns));
-	if (figures_are_incomplete(figures)) {
-		results_remark(
-			&results->notes,
-			"A file of %s has missed collections or dropped events, and gives no "
-			"GC figures.",
-			side);
-	} else {
-		put_costs(values, &figures->all, 1);
-		values[FIELD_LONGEST_PAUSE_MS] =
-			figures->all.pauses ? ms_or_nan(figures->all.max_ns) : 0;
-		values[FIELD_COLLECTIONS] = count_or_nan(figures->all.collections);
-		values[FIELD_MINORS] = count_or_nan(figures->kinds[GC_KIND_MINOR].collections);
-		values[FIELD_MAJORS] = count_or_nan(figures->kinds[GC_KIND_MAJOR].collections);
-		values[FIELD_OBJECTS] = count_or_nan(figures->allocated_objects);
-		recorded_run_add_averages(run, figures);
-	}
+	put_costs(values, &figures->all, 1);
+	values[FIELD_LONGEST_PAUSE_MS] = figures->all.pauses ? ms_or_nan(figures->all.max_ns) : 0;
+	values[FIELD_COLLECTIONS] = count_or_nan(figures->all.collections);
+	values[FIELD_MINORS] = count_or_nan(figures->kinds[GC_KIND_MINOR].collections);
+	values[FIELD_MAJORS] = count_or_nan(figures->kinds[GC_KIND_MAJOR].collections);
+	values[FIELD_OBJECTS] = count_or_nan(figures->allocated_objects);
+	recorded_run_add_averages(run, figures);
 	/* Processes that ran side by side can be paused at the same moment. */
 	if (one_process || ms_or_nan(figures->elapsed_ns) <= values[FIELD_TIME_MS])
 		iteration_derive(&iteration);
 	*ARRAY_PUSH(run->iterations) = iteration;
+	gaps_withhold(gaps, run);
+	gaps_explain(gaps, run, results);
 }
 
 void recorded_runs_add(const struct summary *summary, const char *side, struct results *results)
 {
 	size_t count = summary_process_count(summary);
 	const char *source = summary_total(summary)->process.source;
+	bool is_log = source && text_ends_with(source, " log");
+	unsigned all_gaps = 0;
 
-	if (!source || !text_ends_with(source, " log")) {
-		add_run(summary_total(summary), count == 1, side, results);
-		return;
+	for (size_t i = 0; i < count; i++) {
+		const struct figures *figures = summary_process(summary, i);
+
+		all_gaps |= gaps_of(&figures->process);
+		if (is_log)
+			add_run(figures, true, gaps_of(&figures->process), side, results);
 	}
-	for (size_t i = 0; i < count; i++)
-		add_run(summary_process(summary, i), true, side, results);
+	if (!is_log)
+		add_run(summary_total(summary), count == 1, all_gaps, side, results);
 }

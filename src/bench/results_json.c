@@ -7,8 +7,7 @@
 #include "bench/ruby_bench.h"
 
 #define LARGEST_FILE_MB 256
-/* Real results take up to 13 times their size once parsed. A file of empty arrays takes 45 times.
- */
+/* Once parsed, real results take up to 13 times their size, and empty arrays 45 times. */
 #define MOST_GROWTH 18
 /* A file that takes less is simply parsed, which gives the most exact message. */
 #define SMALL_PARSED_BYTES ((size_t)16 << 20)

@@ -17,6 +17,7 @@ const char *const results_field_names[FIELD_COUNT] = {
 	[FIELD_WITHOUT_GC_MS] = "time_without_gc_ms",
 	[FIELD_WITHOUT_GC_CPU_MS] = "time_without_gc_cpu_ms",
 	[FIELD_LONGEST_PAUSE_MS] = "longest_pause_ms",
+	[FIELD_LONGEST_PAUSE_CPU_MS] = "longest_pause_cpu_ms",
 	[FIELD_COLLECTIONS] = "collections",
 	[FIELD_MINORS] = "minors",
 	[FIELD_MAJORS] = "majors",

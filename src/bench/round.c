@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "bench/gaps.h"
 #include "bench/strays.h"
 #include "wire/hash.h"
 
@@ -16,6 +17,8 @@ struct seat {
 	size_t side;
 	struct contestant *contestant;
 	struct run run;
+	unsigned gaps;
+	struct strings notes;
 };
 
 struct round {
@@ -25,7 +28,6 @@ struct round {
 	uint64_t *random;
 	size_t iterations; /* Once settled, the same for every side. */
 	struct seat *current; /* The one to blame for a failure. */
-	bool lost_events;
 };
 
 static size_t random_below(uint64_t *state, size_t limit)
@@ -100,11 +102,9 @@ static struct error *play(struct round *round, struct seat *seats, size_t count)
 	if (!err && !contestant_is_whole_process(seats[0].contestant))
 		err = iterate(round, seats, count);
 	for (size_t i = 0; !err && i < count; i++) {
-		bool lost_events = false;
-
 		round->current = &seats[i];
-		err = contestant_finish(seats[i].contestant, &seats[i].run, &lost_events);
-		round->lost_events |= lost_events;
+		err = contestant_finish(seats[i].contestant, &seats[i].run, &seats[i].gaps,
+					&seats[i].notes);
 	}
 	return err;
 }
@@ -128,10 +128,19 @@ static struct error *play_all(struct round *round, struct seat *seats)
 	return NULL;
 }
 
+static void keep_run(const struct seat *seat, struct results *results)
+{
+	*ARRAY_PUSH(results->runs) = seat->run;
+	gaps_explain(seat->gaps, &seat->run, results);
+	for (size_t i = 0; seat->gaps & GAP_NO_RUNTIME && i < seat->notes.count; i++)
+		results_remark(&results->notes, "%s: %s", results->sides.items[seat->side],
+			       seat->notes.items[i]);
+}
+
 bool round_play(struct arena *arena, const struct round_plan *plan,
 		const struct benchmark *benchmark, uint64_t *random, struct results *results)
 {
-	struct round round = { arena, plan, benchmark, random, plan->iterations, NULL, false };
+	struct round round = { arena, plan, benchmark, random, plan->iterations, NULL };
 	CLEANUP_FREE struct seat *seats = must_calloc(plan->side_count, sizeof(*seats));
 	size_t index = results_benchmark(results, benchmark->name);
 
@@ -154,14 +163,9 @@ bool round_play(struct arena *arena, const struct round_plan *plan,
 		if (err)
 			run_deinit(&seat->run);
 		else
-			*ARRAY_PUSH(results->runs) = seat->run;
+			keep_run(seat, results);
+		strings_clear(&seat->notes);
 	}
 	strays_kill();
-	if (round.lost_events)
-		results_remark(
-			&results->notes,
-			"On %s, collections were missed (Ractors on Ruby 3) or events dropped. "
-			"Those processes give no GC figures.",
-			benchmark->name);
 	return !err;
 }

@@ -3,7 +3,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "bench/gaps.h"
 #include "bench/recorded_run.h"
+
+#define MOST_NOTES 3
+
 static void take_process(struct tally *tally, const struct process *process)
 {
 	while (tally->processes.count < (size_t)process->id)
@@ -26,6 +30,9 @@ static void take_event(void *self, struct event event)
 		*ARRAY_PUSH(tally->pauses) = *event.pause;
 	else if (event.type == EVENT_COLLECTION && event.collection->extent != EXTENT_UNDER_WAY)
 		*ARRAY_PUSH(tally->collections) = *event.collection;
+	else if (event.type == EVENT_NOTE && !event.note->process &&
+		 tally->notes.count < MOST_NOTES)
+		strings_add(&tally->notes, event.note->text);
 }
 
 struct sink tally_sink(struct tally *tally)
@@ -39,6 +46,7 @@ void tally_deinit(struct tally *tally)
 	free(tally->pauses.items);
 	free(tally->collections.items);
 	free(tally->description);
+	strings_clear(&tally->notes);
 }
 
 static bool is_of(const struct tally *tally, int64_t process, int64_t pid)
@@ -76,6 +84,7 @@ static void start_from_zero(struct iteration *iteration, int64_t sight)
 		[FIELD_SWEEP_MS] = SEES_PHASES,
 		[FIELD_SWEEP_CPU_MS] = SEES_PHASES | SEES_CPU,
 		[FIELD_LONGEST_PAUSE_MS] = SEES_PAUSES,
+		[FIELD_LONGEST_PAUSE_CPU_MS] = SEES_PAUSES | SEES_CPU,
 		[FIELD_COLLECTIONS] = SEES_COLLECTIONS,
 		[FIELD_MINORS] = SEES_KINDS,
 		[FIELD_MAJORS] = SEES_KINDS,
@@ -92,14 +101,20 @@ static void add_cost(double *values, size_t field, struct cost cost)
 	values[field + CLOCK_KIND_CPU] += ms_or_nan(cost.cpu_ns);
 }
 
+/* Unlike fmax, it leaves unknown what is unknown. */
+static void keep_longest(double *longest, int64_t ns)
+{
+	if (!isnan(*longest) && !(ms_or_nan(ns) <= *longest))
+		*longest = ms_or_nan(ns);
+}
+
 static void add_pause(struct iteration *iteration, const struct pause *pause)
 {
-	double *longest = &iteration->values[FIELD_LONGEST_PAUSE_MS];
-
 	add_cost(iteration->values, FIELD_PAUSE_MS, pause->paused);
 	add_cost(iteration->values, FIELD_MARK_MS, pause->mark);
 	add_cost(iteration->values, FIELD_SWEEP_MS, pause->sweep);
-	*longest = fmax(*longest, ms_or_nan(pause->paused.wall_ns));
+	keep_longest(&iteration->values[FIELD_LONGEST_PAUSE_MS], pause->paused.wall_ns);
+	keep_longest(&iteration->values[FIELD_LONGEST_PAUSE_CPU_MS], pause->paused.cpu_ns);
 }
 
 static void add_collection(struct run *run, struct iteration *iteration,
@@ -157,10 +172,11 @@ static void prefer_totals(const struct tally *tally, struct run *run, struct ite
 	recorded_run_add_averages(run, &figures);
 }
 
-bool tally_apply(const struct tally *tally, int64_t pid, const struct tally_span *spans,
-		 struct run *run)
+unsigned tally_apply(const struct tally *tally, int64_t pid, const struct tally_span *spans,
+		     struct run *run)
 {
 	int64_t sight = -1;
+	unsigned gaps = 0;
 	struct iteration *iteration, *first = run->iterations.items;
 
 	run->slowed_by_hooks = tally->slowed_by_hooks;
@@ -169,12 +185,13 @@ bool tally_apply(const struct tally *tally, int64_t pid, const struct tally_span
 	ARRAY_FOR_EACH(process, tally->processes) {
 		if (pid && process->pid != pid)
 			continue;
-		if (process->missed_collections > 0 || process->dropped_events > 0)
-			return false;
+		gaps |= gaps_of(process);
 		sight &= process->sight;
 	}
-	if (sight == -1 || !first)
-		return true;
+	if (sight == -1)
+		return GAP_NO_RUNTIME;
+	if (!first)
+		return gaps;
 
 	ARRAY_FOR_EACH(each, run->iterations)
 		start_from_zero(each, sight);
@@ -191,5 +208,6 @@ bool tally_apply(const struct tally *tally, int64_t pid, const struct tally_span
 		iteration_derive(each);
 	if (run->whole_process)
 		finish_whole_process(tally, first);
-	return true;
+	gaps_withhold(gaps, run);
+	return gaps;
 }

@@ -18,6 +18,7 @@ struct tally {
 	ARRAY(struct collection) collections;
 	struct totals totals[GC_KIND_COUNT]; /* A process of 0 marks those that did not come. */
 	char *description;
+	struct strings notes; /* About no process, such as why one was not recorded. */
 	bool slowed_by_hooks;
 };
 
@@ -26,7 +27,7 @@ void tally_deinit(struct tally *tally);
 
 /*
  * Fills in the GC fields of the run, whose iterations have the given spans, from one process or,
- * with a pid of 0, from all. Returns false, leaving them unknown, if events were lost.
+ * with a pid of 0, from all. Returns a set of enum gap, and leaves unknown what they affect.
  */
-bool tally_apply(const struct tally *tally, int64_t pid, const struct tally_span *spans,
-		 struct run *run);
+unsigned tally_apply(const struct tally *tally, int64_t pid, const struct tally_span *spans,
+		     struct run *run);

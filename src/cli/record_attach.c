@@ -116,8 +116,8 @@ static void announce(const struct recorder *recorder)
 
 struct exec_watch {
 	struct sink notes;
-	const struct pid_list
-		*attached; /* A later fork that calls exec is just running a command. */
+	/* Only these matter: a later fork that calls exec is just running a command. */
+	const struct pid_list *attached;
 };
 
 static void report_exec(void *self, struct event event)

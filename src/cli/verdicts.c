@@ -91,10 +91,22 @@ static bool passes_gate(const struct comparison *gated, const struct metric *met
 		if (!(row->ratio.high < 1 / (1 + percent / 100)))
 			continue;
 		passed = false;
-		cli_say("%s of %s on %s is worse by at least %.1f%%, past the limit of %g%%",
-			metric->name, gated->results->sides.items[row->side],
-			comparison_benchmark_name(gated, row->benchmark),
-			100 * (1 / row->ratio.high - 1), percent);
+		const char *side = gated->results->sides.items[row->side];
+		const char *benchmark = comparison_benchmark_name(gated, row->benchmark);
+
+		if (row->too_few_collections)
+			cli_say("--fail-if-worse cannot check %s of %s on %s: it looks worse, but "
+				"there "
+				"were too few collections to tell; raise --bench",
+				metric->name, side, benchmark);
+		else if (row->ratio.high == 0)
+			cli_say("%s of %s on %s has risen from 0, past the limit of %g%%",
+				metric->name, side, benchmark, percent);
+		else
+			cli_say("%s of %s on %s is worse by at least %.1f%%, past the limit of "
+				"%g%%",
+				metric->name, side, benchmark, 100 * (1 / row->ratio.high - 1),
+				percent);
 	}
 	if (!checked)
 		cli_say("--fail-if-worse cannot check %s: that takes two sides, and samples in two "

@@ -33,6 +33,10 @@ static json_t *row_json(const struct comparison *comparison, const struct compar
 	json_put(object, "verdict", json_text(verdict_name(row->verdict)));
 	json_put(object, "could_hide", json_number(row->could_hide));
 	json_put(object, "rounds_needed", json_count(row->rounds_needed));
+	json_put(object, "remark",
+		 json_text(row->too_few_collections ? "too few collections"
+			   : row->repeated_exactly  ? "repeated exactly"
+						    : NULL));
 	return object;
 }
 

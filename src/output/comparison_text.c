@@ -22,7 +22,7 @@ static void value_cell(struct table *table, double value)
 
 static struct label ratio_label(double ratio)
 {
-	struct label label = { "inf" };
+	struct label label = { "n/a" };
 
 	if (ratio < 1e5)
 		snprintf(label.text, sizeof(label.text), "%.*f",
@@ -33,6 +33,26 @@ static struct label ratio_label(double ratio)
 	else if (isfinite(ratio))
 		strcpy(label.text, ">1e5");
 	return label;
+}
+
+static void add_interval_cell(struct table *table, const struct ratio *ratio)
+{
+	if (!isfinite(ratio->value) || !isfinite(ratio->low))
+		table_text(table, NULL);
+	else if (isinf(ratio->high))
+		table_cell(table, "%s or more", ratio_label(ratio->low).text);
+	else
+		table_cell(table, "%s..%s", ratio_label(ratio->low).text,
+			   ratio_label(ratio->high).text);
+}
+
+static const char *verdict_text(const struct comparison_row *row)
+{
+	if (row->too_few_collections)
+		return "too few GCs";
+	if (row->repeated_exactly && row->verdict == VERDICT_INCONCLUSIVE)
+		return "exact repeat";
+	return verdict_name(row->verdict) ?: "";
 }
 
 static void add_doubt_cells(struct table *table, const struct comparison_row *row)
@@ -63,13 +83,12 @@ static void add_comparison_row(struct table *table, const struct comparison_row 
 		value_cell(table, row->baseline.value);
 		value_cell(table, row->candidate.value);
 	}
-	table_text(table, isnan(ratio->value) ? "n/a" : ratio_label(ratio->value).text);
-	table_cell(table, isnan(ratio->low) ? "" : "%s..%s", ratio_label(ratio->low).text,
-		   ratio_label(ratio->high).text);
+	table_text(table, ratio_label(ratio->value).text);
+	add_interval_cell(table, ratio);
 	table_cell(table,
-		   isnan(row->p_adjusted)    ? ""
-		   : row->p_adjusted < 0.001 ? "<0.001"
-					     : "%.3f",
+		   isnan(row->p_adjusted) || row->too_few_collections ? ""
+		   : row->p_adjusted < 0.001                          ? "<0.001"
+								      : "%.3f",
 		   row->p_adjusted);
 	if (row->could_hide == 0) {
 		table_text(table, "all equal");
@@ -77,7 +96,7 @@ static void add_comparison_row(struct table *table, const struct comparison_row 
 		table_text(table, NULL);
 		return;
 	}
-	table_cell(table, "%s%s", verdict_name(row->verdict) ?: "",
+	table_cell(table, "%s%s", verdict_text(row),
 		   comparison_row_seems_to_disagree(row) ? "*" : "");
 	add_doubt_cells(table, row);
 }

@@ -167,6 +167,54 @@ quick_bench() {
 	says "$output" "cannot check"
 }
 
+@test "collections that were only put off give no verdict, and no ratio is infinite" {
+	script garbage.rb 'run_benchmark(1) { 50_000.times { Object.new } }'
+	slots='RUBY_GC_HEAP_INIT_SLOTS=1000000 RUBY_GC_HEAP_0_INIT_SLOTS=1000000'
+	run -0 pausewatch bench --rounds 5 --warmup 0 --bench 8 -e "a::${RUBIES[-1]}" -e "b::$slots ${RUBIES[-1]}" garbage.rb
+	expect pausewatch-bench.json '.runs | all((.iterations.collections | add > 0) == (.side == "a"))'
+	says "$output" "too few GCs" "against 0 minor" "with --bench"
+	run -1 grep -w inf <<<"$output"
+	pausewatch compare --format json >table.json
+	expect table.json '.comparisons | map(select(.metric | test("^(mark|sweep|collections)_per_iteration|longest"))) |
+		length == 4 and all(.verdict == null and .remark == "too few collections")'
+}
+
+@test "a count that is the same in every round is said to have repeated exactly" {
+	script minors.rb 'n = Integer(ENV["N"]); run_benchmark(1) { n.times { GC.start(full_mark: false) } }'
+	sides=(--warmup 0 --bench 1 -e 'a::N=50 ruby --disable-gems' -e 'b::N=4 ruby --disable-gems' minors.rb)
+	run -0 pausewatch bench --rounds 2 --metric collections_per_iteration "${sides[@]}"
+	says "$output" "12.50..12.50 0.125 exact repeat 3" "repeated exactly"
+	[[ $output != *inconclusive* && $output != *92* ]]
+	run -0 pausewatch bench --rounds 3 --metric collections_per_iteration "${sides[@]}"
+	says "$output" "12.50..12.50 0.031 better" "repeated exactly"
+}
+
+@test "wall time far above CPU time is warned of, and the longest pause follows the clock" {
+	script waits.rb 'run_benchmark(1) { GC.start; sleep 0.1 }'
+	run -0 quick_bench -e 'ruby --disable-gems' waits.rb
+	says "$output" "times CPU time" "--clock cpu"
+	for clock in wall cpu; do
+		pausewatch compare --clock $clock --format json --metric longest_pause,pause_per_major >$clock.json
+		expect $clock.json '.measurements | .[1].mean as $longest | .[0].mean | near($longest; 1e-6)'
+	done
+}
+
+@test "a Ruby that cannot load the agent, such as miniruby, is said to have no GC figures" {
+	echo 'def require(name) = name.end_with?(".so") ? raise(LoadError, "no extensions here") : super' >mini.rb
+	script plain.rb 'run_benchmark(1) { GC.start }'
+	run -0 quick_bench -e full::ruby -e 'mini::ruby -r./mini' plain.rb
+	says "$output" "GC figures are left out for mini" "no extensions here"
+	[[ $output != *"left out for full"* && $output != *"mark ms"* ]]
+	run -0 quick_bench --no-gc -e full::ruby -e 'mini::ruby -r./mini' plain.rb
+	[[ $output != *"left out"* ]]
+}
+
+@test "a side's name may hold an apostrophe, and its command a double colon" {
+	pausewatch bench --rounds 1 -e "Bob's::true" -e "ruby -e 'Float::NAN'" -e "ruby -e'Float::MAX'"
+	expect pausewatch-bench.json --arg name "Bob's" '.sides | .[0] == { name: $name, command: "true" } and
+		(.[1:] | all(.name == .command))'
+}
+
 @test "bad sides, benchmarks and paths are refused before anything runs" {
 	run -2 pausewatch bench -e 'a::ruby | cat'
 	run -2 pausewatch bench -e 'a::echo "open'
