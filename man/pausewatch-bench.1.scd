@@ -59,7 +59,7 @@ sweeping, wherever that fell. What a runtime does not tell is left out.
 
 A note says why figures are left out: the side ran no supported runtime (*miniruby*
 cannot load the agent), events were lost, or Ractors hid collections or the wait
-for them.
+for them. Another says where a JVM's safepoints took much longer than its pauses.
 
 # OPTIONS
 

@@ -43,7 +43,8 @@ program, which the intervals do not allow for.
 *--clock* *wall*|*cpu*
 	The clock of the times. On *cpu*, an iteration is the process's CPU time and GC
 	the collecting thread's. Recordings and logs give *time* and *longest_pause* on
-	the wall clock only.
+	the wall clock only. So does a JVM for its pauses, since it counts their CPU time
+	in steps of 10 ms.
 
 *--fail-if-worse* _METRIC_:_PERCENT_
 	Exit with 1 if a whole 95% interval of this metric is more than _PERCENT_ worse,

@@ -35,7 +35,7 @@ static void take_process(struct running_totals *totals, const struct process *pr
 	raise_to(&totals->missed_collections, &entry->missed_collections,
 		 process->missed_collections);
 	raise_to(&totals->dropped_events, &entry->dropped_events, process->dropped_events);
-	if (!entry->hides_gc && process->sight & (HIDES_COLLECTIONS | HIDES_WAITS)) {
+	if (!entry->hides_gc && process->sight & HIDES_ANYTHING) {
 		entry->hides_gc = true;
 		totals->hiding_processes++;
 	}
@@ -96,6 +96,14 @@ static void take_collection(struct running_totals *totals, const struct collecti
 	measure_add(&cause->sweep_ns, collection->sweep.wall_ns);
 }
 
+static void take_span(struct running_totals *totals, const struct span *span)
+{
+	if (span->type != SPAN_GC_SAFEPOINT && span->type != SPAN_OTHER_SAFEPOINT)
+		return;
+	measure_add(&totals->safepoint_ns, span->wall_ns);
+	totals->longest_safepoint_ns = measure_max(totals->longest_safepoint_ns, span->wall_ns);
+}
+
 static void take_note(struct running_totals *totals, const struct note *note)
 {
 	if (strings_find(&totals->notes, note->text) < totals->notes.count)
@@ -117,6 +125,8 @@ static void take_event(void *self, struct event event)
 		take_pause(totals, event.pause);
 	else if (event.type == EVENT_COLLECTION && event.collection->extent != EXTENT_UNDER_WAY)
 		take_collection(totals, event.collection);
+	else if (event.type == EVENT_SPAN)
+		take_span(totals, event.span);
 	else if (event.type == EVENT_NOTE)
 		take_note(totals, event.note);
 }

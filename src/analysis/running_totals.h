@@ -37,6 +37,8 @@ struct running_totals {
 	int64_t missed_collections, dropped_events;
 	int64_t hiding_processes; /* Those that hid collections, or the wait for them. */
 	int64_t mark_ns, sweep_ns; /* Of all pauses, if knows_phases. */
+	int64_t safepoint_ns,
+		longest_safepoint_ns; /* Where there are any, they cover the pauses. */
 	bool knows_phases, knows_missed;
 	struct strings notes; /* The first few. */
 	int64_t notes_left_out;

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+#define LOST_COLLECTIONS \
+	(GAP_NO_RUNTIME | GAP_MISSED_COLLECTIONS | GAP_DROPPED_EVENTS | GAP_HIDDEN_COLLECTIONS)
+
 static const struct {
 	enum gap gap;
 	const char *withheld, *reason;
@@ -17,6 +20,9 @@ static const struct {
 	  "its Ractors collect their own heaps, which pausewatch cannot see" },
 	{ GAP_HIDDEN_WAITS, "The wall time of pauses, and the time without GC,",
 	  "its Ractors wait for each other before a pause, and pausewatch cannot see that wait" },
+	{ GAP_LONG_SAFEPOINTS, "Waits for threads to stop, and safepoints that are not for GC,",
+	  "they count as time without GC, but stopped the JVM for much longer than its pauses "
+	  "alone. `pausewatch record` shows them" },
 };
 
 unsigned gaps_of(const struct process *process)
@@ -24,7 +30,8 @@ unsigned gaps_of(const struct process *process)
 	return (process->missed_collections > 0 ? GAP_MISSED_COLLECTIONS : 0) |
 	       (process->dropped_events > 0 ? GAP_DROPPED_EVENTS : 0) |
 	       (process->sight & HIDES_COLLECTIONS ? GAP_HIDDEN_COLLECTIONS : 0) |
-	       (process->sight & HIDES_WAITS ? GAP_HIDDEN_WAITS : 0);
+	       (process->sight & HIDES_WAITS ? GAP_HIDDEN_WAITS : 0) |
+	       (measured(process_cpu_resolution_ns(process)) ? GAP_COARSE_CPU_TIME : 0);
 }
 
 static bool makes_untrue(unsigned gaps, size_t field)
@@ -40,9 +47,13 @@ static bool makes_untrue(unsigned gaps, size_t field)
 	case FIELD_PAUSE_MS:
 	case FIELD_LONGEST_PAUSE_MS:
 	case FIELD_WITHOUT_GC_MS:
-		return gaps;
+		return gaps & (LOST_COLLECTIONS | GAP_HIDDEN_WAITS);
+	case FIELD_PAUSE_CPU_MS:
+	case FIELD_LONGEST_PAUSE_CPU_MS:
+	case FIELD_WITHOUT_GC_CPU_MS:
+		return gaps & (LOST_COLLECTIONS | GAP_COARSE_CPU_TIME);
 	default:
-		return gaps & ~GAP_HIDDEN_WAITS;
+		return gaps & LOST_COLLECTIONS;
 	}
 }
 
@@ -69,8 +80,8 @@ void gaps_explain(unsigned gaps, const struct run *run, struct results *results)
 {
 	const char *side = results->sides.items[run->side];
 
-	if (gaps & ~GAP_HIDDEN_WAITS)
-		gaps &= ~GAP_HIDDEN_WAITS;
+	if (gaps & LOST_COLLECTIONS)
+		gaps &= LOST_COLLECTIONS;
 	for (size_t i = 0; i < ARRAY_SIZE(explanations); i++) {
 		if (!(gaps & explanations[i].gap))
 			continue;

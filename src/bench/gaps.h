@@ -9,6 +9,8 @@ enum gap {
 	GAP_DROPPED_EVENTS = 4,
 	GAP_HIDDEN_COLLECTIONS = 8,
 	GAP_HIDDEN_WAITS = 16,
+	GAP_LONG_SAFEPOINTS = 32, /* No figure is untrue, but none shows this stopped time. */
+	GAP_COARSE_CPU_TIME = 64, /* Most pauses are shorter than its step. It gets no note. */
 };
 
 /* A set of enum gap. */

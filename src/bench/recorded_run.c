@@ -81,10 +81,12 @@ void recorded_runs_add(const struct summary *summary, const char *side, struct r
 
 	for (size_t i = 0; i < count; i++) {
 		const struct figures *figures = summary_process(summary, i);
+		unsigned gaps = gaps_of(&figures->process) |
+				(figures_stops_dominate(figures) ? GAP_LONG_SAFEPOINTS : 0);
 
-		all_gaps |= gaps_of(&figures->process);
+		all_gaps |= gaps;
 		if (is_log)
-			add_run(figures, true, gaps_of(&figures->process), side, results);
+			add_run(figures, true, gaps, side, results);
 	}
 	if (!is_log)
 		add_run(summary_total(summary), count == 1, all_gaps, side, results);

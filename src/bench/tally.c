@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/metrics.h"
 #include "bench/gaps.h"
 #include "bench/recorded_run.h"
 
@@ -30,6 +31,9 @@ static void take_event(void *self, struct event event)
 		*ARRAY_PUSH(tally->pauses) = *event.pause;
 	else if (event.type == EVENT_COLLECTION && event.collection->extent != EXTENT_UNDER_WAY)
 		*ARRAY_PUSH(tally->collections) = *event.collection;
+	else if (event.type == EVENT_SPAN && (event.span->type == SPAN_GC_SAFEPOINT ||
+					      event.span->type == SPAN_OTHER_SAFEPOINT))
+		*ARRAY_PUSH(tally->safepoints) = *event.span;
 	else if (event.type == EVENT_NOTE && !event.note->process &&
 		 tally->notes.count < MOST_NOTES)
 		strings_add(&tally->notes, event.note->text);
@@ -45,6 +49,7 @@ void tally_deinit(struct tally *tally)
 	free(tally->processes.items);
 	free(tally->pauses.items);
 	free(tally->collections.items);
+	free(tally->safepoints.items);
 	free(tally->description);
 	strings_clear(&tally->notes);
 }
@@ -172,6 +177,25 @@ static void prefer_totals(const struct tally *tally, struct run *run, struct ite
 	recorded_run_add_averages(run, &figures);
 }
 
+/* By the rule with which a report leads with stopped time. */
+static bool stops_dominate(const struct tally *tally, int64_t pid, const struct tally_span *spans,
+			   struct run *run)
+{
+	struct figures figures = { 0 };
+	double paused_ms = run_measured_sum(run, FIELD_PAUSE_MS),
+	       time_ms = run_measured_sum(run, FIELD_TIME_MS);
+
+	if (isnan(paused_ms + time_ms))
+		return false;
+	figures.paused_within_ns = (int64_t)(paused_ms * NS_PER_MS);
+	figures.elapsed_ns = (int64_t)(time_ms * NS_PER_MS);
+	ARRAY_FOR_EACH(safepoint, tally->safepoints)
+		if (is_of(tally, safepoint->process, pid) &&
+		    iteration_at(run, spans, safepoint->start_ns))
+			measure_add(&figures.stopped.within_ns, safepoint->wall_ns);
+	return figures_stops_dominate(&figures);
+}
+
 unsigned tally_apply(const struct tally *tally, int64_t pid, const struct tally_span *spans,
 		     struct run *run)
 {
@@ -208,6 +232,8 @@ unsigned tally_apply(const struct tally *tally, int64_t pid, const struct tally_
 		iteration_derive(each);
 	if (run->whole_process)
 		finish_whole_process(tally, first);
+	if (stops_dominate(tally, pid, spans, run))
+		gaps |= GAP_LONG_SAFEPOINTS;
 	gaps_withhold(gaps, run);
 	return gaps;
 }

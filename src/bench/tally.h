@@ -16,6 +16,7 @@ struct tally {
 	ARRAY(struct process) processes; /* By id, from 1; without their strings. */
 	ARRAY(struct pause) pauses;
 	ARRAY(struct collection) collections;
+	ARRAY(struct span) safepoints; /* Without their names. */
 	struct totals totals[GC_KIND_COUNT]; /* A process of 0 marks those that did not come. */
 	char *description;
 	struct strings notes; /* About no process, such as why one was not recorded. */

@@ -106,6 +106,11 @@ void running_print_metrics(FILE *out, const struct running_totals *totals, const
 	print_by_cause(&page, totals, "gc_sweep_seconds_total",
 		       "Wall time that they spent sweeping.",
 		       offsetof(struct running_cause, sweep_ns));
+	if (totals->safepoint_ns)
+		print_single(&page, "safepoint_seconds_total",
+			     "Wall time for which a JVM was stopped, for GC or not, with the wait "
+			     "for its threads.",
+			     totals->safepoint_ns);
 	if (totals->knows_missed)
 		print_single(&page, "gc_missed_collections_total",
 			     "Collections that the runtime counted and the other metrics lack.",

@@ -23,7 +23,12 @@ static void print_figures(struct document *document, const struct running_totals
 
 	ARRAY_FOR_EACH(cause, totals->causes)
 		collections += cause->collections;
-	if (!all.expected) {
+	if (totals->safepoint_ns)
+		document_title(document,
+			       "The JVM was stopped for %s ms in safepoints, the longest %s ms.",
+			       label_ms(totals->safepoint_ns).text,
+			       label_ms(totals->longest_safepoint_ns).text);
+	if (!all.expected || (!all.count && totals->hiding_processes)) {
 		document_title(document, "GC's pause time is unknown.");
 		return;
 	}

@@ -209,6 +209,13 @@ quick_bench() {
 	[[ $output != *"left out"* ]]
 }
 
+@test "a JVM that was stopped for much longer than its pauses gets a note" {
+	javac -d . "$WORKLOADS/SlowSafepoint.java"
+	run -0 pausewatch bench --rounds 1 -e 'slow::java -Xbatch -Xmx128m -Xmn24m -XX:+UseParallelGC -cp . SlowSafepoint'
+	says "$output" "pause ms/iter" "safepoints that are not for GC, are left out for slow"
+	expect pausewatch-bench.json '.runs[0].iterations | has("pause_ms") and (has("pause_cpu_ms") | not)'
+}
+
 @test "a side's name may hold an apostrophe, and its command a double colon" {
 	pausewatch bench --rounds 1 -e "Bob's::true" -e "ruby -e 'Float::NAN'" -e "ruby -e'Float::MAX'"
 	expect pausewatch-bench.json --arg name "Bob's" '.sides | .[0] == { name: $name, command: "true" } and

@@ -76,6 +76,17 @@ free_port() {
 	done
 }
 
+@test "a JVM's stopped time is in the metrics and the summary, and ended JVMs leave the count" {
+	javac -d . "$WORKLOADS/SlowSafepoint.java"
+	pausewatch record --no-recording --metrics app.prom -- \
+		java -Xbatch -Xmx128m -Xmn24m -XX:+UseParallelGC -cp . SlowSafepoint >clock.json 2>summary
+	says "$(<summary)" "The JVM was stopped for"
+	promtool check metrics <app.prom
+	expect clock.json --argjson seconds "$(total_of safepoint_seconds_total app.prom)" \
+		'.stalled_ms as $stalled | 1000 * $seconds | near($stalled; 0.25)'
+	grep -x 'pausewatch_processes{app="app"} 0' app.prom
+}
+
 # Gives the value of the documented query with this number, over a few seconds instead of minutes.
 answer() {
 	local query
