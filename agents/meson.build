@@ -12,8 +12,10 @@ agent_settings = {
 agent_common_sources = files(
   '../src/wire/ring.c',
   'common/profile.c',
+  'common/sample_signal.c',
   'common/sampler.c',
   'common/session.c',
+  'common/thread_clock.c',
 )
 
 subdir('jvm')

@@ -2,253 +2,221 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <linux/perf_event.h>
-#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <sys/ioctl.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "common/profile.h"
-#include "wire/hash.h"
+#include "common/sample_signal.h"
+#include "common/thread_clock.h"
 
-#define SAMPLE_SIGNAL SIGURG
 #define MOST_THREADS 8192
-#define TIMER_MARK 0x70617573
-/* The kernel's id for the scheduler's clock of one thread. */
-#define THREAD_CLOCK(thread) ((clockid_t)(~(unsigned)(thread) << 3 | 6))
-
-struct thread_clock {
-	pid_t thread;
-	int fd, timer; /* One of them is -1. */
-	uint64_t event_id;
-	bool present;
-};
+#define MOST_ANNOUNCED 64
+#define THREAD_ID_LIMIT (1 << 22)
+/* A scan of /proc grows with the threads, so it waits for this many times its own cost. */
+#define SCAN_REST_FACTOR 1000
+#define LEAST_SCAN_REST_NS (50 * NS_PER_MS)
 
 static struct {
 	sampler_handler *_Atomic handler;
-	int64_t period_ns;
-	struct sigaction previous;
+	int64_t period_ns, next_scan_ns;
+	int signal;
+	_Atomic bool scan_is_due, lost_signal;
+	bool noted[CLOCK_TYPE_COUNT];
+	size_t count, count_after_scan;
+	_Atomic pid_t announced[MOST_ANNOUNCED];
 	struct thread_clock clocks[MOST_THREADS];
-	size_t count;
-	bool used_events, used_timers, missed_threads;
+	/* A bit for each thread id that has a clock. Only the pages that are used take memory. */
+	_Atomic uint8_t sampled[THREAD_ID_LIMIT / 8];
 } sampler;
 
-/* Evenly between a half and one and a half periods, so that no loop stays in step with us. */
-static uint64_t jittered_period(void)
-{
-	uint64_t period = (uint64_t)sampler.period_ns;
-
-	return period / 2 + hash_word(HASH_SEED, (uint64_t)monotonic_ns()) % period;
-}
-
-static void pass_on(int number, siginfo_t *info, void *context)
-{
-	if (sampler.previous.sa_handler == SIG_DFL || sampler.previous.sa_handler == SIG_IGN)
-		return;
-	if (sampler.previous.sa_flags & SA_SIGINFO)
-		sampler.previous.sa_sigaction(number, info, context);
-	else
-		sampler.previous.sa_handler(number);
-}
-
-static void on_signal(int number, siginfo_t *info, void *context)
+static void on_signal(int, siginfo_t *info, void *context)
 {
 	sampler_handler *handler = sampler.handler;
-	bool from_timer = info->si_code == SI_TIMER && info->si_value.sival_int == TIMER_MARK;
 	int saved_errno = errno;
 
-	if (from_timer && handler) {
-		handler(context, sampler.period_ns * (1 + info->si_overrun));
-	} else if (info->si_code == POLL_IN && handler) {
-		handler(context, sampler.period_ns);
-		ioctl(info->si_fd, PERF_EVENT_IOC_PERIOD, &(uint64_t){ jittered_period() });
-	} else if (!from_timer && info->si_code != POLL_IN) {
-		pass_on(number, info, context);
-	}
+	/* Equal signals merge, so someone else's may have taken the place of ours. */
+	if (!thread_clock_sent(info))
+		sampler_announce_lost_signal();
+	else if (handler)
+		handler(context, thread_clock_rearm(info, sampler.period_ns));
 	errno = saved_errno;
 }
 
-/* The program must not run out of descriptors on our account. */
-static bool is_spare(int fd)
+static bool is_sampled(pid_t thread)
 {
-	struct rlimit limit;
-
-	return getrlimit(RLIMIT_NOFILE, &limit) == 0 && (rlim_t)fd < limit.rlim_cur / 4;
+	return sampler.sampled[thread % THREAD_ID_LIMIT / 8] >> thread % 8 & 1;
 }
 
-/* A signal raised inside a system call could make it fail with EINTR, so those are left out. */
-static bool open_event(struct thread_clock *clock)
+static void flip_sampled(pid_t thread)
 {
-	struct perf_event_attr attributes = { .size = sizeof(attributes),
-					      .type = PERF_TYPE_SOFTWARE,
-					      .config = PERF_COUNT_SW_CPU_CLOCK,
-					      .sample_period = jittered_period(),
-					      .wakeup_events = 1,
-					      .exclude_kernel = true,
-					      .exclude_hv = true };
-	int fd = (int)syscall(SYS_perf_event_open, &attributes, clock->thread, -1, -1,
-			      PERF_FLAG_FD_CLOEXEC);
-
-	if (fd < 0)
-		return false;
-	if (is_spare(fd) && ioctl(fd, PERF_EVENT_IOC_ID, &clock->event_id) == 0 &&
-	    fcntl(fd, F_SETOWN_EX, &(struct f_owner_ex){ F_OWNER_TID, clock->thread }) == 0 &&
-	    fcntl(fd, F_SETSIG, SAMPLE_SIGNAL) == 0 && fcntl(fd, F_SETFL, O_ASYNC) == 0) {
-		clock->fd = fd;
-		return true;
-	}
-	close(fd);
-	return false;
+	sampler.sampled[thread % THREAD_ID_LIMIT / 8] ^= (uint8_t)(1 << thread % 8);
 }
 
-static bool open_timer(struct thread_clock *clock)
+static bool is_running(pid_t process, pid_t thread)
 {
-	struct sigevent event = { .sigev_notify = SIGEV_THREAD_ID,
-				  .sigev_signo = SAMPLE_SIGNAL,
-				  .sigev_value.sival_int = TIMER_MARK,
-				  ._sigev_un._tid = clock->thread };
-	int64_t first_ns = (int64_t)jittered_period();
-	struct itimerspec times = { { sampler.period_ns / NS_PER_S, sampler.period_ns % NS_PER_S },
-				    { first_ns / NS_PER_S, first_ns % NS_PER_S } };
-
-	return syscall(SYS_timer_create, THREAD_CLOCK(clock->thread), &event, &clock->timer) == 0 &&
-	       syscall(SYS_timer_settime, clock->timer, 0, &times, NULL) == 0;
-}
-
-/* The program may have closed every descriptor, and given this number to one of its own. */
-static bool still_owns_event(const struct thread_clock *clock)
-{
-	uint64_t id;
-
-	return clock->fd >= 0 && ioctl(clock->fd, PERF_EVENT_IOC_ID, &id) == 0 &&
-	       id == clock->event_id;
-}
-
-static void close_clock(const struct thread_clock *clock)
-{
-	/* A forked child may hold the event open. */
-	if (still_owns_event(clock)) {
-		ioctl(clock->fd, PERF_EVENT_IOC_DISABLE, 0);
-		close(clock->fd);
-	}
-	if (clock->timer >= 0)
-		syscall(SYS_timer_delete, clock->timer);
-}
-
-static void note_once(bool *noted, const char *text)
-{
-	if (!*noted)
-		profile_send_note(text);
-	*noted = true;
-}
-
-/* Under seccomp, perf_event_open may kill the process instead of failing. */
-static bool may_open_events(void)
-{
-	return prctl(PR_GET_SECCOMP) == 0;
+	return tgkill(process, thread, 0) == 0;
 }
 
 static void add_thread(pid_t thread)
 {
-	struct thread_clock clock = { .thread = thread, .fd = -1, .timer = -1, .present = true };
+	static const char *const notes[CLOCK_TYPE_COUNT] = {
+		[CLOCK_TYPE_EVENT] = "Samples are of user time: time in the kernel is left out.",
+		[CLOCK_TYPE_TIMER] = "Perf events were not available, so timers took samples: at "
+				     "most one a kernel tick.",
+		[CLOCK_TYPE_TIMER_TO_SPARE_FDS] =
+			"To leave the program its file descriptors, timers took samples of some "
+			"threads: at most one a kernel tick.",
+		[CLOCK_TYPE_NONE] = "Some threads could not be sampled.",
+	};
+	enum clock_type type = CLOCK_TYPE_NONE;
 
-	if (sampler.count < MOST_THREADS && may_open_events() && open_event(&clock)) {
-		note_once(&sampler.used_events,
-			  "Samples are of user time: time in the kernel is left out.");
-	} else if (sampler.count < MOST_THREADS && open_timer(&clock)) {
-		note_once(&sampler.used_timers, "Perf events were not available, so timers took "
-						"samples: at most one a kernel "
-						"tick, without jitter.");
-	} else {
-		if (tgkill(getpid(), thread, 0) == 0)
-			note_once(&sampler.missed_threads, "Some threads could not be sampled.");
+	if (is_sampled(thread))
 		return;
+	if (sampler.count < MOST_THREADS)
+		type = thread_clock_open(thread, sampler.signal, sampler.period_ns,
+					 &sampler.clocks[sampler.count]);
+	if (type != CLOCK_TYPE_NONE) {
+		sampler.count++;
+		flip_sampled(thread);
 	}
-	sampler.clocks[sampler.count++] = clock;
+	/* A thread that is ending is refused too, which tells nothing. */
+	if (!sampler.noted[type] && is_running(getpid(), thread)) {
+		sampler.noted[type] = true;
+		profile_send_note(notes[type]);
+	}
 }
 
-/* Both lists are in order of creation, so the search starts where the last one ended. */
-static void mark_present(pid_t thread, size_t *hint)
+static void drop_clock(size_t index, void (*let_go)(const struct thread_clock *))
 {
-	for (size_t i = 0; i < sampler.count; i++) {
-		struct thread_clock *clock = &sampler.clocks[(*hint + i) % sampler.count];
-
-		if (clock->thread == thread) {
-			clock->present = true;
-			*hint += i + 1;
-			return;
-		}
-	}
-	add_thread(thread);
+	let_go(&sampler.clocks[index]);
+	flip_sampled(sampler.clocks[index].thread);
+	sampler.clocks[index] = sampler.clocks[--sampler.count];
 }
 
-static bool has_the_signal(void)
+static void drop_all_clocks(void (*let_go)(const struct thread_clock *))
 {
-	struct sigaction current;
+	while (sampler.count)
+		drop_clock(sampler.count - 1, let_go);
+}
 
-	return sigaction(SAMPLE_SIGNAL, NULL, &current) == 0 && current.sa_sigaction == on_signal;
+static void scan_threads(void)
+{
+	int64_t start_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+	pid_t process = getpid();
+	DIR *threads = opendir("/proc/self/task");
+
+	for (size_t i = sampler.count; i-- > 0;)
+		if (!is_running(process, sampler.clocks[i].thread))
+			drop_clock(i, thread_clock_close);
+
+	size_t known = sampler.count;
+	for (const struct dirent *entry; threads && (entry = readdir(threads));)
+		if (entry->d_name[0] != '.')
+			add_thread((pid_t)strtol(entry->d_name, NULL, 10));
+	if (threads)
+		closedir(threads);
+
+	/* Opening clocks is no part of a scan's usual cost. */
+	int64_t rest_ns = (clock_ns(CLOCK_THREAD_CPUTIME_ID) - start_ns) * SCAN_REST_FACTOR *
+			  (int64_t)known / (int64_t)(1 + known + 50 * (sampler.count - known));
+	sampler.next_scan_ns = monotonic_ns() + LEAST_SCAN_REST_NS + rest_ns;
+	sampler.count_after_scan = sampler.count;
+}
+
+static bool claim_signal(const char *consequence)
+{
+	const char *refusal;
+	char note[300];
+
+	sampler.signal = sample_signal_claim(on_signal, &refusal);
+	if (sampler.signal)
+		return true;
+	snprintf(note, sizeof(note), "%s: %s.", consequence, refusal);
+	profile_send_note(note);
+	return false;
 }
 
 void sampler_refresh(void)
 {
-	size_t hint = 0, kept = 0;
-
-	if (sampler.handler && !has_the_signal()) {
-		profile_send_note("The program took over SIGURG, so sampling stopped there.");
-		sampler_stop();
-	}
-	DIR *threads = sampler.handler ? opendir("/proc/self/task") : NULL;
-	if (!threads)
+	if (!sampler.handler)
 		return;
-	for (size_t i = 0; i < sampler.count; i++)
-		sampler.clocks[i].present = false;
-	for (const struct dirent *entry; (entry = readdir(threads));)
-		if (entry->d_name[0] != '.')
-			mark_present((pid_t)strtol(entry->d_name, NULL, 10), &hint);
-	closedir(threads);
-	for (size_t i = 0; i < sampler.count; i++) {
-		if (sampler.clocks[i].present)
-			sampler.clocks[kept++] = sampler.clocks[i];
-		else
-			close_clock(&sampler.clocks[i]);
+	bool taken = !sample_signal_is_held();
+
+	if (atomic_exchange(&sampler.lost_signal, false) || taken) {
+		drop_all_clocks(thread_clock_close);
+		sampler.scan_is_due = true;
 	}
-	sampler.count = kept;
+	if (taken && !claim_signal("CPU sampling stopped partway")) {
+		sampler_stop();
+		return;
+	}
+	if (taken)
+		profile_send_note("The program took over the signal that samples come by. CPU time "
+				  "is missing from then until sampling had moved to a free one.");
+	for (size_t i = 0; i < MOST_ANNOUNCED; i++)
+		if (sampler.announced[i])
+			add_thread(atomic_exchange(&sampler.announced[i], 0));
+	/* Waiting for the list to grow by half keeps the cost for each new thread the same. */
+	if (atomic_exchange(&sampler.scan_is_due, false) || monotonic_ns() > sampler.next_scan_ns ||
+	    sampler.count > sampler.count_after_scan * 3 / 2 + 16)
+		scan_threads();
 }
 
 bool sampler_start(unsigned hz, sampler_handler *handler)
 {
-	/* Not on the signal stack: Ruby frees a thread's while the thread still runs. */
-	struct sigaction action = { .sa_sigaction = on_signal,
-				    .sa_flags = SA_SIGINFO | SA_RESTART };
-
 	sampler_stop();
-	if (!hz || (!has_the_signal() && sigaction(SAMPLE_SIGNAL, &action, &sampler.previous) != 0))
+	if (!hz || !claim_signal("CPU time was not sampled"))
 		return false;
 	sampler.period_ns = NS_PER_S / hz;
-	sampler.used_events = sampler.used_timers = sampler.missed_threads = false;
+	for (size_t i = 0; i < CLOCK_TYPE_COUNT; i++)
+		sampler.noted[i] = false;
+	for (size_t i = 0; i < MOST_ANNOUNCED; i++)
+		sampler.announced[i] = 0;
+	sampler.lost_signal = false;
 	sampler.handler = handler;
-	sampler_refresh();
+	scan_threads();
 	if (!sampler.count)
 		profile_send_note("No thread could be sampled; that needs /proc.");
 	return sampler.count != 0;
 }
 
-/* The handler stays, for a signal that is still on its way. */
 void sampler_stop(void)
 {
 	sampler.handler = NULL;
-	while (sampler.count)
-		close_clock(&sampler.clocks[--sampler.count]);
+	drop_all_clocks(thread_clock_close);
+	sample_signal_release();
+}
+
+bool sampler_announce_thread(pid_t thread)
+{
+	if (!sampler.handler || is_sampled(thread))
+		return false;
+	for (size_t i = 0; i < MOST_ANNOUNCED; i++) {
+		pid_t there = 0;
+
+		if (atomic_compare_exchange_strong(&sampler.announced[i], &there, thread) ||
+		    there == thread)
+			return true;
+	}
+	sampler_announce_threads();
+	return true;
+}
+
+void sampler_announce_threads(void)
+{
+	sampler.scan_is_due = true;
+}
+
+void sampler_announce_lost_signal(void)
+{
+	sampler.lost_signal = true;
 }
 
 void sampler_forget(void)
 {
 	sampler.handler = NULL;
-	for (; sampler.count; sampler.count--)
-		if (still_owns_event(&sampler.clocks[sampler.count - 1]))
-			close(sampler.clocks[sampler.count - 1].fd);
+	drop_all_clocks(thread_clock_forget);
+	sample_signal_release();
 }

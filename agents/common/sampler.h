@@ -1,16 +1,16 @@
 /*
  * Interrupts each thread of the process after every so much of its own CPU time, so a thread that
- * is blocked is never signalled. It uses perf events, or timers where those are refused.
+ * is blocked is never signalled.
  *
- * The signal is SIGURG. Its default is to do nothing, so a program that resets its handlers or runs
- * exec survives a late one, and SIGPROF stays free for the program's own use.
- *
- * Call these from one thread at a time, and never from a signal handler.
+ * Rules: only one thread at a time may start, stop or refresh the sampler, and never from a hook
+ * or signal handler. Those only announce a thread or a lost signal, through atomic variables, and
+ * the next refresh acts on that. The signal handler reads the period and the handler, no more.
  */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 /* Runs in the signal handler of the sampled thread. errno is kept for it. */
 typedef void sampler_handler(void *ucontext, int64_t weight_ns);
@@ -19,8 +19,21 @@ typedef void sampler_handler(void *ucontext, int64_t weight_ns);
 bool sampler_start(unsigned hz, sampler_handler *handler);
 void sampler_stop(void);
 
-/* Takes in new threads and drops ended ones. Stops, with a note, if the signal was taken. */
+/*
+ * Takes in the threads that were announced, and now and then looks for others and drops ended
+ * ones. If the program took the signal, it moves to another or stops, with a note. It is cheap
+ * enough to call for every sample.
+ */
 void sampler_refresh(void);
 
-/* In a forked child; async-signal-safe. It drops what belongs to the parent. */
+/* The rest are async-signal-safe. */
+
+/* Returns true if the thread is new, and so a refresh is due. */
+bool sampler_announce_thread(pid_t thread);
+/* Threads have started whose ids are not known. */
+void sampler_announce_threads(void);
+/* A sample's signal did not reach the handler, so its clock stands still until a refresh. */
+void sampler_announce_lost_signal(void);
+
+/* In a forked child. It drops what belongs to the parent. */
 void sampler_forget(void);

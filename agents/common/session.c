@@ -27,16 +27,20 @@ static bool peer_is_trusted(int socket_fd, uid_t recorder)
 	       (peer.uid == recorder || peer.uid == 0 || peer.uid == geteuid());
 }
 
-static int connect_to_recorder(const char *address, char *token)
+/* Fails with EAGAIN if too many are waiting there already. */
+static int connect_to_recorder(const char *address, char suffix, char *token)
 {
 	struct sockaddr_un name = { .sun_family = AF_UNIX };
 	size_t length = strcspn(address, ":");
 	const char *secret = address + length + 1;
 
-	if (!address[length] || length >= sizeof(name.sun_path) ||
+	errno = EINVAL;
+	if (!address[length] || length + 1 >= sizeof(name.sun_path) ||
 	    strlen(secret) <= WIRE_TOKEN_SIZE)
 		return -1;
 	memcpy(name.sun_path + 1, address, length);
+	if (suffix)
+		name.sun_path[++length] = suffix;
 	memcpy(token, secret, WIRE_TOKEN_SIZE);
 
 	int fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
@@ -46,7 +50,10 @@ static int connect_to_recorder(const char *address, char *token)
 	if (connect(fd, (struct sockaddr *)&name, size) == 0 &&
 	    peer_is_trusted(fd, (uid_t)strtoul(secret + WIRE_TOKEN_SIZE + 1, NULL, 10)))
 		return fd;
+
+	int failure = errno;
 	close(fd);
+	errno = failure;
 	return -1;
 }
 
@@ -128,9 +135,11 @@ static bool map_ring(int fd, int flags)
 
 bool session_open(const char *address, struct wire_hello *hello)
 {
-	int socket_fd = connect_to_recorder(address, hello->token);
+	int socket_fd = connect_to_recorder(address, 0, hello->token);
 
 	if (socket_fd < 0) {
+		if (errno == EAGAIN)
+			session_refuse(address, WIRE_REFUSED_OVERFLOW, hello);
 		session_close();
 		return false;
 	}
@@ -156,7 +165,8 @@ bool session_open(const char *address, struct wire_hello *hello)
 
 void session_refuse(const char *address, enum wire_refusal reason, struct wire_hello *hello)
 {
-	int socket_fd = connect_to_recorder(address, hello->token);
+	char suffix = reason == WIRE_REFUSED_OVERFLOW ? WIRE_OVERFLOW_SUFFIX : 0;
+	int socket_fd = connect_to_recorder(address, suffix, hello->token);
 
 	if (socket_fd < 0)
 		return;
@@ -168,7 +178,7 @@ void session_refuse(const char *address, enum wire_refusal reason, struct wire_h
 bool session_has_listener(const char *address)
 {
 	char token[WIRE_TOKEN_SIZE];
-	int socket_fd = connect_to_recorder(address, token);
+	int socket_fd = connect_to_recorder(address, 0, token);
 
 	if (socket_fd >= 0)
 		close(socket_fd);

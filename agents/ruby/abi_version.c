@@ -13,10 +13,10 @@ __attribute__((visibility("default"))) abi_version_function ruby_abi_version;
 static VALUE configured_version(VALUE)
 {
 	rb_require("rbconfig");
-	VALUE config = rb_const_get(rb_path2class("RbConfig"), rb_intern("CONFIG"));
-	VALUE version = rb_hash_lookup(config, rb_str_new_cstr("ABI_VERSION"));
+	VALUE config = rb_const_get_at(rb_path2class("RbConfig"), rb_intern("CONFIG"));
+	VALUE version = rb_hash_lookup2(config, rb_str_new_cstr("ABI_VERSION"), 0);
 
-	return strtoull(rb_string_value_cstr(&version), NULL, 10);
+	return version ? strtoull(rb_string_value_ptr(&version), NULL, 10) : 0;
 }
 
 unsigned long long ruby_abi_version(void)

@@ -1,6 +1,10 @@
 /*
  * The life of the Ruby agent: it starts when it is loaded, starts again in each forked child, and
  * stops when its recorder goes. Hooks and fork handlers only ask for the job, which does the rest.
+ *
+ * Nothing here calls a Ruby method: method_calls.h says why. Threads of several Ractors can run
+ * the job at once, so whoever changes the agent's state first takes `busy`. Nobody waits for it,
+ * since its holder may be waiting for all other threads to stop for a collection.
  */
 #include <errno.h>
 #include <pthread.h>
@@ -12,7 +16,8 @@
 #include "ruby/gc_counters.h"
 #include "ruby/gc_hooks.h"
 #include "ruby/lines.h"
-#include "ruby/ractor_guard.h"
+#include "ruby/ractors.h"
+#include "ruby/thread_hook.h"
 #include "ruby/vm.h"
 
 /* Ruby calls the first on `require`; the attach stub calls the second, at a safe point. */
@@ -21,8 +26,9 @@ __attribute__((visibility("default"))) void pausewatch_attach(const struct wire_
 
 static struct {
 	struct wire_request request;
-	bool prepared, launched, running, starting;
-	_Atomic bool forked;
+	size_t collections_at_request;
+	bool prepared, launched, running;
+	_Atomic bool busy, start_is_due;
 } agent;
 
 static struct wire_hello new_hello(void)
@@ -45,6 +51,7 @@ static void stop(void)
 {
 	agent.running = false;
 	lines_stop();
+	thread_hook_enable(false);
 	gc_hooks_remove();
 	session_close();
 }
@@ -52,33 +59,31 @@ static void stop(void)
 static void start(void)
 {
 	struct wire_hello hello = new_hello();
+	enum wire_refusal refusal = ractors_refusal();
 
-	if (!ractor_guard_arm()) {
-		refuse(agent.request.address, WIRE_REFUSED_RACTORS);
+	if (refusal) {
+		refuse(agent.request.address, refusal);
 		stop();
 		return;
 	}
-	/* These call Ruby, which may collect and then run the job, before there is a ring. */
-	agent.starting = true;
 	gc_hooks_install();
 	gc_account_start(&hello);
+	hello.collections_unwatched =
+		hello.collections_before - (int64_t)agent.collections_at_request;
 	agent.running = session_open(agent.request.address, &hello);
-	agent.starting = false;
 	if (!agent.running) {
 		stop();
 		return;
 	}
 	gc_account_post();
+	thread_hook_enable(agent.request.sample_hz || ractors_need_thread_hook());
 	lines_start(agent.request.sample_hz);
 }
 
-static void run_job(void *)
+static VALUE do_due_work(VALUE)
 {
-	int saved_errno = errno;
-
-	if (agent.starting)
-		return;
-	if (atomic_exchange(&agent.forked, false)) {
+	if (agent.start_is_due && !ractors_await_survey()) {
+		agent.start_is_due = false;
 		start();
 	} else if (session_ring()) {
 		lines_flush();
@@ -86,32 +91,58 @@ static void run_job(void *)
 	} else {
 		stop();
 	}
+	return vm_nil;
+}
+
+/* Ruby runs exit handlers in reverse, so this is the last unless the agent was attached. */
+static VALUE do_exit_work(VALUE)
+{
+	session_update_title();
+	lines_flush();
+	if (agent.launched)
+		lines_stop();
+	gc_account_post_at_exit(agent.launched);
+	return vm_nil;
+}
+
+/* Only running out of memory or stack can raise here. Then sampling, which allocates, ends. */
+static void run_exclusively(VALUE (*work)(VALUE))
+{
+	int saved_errno = errno;
+
+	if (atomic_exchange(&agent.busy, true))
+		return;
+	if (!vm_try(work, 0, NULL))
+		lines_give_up();
+	agent.busy = false;
 	errno = saved_errno;
+}
+
+static void run_job(void *)
+{
+	run_exclusively(do_due_work);
+}
+
+static void on_exit_handlers_done(VALUE)
+{
+	if (session_ring())
+		run_exclusively(do_exit_work);
 }
 
 /* A child that goes straight on to exec, as `system` does, never runs the job and gets no entry. */
 static void on_fork_in_child(void)
 {
+	bool was_recorded = agent.running && (session_ring() || agent.start_is_due);
+
+	agent.busy = false;
+	agent.start_is_due = was_recorded && agent.request.follow_forks;
+	ractors_on_fork_in_child();
+	thread_hook_on_fork_in_child();
 	if (!agent.running)
 		return;
-	agent.forked = agent.request.follow_forks && (session_ring() || agent.forked);
 	session_suspend();
 	lines_on_fork_in_child();
 	vm_request_job();
-}
-
-/* Ruby runs exit handlers in reverse, so this is the last unless the agent was attached. */
-static void on_exit_handlers_done(VALUE)
-{
-	if (!session_ring())
-		return;
-	session_update_title();
-	lines_flush();
-	if (agent.launched) {
-		lines_stop();
-		gc_account_flag(WIRE_ACCOUNT_FINAL);
-	}
-	gc_account_post_exact();
 }
 
 static enum wire_refusal prepare(void)
@@ -129,18 +160,28 @@ static enum wire_refusal prepare(void)
 	return WIRE_ACCEPTED;
 }
 
-static void serve(const struct wire_request *request)
+static bool accept_request(const struct wire_request *request)
 {
 	enum wire_refusal refusal = session_ring() ? WIRE_REFUSED_BUSY : prepare();
 
 	if (refusal) {
 		refuse(request->address, refusal);
-		return;
+		return false;
 	}
+	ractors_prepare();
 	agent.request = *request;
-	agent.forked = false;
-	start();
+	agent.collections_at_request = rb_gc_count();
+	agent.start_is_due = true;
+	return true;
 }
+
+static void finish_survey(bool succeeded)
+{
+	ractors_finish_survey(succeeded);
+	run_job(NULL);
+}
+
+static const struct method_work survey = { ractors_survey, finish_survey };
 
 void Init_pausewatch_ruby(void)
 {
@@ -152,13 +193,18 @@ void Init_pausewatch_ruby(void)
 	snprintf(request.address, sizeof(request.address), "%s", address);
 	request.sample_hz = (uint32_t)strtoul(getenv(WIRE_RATE_VARIABLE) ?: "0", NULL, 10);
 	agent.launched = !agent.prepared;
-	serve(&request);
+	if (accept_request(&request))
+		method_calls_run(&survey, OCCASION_LAUNCH);
 }
 
 void pausewatch_attach(const struct wire_request *request)
 {
 	bool already_served = session_ring() && !strcmp(request->address, agent.request.address);
 
-	if (!already_served && session_has_listener(request->address))
-		serve(request);
+	if (already_served || !session_has_listener(request->address) || !accept_request(request))
+		return;
+	/* Where it need not wait for the survey, the agent starts before any more Ruby code runs.
+	 */
+	run_job(NULL);
+	method_calls_run(&survey, OCCASION_ATTACH);
 }

@@ -11,7 +11,11 @@ void frame_names_reset(void);
 /* Call it before each stack: it makes room, so that no key changes within one. */
 void frame_names_prepare(void);
 
+/* True only of a frame that was named or used since the last collection, and so is still alive. */
 bool frame_names_know(VALUE frame);
 
 /* The frame must be alive and pinned. Returns false if the recorder could not be told. */
 bool frame_names_key(VALUE frame, uint32_t *key);
+
+/* Hook-safe. Call it whenever Ruby marks: any frame may then die or move. */
+void frame_names_on_mark(void);

@@ -1,6 +1,10 @@
 #include "ruby/gc_counters.h"
 
+#include <errno.h>
+#include <string.h>
+
 #include "common/session.h"
+#include "ruby/ractors.h"
 #include "ruby/vm.h"
 #include "wire/clock.h"
 
@@ -31,19 +35,29 @@ static const char *const cause_names[] = { WIRE_CAUSE_NAMES };
 /* Ruby raises on a key that it does not know, which a hook must never do: such a key stays 0. */
 static VALUE counter_keys[COUNTER_COUNT];
 static VALUE cause_symbols[CAUSE_COUNT];
-static VALUE state_key, cause_key, major_cause_key, marking_symbol, sweeping_symbol;
+static VALUE state_key, cause_key, major_cause_key, immediate_sweep_key;
+static VALUE marking_symbol, sweeping_symbol;
+static int64_t page_bytes;
 
 static struct {
-	int64_t collections, major, time_ms, time_ns, allocated;
+	int64_t collections, major, time_ms, allocated;
 } zero;
-static uint64_t lasting_flags;
+static int64_t collections_at_exit;
+static uint64_t exit_flags;
 
 static VALUE known_key(VALUE hash, const char *name)
 {
 	VALUE key = vm_symbol(name);
-	VALUE has_key = rb_funcallv(hash, rb_intern("key?"), 1, &key);
 
-	return has_key ? key : 0; /* false is 0 in every version. */
+	return rb_hash_lookup2(hash, key, hash) == hash ? 0 : key;
+}
+
+static int64_t find_page_bytes(void)
+{
+	VALUE constants = vm_constant(rb_mGC, "INTERNAL_CONSTANTS");
+	VALUE size = constants ? rb_hash_lookup2(constants, vm_symbol("HEAP_PAGE_SIZE"), 0) : 0;
+
+	return size ? rb_num2ll(size) : -1;
 }
 
 /* Filling the hashes also makes Ruby intern its keys now, rather than inside a hook. */
@@ -60,6 +74,8 @@ static VALUE find_keys(VALUE)
 	state_key = known_key(info, "state");
 	cause_key = known_key(info, "gc_by");
 	major_cause_key = known_key(info, "major_by");
+	immediate_sweep_key = known_key(info, "immediate_sweep");
+	page_bytes = find_page_bytes();
 	marking_symbol = vm_symbol("marking");
 	sweeping_symbol = vm_symbol("sweeping");
 	return vm_nil;
@@ -101,6 +117,20 @@ void gc_counters_read_state(struct wire_gc_event *event)
 						  : WIRE_PHASE_NONE;
 }
 
+uint8_t gc_counters_read_clues(int program_errno)
+{
+	const char *file = rb_sourcefile();
+	uint8_t clues = 0;
+
+	if (immediate_sweep_key && rb_gc_latest_gc_info(immediate_sweep_key))
+		clues |= WIRE_CLUE_IMMEDIATE_SWEEP;
+	if (vm_api_version() >= 304 && (!file || strcmp(file, "<internal:gc>") != 0))
+		clues |= WIRE_CLUE_NOT_GC_START;
+	if (program_errno == EMFILE || program_errno == ENFILE)
+		clues |= WIRE_CLUE_NO_DESCRIPTORS;
+	return clues;
+}
+
 void gc_counters_read_heap(struct wire_heap *heap)
 {
 	heap->slots = counter(SLOTS);
@@ -112,41 +142,16 @@ void gc_counters_read_heap(struct wire_heap *heap)
 	heap->compactions = counter(COMPACTIONS);
 }
 
-int64_t gc_counters_compactions(void)
-{
-	return counter(COMPACTIONS);
-}
-
-static VALUE call_total_time(VALUE)
-{
-	return (VALUE)rb_num2ll(rb_funcallv(rb_path2class("GC"), rb_intern("total_time"), 0, NULL));
-}
-
-static VALUE look_up_page_size(VALUE)
-{
-	VALUE constants = rb_const_get(rb_path2class("GC"), rb_intern("INTERNAL_CONSTANTS"));
-	VALUE size = rb_hash_lookup(constants, vm_symbol("HEAP_PAGE_SIZE"));
-
-	return size == vm_nil ? (VALUE)-1 : (VALUE)rb_num2ll(size);
-}
-
-static int64_t ask_ruby(VALUE (*question)(VALUE))
-{
-	VALUE answer;
-
-	return vm_try(question, 0, &answer) ? (int64_t)answer : -1;
-}
-
 void gc_account_start(struct wire_hello *hello)
 {
-	hello->heap_page_bytes = ask_ruby(look_up_page_size);
-	zero.time_ns = ask_ruby(call_total_time);
+	hello->heap_page_bytes = page_bytes;
 	zero.time_ms = counter(TIME_MS);
 	zero.major = counter(MAJOR_COUNT);
 	zero.collections = hello->collections_before = (int64_t)rb_gc_count();
 	zero.allocated = hello->allocated_before = counter(ALLOCATED);
 	hello->heap_slots = counter(SLOTS);
-	lasting_flags = 0;
+	collections_at_exit = -1;
+	exit_flags = 0;
 }
 
 static int64_t since(int64_t before, int64_t now)
@@ -154,34 +159,27 @@ static int64_t since(int64_t before, int64_t now)
 	return before < 0 || now < before ? -1 : now - before;
 }
 
-static void post(int64_t gc_ns, uint64_t flags)
+void gc_account_post(void)
 {
 	struct ring *ring = session_ring();
 	struct wire_account account = {
 		.monotonic_ns = monotonic_ns(),
 		.collections = since(zero.collections, (int64_t)rb_gc_count()),
 		.major = since(zero.major, counter(MAJOR_COUNT)),
-		.gc_ns = gc_ns,
+		.gc_ms = since(zero.time_ms, counter(TIME_MS)),
 		.allocated_objects = since(zero.allocated, counter(ALLOCATED)),
 		.heap_slots = counter(SLOTS),
-		.flags = flags | lasting_flags,
+		.collections_at_exit = collections_at_exit,
+		.flags = exit_flags | ractors_account_flags(),
 	};
 
 	if (ring)
 		ring_post(ring, &account, sizeof(account));
 }
 
-void gc_account_post(void)
+void gc_account_post_at_exit(bool is_last_handler)
 {
-	post(since(zero.time_ms, counter(TIME_MS)) * NS_PER_MS, 0);
-}
-
-void gc_account_post_exact(void)
-{
-	post(since(zero.time_ns, ask_ruby(call_total_time)), WIRE_ACCOUNT_EXACT);
-}
-
-void gc_account_flag(enum wire_account_flag flag)
-{
-	lasting_flags |= flag;
+	collections_at_exit = since(zero.collections, (int64_t)rb_gc_count());
+	exit_flags = is_last_handler ? WIRE_ACCOUNT_FINAL : 0;
+	gc_account_post();
 }

@@ -1,4 +1,4 @@
-/* Ruby's own view of its collector. All but the init and start functions are hook-safe. */
+/* Ruby's own view of its collector. All but gc_counters_init are hook-safe. */
 #pragma once
 
 #include <stdbool.h>
@@ -9,15 +9,12 @@
 bool gc_counters_init(void);
 
 void gc_counters_read_state(struct wire_gc_event *event);
+/* At the start of a collection: a set of wire_clue. */
+uint8_t gc_counters_read_clues(int program_errno);
 void gc_counters_read_heap(struct wire_heap *heap);
-
-int64_t gc_counters_compactions(void);
 
 /* Makes now the zero of the account, and describes the heap in *hello. */
 void gc_account_start(struct wire_hello *hello);
 void gc_account_post(void);
-/* Sets a wire_account_flag in every later post. */
-void gc_account_flag(enum wire_account_flag flag);
-
-/* Not hook-safe: it calls GC.total_time for the nanoseconds. */
-void gc_account_post_exact(void);
+/* From the agent's exit handler. */
+void gc_account_post_at_exit(bool is_last_handler);

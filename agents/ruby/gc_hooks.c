@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "common/session.h"
+#include "ruby/frame_names.h"
 #include "ruby/gc_counters.h"
 #include "ruby/lines.h"
 #include "ruby/pending_samples.h"
@@ -54,7 +55,7 @@ static void read_event(enum wire_type type, struct wire_gc_event *event)
 }
 
 /* Hook-safe. */
-static void send_event(struct ring *ring, enum wire_type type)
+static void send_event(struct ring *ring, enum wire_type type, int program_errno)
 {
 	struct {
 		struct wire_gc_event event;
@@ -65,6 +66,8 @@ static void send_event(struct ring *ring, enum wire_type type)
 	record.event = (struct wire_gc_event){ .sequence = ++sequence };
 	ring_prefetch(ring);
 	read_event(type, &record.event);
+	if (type == WIRE_GC_START)
+		record.event.clues = gc_counters_read_clues(program_errno);
 	if (has_heap)
 		gc_counters_read_heap(&record.heap);
 	ring_push(ring, type, &record, has_heap ? sizeof(record) : sizeof(record.event));
@@ -84,7 +87,7 @@ static void on_gc_event(uint32_t ruby_event, VALUE, VALUE, ID, VALUE)
 	if (!ring) {
 		vm_request_job();
 	} else {
-		send_event(ring, type);
+		send_event(ring, type, saved_errno);
 		if (type == WIRE_GC_END_MARK)
 			stack_walk_let_finish();
 		if (type == WIRE_GC_START)
@@ -100,10 +103,11 @@ static void on_gc_event(uint32_t ruby_event, VALUE, VALUE, ID, VALUE)
 
 /*
  * Hook-safe. Ruby marks the witness in every collection, including those that it hides from the
- * hooks once Ractors are about, so the account shows them even if the process is then killed.
+ * hooks, as it does with Ractors and at exit. So the account shows them even after a kill.
  */
 static void on_witness_marked(void *)
 {
+	frame_names_on_mark();
 	pending_mark();
 	if (session_ring() && (int64_t)rb_gc_count() != last_count_seen)
 		gc_account_post();

@@ -5,7 +5,7 @@
  */
 #include "ruby/lines.h"
 
-#include <stdatomic.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "common/profile.h"
@@ -15,13 +15,12 @@
 #include "ruby/pending_samples.h"
 #include "ruby/vm.h"
 
-#define REFRESH_NS (100 * NS_PER_MS)
+#define JIT_CHECK_NS (10 * NS_PER_MS)
 
 static struct {
-	_Atomic bool on, thread_began, flushing;
+	_Atomic bool on;
 	bool prepared, jit_is_on;
-	VALUE jits[2];
-	int64_t refreshed_ns;
+	int64_t jit_checked_ns;
 	struct pending_sample *pause;
 	int64_t pause_start_ns;
 	struct ruby_stack here; /* The job's own walk. */
@@ -139,22 +138,25 @@ static void send_sample(struct pending_sample *sample)
 	profile_send_sample(&lines.named, depth);
 }
 
-static VALUE is_enabled(VALUE jit)
+/* A program can turn its JIT on at any time, as Rails does. Ruby then renews this constant. */
+static bool runs_a_jit(void)
 {
-	VALUE answer = rb_funcallv(jit, rb_intern("enabled?"), 0, NULL);
+	VALUE description = vm_constant(rb_cObject, "RUBY_DESCRIPTION");
 
-	return answer && answer != vm_nil;
+	if (!description || rb_obj_class(description) != rb_cString)
+		return false;
+
+	const char *text = rb_string_value_ptr(&description);
+	return strstr(text, "+YJIT") || strstr(text, "+ZJIT");
 }
 
-/* A program can turn its JIT on at any time, as Rails does once it has booted. */
 static void look_for_jit(void)
 {
-	for (size_t i = 0; !lines.jit_is_on && i < sizeof(lines.jits) / sizeof(*lines.jits); i++) {
-		VALUE enabled = false;
-
-		if (!lines.jits[i] || !vm_try(is_enabled, lines.jits[i], &enabled) || !enabled)
-			continue;
-		lines.jit_is_on = true;
+	if (lines.jit_is_on || monotonic_ns() - lines.jit_checked_ns < JIT_CHECK_NS)
+		return;
+	lines.jit_checked_ns = monotonic_ns();
+	lines.jit_is_on = runs_a_jit();
+	if (lines.jit_is_on)
 		profile_send_note(
 			"Under a JIT a line is known only at a call or a loop's end, so "
 			"CPU time in straight code goes to the next of those, or to the "
@@ -162,32 +164,20 @@ static void look_for_jit(void)
 			"compiles. A sample sends its method back to the interpreter until it "
 			"returns, so a long method's later lines can get too much; a lower "
 			"--rate lessens that.");
-	}
 }
 
 void lines_flush(void)
 {
-	if (!lines.on || atomic_exchange(&lines.flushing, true))
+	if (!lines.on)
 		return;
-	if (lines.thread_began || monotonic_ns() - lines.refreshed_ns > REFRESH_NS) {
-		lines.thread_began = false;
-		lines.refreshed_ns = monotonic_ns();
-		sampler_refresh();
-		look_for_jit();
-	}
+	sampler_refresh();
+	look_for_jit();
 	/* Naming allocates, and under GC.stress each allocation brings another sample. */
 	struct pending_sample *sample;
 	for (int sent = 0; sent < 256 && (sample = pending_take()); sent++) {
 		send_sample(sample);
 		pending_free(sample);
 	}
-	lines.flushing = false;
-}
-
-static void on_thread_begin(uint32_t, VALUE, VALUE, ID, VALUE)
-{
-	lines.thread_began = true;
-	vm_request_job();
 }
 
 static void on_vm_exit(void *)
@@ -196,28 +186,16 @@ static void on_vm_exit(void *)
 	sampler_stop();
 }
 
-static VALUE find_module(VALUE path)
-{
-	return rb_path2class((const char *)path);
-}
-
 void lines_start(unsigned hz)
 {
 	lines_stop();
 	if (!hz)
 		return;
-	if (!lines.prepared) {
-		lines.prepared = true;
+	if (!lines.prepared)
 		ruby_vm_at_exit(on_vm_exit);
-		vm_try(find_module, (VALUE) "RubyVM::YJIT", &lines.jits[0]);
-		vm_try(find_module, (VALUE) "RubyVM::ZJIT", &lines.jits[1]);
-		for (size_t i = 0; i < sizeof(lines.jits) / sizeof(*lines.jits); i++)
-			if (lines.jits[i])
-				rb_gc_register_mark_object(lines.jits[i]);
-	}
-	frame_names_reset();
-	rb_add_event_hook(on_thread_begin, RUBY_EVENT_THREAD_BEGIN, vm_nil);
+	lines.prepared = true;
 	lines.jit_is_on = false;
+	lines.jit_checked_ns = 0;
 	look_for_jit();
 	lines.on = true;
 	stack_walk_guard(true);
@@ -228,14 +206,20 @@ void lines_stop(void)
 {
 	if (!lines.prepared)
 		return;
-	lines.on = lines.flushing = false;
+	lines.on = false;
 	sampler_stop();
 	stack_walk_guard(false);
-	rb_remove_event_hook(on_thread_begin);
 	lines.pause = NULL;
 	lines.pause_start_ns = 0;
 	pending_free_all();
 	frame_names_reset();
+}
+
+void lines_give_up(void)
+{
+	if (lines.on)
+		profile_send_note("Sampling stopped partway: Ruby raised an error in the agent.");
+	lines_stop();
 }
 
 void lines_on_fork_in_child(void)

@@ -7,6 +7,8 @@
 /* At a safe point. A rate of 0 turns it off. */
 void lines_start(unsigned hz);
 void lines_stop(void);
+/* Stops with a note, after an exception in the job. */
+void lines_give_up(void);
 /* From the job: names and sends what is waiting. */
 void lines_flush(void);
 

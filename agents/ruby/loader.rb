@@ -2,7 +2,7 @@
 
 # Every Ruby under `pausewatch record` requires this file through RUBYOPT. It has to parse on any
 # engine and version, and must never raise, print or leave a name behind.
-lambda do
+load_agent = lambda do
   # Tells the recorder why this process is not recorded. The pipe is checked by its inode, since
   # the recorder may be gone and its process id in use again.
   decline = lambda do |reason|
@@ -29,4 +29,7 @@ lambda do
   rescue StandardError, ScriptError, SecurityError
     nil
   end
-end.call
+end
+
+# An exception or kill that is sent to this thread meanwhile must not meet the rescue above.
+Thread.respond_to?(:handle_interrupt) ? Thread.handle_interrupt(Object => :never) { load_agent.call } : load_agent.call

@@ -5,8 +5,10 @@ ruby_agent_sources = agent_common_sources + files(
   'gc_counters.c',
   'gc_hooks.c',
   'lines.c',
+  'method_calls.c',
   'pending_samples.c',
-  'ractor_guard.c',
+  'ractors.c',
   'stack_walk.c',
+  'thread_hook.c',
   'vm.c',
 )

@@ -7,10 +7,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/sampler.h"
 #include "ruby/vm.h"
 #include "wire/clock.h"
 
 #define WALKER_PATIENCE_NS (100 * NS_PER_MS)
+#define GENERAL_PROTECTION_FAULT 13
 
 static _Atomic pid_t walker;
 static sigjmp_buf way_out;
@@ -29,10 +31,28 @@ void stack_walk(struct ruby_stack *stack)
 		stack->lines[0] = rb_sourceline();
 }
 
+/*
+ * The kernel raises SIGSEGV when a nearly full stack has no room for a sample's signal frame. It
+ * does so for a general protection fault too, which is the program's own.
+ */
+static bool is_undelivered_signal(const siginfo_t *info, const ucontext_t *context)
+{
+	return info->si_code == SI_KERNEL &&
+	       context->uc_mcontext.gregs[REG_TRAPNO] != GENERAL_PROTECTION_FAULT;
+}
+
 static void on_fault(int number, siginfo_t *info, void *context)
 {
+	static _Atomic int64_t undelivered_ns;
 	sigset_t fault;
 
+	/* A real fault would come again at once, and then goes to Ruby. */
+	if (is_undelivered_signal(info, context) && monotonic_ns() - undelivered_ns > NS_PER_MS) {
+		undelivered_ns = monotonic_ns();
+		sampler_announce_lost_signal();
+		vm_request_job();
+		return;
+	}
 	if (walker != gettid()) {
 		rubys_handler.sa_sigaction(number, info, context);
 		return;

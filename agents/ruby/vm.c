@@ -34,6 +34,13 @@ VALUE vm_symbol(const char *name)
 	return rb_id2sym(rb_intern(name));
 }
 
+VALUE vm_constant(VALUE scope, const char *name)
+{
+	ID id = rb_intern(name);
+
+	return rb_const_defined_at(scope, id) ? rb_const_get_at(scope, id) : 0;
+}
+
 bool vm_try(VALUE (*function)(VALUE), VALUE argument, VALUE *result)
 {
 	VALUE pending = rb_errinfo();

@@ -11,7 +11,7 @@ extern VALUE vm_nil;
 /* Registers the agent's one job. Returns false if this Ruby has no way to run it. */
 bool vm_init(rb_postponed_job *job);
 
-/* Async-signal-safe. The job runs at the VM's next safe point, where Ruby may be called. */
+/* Async-signal-safe. The job runs at the VM's next safe point, where it may allocate. */
 void vm_request_job(void);
 
 /* 304 for Ruby 3.4. */
@@ -19,5 +19,11 @@ int vm_api_version(void);
 
 VALUE vm_symbol(const char *name);
 
-/* Calls into Ruby. An exception gives false, and leaves the program's `$!` as it was. */
+/* 0 if there is no such constant. */
+VALUE vm_constant(VALUE scope, const char *name);
+
+/*
+ * An exception gives false, and leaves the program's `$!` as it was. It must be our own exception,
+ * so the function may call no Ruby method, except as method_calls.h allows.
+ */
 bool vm_try(VALUE (*function)(VALUE), VALUE argument, VALUE *result);

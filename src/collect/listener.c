@@ -15,6 +15,8 @@
 /* Anyone can connect, so those who stay silent get limited room and time. */
 #define MOST_CALLERS 256
 #define PATIENCE_NS (5 * NS_PER_S)
+/* What a stopped recorder can pin: each is a megabyte, and a descriptor in flight. */
+#define MOST_WAITING_RINGS 128
 
 struct caller {
 	int fd;
@@ -47,15 +49,26 @@ static bool watch(const struct listener *listener, int fd)
 	return epoll_ctl(listener->epoll_fd, EPOLL_CTL_ADD, fd, &event) == 0;
 }
 
-struct error *listener_add(struct listener *listener, int socket_fd)
+static bool listen_as(const struct listener *listener, int socket_fd, char suffix, int backlog)
 {
 	struct sockaddr_un name = { .sun_family = AF_UNIX };
 	size_t length = strcspn(listener->address, ":");
-	socklen_t size = (socklen_t)(offsetof(struct sockaddr_un, sun_path) + 1 + length);
 
 	memcpy(name.sun_path + 1, listener->address, length);
-	if (socket_fd >= 0 && bind(socket_fd, (struct sockaddr *)&name, size) == 0 &&
-	    listen(socket_fd, SOMAXCONN) == 0 && watch(listener, socket_fd)) {
+	if (suffix)
+		name.sun_path[++length] = suffix;
+
+	socklen_t size = (socklen_t)(offsetof(struct sockaddr_un, sun_path) + 1 + length);
+	return socket_fd >= 0 && bind(socket_fd, (struct sockaddr *)&name, size) == 0 &&
+	       listen(socket_fd, backlog) == 0 && watch(listener, socket_fd);
+}
+
+struct error *listener_add(struct listener *listener, int socket_fd)
+{
+	/* The kernel admits one more than the backlog. */
+	if (listen_as(listener, socket_fd, 0, MOST_WAITING_RINGS - 1) ||
+	    (errno == EADDRINUSE &&
+	     listen_as(listener, socket_fd, WIRE_OVERFLOW_SUFFIX, SOMAXCONN))) {
 		*ARRAY_PUSH(listener->sockets) = socket_fd;
 		return NULL;
 	}
@@ -76,7 +89,7 @@ struct error *listener_create(int epoll_fd, struct listener **ret)
 	listener->epoll_fd = epoll_fd;
 	snprintf(listener->address, sizeof(listener->address), "pausewatch-%s:%s:%u", unique,
 		 listener->token, geteuid());
-	if (!err)
+	for (int i = 0; !err && i < LISTENER_SOCKETS; i++)
 		err = listener_add(listener, socket(AF_UNIX, LISTENER_SOCKET_TYPE, 0));
 	if (err)
 		listener_destroy(listener);

@@ -11,6 +11,8 @@
 #include "wire/records.h"
 
 #define LISTENER_SOCKET_TYPE (SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK)
+/* In each network namespace: one for rings, and one for agents that found that one full. */
+#define LISTENER_SOCKETS 2
 
 struct listener;
 
@@ -24,7 +26,7 @@ struct arrival {
 [[nodiscard]] struct error *listener_create(int epoll_fd, struct listener **ret);
 void listener_destroy(struct listener *listener);
 
-/* Takes an unbound socket of another network namespace, and listens under the same name there. */
+/* Takes an unbound socket of another network namespace, and listens on it under the next name. */
 [[nodiscard]] struct error *listener_add(struct listener *listener, int socket_fd);
 
 /* For WIRE_ADDRESS_VARIABLE. */

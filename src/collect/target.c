@@ -9,11 +9,13 @@
 #include "collect/procfs.h"
 #include "collect/profile_events.h"
 #include "collect/ring_link.h"
+#include "collect/ruby/blind_spots.h"
 #include "collect/ruby/events.h"
 
-#define NEWEST_KNOWN_RUBY 400
 #define CHILD_PATIENCE_NS NS_PER_S
 #define TITLE_INTERVAL_NS NS_PER_S
+/* An end is unknown if it may be off by this much, and by a twentieth of the life. */
+#define END_DOUBT_NS (100 * NS_PER_MS)
 
 struct target {
 	struct timeline *timeline;
@@ -23,9 +25,10 @@ struct target {
 	struct profile_events profile;
 	int pidfd;
 	int api_version;
-	uint64_t account_flags, dropped;
-	int64_t title_read_ns, noticed_end_ns;
-	bool damaged, guest;
+	struct wire_account posted;
+	uint64_t dropped;
+	int64_t title_read_ns, seen_alive_ns, noticed_end_ns;
+	bool damaged, guest, started_late;
 };
 
 static struct error *explain_refusal(const struct wire_hello *hello)
@@ -42,6 +45,12 @@ static struct error *explain_refusal(const struct wire_hello *hello)
 		return error_new("it is running Ractors, and GC hooks would crash Ruby %s then; "
 				 "3.1.4, 3.2.3 and later are safe",
 				 hello->runtime_version);
+	case WIRE_REFUSED_NO_GUARD:
+		return error_new("its agent could not watch for Ractors, which would crash Ruby %s "
+				 "under GC hooks; try again, or use --via probes",
+				 hello->runtime_version);
+	case WIRE_REFUSED_OVERFLOW:
+		return error_new("too many new processes were already waiting for the recorder");
 	default:
 		return error_new("%s %s lacks a function that the agent needs", hello->runtime,
 				 hello->runtime_version);
@@ -114,7 +123,8 @@ struct error *target_create(struct timeline *timeline, const struct arrival *arr
 	target->link = link;
 	target->process = describe(timeline, arrival);
 	target->api_version = arrival->hello.api_version;
-	target->title_read_ns = target->process.start_ns;
+	target->title_read_ns = target->seen_alive_ns = target->process.start_ns;
+	target->started_late = arrival->hello.collections_unwatched != 0;
 	target->pidfd = procfs_open_pidfd(arrival->pid);
 	epoll_ctl(epoll_fd, EPOLL_CTL_ADD, target->pidfd,
 		  &(struct epoll_event){ .events = EPOLLIN | EPOLLET });
@@ -158,7 +168,8 @@ bool target_is_guest(const struct target *target)
 
 void target_backdate(struct target *target, int64_t start_ns)
 {
-	target->process.start_ns = measure_min(start_ns, target->process.start_ns);
+	if (!target->started_late)
+		target->process.start_ns = measure_min(start_ns, target->process.start_ns);
 }
 
 static void set_title(struct target *target, char *title)
@@ -174,22 +185,20 @@ static void read_account(struct target *target)
 
 	if (!ring_read_board(ring_link_reader(target->link), &posted, sizeof(posted)))
 		return;
-	bool exact = posted.flags & WIRE_ACCOUNT_EXACT;
 	account->collections = measure_checked(posted.collections);
 	account->major = measure_checked(posted.major);
-	account->gc_cpu_ns = measure_checked(posted.gc_ns);
-	account->gc_cpu_resolution_ns = exact ? 1 : NS_PER_MS;
+	account->gc_cpu_ns = posted.gc_ms >= 0 && posted.gc_ms < INT64_MAX / NS_PER_MS
+				     ? measure_checked(posted.gc_ms * NS_PER_MS)
+				     : UNMEASURED;
+	account->gc_cpu_resolution_ns = NS_PER_MS;
 	account->allocated_objects = measure_checked(posted.allocated_objects);
 	account->last_heap_slots = measure_checked(posted.heap_slots);
 	account->taken_ns =
 		measure_checked(measure_checked(posted.monotonic_ns) - target->events.zero_ns);
 
-	if (posted.flags & ~target->account_flags & WIRE_ACCOUNT_RACTOR_GUARD)
-		sink_note(target->timeline->sink, target->process.id,
-			  "The hooks were taken out at the first Ractor.new, since Ruby %s can "
-			  "crash with both (Ruby bug 18464). Later collections were not timed.",
-			  target->process.version);
-	target->account_flags |= posted.flags;
+	posted.flags |= target->posted.flags;
+	target->posted = posted;
+	target->process.sight = ruby_sight(target->api_version, posted.flags);
 }
 
 static bool handle_record(struct target *target, const struct ring_record *record)
@@ -228,11 +237,16 @@ static void send_process(struct target *target, int64_t end_ns)
 {
 	struct process *process = &target->process;
 
-	process->end_ns = measure_max(end_ns, target->events.latest_ns);
+	process->end_ns = measured(end_ns) ? measure_max(end_ns, target->events.latest_ns) : end_ns;
 	process->dropped_events = (int64_t)target->dropped + target->events.unusable;
-	if (measured(process->account.collections))
+	/* Ruby's own count is then of one Ractor, so it cannot show what was missed. */
+	if (process->sight & HIDES_COLLECTIONS) {
+		process->account = account_unmeasured();
+		process->missed_collections = UNMEASURED;
+	} else if (measured(process->account.collections)) {
 		process->missed_collections = measure_max(
 			0, process->account.collections - target->events.collections_seen);
+	}
 	if (!target->guest)
 		sink_send(target->timeline->sink, EVENT_PROCESS, process);
 }
@@ -241,31 +255,31 @@ static void add_closing_notes(const struct target *target)
 {
 	const struct process *process = &target->process;
 	struct sink sink = target->timeline->sink;
-	bool guarded = target->account_flags & WIRE_ACCOUNT_RACTOR_GUARD;
 
 	if (target->damaged)
 		sink_note(sink, process->id,
 			  "The process wrote over the memory it shares with the recorder. Its "
 			  "figures stop at the last sound event.");
-	else if (process->missed_collections > 0 && !process->dropped_events && !guarded)
-		sink_note(sink, process->id,
-			  "Ruby ran collections without calling the hooks, as Ruby 3 does once a "
-			  "program has used Ractors.");
+	else if (!target->guest)
+		ruby_explain_blind_spots(sink, process, target->api_version, &target->posted,
+					 target->events.collections_seen);
 	if (target->guest && target->dropped)
 		sink_note(sink, process->id,
-			  "DROPPED: %" PRIu64 " samples, because the recorder could not keep up.",
+			  "DROPPED: %" PRIu64 " samples, which found the agent's buffer full.",
 			  target->dropped);
-	if (target->api_version > NEWEST_KNOWN_RUBY && measured(process->account.collections))
-		sink_note(sink, process->id,
-			  "Ruby %s is newer than this pausewatch, so the hooks were checked "
-			  "against GC.stat: the counts %s.",
-			  process->version,
-			  process->account.collections == target->events.collections_seen
-				  ? "agree"
-				  : "differ");
 }
 
-void target_end(struct target *target, enum process_ending ending, int64_t end_ns)
+/* A process that leaves by exit! or a kill tells nobody, and the recorder may have been stopped. */
+static bool end_is_in_doubt(const struct target *target, int64_t noticed_ns)
+{
+	int64_t doubt_ns =
+		noticed_ns - measure_max(target->seen_alive_ns, target->events.latest_ns);
+
+	return doubt_ns > END_DOUBT_NS && doubt_ns > (noticed_ns - target->process.start_ns) / 20;
+}
+
+static void end(struct target *target, enum process_ending ending, int64_t end_ns,
+		bool end_is_exact)
 {
 	struct process *process = &target->process;
 
@@ -285,11 +299,18 @@ void target_end(struct target *target, enum process_ending ending, int64_t end_n
 		process->account = account_unmeasured();
 		process->missed_collections = UNMEASURED;
 		end_ns = target->events.latest_ns;
-	} else if (target->account_flags & WIRE_ACCOUNT_FINAL) {
+	} else if (target->posted.flags & WIRE_ACCOUNT_FINAL) {
 		end_ns = measure_min(end_ns, process->account.taken_ns);
+	} else if (!end_is_exact && end_is_in_doubt(target, end_ns)) {
+		end_ns = UNMEASURED;
 	}
 	send_process(target, end_ns);
 	add_closing_notes(target);
+}
+
+void target_end(struct target *target, enum process_ending ending, int64_t end_ns)
+{
+	end(target, ending, end_ns, true);
 }
 
 void target_service(struct target *target)
@@ -302,13 +323,15 @@ void target_service(struct target *target)
 	if (target->damaged) {
 		target_end(target, ENDING_DETACH, now_ns);
 	} else if (procfs_has_ended(target->pidfd)) {
-		target_end(target, ENDING_EXIT, now_ns);
+		end(target, ENDING_EXIT, now_ns, false);
 	} else if (!ring_link_is_mapped_by_target(target->link)) {
 		/* A process that is exiting has lost its memory too, and its title with it. */
 		CLEANUP_FREE char *title = procfs_title((pid_t)target->process.pid);
 
 		if (title || target->pidfd < 0)
-			target_end(target, title ? ENDING_EXEC : ENDING_EXIT, now_ns);
+			end(target, title ? ENDING_EXEC : ENDING_EXIT, now_ns, false);
+	} else {
+		target->seen_alive_ns = now_ns;
 	}
 }
 

@@ -6,11 +6,16 @@
 
 #include <stdint.h>
 
-#define WIRE_VERSION 1
+#define WIRE_VERSION 2
 
 /* "NAME:TOKEN:UID": an abstract socket, the secret that admits an agent, and the socket's owner. */
 #define WIRE_ADDRESS_VARIABLE "PAUSEWATCH_RECORDER"
 #define WIRE_RATE_VARIABLE "PAUSEWATCH_RATE"
+/*
+ * Few rings may wait for the recorder, since each pins memory and counts against its sender's
+ * descriptors. An agent that finds no room says so on a second socket, whose name ends in this.
+ */
+#define WIRE_OVERFLOW_SUFFIX '+'
 #define WIRE_ADDRESS_SIZE 96
 #define WIRE_TOKEN_SIZE 32
 #define WIRE_TITLE_SIZE 256
@@ -29,6 +34,8 @@ enum wire_refusal {
 	WIRE_REFUSED_INTERFACE, /* A function that we need is missing. */
 	WIRE_REFUSED_BUSY, /* Another recorder has this process. */
 	WIRE_REFUSED_RACTORS, /* Ractors are running on a Ruby that hooks would crash. */
+	WIRE_REFUSED_NO_GUARD, /* Such a Ruby could not be watched for new Ractors. */
+	WIRE_REFUSED_OVERFLOW, /* Too many rings were waiting for the recorder. */
 };
 
 /* The only message on the socket. Unless it is a refusal, the ring's descriptor comes with it. */
@@ -38,6 +45,7 @@ struct wire_hello {
 	int32_t error_number, pid, parent_pid, api_version; /* 304 for Ruby 3.4. */
 	int64_t monotonic_ns, unix_ns;
 	int64_t collections_before, allocated_before, heap_slots, heap_page_bytes;
+	int64_t collections_unwatched; /* Between an attach's request and this. */
 	char runtime[16], runtime_version[32], description[160];
 	char title[WIRE_TITLE_SIZE];
 };
@@ -84,13 +92,21 @@ enum wire_phase { WIRE_PHASE_NONE, WIRE_PHASE_MARK, WIRE_PHASE_SWEEP };
 		"force", "oldmalloc"
 #define WIRE_CAUSE_NONE 255
 
+/* What tells causes apart where Ruby gives them one name. */
+enum wire_clue {
+	WIRE_CLUE_IMMEDIATE_SWEEP = 1,
+	WIRE_CLUE_NOT_GC_START = 2, /* From 3.4, Ruby calls rb_gc a "method" too. */
+	WIRE_CLUE_NO_DESCRIPTORS = 4, /* errno says that the program has just run out of them. */
+};
+
 /* Each event carries the collector's state, so that a dropped one spoils its own pause only. */
 struct wire_gc_event {
 	int64_t monotonic_ns, thread_cpu_ns;
 	int64_t gc_count;
 	uint32_t sequence; /* Counts dropped events too. */
 	uint32_t thread, major_count;
-	uint8_t phase, cause, major_cause, unused;
+	uint8_t phase, cause, major_cause;
+	uint8_t clues; /* Only with WIRE_GC_START. */
 };
 
 /* -1 where this Ruby has no such counter. */
@@ -100,15 +116,18 @@ struct wire_heap {
 };
 
 enum wire_account_flag {
-	WIRE_ACCOUNT_EXACT = 1, /* gc_ns is not rounded to milliseconds. */
-	WIRE_ACCOUNT_FINAL = 2, /* No Ruby code runs after this. */
-	WIRE_ACCOUNT_RACTOR_GUARD = 4, /* The hooks were taken out before the first Ractor. */
+	WIRE_ACCOUNT_FINAL = 1, /* The last exit handler has run. */
+	WIRE_ACCOUNT_RACTOR_GUARD = 2, /* The hooks were taken out before the first Ractor. */
+	/* With neither of these, it is not known. */
+	WIRE_ACCOUNT_RACTORS = 4,
+	WIRE_ACCOUNT_NO_RACTORS = 8,
 };
 
 /* The runtime's own counters since the agent's start, posted on the ring's board. */
 struct wire_account {
 	int64_t monotonic_ns;
-	int64_t collections, major, gc_ns;
+	int64_t collections, major, gc_ms;
 	int64_t allocated_objects, heap_slots;
+	int64_t collections_at_exit; /* When the agent's exit handler ran; -1 until then. */
 	uint64_t flags;
 };

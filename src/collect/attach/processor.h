@@ -29,6 +29,9 @@ struct thread_state {
 bool processor_save(pid_t thread, struct thread_state *state);
 bool processor_restore(pid_t thread, const struct thread_state *state);
 
+uintptr_t processor_stack_pointer(const struct thread_state *state);
+uintptr_t processor_thread_pointer(const struct thread_state *state);
+
 /* Whether the saved thread was waiting in a system call. */
 bool processor_is_in_syscall(const struct thread_state *state);
 

@@ -48,6 +48,16 @@ bool processor_restore(pid_t thread, const struct thread_state *state)
 	       ptrace(PTRACE_SETREGS, thread, NULL, &state->registers) == 0;
 }
 
+uintptr_t processor_stack_pointer(const struct thread_state *state)
+{
+	return state->registers.rsp;
+}
+
+uintptr_t processor_thread_pointer(const struct thread_state *state)
+{
+	return state->registers.fs_base;
+}
+
 bool processor_is_in_syscall(const struct thread_state *state)
 {
 	long result = -(long)state->registers.rax;

@@ -53,6 +53,7 @@ struct error *remote_read_mappings(struct remote *remote)
 
 		mapping->start = strtoull(line, &line, 16);
 		mapping->end = strtoull(line + 1, NULL, 16);
+		mapping->readable = permissions[0] == 'r';
 		mapping->executable = permissions[2] == 'x';
 		mapping->offset = strtoull(offset, NULL, 16);
 		mapping->path = skip_field(skip_field(skip_field(offset)));

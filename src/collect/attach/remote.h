@@ -7,7 +7,7 @@
 
 struct mapping {
 	uintptr_t start, end, offset;
-	bool executable;
+	bool readable, executable;
 	const char *path; /* Empty for anonymous memory. */
 };
 

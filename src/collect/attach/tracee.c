@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "collect/attach/refusal.h"
+#include "collect/attach/stack_room.h"
 #include "collect/procfs.h"
 #include "wire/clock.h"
 
@@ -123,6 +124,9 @@ struct error *tracee_hold(struct tracee *tracee, const struct remote *remote,
 		return error_from_errno("cannot set its registers");
 	if (!is_still_the_target(tracee))
 		return failure(ESRCH, "it has ended or run exec");
+	if (!stack_has_room(remote, thread, processor_stack_pointer(state),
+			    processor_thread_pointer(state)))
+		return failure(EAGAIN, "its thread is on a stack that may have no room");
 	if (!processor_write_way_back(remote, state, code.sigreturn, &tracee->stack))
 		return error_from_errno("its stack is nearly full");
 	return NULL;

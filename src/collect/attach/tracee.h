@@ -27,7 +27,10 @@ struct tracee {
 	bool stopped, diverted;
 };
 
-/* Fails with the code ESRCH if the thread is gone. Call tracee_release whatever the result. */
+/*
+ * Fails with the code ESRCH if the thread is gone, and EAGAIN if its stack is not known to have
+ * room just now. Call tracee_release whatever the result.
+ */
 [[nodiscard]] struct error *tracee_hold(struct tracee *tracee, const struct remote *remote,
 					struct borrowed_code code, pid_t thread);
 void tracee_release(struct tracee *tracee);

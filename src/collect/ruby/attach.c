@@ -2,6 +2,7 @@
  * Ruby runs a postponed job on the thread that asked for it, when that thread next reaches a safe
  * point. So each Ruby thread is armed in turn until the job has run. If all of them are armed and
  * asleep, the process is ready although it has no agent yet: whichever wakes loads that first.
+ * A thread that is on a stack which we may not write to is tried again each time round.
  */
 #include <errno.h>
 #include <stdlib.h>
@@ -17,7 +18,8 @@
 #include "collect/resources.h"
 #include "collect/ruby/injection.h"
 
-#define SILENCE_NS (200 * NS_PER_MS)
+/* The agent may have to wait its turn behind the program's busy threads. */
+#define SILENCE_NS (5 * NS_PER_S)
 
 struct ruby_attachment {
 	struct source source;
@@ -25,7 +27,8 @@ struct ruby_attachment {
 	struct remote remote;
 	struct injection injection;
 	struct process process; /* Recorded only if the agent never starts. */
-	struct pid_list ruby_threads;
+	struct pid_list ruby_threads, settled_threads;
+	size_t put_off_threads;
 	int lock_fd;
 	int64_t job_done_ns;
 };
@@ -47,7 +50,7 @@ static void end_without_agent(struct ruby_attachment *attachment, enum process_e
 			     error_new("it reached no safe point at which to load the agent"));
 		return;
 	}
-	process->sight = SEES_EVERYTHING;
+	process->sight = SEES_EVERYTHING | SEES_STOPS;
 	process->missed_collections = process->dropped_events = 0;
 	process->ending = ending;
 	timeline_announce(attachment->timeline, process);
@@ -56,19 +59,71 @@ static void end_without_agent(struct ruby_attachment *attachment, enum process_e
 	stop_waiting(attachment, NULL);
 }
 
+/* Sets *found_new if there was a thread that it had not settled before. */
+static struct error *arm_new_threads(struct ruby_attachment *attachment, bool *found_new)
+{
+	struct injection *injection = &attachment->injection;
+	CLEANUP(pid_list_deinit) struct pid_list threads = { 0 };
+
+	attachment->put_off_threads = 0;
+	procfs_threads(injection->remote->pid, &threads);
+	/* For the threads' stacks. If the process has gone, holding a thread will say so. */
+	error_free(remote_read_mappings(&attachment->remote));
+	ARRAY_FOR_EACH(thread, threads) {
+		enum arming arming;
+
+		if (injection_job_state(injection) != JOB_WAITING)
+			break;
+		if (pid_list_has(&attachment->settled_threads, *thread))
+			continue;
+
+		struct error *err = injection_arm(injection, *thread, &arming);
+		if (err && err->code != ESRCH && err->code != EAGAIN)
+			return err;
+		bool put_off = err && err->code == EAGAIN;
+		error_free(err);
+		attachment->put_off_threads += put_off;
+		if (put_off)
+			continue;
+		*ARRAY_PUSH(attachment->settled_threads) = *thread;
+		*found_new = true;
+		if (arming == ARMING_ARMED)
+			*ARRAY_PUSH(attachment->ruby_threads) = *thread;
+	}
+	return NULL;
+}
+
+static struct error *arm_threads(struct ruby_attachment *attachment)
+{
+	struct error *err = NULL;
+
+	for (bool found_new = true; !err && found_new;) {
+		found_new = false;
+		err = arm_new_threads(attachment, &found_new);
+	}
+	if (err || attachment->ruby_threads.count || attachment->put_off_threads ||
+	    injection_job_state(&attachment->injection) != JOB_WAITING)
+		return err;
+	return error_coded(ESRCH, error_new("it has no Ruby thread: it is starting or ending"));
+}
+
 static bool all_asleep(const struct ruby_attachment *attachment)
 {
 	ARRAY_FOR_EACH(thread, attachment->ruby_threads)
 		if (procfs_state(*thread) == 'R')
 			return false;
-	return true;
+	return !attachment->put_off_threads;
 }
 
 static void service(struct source *source)
 {
 	struct ruby_attachment *attachment = (struct ruby_attachment *)source;
 	int64_t now_ns = timeline_now(attachment->timeline);
+	struct error *err =
+		source->running && attachment->put_off_threads ? arm_threads(attachment) : NULL;
 
+	if (err)
+		stop_waiting(attachment, err);
 	if (!source->running)
 		return;
 	bool asleep = source->ready || all_asleep(attachment);
@@ -84,7 +139,8 @@ static void service(struct source *source)
 		source->ready = asleep;
 	} else if (job == JOB_DONE && !attachment->job_done_ns) {
 		attachment->job_done_ns = now_ns;
-	} else if (job == JOB_DONE && now_ns - attachment->job_done_ns > SILENCE_NS) {
+	} else if (job == JOB_DONE && (injection_failed_to_load(&attachment->injection) ||
+				       now_ns - attachment->job_done_ns > SILENCE_NS)) {
 		stop_waiting(attachment, injection_explain_silence(&attachment->injection));
 	}
 }
@@ -115,6 +171,8 @@ static void destroy(struct source *source)
 	remote_deinit(&attachment->remote);
 	process_deinit(&attachment->process);
 	pid_list_deinit(&attachment->ruby_threads);
+	pid_list_deinit(&attachment->settled_threads);
+	free(attachment->injection.agent_bytes);
 	free(attachment);
 }
 
@@ -156,58 +214,17 @@ static struct error *check_conditions(struct ruby_attachment *attachment,
 	return NULL;
 }
 
-/* Gives the number of threads that it had not tried before. */
-static struct error *arm_new_threads(struct ruby_attachment *attachment, struct pid_list *tried,
-				     size_t *count)
-{
-	struct injection *injection = &attachment->injection;
-	CLEANUP(pid_list_deinit) struct pid_list threads = { 0 };
-
-	*count = 0;
-	procfs_threads(injection->remote->pid, &threads);
-	ARRAY_FOR_EACH(thread, threads) {
-		enum arming arming;
-
-		if (injection->delivered && injection_job_state(injection) != JOB_WAITING)
-			break;
-		if (pid_list_has(tried, *thread))
-			continue;
-		*ARRAY_PUSH(*tried) = *thread;
-		++*count;
-
-		struct error *err = injection_arm(injection, *thread, &arming);
-		if (err && err->code != ESRCH)
-			return err;
-		error_free(err);
-		if (arming == ARMING_ARMED)
-			*ARRAY_PUSH(attachment->ruby_threads) = *thread;
-	}
-	return NULL;
-}
-
-static struct error *arm_threads(struct ruby_attachment *attachment)
-{
-	struct injection *injection = &attachment->injection;
-	CLEANUP(pid_list_deinit) struct pid_list tried = { 0 };
-	CLEANUP_FREE char *path = NULL;
-	CLEANUP_FREE char *agent = NULL;
-	struct error *err = resource_find("pausewatch_ruby.so", &path);
-	size_t count = 1;
-
-	if (!err)
-		err = file_read(path, 64 << 20, &agent, &injection->agent_size);
-	injection->agent_bytes = agent;
-	while (!err && count)
-		err = arm_new_threads(attachment, &tried, &count);
-	if (err || attachment->ruby_threads.count ||
-	    (injection->delivered && injection_job_state(injection) != JOB_WAITING))
-		return err;
-	return error_coded(ESRCH, error_new("it has no Ruby thread: it is starting or ending"));
-}
-
 static struct error *listen_on(void *collector, int socket_fd)
 {
 	return collector_listen_on(collector, socket_fd);
+}
+
+static struct error *read_agent(struct injection *injection)
+{
+	CLEANUP_FREE char *path = NULL;
+	struct error *err = resource_find("pausewatch_ruby.so", &path);
+
+	return err ?: file_read(path, 64 << 20, &injection->agent_bytes, &injection->agent_size);
 }
 
 static void prepare_request(struct injection *injection, struct collector *collector,
@@ -248,13 +265,16 @@ struct error *ruby_attach(struct collector *collector, struct remote *remote,
 	if (!err && process_is_slowed_by_hooks(&attachment->process))
 		options->tell(remote->pid,
 			      "before Ruby 3.3, allocation is slower while we are attached");
-	if (err || (err = arm_threads(attachment))) {
+	attachment->remote = *remote;
+	attachment->injection.remote = &attachment->remote;
+	if (err || (err = read_agent(&attachment->injection)) || (err = arm_threads(attachment))) {
+		/* The caller may still try another way. */
+		*remote = attachment->remote;
+		attachment->remote = (struct remote){ .pidfd = -1 };
 		destroy(&attachment->source);
 		return err;
 	}
-	attachment->remote = *remote;
 	*remote = (struct remote){ .pidfd = -1 };
-	attachment->injection.remote = &attachment->remote;
 	attachment->source =
 		(struct source){ &ruby_attachment_type, &attachment->process, false, NULL };
 	collector_add_source(collector, &attachment->source);

@@ -5,6 +5,8 @@
  */
 #include "collect/ruby/events.h"
 
+#include "base/text.h"
+
 void ruby_events_init(struct ruby_events *events, struct sink sink, const struct process *process,
 		      const struct wire_hello *hello)
 {
@@ -116,6 +118,38 @@ static void note_heap_size(struct ruby_events *events, const struct wire_heap *h
 		events->collection.heap_bytes = measure_checked(bytes);
 }
 
+/*
+ * Ruby reports a collection under GC.stress as one for want of a slot or for malloc. It gives
+ * itself away by sweeping at once, and by following the last after one allocation at most.
+ */
+static bool is_stress(const struct ruby_events *events, uint8_t clues)
+{
+	const struct collection *collection = &events->collection;
+	bool for_slot = text_equal(collection->cause, "newobj");
+
+	if (!for_slot && !text_equal(collection->cause, "malloc"))
+		return false;
+	if (!(clues & WIRE_CLUE_IMMEDIATE_SWEEP))
+		return for_slot && events->back_to_back >= 3;
+	return events->back_to_back || (for_slot && text_equal(collection->major_cause, "force"));
+}
+
+static void refine_cause(struct ruby_events *events, uint8_t clues)
+{
+	struct collection *collection = &events->collection;
+	bool follows_at_once =
+		measured(collection->allocated_objects) && collection->allocated_objects <= 1;
+
+	events->back_to_back = follows_at_once ? events->back_to_back + 1 : 0;
+	events->was_called_method = text_equal(collection->cause, "method");
+	if (is_stress(events, clues))
+		collection->cause = "stress";
+	if (events->was_called_method && clues & WIRE_CLUE_NOT_GC_START)
+		collection->cause = "capi";
+	if (text_equal(collection->cause, "capi") && clues & WIRE_CLUE_NO_DESCRIPTORS)
+		collection->cause = "nofile";
+}
+
 static void on_start(struct ruby_events *events, const struct wire_gc_event *event,
 		     const struct wire_heap *heap)
 {
@@ -131,6 +165,7 @@ static void on_start(struct ruby_events *events, const struct wire_gc_event *eve
 		collection->allocated_objects =
 			measure_difference(measure_checked(heap->allocated_objects),
 					   events->heap_at_start.allocated_objects);
+	refine_cause(events, event->clues);
 	note_heap_size(events, heap);
 	events->heap_at_start = *heap;
 	events->last_gc_count = event->gc_count;
@@ -150,6 +185,9 @@ static void on_end_sweep(struct ruby_events *events, const struct wire_heap *hea
 	if (events->collection.extent != EXTENT_UNDER_WAY && measured(heap->compactions))
 		events->collection.compacted =
 			heap->compactions != events->heap_at_start.compactions;
+	/* GC.compact is a method too, though not one written in Ruby. */
+	if (events->collection.compacted == 1 && events->was_called_method)
+		events->collection.cause = "method";
 }
 
 static void on_exit_pause(struct ruby_events *events)

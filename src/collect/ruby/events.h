@@ -17,12 +17,13 @@ struct ruby_events {
 
 	struct wire_gc_event previous;
 	enum wire_phase phase;
-	bool has_previous, in_pause, in_collection, kind_is_settled;
+	bool has_previous, in_pause, in_collection, kind_is_settled, was_called_method;
 	struct pause pause;
 	struct collection collection;
 	struct wire_heap heap_at_start;
 	uint32_t major_count_at_start;
 	int64_t last_gc_count;
+	int64_t back_to_back; /* Collections in a row with at most one allocation before each. */
 };
 
 void ruby_events_init(struct ruby_events *events, struct sink sink, const struct process *process,

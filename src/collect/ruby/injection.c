@@ -117,8 +117,10 @@ static struct error *deliver(struct injection *injection, struct tracee *tracee)
 {
 	static const char entry_name[] = "pausewatch_attach";
 	static const uint32_t requested = 1;
-	struct error *err = injection->needs_socket ? listen_there(injection, tracee) : NULL;
+	struct error *err = NULL;
 
+	for (int i = 0; injection->needs_socket && !err && i < LISTENER_SOCKETS; i++)
+		err = listen_there(injection, tracee);
 	if (!err && !injection->image.stub)
 		err = map_stub(injection, tracee);
 	if (err)
@@ -158,6 +160,8 @@ enum job_state injection_job_state(const struct injection *injection)
 	uint32_t requested;
 	uint64_t busy;
 
+	if (!injection->delivered)
+		return JOB_WAITING;
 	/* In this order, since the job counts itself busy before it takes the request. */
 	if (!remote_read(injection->remote, MAILBOX(injection, requested), &requested,
 			 sizeof(requested)) ||
@@ -166,12 +170,24 @@ enum job_state injection_job_state(const struct injection *injection)
 	return requested ? JOB_WAITING : busy ? JOB_RUNNING : JOB_DONE;
 }
 
-struct error *injection_explain_silence(const struct injection *injection)
+static uint64_t load_error(const struct injection *injection)
 {
 	uint64_t address = 0;
-	char text[256] = "";
 
 	remote_read(injection->remote, MAILBOX(injection, load_error), &address, sizeof(address));
+	return address;
+}
+
+bool injection_failed_to_load(const struct injection *injection)
+{
+	return load_error(injection) != 0;
+}
+
+struct error *injection_explain_silence(const struct injection *injection)
+{
+	uint64_t address = load_error(injection);
+	char text[256] = "";
+
 	for (size_t i = 0; address && i < sizeof(text) - 1; i++)
 		if (!remote_read(injection->remote, address + i, &text[i], 1) || !text[i])
 			break;

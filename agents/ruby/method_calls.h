@@ -1,0 +1,36 @@
+/*
+ * The only way in which the agent calls Ruby methods.
+ *
+ * Ruby delivers Thread#raise, Thread#kill and signals when a method returns. If that is a method
+ * that we called, the program's exception lands in our code, and in a postponed job Ruby then
+ * discards it, whatever we do. So the rule is: hooks, jobs and exit handlers use only C functions
+ * that call no method, and work that needs methods is done once, through method_calls_run.
+ * tests/cli/reachability.bats holds the agent to that.
+ */
+#pragma once
+
+#include <stdbool.h>
+
+#include "ruby/ruby_api.h"
+
+enum occasion {
+	/* Inside the loader's `require`, which holds back what is sent to the thread. */
+	OCCASION_LAUNCH,
+	/* In a job. The work gets a Ruby thread of its own, at which the program aims nothing. */
+	OCCASION_ATTACH,
+};
+
+struct method_work {
+	void (*run)(enum occasion occasion); /* It may use method_call, and may raise. */
+	void (*finish)(bool succeeded); /* It may do neither. */
+};
+
+/*
+ * In a job it waits a moment for the work, so that the program hardly ever sees the thread. If
+ * other threads keep the VM busy, it returns before `finish` has run. *work must be static.
+ */
+void method_calls_run(const struct method_work *work, enum occasion occasion);
+
+/* Only inside a method_work's `run`. `keywords` is a hash, or 0 for none. */
+VALUE method_call(VALUE receiver, const char *name, VALUE keywords);
+VALUE method_object(VALUE receiver, const char *name);

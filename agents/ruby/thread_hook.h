@@ -1,0 +1,10 @@
+/* Hears of Ruby's threads as they begin to run, for the sampler and to notice Ractors. */
+#pragma once
+
+#include <stdbool.h>
+
+/* At a safe point. */
+void thread_hook_enable(bool on);
+
+/* Async-signal-safe. */
+void thread_hook_on_fork_in_child(void);
