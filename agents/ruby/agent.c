@@ -28,7 +28,7 @@ static struct {
 	struct wire_request request;
 	size_t collections_at_request;
 	bool prepared, launched, running;
-	_Atomic bool busy, start_is_due;
+	_Atomic bool busy, start_is_due, survey_is_due;
 } agent;
 
 static struct wire_hello new_hello(void)
@@ -108,19 +108,33 @@ static VALUE do_exit_work(VALUE)
 /* Only running out of memory or stack can raise here. Then sampling, which allocates, ends. */
 static void run_exclusively(VALUE (*work)(VALUE))
 {
-	int saved_errno = errno;
-
 	if (atomic_exchange(&agent.busy, true))
 		return;
 	if (!vm_try(work, 0, NULL))
 		lines_give_up();
 	agent.busy = false;
-	errno = saved_errno;
 }
 
+static void finish_survey(bool succeeded)
+{
+	ractors_finish_survey(succeeded);
+	run_exclusively(do_due_work);
+}
+
+static const struct method_work survey = { ractors_survey, finish_survey };
+
+/* Where it need not wait for the survey, the agent starts before any more Ruby code runs. */
 static void run_job(void *)
 {
+	int saved_errno = errno;
+
 	run_exclusively(do_due_work);
+	if (atomic_exchange(&agent.survey_is_due, false) &&
+	    !method_calls_run(&survey, OCCASION_ATTACH)) {
+		agent.survey_is_due = true;
+		vm_request_job();
+	}
+	errno = saved_errno;
 }
 
 static void on_exit_handlers_done(VALUE)
@@ -134,7 +148,7 @@ static void on_fork_in_child(void)
 {
 	bool was_recorded = agent.running && (session_ring() || agent.start_is_due);
 
-	agent.busy = false;
+	agent.busy = agent.survey_is_due = false;
 	agent.start_is_due = was_recorded && agent.request.follow_forks;
 	ractors_on_fork_in_child();
 	thread_hook_on_fork_in_child();
@@ -175,14 +189,6 @@ static bool accept_request(const struct wire_request *request)
 	return true;
 }
 
-static void finish_survey(bool succeeded)
-{
-	ractors_finish_survey(succeeded);
-	run_job(NULL);
-}
-
-static const struct method_work survey = { ractors_survey, finish_survey };
-
 void Init_pausewatch_ruby(void)
 {
 	struct wire_request request = { .follow_forks = true };
@@ -203,8 +209,6 @@ void pausewatch_attach(const struct wire_request *request)
 
 	if (already_served || !session_has_listener(request->address) || !accept_request(request))
 		return;
-	/* Where it need not wait for the survey, the agent starts before any more Ruby code runs.
-	 */
+	agent.survey_is_due = true;
 	run_job(NULL);
-	method_calls_run(&survey, OCCASION_ATTACH);
 }

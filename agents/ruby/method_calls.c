@@ -42,16 +42,38 @@ static void *await_work(void *finished_before)
 	return NULL;
 }
 
-void method_calls_run(const struct method_work *work, enum occasion occasion)
+static void *do_nothing(void *done)
+{
+	return done;
+}
+
+/*
+ * From 3.2 a new thread copies its creator's Fiber storage, by a method. Nothing can be delivered
+ * in that method unless another thread gets a turn there. So let the others have theirs first,
+ * which starts a new time slice, and make sure that they sent nothing.
+ */
+static bool has_undisturbed_turn(void)
+{
+	return rb_thread_call_without_gvl2(do_nothing, &finished_works, NULL, NULL) &&
+	       !rb_thread_interrupted(rb_thread_current());
+}
+
+bool method_calls_run(const struct method_work *work, enum occasion occasion)
 {
 	uintptr_t finished_before = finished_works;
 
-	if (occasion == OCCASION_LAUNCH)
+	if (occasion == OCCASION_LAUNCH) {
 		work->finish(vm_try(run_at_launch, (VALUE)work, NULL));
-	else if (!vm_try(start_own_thread, (VALUE)work, NULL))
+		return true;
+	}
+	/* Before 3.3 a job cannot be put off: asked for again, it would run again at once. */
+	if (vm_api_version() >= 302 && !has_undisturbed_turn() && vm_api_version() >= 303)
+		return false;
+	if (!vm_try(start_own_thread, (VALUE)work, NULL))
 		work->finish(false);
 	else /* Unlike its namesake without the 2, this leaves what is pending for the program. */
 		rb_thread_call_without_gvl2(await_work, (void *)finished_before, NULL, NULL);
+	return true;
 }
 
 VALUE method_call(VALUE receiver, const char *name, VALUE keywords)

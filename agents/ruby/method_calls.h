@@ -28,8 +28,9 @@ struct method_work {
 /*
  * In a job it waits a moment for the work, so that the program hardly ever sees the thread. If
  * other threads keep the VM busy, it returns before `finish` has run. *work must be static.
+ * False means that the program has something to attend to first: ask for the job, and try again.
  */
-void method_calls_run(const struct method_work *work, enum occasion occasion);
+bool method_calls_run(const struct method_work *work, enum occasion occasion);
 
 /* Only inside a method_work's `run`. `keywords` is a hash, or 0 for none. */
 VALUE method_call(VALUE receiver, const char *name, VALUE keywords);

@@ -45,6 +45,8 @@ void rb_set_end_proc(void (*function)(VALUE), VALUE data);
 void ruby_vm_at_exit(void (*function)(void *vm));
 int ruby_native_thread_p(void);
 int ruby_thread_has_gvl_p(void);
+VALUE rb_thread_current(void);
+int rb_thread_interrupted(VALUE thread);
 VALUE rb_thread_create(VALUE (*function)(void *), void *argument);
 void *rb_thread_call_without_gvl2(void *(*function)(void *), void *argument, void (*wake)(void *),
 				  void *wake_argument);

@@ -140,7 +140,8 @@ struct error *target_create(struct timeline *timeline, const struct arrival *arr
 	if (process_is_slowed_by_hooks(&target->process))
 		sink_note(timeline->sink, target->process.id,
 			  "Before Ruby 3.3 any GC hook slows allocation: about 15%% more "
-			  "instructions if that is all it does.");
+			  "instructions if that is all it does. GC.total_time there includes the "
+			  "time in our hooks, which our CPU time leaves out.");
 	*ret = target;
 	return NULL;
 }

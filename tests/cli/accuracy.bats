@@ -73,8 +73,15 @@ agrees_with_own_account() {
 			GC.stress = false
 			busy = Ractor.new { 20.times { GC.start } }
 			busy.respond_to?(:value) ? busy.value : busy.take'
+		says "$output" Ractor "wait for other threads"
+		if ruby_is "$ruby" '>= 4.1.a'; then
+			[[ $output != *"counts agree"* ]]
+			expect_report '.processes[0] | .lower_bounds and .collections.missed == null'
+			continue
+		fi
 		expect_report '.processes[0] | .own.count > 20 and
 			.collections.count + .collections.missed == .own.count'
+		expect report.json '.processes[0].stopped.total_ms == null'
 		if ruby_is "$ruby" '< 3.1.4' || ruby_is "$ruby" '>= 3.2' '< 3.2.3'; then
 			says "$output" "hooks were taken out" "MISSED" "at least"
 		elif ruby_is "$ruby" '< 4'; then
@@ -82,6 +89,48 @@ agrees_with_own_account() {
 		else
 			expect report.json '.processes[0].collections.missed == 0'
 		fi
+	done
+}
+
+@test "Ractors that were there before an attach, or come after it, are noticed" {
+	needs_ptrace
+	ruby_is "${RUBIES[-1]}" '>= 3.2.3' || skip "needs a Ruby that GC hooks and Ractors do not crash"
+	wait_for_go='$stdout.sync = true; puts $$; $stdin.gets'
+	ractor='r = Ractor.new { Ractor.receive }; sleep 0.1'
+	for program in "$ractor; $wait_for_go" "$wait_for_go; $ractor"; do
+		start_waiting "${RUBIES[-1]}" -W0 -e "$program; GC.start"
+		attach -p "$target"
+		go
+		wait "$recorder"
+		says "$(<summary)" "used Ractors"
+	done
+}
+
+@test "without Ractors the stopped time is the pauses, and none is blamed for what shutdown hides" {
+	for ruby in "${RUBIES[@]}"; do
+		run -0 pausewatch record -- "$ruby" -e 'GC.start
+			KEEP = Object.new; ObjectSpace.define_finalizer(KEEP, proc { GC.start })'
+		[[ $output != *Ractor* ]]
+		says "$output" "MISSED: 1 collection" "after the exit handlers"
+		expect_report '.processes[0] | .stopped.total_ms == .pauses.total_ms'
+	done
+}
+
+@test "GC.stress and a lack of descriptors are named as causes, without a setting" {
+	for ruby in "${RUBIES[@]}"; do
+		run -0 pausewatch record -- "$ruby" -e '3.times { GC.start }
+			GC.stress = true; 9.times { Object.new }; GC.stress = false
+			Process.setrlimit(:NOFILE, 40); 100.times { File.open("/dev/null") }'
+		says "$output" "GC.stress is on" "out of file descriptors"
+		[[ $output != *RUBY_GC_* ]]
+	done
+}
+
+@test "each version of Ruby is told a setting that it reads" {
+	for ruby in "${RUBIES[@]}"; do
+		run -0 pausewatch record -- "$ruby" -e '2_000_000.times { Object.new }'
+		setting=$(grep -o 'RUBY_GC_HEAP_[^ ]*INIT_[A-Z]*' <<<"$output" | sed 's/{0..4}/0/;q')
+		env "$setting=90000" "$ruby" -w -e '' 2>&1 | grep "$setting=90000 (default"
 	done
 }
 

@@ -56,6 +56,41 @@ TRUTH='file, variant, seconds, wait = ARGV.dup
 	done
 }
 
+# Here the samples begin before the code is compiled, and come at the default rate.
+# bats test_tags=long_in_target
+@test "a plain launch under YJIT gives truth.rb's lines 60/30/10" {
+	jit_options "${RUBIES[-1]}" | grep -q yjit || skip "needs a Ruby with YJIT"
+	pausewatch record --lines -- "${RUBIES[-1]}" --yjit -e "$TRUTH" "$WORKLOADS/truth.rb" flat 13 2>summary
+	[ "$(samples)" -ge 3000 ]
+	shares_hold truth.rb flat 3 self
+}
+
+@test "a JIT that the program turns on later is noticed" {
+	"${RUBIES[-1]}" -e RubyVM::YJIT.enable 2>/dev/null || skip "needs a Ruby with YJIT"
+	run -0 pausewatch record --lines -- "${RUBIES[-1]}" -e 'RubyVM::YJIT.enable; 30_000_000.times {}'
+	says "$output" "Under a JIT"
+}
+
+@test "a Ractor's lines are sampled while the main one waits" {
+	for ruby in "${RUBIES[@]}"; do
+		pausewatch record --rate 1000 -- "$ruby" -W0 -e 'def spin(n) = n.times { |i| i }
+			def light = spin(1_000_000)
+			def heavy = spin(9_000_000)
+			light; Ractor.new { heavy }.then { |r| r.respond_to?(:value) ? r.value : r.take }' 2>summary
+		pausewatch annotate --format json >lines.json
+		expect lines.json '[.lines[] | select(.file == "-e" and (.line == 2 or .line == 3))] | sort_by(.line) |
+			length == 2 and .[1].total > 4 * .[0].total'
+	done
+}
+
+@test "a method that takes a dead one's place in memory gets its own name" {
+	pausewatch record --rate 2000 -- "${RUBIES[-1]}" -e '40.times do |n|
+		Class.new { class_eval("def m#{n} = 300_000.times {}", "file#{n}.rb") }.new.send("m#{n}"); GC.start
+		end' 2>summary
+	[ "$(sqlite3 pausewatch.pause "SELECT count(DISTINCT name) FROM frames
+		WHERE name = '#<Class>#m' || substr(file, 5, length(file) - 7)")" -eq 40 ]
+}
+
 @test "in the interpreter, a short method's time is on its line and not on its end" {
 	pausewatch record --rate 10000 -- "${RUBIES[-1]}" "$WORKLOADS/truth.rb" 0.5 inline
 	pausewatch annotate --format json >lines.json

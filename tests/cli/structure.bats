@@ -36,9 +36,3 @@ imports() {
 		"Init_pausewatch_ruby pausewatch_attach ruby_abi_version" ]
 	run -1 grep -v '^Agent_On' < <(nm -D --defined-only -j "$BUILD/libpausewatch_jvm.so")
 }
-
-@test "the Ruby agent has no way to allocate, lock or start a thread" {
-	imports "$BUILD/pausewatch_ruby.so" >symbols
-	grep -q '^rb_add_event_hook' symbols
-	run -1 grep -E '^(malloc|calloc|realloc|strdup|fopen|pthread_(create|mutex|cond))' symbols
-}

@@ -144,6 +144,10 @@ static void refine_cause(struct ruby_events *events, uint8_t clues)
 	events->was_called_method = text_equal(collection->cause, "method");
 	if (is_stress(events, clues))
 		collection->cause = "stress";
+	/* The first under GC.stress looks like one for a failed malloc. No limit was passed. */
+	if (text_equal(collection->cause, "malloc") && clues & WIRE_CLUE_IMMEDIATE_SWEEP &&
+	    text_equal(collection->major_cause, "force"))
+		collection->cause = NULL;
 	if (events->was_called_method && clues & WIRE_CLUE_NOT_GC_START)
 		collection->cause = "capi";
 	if (text_equal(collection->cause, "capi") && clues & WIRE_CLUE_NO_DESCRIPTORS)
