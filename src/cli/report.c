@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/json.h"
 #include "cli/cli.h"
 #include "cli/destination.h"
 #include "cli/reading.h"
@@ -77,7 +76,7 @@ static struct error *write_report(void *context, FILE *out)
 
 	thinning_finish(&thinning);
 	if (chosen->format == FORMAT_JSON)
-		json_print(out, report_json(summary));
+		report_print_json(out, summary);
 	else if (chosen->format == FORMAT_CSV)
 		say_notes(summary);
 	else if (chosen->format == FORMAT_HTML)

@@ -29,11 +29,9 @@ void report_print_phase_totals(FILE *out, int64_t mark_ns, int64_t sweep_ns);
 /* What the figures leave out or blur, a sentence each. */
 void report_notes(const struct summary *summary, struct strings *notes);
 
-json_t *report_json(const struct summary *summary);
-
-/* Prints the same, a process at a time, so that memory does not grow with their number. */
+/* Prints a process at a time, so that memory does not grow with their number. */
 void report_print_json(FILE *out, const struct summary *summary);
 
-/* The parts of it: one entry of "processes", and the whole with the given array of them. */
+/* The parts of the JSON: one entry of "processes", and the whole with the given array of them. */
 json_t *report_process_json(const struct summary *summary, const struct figures *figures);
 json_t *report_json_with(const struct summary *summary, json_t *processes);

@@ -301,16 +301,6 @@ json_t *report_json_with(const struct summary *summary, json_t *processes)
 			 json_texts(&notes));
 }
 
-json_t *report_json(const struct summary *summary)
-{
-	json_t *processes = json_array();
-
-	for (size_t i = 0; i < summary_process_count(summary); i++)
-		json_array_append_new(processes,
-				      report_process_json(summary, summary_process(summary, i)));
-	return report_json_with(summary, processes);
-}
-
 /* As json_print prints it, without the last newline. Takes the value; the caller frees the text. */
 static char *printed(json_t *value)
 {

@@ -239,3 +239,12 @@ multiply_processes() {
 	expect page.json '.problems == [] and .charts[0].rows == 20000 and
 		(.text | contains("of 20,000 pauses") and contains("only the 200 processes"))'
 }
+
+@test "the JSON of 20,000 processes is printed in little memory" {
+	export ASAN_OPTIONS=quarantine_size_mb=1:$ASAN_OPTIONS
+	copy_recording
+	multiply_processes
+	command time -f %M -o peak_kb pausewatch report --format json -o all.json
+	[ "$(<peak_kb)" -lt 300000 ]
+	[ "$(grep -c '"parent_pid"' all.json)" -eq 20000 ]
+}

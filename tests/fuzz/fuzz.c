@@ -23,5 +23,5 @@ void fuzz_report(struct summary *summary)
 
 	summary_finish(summary);
 	report_print(&(struct document){ .out = nowhere }, summary);
-	json_decref(report_json(summary));
+	report_print_json(nowhere, summary);
 }
