@@ -78,8 +78,8 @@ static bool send_hello(int socket_fd, struct wire_hello *hello, int ring_fd)
 	hello->pid = getpid();
 	hello->parent_pid = getppid();
 	read_command_line(hello->title);
-	hello->monotonic_ns = monotonic_ns();
-	hello->unix_ns = clock_ns(CLOCK_REALTIME);
+	hello->monotonic_ns = hello->monotonic_ns ?: monotonic_ns();
+	hello->unix_ns = clock_ns(CLOCK_REALTIME) - (monotonic_ns() - hello->monotonic_ns);
 	if (ring_fd >= 0) {
 		struct cmsghdr header = { .cmsg_len = CMSG_LEN(sizeof(int)),
 					  .cmsg_level = SOL_SOCKET,

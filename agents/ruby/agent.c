@@ -19,6 +19,7 @@
 #include "ruby/ractors.h"
 #include "ruby/thread_hook.h"
 #include "ruby/vm.h"
+#include "wire/clock.h"
 
 /* Ruby calls the first on `require`; the attach stub calls the second, at a safe point. */
 __attribute__((visibility("default"))) void Init_pausewatch_ruby(void);
@@ -27,6 +28,7 @@ __attribute__((visibility("default"))) void pausewatch_attach(const struct wire_
 static struct {
 	struct wire_request request;
 	size_t collections_at_request;
+	int64_t forked_ns; /* In a child that follows its parent's request; otherwise 0. */
 	bool prepared, launched, running;
 	_Atomic bool busy, start_is_due, survey_is_due;
 } agent;
@@ -67,7 +69,10 @@ static void start(void)
 		return;
 	}
 	gc_hooks_install();
-	gc_account_start(&hello);
+	hello.monotonic_ns = agent.forked_ns;
+	if (!agent.forked_ns)
+		gc_account_start();
+	gc_account_describe(&hello);
 	hello.collections_unwatched =
 		hello.collections_before - (int64_t)agent.collections_at_request;
 	agent.running = session_open(agent.request.address, &hello);
@@ -75,6 +80,7 @@ static void start(void)
 		stop();
 		return;
 	}
+	gc_hooks_send_early_events();
 	gc_account_post();
 	thread_hook_enable(agent.request.sample_hz || ractors_need_thread_hook());
 	lines_start(agent.request.sample_hz);
@@ -152,8 +158,11 @@ static void on_fork_in_child(void)
 	agent.start_is_due = was_recorded && agent.request.follow_forks;
 	ractors_on_fork_in_child();
 	thread_hook_on_fork_in_child();
+	gc_hooks_keep_early_events(agent.start_is_due);
 	if (!agent.running)
 		return;
+	agent.forked_ns = monotonic_ns();
+	gc_account_start();
 	session_suspend();
 	lines_on_fork_in_child();
 	vm_request_job();
@@ -183,6 +192,8 @@ static bool accept_request(const struct wire_request *request)
 		return false;
 	}
 	ractors_prepare();
+	gc_hooks_keep_early_events(false);
+	agent.forked_ns = 0;
 	agent.request = *request;
 	agent.collections_at_request = rb_gc_count();
 	agent.start_is_due = true;

@@ -40,7 +40,7 @@ static VALUE marking_symbol, sweeping_symbol;
 static int64_t page_bytes;
 
 static struct {
-	int64_t collections, major, time_ms, allocated;
+	int64_t collections, major, time_ms, allocated, slots;
 } zero;
 static int64_t collections_at_exit;
 static uint64_t exit_flags;
@@ -142,16 +142,23 @@ void gc_counters_read_heap(struct wire_heap *heap)
 	heap->compactions = counter(COMPACTIONS);
 }
 
-void gc_account_start(struct wire_hello *hello)
+void gc_account_start(void)
 {
-	hello->heap_page_bytes = page_bytes;
 	zero.time_ms = counter(TIME_MS);
 	zero.major = counter(MAJOR_COUNT);
-	zero.collections = hello->collections_before = (int64_t)rb_gc_count();
-	zero.allocated = hello->allocated_before = counter(ALLOCATED);
-	hello->heap_slots = counter(SLOTS);
+	zero.collections = (int64_t)rb_gc_count();
+	zero.allocated = counter(ALLOCATED);
+	zero.slots = counter(SLOTS);
 	collections_at_exit = -1;
 	exit_flags = 0;
+}
+
+void gc_account_describe(struct wire_hello *hello)
+{
+	hello->heap_page_bytes = page_bytes;
+	hello->collections_before = zero.collections;
+	hello->allocated_before = zero.allocated;
+	hello->heap_slots = zero.slots;
 }
 
 static int64_t since(int64_t before, int64_t now)

@@ -13,8 +13,10 @@ void gc_counters_read_state(struct wire_gc_event *event);
 uint8_t gc_counters_read_clues(int program_errno);
 void gc_counters_read_heap(struct wire_heap *heap);
 
-/* Makes now the zero of the account, and describes the heap in *hello. */
-void gc_account_start(struct wire_hello *hello);
+/* Makes now the zero of the account. */
+void gc_account_start(void);
+/* Describes the heap as it was at that zero. */
+void gc_account_describe(struct wire_hello *hello);
 void gc_account_post(void);
 /* From the agent's exit handler. */
 void gc_account_post_at_exit(bool is_last_handler);

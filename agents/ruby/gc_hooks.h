@@ -8,3 +8,7 @@ void gc_hooks_init(void);
 
 void gc_hooks_install(void);
 void gc_hooks_remove(void);
+
+/* In a forked child; async-signal-safe. The first few events then wait for the child's ring. */
+void gc_hooks_keep_early_events(bool wanted);
+void gc_hooks_send_early_events(void);

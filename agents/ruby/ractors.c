@@ -36,8 +36,8 @@ static void on_ractor_new(VALUE, void *)
 		ractors.hooks_were_removed = true;
 	}
 	ractors.seen = ractors.may_be_running = true;
-	/* Ruby 3.1 has no hook that tells of another Ractor's threads. */
-	if (!rb_internal_thread_add_event_hook)
+	/* Before 3.3, no hook tells of another Ractor's threads. */
+	if (vm_api_version() < 303)
 		sampler_announce_threads();
 	gc_account_post();
 	vm_request_job();
@@ -71,11 +71,9 @@ void ractors_prepare(void)
 
 void ractors_survey(enum occasion occasion)
 {
-	/* Enabling a trace point throws away a JIT's code, of which there is none at launch. */
-	bool may_trace =
-		occasion == OCCASION_LAUNCH || ruby_has_the_bug() || vm_api_version() == 301;
-
-	if (may_trace && !ractors.traced)
+	/* This throws away a JIT's code. At launch there is none, and before 3.3 so do the hooks.
+	 */
+	if (!ractors.traced && (occasion == OCCASION_LAUNCH || vm_api_version() < 303))
 		trace_ractor_new();
 	ractors.may_be_running = rb_num2ll(method_call(rb_cRactor, "count", 0)) > 1;
 	if (ractors.may_be_running)
@@ -105,12 +103,13 @@ enum wire_refusal ractors_refusal(void)
 
 bool ractors_need_thread_hook(void)
 {
-	return !ractors.traced && !&ruby_single_main_ractor;
+	return !ractors.traced && vm_api_version() >= 303;
 }
 
 void ractors_notice_thread(void)
 {
-	if (ractors.seen || rb_ractor_local_storage_ptr(ractors.first_ractor_key))
+	if (ractors.seen || !ruby_native_thread_p() ||
+	    rb_ractor_local_storage_ptr(ractors.first_ractor_key))
 		return;
 	ractors.seen = true;
 	vm_request_job();

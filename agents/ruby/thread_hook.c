@@ -10,7 +10,7 @@
 static void *hook;
 static bool inherited;
 
-/* Hook-safe. From Ruby 3.2, each time that a thread of any Ractor gets the VM lock. */
+/* Hook-safe. From Ruby 3.3, each time that a thread of any Ractor gets the VM lock. */
 static void on_thread_resumed(uint32_t, const void *, void *)
 {
 	int saved_errno = errno;
@@ -21,7 +21,10 @@ static void on_thread_resumed(uint32_t, const void *, void *)
 	errno = saved_errno;
 }
 
-/* Hook-safe. On Ruby 3.1, for the threads of one Ractor. */
+/*
+ * Hook-safe. Before 3.3, for the threads of one Ractor. Ruby 3.2 has the hook above, but calls it
+ * before a new thread can take a job.
+ */
 static void on_thread_begin(uint32_t, VALUE, VALUE, ID, VALUE)
 {
 	if (sampler_announce_thread(gettid()))
@@ -30,7 +33,7 @@ static void on_thread_begin(uint32_t, VALUE, VALUE, ID, VALUE)
 
 void thread_hook_enable(bool on)
 {
-	if (!rb_internal_thread_add_event_hook) {
+	if (vm_api_version() < 303) {
 		rb_remove_event_hook(on_thread_begin);
 		if (on)
 			rb_add_event_hook(on_thread_begin, RUBY_EVENT_THREAD_BEGIN, vm_nil);

@@ -140,8 +140,8 @@ struct error *target_create(struct timeline *timeline, const struct arrival *arr
 	if (process_is_slowed_by_hooks(&target->process))
 		sink_note(timeline->sink, target->process.id,
 			  "Before Ruby 3.3 any GC hook slows allocation: about 15%% more "
-			  "instructions if that is all it does. GC.total_time there includes the "
-			  "time in our hooks, which our CPU time leaves out.");
+			  "instructions if that is all it does. GC's CPU time there, ours and "
+			  "Ruby's, includes the hooks' own.");
 	*ret = target;
 	return NULL;
 }
@@ -240,8 +240,9 @@ static void send_process(struct target *target, int64_t end_ns)
 
 	process->end_ns = measured(end_ns) ? measure_max(end_ns, target->events.latest_ns) : end_ns;
 	process->dropped_events = (int64_t)target->dropped + target->events.unusable;
-	/* Ruby's own count is then of one Ractor, so it cannot show what was missed. */
+	/* Ruby's own count is then of one Ractor, and others' collections send stray events. */
 	if (process->sight & HIDES_COLLECTIONS) {
+		process->dropped_events = (int64_t)target->dropped;
 		process->account = account_unmeasured();
 		process->missed_collections = UNMEASURED;
 	} else if (measured(process->account.collections)) {

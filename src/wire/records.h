@@ -43,7 +43,7 @@ struct wire_hello {
 	uint32_t version, refusal;
 	char token[WIRE_TOKEN_SIZE];
 	int32_t error_number, pid, parent_pid, api_version; /* 304 for Ruby 3.4. */
-	int64_t monotonic_ns, unix_ns;
+	int64_t monotonic_ns, unix_ns; /* Of the start: a fork, or else the hello. */
 	int64_t collections_before, allocated_before, heap_slots, heap_page_bytes;
 	int64_t collections_unwatched; /* Between an attach's request and this. */
 	char runtime[16], runtime_version[32], description[160];

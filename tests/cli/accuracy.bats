@@ -58,6 +58,13 @@ agrees_with_own_account() {
 	done
 }
 
+@test "a child's collection before its first safe point is seen" {
+	for ruby in "${RUBIES[@]}"; do
+		pausewatch record -- "$ruby" -e 'Process.wait(fork { GC.start })'
+		expect_report '.processes[1].collections | .major == 1 and .missed == 0'
+	done
+}
+
 @test "a collection forced by malloc names its setting" {
 	run pausewatch record -- ruby -e '300.times { "x" * 1_000_000 }'
 	says "$output" "malloc passed its limit" "RUBY_GC_MALLOC_LIMIT"
@@ -90,6 +97,14 @@ agrees_with_own_account() {
 			expect report.json '.processes[0].collections.missed == 0'
 		fi
 	done
+}
+
+@test "on the development branch a global collection is a major one, without the last one's cause" {
+	ruby_is "${RUBIES[-1]}" '>= 4.1.a' || skip "needs Ruby's development branch"
+	pausewatch record -- "${RUBIES[-1]}" -W0 -e 'Ractor.new { Ractor.receive }
+		200_000.times { Object.new }; 5.times { GC.start }' 2>summary
+	[ "$(sqlite3 pausewatch.pause "SELECT group_concat(kind || coalesce(cause, ''), '')
+		FROM (SELECT * FROM collections ORDER BY id DESC LIMIT 5)")" = 22222 ]
 }
 
 @test "Ractors that were there before an attach, or come after it, are noticed" {

@@ -20,7 +20,7 @@ build_go_library() {
 		at_exit { p foreign }
 		puts $$
 		$stdin.gets
-		work = -> { 3_000_000.times { Object.new } }
+		work = -> { 100_000.times { Object.new } }
 		Process.wait(fork(&work))
 		work.call
 	EOF

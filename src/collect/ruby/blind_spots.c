@@ -20,11 +20,11 @@ static void explain_ractors(struct sink sink, const struct process *process, int
 			  "crash with both (Ruby bug 18464). Later collections were not timed.",
 			  process->version);
 	else if (api_version >= FIRST_WITH_RACTOR_HEAPS)
-		sink_note(sink, process->id,
-			  "The program used Ractors, and on Ruby %s each has its own heap. Only "
-			  "the local collections of one Ractor were seen: not those of the others, "
-			  "nor the global ones.",
-			  process->version);
+		sink_note(
+			sink, process->id,
+			"The program used Ractors, and on Ruby %s each has its own heap. Only the "
+			"collections that one Ractor ran were seen, and a global one has no cause.",
+			process->version);
 	else
 		sink_note(sink, process->id,
 			  "The program used Ractors. Ruby calls the hooks only once all of them "

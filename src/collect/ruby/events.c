@@ -154,6 +154,19 @@ static void refine_cause(struct ruby_events *events, uint8_t clues)
 		collection->cause = "nofile";
 }
 
+/* Ruby 4.1 counts a global collection at its end, and until then reports the cause of the last. */
+static void mark_as_global(struct ruby_events *events)
+{
+	struct collection *collection = &events->collection;
+
+	collection->kind = GC_KIND_MAJOR;
+	collection->cause = collection->major_cause = NULL;
+	collection->number++;
+	collection->allocated_objects = UNMEASURED;
+	events->kind_is_settled = true;
+	events->was_called_method = false;
+}
+
 static void on_start(struct ruby_events *events, const struct wire_gc_event *event,
 		     const struct wire_heap *heap)
 {
@@ -169,7 +182,10 @@ static void on_start(struct ruby_events *events, const struct wire_gc_event *eve
 		collection->allocated_objects =
 			measure_difference(measure_checked(heap->allocated_objects),
 					   events->heap_at_start.allocated_objects);
-	refine_cause(events, event->clues);
+	if (event->gc_count == events->previous.gc_count)
+		mark_as_global(events);
+	else
+		refine_cause(events, event->clues);
 	note_heap_size(events, heap);
 	events->heap_at_start = *heap;
 	events->last_gc_count = event->gc_count;
