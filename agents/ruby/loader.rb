@@ -32,4 +32,8 @@ load_agent = lambda do
 end
 
 # An exception or kill that is sent to this thread meanwhile must not meet the rescue above.
-Thread.respond_to?(:handle_interrupt) ? Thread.handle_interrupt(Object => :never) { load_agent.call } : load_agent.call
+if Thread.respond_to?(:handle_interrupt)
+  Thread.handle_interrupt(Object => :never) { load_agent.call }
+else
+  load_agent.call
+end

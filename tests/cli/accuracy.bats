@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Our figures against the runtime's own, on every Ruby.
+# shellcheck disable=SC2154
 load helpers
 
 # The workload prints its account before it ends, so a collection or two may follow that.

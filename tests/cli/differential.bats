@@ -27,7 +27,7 @@ each_case() {
 # Prints the id of the program's process on descriptor 4, and starts the program at a line of input.
 # Only the program's own streams and status go to the files NAME.out, NAME.err and NAME.status.
 write_launcher() {
-	echo 'IO.for_fd(4, autoclose: false).syswrite("#{$$}\n"); $stdin.gets' >gate.rb
+	echo 'IO.for_fd(4, autoclose: false).tap { |io| io.puts $$ }.flush; $stdin.gets' >gate.rb
 	cat >launcher <<-'EOF'
 		name=$1
 		shift
