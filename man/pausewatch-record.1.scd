@@ -136,27 +136,62 @@ if no other thread runs meanwhile, and is native code otherwise. Stacks are cut 
 # JVM AND JRUBY
 
 A JVM gets one more GC log, _/tmp/pausewatch-\*.log_; its own logging stays as it
-is. Where the command is *java* or *jruby*, that is an argument. Behind any other
-command but CRuby it is in *JDK_JAVA_OPTIONS*, for which the JVM prints a line on
-standard error. With *-p*, the log is turned on over the JVM's attach socket, which
-takes its user or root, and no ptrace.
+is. The option is an argument where the command is *java*, *jruby* or a tool of the
+JDK such as *javac*, also behind *env*, *nice*, *taskset*, *timeout* and the like.
+A script whose first line names JRuby gets it in *JRUBY_OPTS*. With *-p*, the log is
+turned on over the JVM's attach socket, which takes its user or root, and no ptrace.
 
-The log is turned off and deleted at the end. If pausewatch is killed it stays on,
-rotating within 32 MB; *jcmd* _PID_ *VM.log list* shows it. A JVM that the command
-starts after pausewatch has ended leaves such a file too.
+With *--lines*, *java* and the JDK's tools load the agent as they start. A JVM that
+may archive its classes would refuse that, so there, in JRuby and behind a script
+the agent is loaded over the attach socket a moment later. The start of such a JVM
+is not sampled, and it prints no warning when the program loads an agent of its own.
+
+The log rotates within 32 MB, or less if _/tmp_ or *ulimit -f* has less room. If
+pausewatch falls further behind than that, the lost collections are counted as
+missed. The log is turned off and deleted at the end.
+
+## JVMs behind a script
+
+Behind any other command but CRuby, the option is in *JDK_JAVA_OPTIONS*. That has
+these limits; to avoid them, start the program yourself and attach with *-p*.
+
+- The JVM prints "NOTE: Picked up JDK_JAVA_OPTIONS" on its standard error.
+- Only *java* reads that variable, so *javac* and *jar* are not recorded.
+- If the script passes *-Xlog:disable*, the JVM's figures are unknown.
+- A JVM that inherits the variable does not start if it cannot write to _/tmp_.
+  An OpenJ9 may not start either; if it is the default Java, nothing is added.
+
+## When the log stays on
+
+If pausewatch is killed, the log stays on; *jcmd* _PID_ *VM.log list* shows it. A JVM
+that the command starts after pausewatch has ended leaves such a file too.
+
+The log also stays on in a JVM that cannot be attached to. A JVM is asked to open its
+attach socket by *SIGQUIT*, which would otherwise print a thread dump. So pausewatch
+sends that only if the JVM's counters in _/tmp/hsperfdata\_\*_ show that it allows
+attaching, or if its options turn those counters off and do not forbid it.
 
 # GHC
 
-A command that is itself a GHC program, with or without *-rtsopts*, gets *-S* in
-*GHCRTS*. The statistics then come on its standard error, so that goes through a
-small relay process, which takes them out and passes on the rest untouched. For the
-program, standard error is then a pipe and not a terminal, and what it writes there
-can appear a moment after later output on standard output. The relay outlives
-pausewatch if need be.
+A command that is itself a GHC program, with or without *-rtsopts*, gets the runtime
+option *-S*. The statistics then come on its standard error, so that goes through a
+small relay process, which takes them out and passes on the rest untouched. The relay
+outlives pausewatch if need be. If pausewatch is stopped, the relay keeps 8 MB of rows
+for it, and counts the rest as dropped.
 
-If you give *-s*, *-S* or *-t* yourself, nothing is added and nothing taken out. A
-GHC program that the first one starts inherits *GHCRTS*, and its rows are mixed in.
-Behind a script none is recorded: use *+RTS -Sgc.log* and *pausewatch report*.
+If you give *-s*, *-S* or *-t* yourself, nothing is added and nothing taken out.
+Behind a script no GHC program is recorded: use *+RTS -Sgc.log* and *pausewatch
+report*. *--lines* does not work on GHC.
+
+## What the program can notice
+
+- Its standard error is a pipe and not a terminal, and what it writes there can
+  appear a moment after later output on standard output.
+- If the reader of its standard error goes away, its writes there fail only after
+  1 MB more. From then on it ends by *SIGPIPE*, whatever status it would have had.
+- A program that is stripped, has a *main* in C or was linked with *-rtsopts=ignore*
+  gets *-S* in *GHCRTS*. A GHC program that it starts inherits that, and prints rows
+  too. In a stripped program, *-S* also replaces a *-s* from *-with-rtsopts*.
 
 # ATTACHING TO RUBY
 

@@ -33,6 +33,12 @@ struct error *collector_create(struct timeline *timeline, struct collector **ret
 	return err;
 }
 
+static void destroy_source(struct source *source)
+{
+	error_free(source->failure);
+	source->type->destroy(source);
+}
+
 void collector_destroy(struct collector *collector)
 {
 	if (!collector)
@@ -40,10 +46,8 @@ void collector_destroy(struct collector *collector)
 	ARRAY_FOR_EACH(target, collector->targets)
 		target_destroy(*target);
 	free(collector->targets.items);
-	ARRAY_FOR_EACH(source, collector->sources) {
-		error_free((*source)->failure);
-		(*source)->type->destroy(*source);
-	}
+	ARRAY_FOR_EACH(source, collector->sources)
+		destroy_source(*source);
 	free(collector->sources.items);
 	listener_destroy(collector->listener);
 	closep(&collector->epoll_fd);
@@ -102,6 +106,19 @@ static void service_sources(struct collector *collector)
 {
 	for (size_t i = 0; i < collector->sources.count; i++)
 		collector->sources.items[i]->type->service(collector->sources.items[i]);
+}
+
+static void drop_finished_sources(struct collector *collector)
+{
+	size_t kept = 0;
+
+	ARRAY_FOR_EACH(source, collector->sources) {
+		if ((*source)->type->is_finished && (*source)->type->is_finished(*source))
+			destroy_source(*source);
+		else
+			collector->sources.items[kept++] = *source;
+	}
+	collector->sources.count = kept;
 }
 
 /* A JVM's collections come from its log, which it opens before it loads any agent. */
@@ -171,6 +188,7 @@ void collector_service(struct collector *collector)
 	/* A child connects before it lets go of its parent's ring, so none falls in between. */
 	admit_callers(collector);
 	service_sources(collector);
+	drop_finished_sources(collector);
 }
 
 void collector_checkpoint(struct collector *collector)

@@ -20,7 +20,7 @@ const char *collector_address(const struct collector *collector);
 /* Takes a new socket from another network namespace, and listens there too. */
 [[nodiscard]] struct error *collector_listen_on(struct collector *collector, int socket_fd);
 
-/* The collector owns the source from here on, and keeps it until its own end. */
+/* The collector owns the source from here on, and keeps it until it is finished. */
 void collector_add_source(struct collector *collector, struct source *source);
 /* Makes collector_fd readable when this one becomes so. */
 void collector_watch(struct collector *collector, int fd);

@@ -6,8 +6,8 @@
 
 [[nodiscard]] struct error *instrument(struct collector *collector, struct command *command);
 
-/* One for each runtime. `program` is the file that the command runs, or NULL if there is none. */
+/* One for each runtime. `program` is the file that the command runs. */
 [[nodiscard]] struct error *ruby_instrument(struct collector *collector, struct command *command);
-void jvm_instrument(struct collector *collector, struct command *command, const char *program);
+void jvm_instrument(struct collector *collector, struct command *command);
 bool ghc_built(const char *program);
-[[nodiscard]] struct error *ghc_instrument(struct collector *collector, struct command *command);
+void ghc_instrument(struct collector *collector, struct command *command, const char *program);

@@ -1,13 +1,16 @@
 #include "collect/log_follower.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 static void move_time(struct log_follower *follower, int64_t *ns)
 {
 	if (measured(*ns))
 		*ns = measure_checked(*ns + follower->shift_ns);
-	if (measured(*ns))
-		follower->process.start_ns = measure_min(follower->process.start_ns, *ns);
+	if (!measured(*ns))
+		return;
+	follower->process.start_ns = measure_min(follower->process.start_ns, *ns);
+	follower->process.end_ns = measure_max(follower->process.end_ns, *ns);
 }
 
 static void adopt_text(const char **ours, const char *theirs)
@@ -16,9 +19,14 @@ static void adopt_text(const char **ours, const char *theirs)
 		*ours = must_strdup(theirs);
 }
 
-/* The log knows the runtime; we know the process and its times. */
-static void learn_of_process(struct process *process, const struct process *from_log)
+/* The log knows the runtime; we know the process. */
+static void learn_of_process(struct log_follower *follower, const struct process *from_log)
 {
+	struct process *process = &follower->process;
+	int64_t start_ns = from_log->start_ns, end_ns = from_log->end_ns;
+
+	move_time(follower, &start_ns);
+	move_time(follower, &end_ns);
 	adopt_text(&process->version, from_log->version);
 	adopt_text(&process->description, from_log->description);
 	process->sight |= from_log->sight;
@@ -32,8 +40,10 @@ static void translate(void *self, struct event event)
 	struct sink output = follower->timeline->sink;
 	union any_event copy;
 
+	if (!follower->listening)
+		return;
 	if (event.type == EVENT_PROCESS) {
-		learn_of_process(&follower->process, event.process);
+		learn_of_process(follower, event.process);
 		return;
 	}
 	/* We chose what is logged, so a log without pauses needs no advice on that. */
@@ -49,6 +59,9 @@ static void translate(void *self, struct event event)
 	} else if (event.type == EVENT_COLLECTION) {
 		move_time(follower, &copy.collection.start_ns);
 		move_time(follower, &copy.collection.end_ns);
+		if (measured(copy.collection.number))
+			follower->lowest_number =
+				measure_min(follower->lowest_number, copy.collection.number);
 	}
 	output.accept(output.self, event);
 }
@@ -56,7 +69,8 @@ static void translate(void *self, struct event event)
 void log_follower_init(struct log_follower *follower, struct timeline *timeline,
 		       const struct log_format *format, struct process process, int64_t shift_ns)
 {
-	*follower = (struct log_follower){ timeline, process, shift_ns, 0, NULL, false };
+	*follower =
+		(struct log_follower){ timeline, process, shift_ns, .lowest_number = INT64_MAX };
 	follower->log =
 		log_create(format, (struct sink){ translate, follower }, &follower->run_count);
 	timeline_announce(timeline, &follower->process);
@@ -68,8 +82,26 @@ void log_follower_deinit(struct log_follower *follower)
 	process_deinit(&follower->process);
 }
 
+void log_follower_set_listening(struct log_follower *follower)
+{
+	follower->listening = true;
+	follower->process.sight |= follower->sight;
+	sink_send(follower->timeline->sink, EVENT_PROCESS, &follower->process);
+}
+
+void log_follower_saw_alive(struct log_follower *follower)
+{
+	follower->process.end_ns = timeline_now(follower->timeline);
+}
+
 void log_follower_read(struct log_follower *follower, int fd)
 {
+	struct stat status;
+
+	if (follower->log && !follower->listening && fstat(fd, &status) == 0 && status.st_size)
+		log_follower_set_listening(follower);
+	if (!follower->listening)
+		return;
 	for (size_t size = 1; follower->log && size;) {
 		CLEANUP(error_freep) struct error *err = log_read_more(follower->log, fd, &size);
 
@@ -83,8 +115,11 @@ void log_follower_read(struct log_follower *follower, int fd)
 
 static void send_process(struct log_follower *follower)
 {
-	follower->process.end_ns = timeline_now(follower->timeline);
-	sink_send(follower->timeline->sink, EVENT_PROCESS, &follower->process);
+	struct process process = follower->process;
+
+	if (follower->numbers_from_zero && follower->lowest_number != INT64_MAX)
+		measure_add(&process.missed_collections, follower->lowest_number);
+	sink_send(follower->timeline->sink, EVENT_PROCESS, &process);
 }
 
 void log_follower_checkpoint(struct log_follower *follower)

@@ -1,7 +1,9 @@
 #include "collect/procfs.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
@@ -65,6 +67,58 @@ char *procfs_read(pid_t pid, const char *name)
 
 	error_free(file_read(path, 256 << 20, &text, NULL));
 	return text;
+}
+
+void procfs_words(pid_t pid, const char *name, struct strings *words)
+{
+	CLEANUP_FREE char *path = must_format("/proc/%d/%s", pid, name);
+	CLEANUP_FREE char *bytes = NULL;
+	size_t size = 0;
+
+	error_free(file_read(path, 64 << 20, &bytes, &size));
+	for (size_t at = 0; bytes && at < size; at += strlen(bytes + at) + 1)
+		strings_add(words, bytes + at);
+}
+
+bool procfs_has_thread_named(pid_t pid, const char *name)
+{
+	CLEANUP(pid_list_deinit) struct pid_list threads = { 0 };
+	CLEANUP_FREE char *wanted = must_format("%.15s\n", name);
+
+	procfs_threads(pid, &threads);
+	ARRAY_FOR_EACH(thread, threads) {
+		CLEANUP_FREE char *found = procfs_read(*thread, "comm");
+
+		if (found && !strcmp(found, wanted))
+			return true;
+	}
+	return false;
+}
+
+static bool leads_to(pid_t pid, int fd, const char *text)
+{
+	CLEANUP_FREE char *link = must_format("/proc/%d/fd/%d", pid, fd);
+	char path[PATH_MAX];
+	ssize_t size = readlink(link, path, sizeof(path));
+
+	return size < 0 ? errno != ENOENT : memmem(path, (size_t)size, text, strlen(text)) != NULL;
+}
+
+bool procfs_has_open(pid_t pid, const char *text, int *fd)
+{
+	if (*fd >= 0 && leads_to(pid, *fd, text))
+		return true;
+
+	CLEANUP_FREE char *path = must_format("/proc/%d/fd", pid);
+	CLEANUP(pid_list_deinit) struct pid_list descriptors = { 0 };
+	list_ids(path, &descriptors);
+	ARRAY_FOR_EACH(descriptor, descriptors) {
+		if (leads_to(pid, *descriptor, text)) {
+			*fd = *descriptor;
+			return true;
+		}
+	}
+	return !descriptors.count;
 }
 
 char procfs_state(pid_t pid)

@@ -27,6 +27,18 @@ char procfs_state(pid_t pid);
 /* The whole of /proc/PID/NAME, or NULL. The caller frees it. */
 char *procfs_read(pid_t pid, const char *name);
 
+/* Appends the words of /proc/PID/NAME: "cmdline", "environ". */
+void procfs_words(pid_t pid, const char *name, struct strings *words);
+
+/* Whether one of its threads has this name, which the kernel cuts at 15 bytes. */
+bool procfs_has_thread_named(pid_t pid, const char *name);
+
+/*
+ * Whether it has a file open whose path contains the text; true also if we cannot tell. *fd is the
+ * descriptor to try first, and is set to the one that is found.
+ */
+bool procfs_has_open(pid_t pid, const char *text, int *fd);
+
 /* Whether it is in our namespace of that kind: "net", "user". */
 bool procfs_shares_namespace(pid_t pid, const char *kind);
 

@@ -16,6 +16,8 @@ struct source_type {
 	void (*on_arrival)(struct source *source, pid_t pid, const struct error *refusal,
 			   int64_t *start_ns);
 	void (*detach)(struct source *source);
+	/* Optional. It has nothing more to do, and may be destroyed. */
+	bool (*is_finished)(const struct source *source);
 	void (*destroy)(struct source *source);
 };
 

@@ -7,6 +7,7 @@ setup_file() {
 	for mode in some all none; do
 		ghc -v0 -O -rtsopts=$mode -outputdir "$BATS_FILE_TMPDIR" -o "$BATS_FILE_TMPDIR/$mode" "$WORKLOADS/Garbage.hs"
 	done
+	ghc -v0 -outputdir "$BATS_FILE_TMPDIR/awkward.d" -o "$BATS_FILE_TMPDIR/awkward" "$WORKLOADS/Awkward.hs"
 }
 
 @test "with or without -rtsopts, counts are the runtime's and stderr is the program's" {
@@ -26,7 +27,44 @@ setup_file() {
 @test "statistics that the user asked for still reach them" {
 	run -3 pausewatch record -- "$BATS_FILE_TMPDIR/some" +RTS -s
 	says "$output" "bytes allocated in the heap"
+	[[ $output != *"no statistics"* ]]
 	expect_report '.processes[0].collections.count > 0'
+}
+
+@test "statistics that the program was linked to print still reach the user" {
+	ghc -v0 -O -with-rtsopts=-s -outputdir "$BATS_FILE_TMPDIR" -o linked "$WORKLOADS/Garbage.hs"
+	run -3 pausewatch record -- ./linked
+	says "$output" "bytes allocated in the heap"
+}
+
+@test "--lines says that it does not work on GHC" {
+	run -3 pausewatch record --lines -- "$BATS_FILE_TMPDIR/some"
+	says "$output" "No lines were sampled"
+}
+
+@test "its children inherit no GHCRTS, and it runs without a temporary folder" {
+	TMPDIR=/nonexistent run -0 --separate-stderr pausewatch record --no-recording -- "$BATS_FILE_TMPDIR/awkward" environment
+	[ "$output" = Nothing ]
+}
+
+@test "a closed stderr does not kill a program that ignores it, and ends one that does not" {
+	pausewatch record -- "$BATS_FILE_TMPDIR/awkward" chatter 2>&1 | head -1
+	[ "${PIPESTATUS[0]}" -eq 0 ]
+	expect_report '.processes[0].collections.count > 0'
+	timeout 100 pausewatch record -- "$BATS_FILE_TMPDIR/awkward" flood 2>&1 | head -1
+	[[ ${PIPESTATUS[0]} == @(1|141) ]]
+}
+
+@test "a stopped recorder leaves a bounded number of rows waiting, and counts the rest" {
+	start_waiting pausewatch record -- "$BATS_FILE_TMPDIR/awkward" collect 120000 2>summary
+	program=$(pgrep -P "$target" awkward)
+	kill -STOP "$target"
+	go
+	eventually is_gone "$program"
+	kill -CONT "$target"
+	wait "$target"
+	expect_report --argjson rows "$(sqlite3 pausewatch.pause 'SELECT count(*) FROM collections')" \
+		'.processes[0] | .dropped_events > 0 and .dropped_events + $rows == .collections.count'
 }
 
 @test "a program that takes no RTS options runs, and the summary says why it is empty" {

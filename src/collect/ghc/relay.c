@@ -10,19 +10,24 @@
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/uio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/text.h"
 
 #define ROW_START_LENGTH 29 /* Three columns of nine. */
 #define PIPE_BYTES (1 << 20)
+#define MOST_UNWANTED_BYTES (1 << 20)
+#define MOST_UNREAD_BYTES (8 << 20)
+#define REFUSAL "Warning: Ignoring GHCRTS "
 
 struct relay {
 	const struct relay_options *options;
 	char held[PIPE_BUF + 1]; /* What looks like the start of a row, until its end follows. */
 	bool in_summary;
+	int64_t sent_bytes; /* Of statistics. */
+	int64_t unwanted_bytes; /* Of the program's own, since the real stderr was closed. */
 };
 
 static bool only(const char *text, const char *characters)
@@ -43,26 +48,48 @@ static bool is_whole_statistic(const char *text)
 		only(text + strlen("# sync "), " .0123456789\n"));
 }
 
-static void send_statistics(const struct relay *relay, const char *text)
+static void pass_on(struct relay *relay, const char *bytes, size_t size)
 {
-	struct pollfd recorder = { .fd = relay->options->recorder_fd };
+	while (size) {
+		ssize_t written = write(STDERR_FILENO, bytes, size);
 
-	if (poll(&recorder, 1, 0) == 0)
-		file_write_all(relay->options->statistics_fd, text, strlen(text));
-	if (relay->options->passes_statistics)
-		file_write_all(STDERR_FILENO, text, strlen(text));
+		if (written >= 0) {
+			bytes += written;
+			size -= (size_t)written;
+		} else if (errno == EAGAIN) {
+			poll(&(struct pollfd){ .fd = STDERR_FILENO, .events = POLLOUT }, 1, -1);
+		} else {
+			relay->unwanted_bytes += errno == EPIPE ? (int64_t)size : 0;
+			return;
+		}
+	}
 }
 
-static bool release_held(struct relay *relay)
+/* In one piece, so that a row is kept or dropped whole. The closing summary is always kept. */
+static void send_statistics(struct relay *relay, const char *start, const char *text, bool is_row)
 {
-	bool written = file_write_all(STDERR_FILENO, relay->held, strlen(relay->held));
+	const struct relay_options *options = relay->options;
+	struct iovec parts[] = { { (char *)start, strlen(start) }, { (char *)text, strlen(text) } };
+	bool is_full = relay->sent_bytes - options->counters->read_bytes >
+		       (is_row ? MOST_UNREAD_BYTES : 2 * MOST_UNREAD_BYTES);
 
+	if (poll(&(struct pollfd){ .fd = options->recorder_fd }, 1, 0) == 0) {
+		ssize_t written = is_full ? -1 : writev(options->statistics_fd, parts, 2);
+
+		relay->sent_bytes += written < 0 ? 0 : written;
+		options->counters->dropped_rows += is_row && written < 0;
+	}
+	for (size_t i = 0; options->passes_statistics && i < 2; i++)
+		pass_on(relay, parts[i].iov_base, parts[i].iov_len);
+}
+
+static void release_held(struct relay *relay)
+{
+	pass_on(relay, relay->held, strlen(relay->held));
 	relay->held[0] = '\0';
-	return written;
 }
 
-/* Returns false once the real stderr is closed, which the program should learn as it would have. */
-static bool sort_packet(struct relay *relay, const char *text, size_t size)
+static void sort_packet(struct relay *relay, const char *text, size_t size)
 {
 	bool is_text = strlen(text) == size;
 	bool ends_row = is_text && text[0] == ' ' && strstr(text, "  (Gen: ") &&
@@ -71,42 +98,68 @@ static bool sort_packet(struct relay *relay, const char *text, size_t size)
 			 text_ends_with(text, "\n\n");
 
 	if (relay->held[0] && (ends_row || ends_rows)) {
-		send_statistics(relay, relay->held);
-		send_statistics(relay, text);
+		send_statistics(relay, relay->held, text, ends_row);
 		relay->held[0] = '\0';
 		relay->in_summary = ends_rows;
 	} else if (is_text && (relay->in_summary || is_whole_statistic(text))) {
-		send_statistics(relay, text);
+		send_statistics(relay, "", text, text_starts_with(text, "# sync "));
 		relay->in_summary &= !strstr(text, "Productivity");
 	} else if (is_text && is_row_start(text) && size < sizeof(relay->held)) {
 		release_held(relay);
 		memcpy(relay->held, text, size + 1);
 	} else if (relay->options->passes_statistics && is_text && strpbrk(text, "0123456789")) {
 		/* The user's own -s or -t has no rows to announce it; the parser skips the rest. */
-		send_statistics(relay, text);
+		send_statistics(relay, "", text, false);
 	} else {
-		return file_write_all(STDERR_FILENO, text, size);
+		pass_on(relay, text, size);
 	}
-	return true;
 }
 
+static bool has_input(int input)
+{
+	return poll(&(struct pollfd){ .fd = input, .events = POLLIN }, 1, 1000) != 0;
+}
+
+/* A runtime that takes no options starts with three writes: its name, the refusal, a line end. */
+static void hide_refusal(struct relay *relay, int input)
+{
+	char first[PIPE_BUF + 1] = "", second[PIPE_BUF + 1] = "";
+	ssize_t first_size = read(input, first, PIPE_BUF), second_size = 0;
+
+	if (text_ends_with(first, ": ") && has_input(input))
+		second_size = read(input, second, PIPE_BUF);
+	if (text_starts_with(second, REFUSAL)) {
+		relay->options->counters->saw_refusal = read(input, second, PIPE_BUF) > 0;
+		return;
+	}
+	if (first_size > 0)
+		sort_packet(relay, first, (size_t)first_size);
+	if (second_size > 0)
+		sort_packet(relay, second, (size_t)second_size);
+}
+
+/*
+ * The runtime prints its summary after it has given up its SIGPIPE handler, so closing the pipe
+ * kills a program that would have exited well. But one that writes until that fails must end. So
+ * the program learns of a closed stderr late, only after MOST_UNWANTED_BYTES.
+ */
 static void run_relay(const struct relay_options *options, int input)
 {
 	struct relay relay = { .options = options };
 	char packet[65536 + 1];
 	ssize_t size;
 
-	for (;;) {
+	if (options->hides_refusal)
+		hide_refusal(&relay, input);
+	while (relay.unwanted_bytes < MOST_UNWANTED_BYTES) {
 		/* The two halves of a row follow at once, so anything held for long is the
 		 * program's. */
-		if (relay.held[0] &&
-		    poll(&(struct pollfd){ .fd = input, .events = POLLIN }, 1, 1000) == 0)
+		if (relay.held[0] && !has_input(input))
 			release_held(&relay);
 		if ((size = read(input, packet, sizeof(packet) - 1)) <= 0)
 			break;
 		packet[size] = '\0';
-		if (!sort_packet(&relay, packet, (size_t)size) && errno == EPIPE)
-			break;
+		sort_packet(&relay, packet, (size_t)size);
 	}
 	release_held(&relay);
 }
@@ -114,10 +167,11 @@ static void run_relay(const struct relay_options *options, int input)
 /* It keeps only stderr and its own descriptors: someone may wait to see the others closed. */
 static void become_relay(const struct relay_options *options, int input)
 {
-	struct relay_options moved = { STDOUT_FILENO, STDERR_FILENO + 1,
-				       options->passes_statistics };
+	struct relay_options moved = *options;
 	sigset_t all;
 
+	moved.statistics_fd = STDOUT_FILENO;
+	moved.recorder_fd = STDERR_FILENO + 1;
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, NULL);
 	dup2(input, STDIN_FILENO);

@@ -6,11 +6,21 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
+
+/* In memory that the relay and the recorder share. */
+struct relay_counters {
+	_Atomic int64_t read_bytes; /* Of the statistics, by the recorder. */
+	_Atomic int64_t dropped_rows; /* By the relay, while the recorder is too far behind. */
+	_Atomic bool saw_refusal; /* The runtime said that it takes no options. */
+};
 
 struct relay_options {
 	int statistics_fd;
 	int recorder_fd; /* A pipe's write end: it fails once the recorder has gone. */
+	struct relay_counters *counters;
 	bool passes_statistics; /* The user asked for them too. */
+	bool hides_refusal; /* GHCRTS is ours alone, and so is a warning about it. */
 };
 
 /* In the child, before exec: starts the relay and points stderr at it. */

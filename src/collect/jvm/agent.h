@@ -9,3 +9,7 @@
 
 [[nodiscard]] struct error *jvm_agent_load(struct collector *collector, const struct remote *remote,
 					   unsigned sample_hz);
+
+/* For a JVM that is starting with -XX:+StartAttachListener. A failure is a note on `process`. */
+void jvm_agent_load_once_started(struct collector *collector, pid_t pid, int64_t process,
+				 unsigned sample_hz);

@@ -2,9 +2,21 @@
 #pragma once
 
 #include "collect/attach/remote.h"
+#include "collect/jvm/options.h"
 
 /* Its /tmp as we reach it, followed by the name. The caller frees it. */
 char *jvm_temporary_path(pid_t pid, const char *name);
+
+/* Release them with jvm_options_deinit. */
+struct jvm_options jvm_options_of(pid_t pid);
+
+bool jvm_has_socket(pid_t pid);
+
+/* For a name that is too long for the kernel: more than 15 bytes. */
+bool jvm_has_thread(pid_t pid, const char *name);
+
+/* It is known to have -XX:+DisableAttachMechanism. */
+bool jvm_forbids_attaching(pid_t pid);
 
 /* It has set up the signal by which it is asked to listen, or listens already. */
 bool jvm_is_reachable(pid_t pid);
