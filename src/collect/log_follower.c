@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+/* Collections that overlap can end a few numbers out of order. */
+#define LARGEST_STEP 16
+
 static void move_time(struct log_follower *follower, int64_t *ns)
 {
 	if (measured(*ns))
@@ -34,6 +37,26 @@ static void learn_of_process(struct log_follower *follower, const struct process
 	process->account = from_log->account;
 }
 
+/*
+ * A log that rotates while we are stopped loses a stretch. Its reader cannot count one at the
+ * start, nor a collection that has only its first lines left.
+ */
+static void count_skipped(struct log_follower *follower, int64_t number)
+{
+	int64_t highest = follower->highest_number;
+
+	if (!measured(number))
+		return;
+	if (number - highest > LARGEST_STEP && (measured(highest) || follower->numbers_from_zero)) {
+		follower->gap_first = highest + 1;
+		follower->gap_last = number - 1;
+		follower->skipped += number - highest - 1;
+	} else if (number >= follower->gap_first && number <= follower->gap_last) {
+		follower->skipped--;
+	}
+	follower->highest_number = measure_max(highest, number);
+}
+
 static void translate(void *self, struct event event)
 {
 	struct log_follower *follower = self;
@@ -59,9 +82,7 @@ static void translate(void *self, struct event event)
 	} else if (event.type == EVENT_COLLECTION) {
 		move_time(follower, &copy.collection.start_ns);
 		move_time(follower, &copy.collection.end_ns);
-		if (measured(copy.collection.number))
-			follower->lowest_number =
-				measure_min(follower->lowest_number, copy.collection.number);
+		count_skipped(follower, copy.collection.number);
 	}
 	output.accept(output.self, event);
 }
@@ -69,8 +90,8 @@ static void translate(void *self, struct event event)
 void log_follower_init(struct log_follower *follower, struct timeline *timeline,
 		       const struct log_format *format, struct process process, int64_t shift_ns)
 {
-	*follower =
-		(struct log_follower){ timeline, process, shift_ns, .lowest_number = INT64_MAX };
+	*follower = (struct log_follower){ timeline, process, shift_ns, .highest_number = -1,
+					   .gap_last = -1 };
 	follower->log =
 		log_create(format, (struct sink){ translate, follower }, &follower->run_count);
 	timeline_announce(timeline, &follower->process);
@@ -117,8 +138,9 @@ static void send_process(struct log_follower *follower)
 {
 	struct process process = follower->process;
 
-	if (follower->numbers_from_zero && follower->lowest_number != INT64_MAX)
-		measure_add(&process.missed_collections, follower->lowest_number);
+	if (follower->skipped)
+		process.missed_collections =
+			measure_max(process.missed_collections, follower->skipped);
 	sink_send(follower->timeline->sink, EVENT_PROCESS, &process);
 }
 

@@ -13,9 +13,10 @@ struct log_follower {
 	bool saw_pause;
 	bool listening; /* The runtime is known to write the log. Until then nothing counts as 0. */
 	int64_t sight; /* What the process gains once we are listening. */
-	bool numbers_from_zero; /* The log began before collection 0, so any lower number was lost.
-				 */
-	int64_t lowest_number; /* Of the collections so far. */
+	bool numbers_from_zero; /* The log began before collection 0. */
+	int64_t highest_number; /* Of the collections so far; -1 if there is none. */
+	int64_t gap_first, gap_last; /* The numbers that were skipped last. */
+	int64_t skipped; /* In all such gaps. */
 };
 
 /* Takes over the process, which must have no id yet. The follower must not move afterwards. */
