@@ -134,7 +134,7 @@ static void *serve(void *)
 	sampler_stop();
 	if (attached) {
 		stacks_send_waiting(agent.jvmti, jni);
-		stacks_forget(agent.jvmti, jni);
+		stacks_forget(agent.jvmti);
 		switch_events(false);
 		(*vm)->DetachCurrentThread(vm);
 	}
@@ -233,7 +233,6 @@ static void JNICALL on_thread_start(jvmtiEnv *, JNIEnv *jni, jthread)
 static void JNICALL on_thread_end(jvmtiEnv *, JNIEnv *jni, jthread)
 {
 	threads_forget_current(jni);
-	interpreter_forget_current(jni);
 }
 
 /* AsyncGetCallTrace refuses to work unless someone listens to this. */

@@ -7,7 +7,12 @@
 /* The code cache is one range of at most 2 GB, so this covers it from any address inside. */
 #define PAGES ((uintptr_t)1 << (32 - PAGE_SHIFT))
 
-static _Atomic uintptr_t first_page, interpreter_start, interpreter_size;
+struct range {
+	_Atomic uintptr_t start, size;
+};
+
+static struct range interpreter, pre_barrier, post_barrier;
+static _Atomic uintptr_t first_page;
 static _Atomic uint64_t pages[PAGES / 64];
 
 void code_map_add(const void *start, jint size)
@@ -23,13 +28,26 @@ void code_map_add(const void *start, jint size)
 	}
 }
 
+static void set_range(struct range *range, const void *start, jint size)
+{
+	range->start = (uintptr_t)start;
+	range->size = (uintptr_t)size;
+}
+
+static bool is_in(const struct range *range, uintptr_t address)
+{
+	return address - range->start < range->size;
+}
+
 void JNICALL code_map_on_stub(jvmtiEnv *, const char *name, const void *start, jint size)
 {
 	code_map_add(start, size);
-	if (!strcmp(name, "Interpreter")) {
-		interpreter_start = (uintptr_t)start;
-		interpreter_size = (uintptr_t)size;
-	}
+	if (!strcmp(name, "Interpreter"))
+		set_range(&interpreter, start, size);
+	else if (strstr(name, "g1_pre_barrier_slow"))
+		set_range(&pre_barrier, start, size);
+	else if (strstr(name, "g1_post_barrier_slow"))
+		set_range(&post_barrier, start, size);
 }
 
 bool code_map_has(uintptr_t address)
@@ -41,5 +59,10 @@ bool code_map_has(uintptr_t address)
 
 bool code_map_is_interpreter(uintptr_t address)
 {
-	return address - interpreter_start < interpreter_size;
+	return is_in(&interpreter, address);
+}
+
+bool code_map_is_barrier(uintptr_t address)
+{
+	return is_in(&pre_barrier, address) || is_in(&post_barrier, address);
 }

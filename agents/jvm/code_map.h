@@ -11,3 +11,5 @@ void JNICALL code_map_on_stub(jvmtiEnv *jvmti, const char *name, const void *sta
 /* Hook-safe. */
 bool code_map_has(uintptr_t address);
 bool code_map_is_interpreter(uintptr_t address);
+/* The routines that code from C1 calls for the slow paths of G1's write barriers. */
+bool code_map_is_barrier(uintptr_t address);

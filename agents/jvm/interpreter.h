@@ -14,8 +14,5 @@ struct interpreted_call {
 /* Hook-safe. Gives the calls of the calling thread that it could read, the innermost first. */
 size_t interpreter_read(JNIEnv *env, struct interpreted_call calls[MOST_INTERPRETED_CALLS]);
 
-/* Looks up the context of this thread anew, for later reads. It runs none of JRuby's code. */
-void interpreter_find_context(jvmtiEnv *jvmti, JNIEnv *jni, JNIEnv *wanted);
-void interpreter_forget_current(JNIEnv *jni);
-/* Call it when sampling has stopped. */
-void interpreter_forget(JNIEnv *jni);
+/* Call it when a read gave nothing for an interpreted stack. It searches once a second at most. */
+void interpreter_find_runtimes(jvmtiEnv *jvmti, JNIEnv *jni);

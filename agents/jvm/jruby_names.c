@@ -4,6 +4,10 @@
 #include <stdio.h>
 #include <string.h>
 
+/* JRuby 10 marks compiled Ruby with a heart, and divides the name with no-break spaces. */
+#define SPACE "\u00a0"
+#define HEART "\ufe0f\u2764" SPACE
+
 #define STARTS_WITH_ANY(text, ...) starts_with_any(text, (const char *const[]){ __VA_ARGS__, NULL })
 
 static bool starts_with_any(const char *text, const char *const *prefixes)
@@ -14,10 +18,20 @@ static bool starts_with_any(const char *text, const char *const *prefixes)
 	return false;
 }
 
+/* The number comes first, which tells it from a Ruby method that is named "**". */
+static bool is_varargs_wrapper(const char *method)
+{
+	const char *number = strstr(method, SPACE "#");
+
+	return number && strstr(number, SPACE "**");
+}
+
 enum method_role jruby_role(const char *class, const char *method, const char *file)
 {
 	if (STARTS_WITH_ANY(method, "RUBY$"))
 		return strstr(method, "$__VARARGS__") ? ROLE_GLUE : ROLE_RUBY;
+	if (STARTS_WITH_ANY(method, HEART))
+		return is_varargs_wrapper(method) ? ROLE_GLUE : ROLE_RUBY;
 	if (STARTS_WITH_ANY(class, "org/jruby/") && STARTS_WITH_ANY(method, "INTERPRET_"))
 		return strcmp(method, "INTERPRET_BLOCK") ? ROLE_INTERPRETED_BODY
 							 : ROLE_INTERPRETED_BLOCK;
@@ -55,20 +69,26 @@ static void unescape(const char *name, size_t length, char *out, size_t size)
 	*out = '\0';
 }
 
-/* They are RUBY$KIND$NAME$NUMBER, but for RUBY$script and RUBY$metaclass. */
+/* They are MARKER, KIND, NAME and NUMBER. A script and a metaclass have no name. */
 void jruby_method_name(const char *method, char *out, size_t size)
 {
-	const char *kind = method + strlen("RUBY$"), *name = strchr(kind, '$');
+	bool has_heart = STARTS_WITH_ANY(method, HEART);
+	const char *divider = has_heart ? SPACE : "$";
+	const char *kind = method + strlen(has_heart ? HEART : "RUBY$");
+	const char *name = strstr(kind, divider);
 	char plain[256] = "";
 
-	if (name)
-		unescape(name + 1, strcspn(name + 1, "$"), plain, sizeof(plain));
-	if (STARTS_WITH_ANY(kind, "method$"))
+	if (name) {
+		name += strlen(divider);
+		const char *end = strstr(name, divider) ?: name + strlen(name);
+		unescape(name, (size_t)(end - name), plain, sizeof(plain));
+	}
+	if (STARTS_WITH_ANY(kind, "method", "def"))
 		snprintf(out, size, "%s", plain);
-	else if (STARTS_WITH_ANY(kind, "block$"))
+	else if (STARTS_WITH_ANY(kind, "block", "{}"))
 		snprintf(out, size, "block in %s", plain);
-	else if (STARTS_WITH_ANY(kind, "class$", "module$"))
-		snprintf(out, size, "<%.*s:%s>", (int)strcspn(kind, "$"), kind, plain);
+	else if (STARTS_WITH_ANY(kind, "class", "module"))
+		snprintf(out, size, "<%s:%s>", *kind == 'c' ? "class" : "module", plain);
 	else
 		snprintf(out, size, STARTS_WITH_ANY(kind, "script") ? "<main>" : "singleton class");
 }

@@ -6,6 +6,7 @@ jvm_agent_sources = agent_common_sources + files(
   'code_map.c',
   'frame_keys.c',
   'interpreter.c',
+  'jruby_layout.c',
   'jruby_names.c',
   'methods.c',
   'own_recorder.c',
@@ -13,6 +14,7 @@ jvm_agent_sources = agent_common_sources + files(
   'processor_x86_64.c',
   'stacks.c',
   'threads.c',
+  'vm_structs.c',
   'walker.c',
 )
 

@@ -27,7 +27,9 @@ static void set_names(struct method *method, char *class, const char *name, cons
 
 	class[strcspn(class, ";")] = '\0';
 	method->role = jruby_role(class, name, file);
-	int package = slash && *file && method->role != ROLE_RUBY ? (int)(slash + 1 - class) : 0;
+	/* A class normally names its file without the folders, which its package gives. */
+	bool is_bare = *file && !strchr(file, '/') && method->role != ROLE_RUBY;
+	int package = slash && is_bare ? (int)(slash + 1 - class) : 0;
 	snprintf(path, sizeof(path), "%.*s%s", package, class, file);
 	for (char *at = class; (at = strchr(at, '/'));)
 		*at = '.';

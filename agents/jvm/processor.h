@@ -17,3 +17,10 @@ bool processor_pop_frame(const ucontext_t *context, int shape, ucontext_t *calle
 
 /* The JVM's interpreter saves its position only at calls. How far has it moved since? */
 intptr_t processor_bytecodes_since_saved(const ucontext_t *context);
+
+/*
+ * The slow path of G1's write barrier lies apart from its store and has no position of its own, so
+ * the JVM would give it that of unrelated code. If the thread is in one, this gives a context at
+ * the store.
+ */
+bool processor_leave_barrier(const ucontext_t *context, ucontext_t *store);

@@ -1,4 +1,5 @@
 #include <pthread.h>
+#include <string.h>
 
 #include "jvm/code_map.h"
 #include "jvm/processor.h"
@@ -7,7 +8,13 @@
 #define LARGEST_STACK ((uintptr_t)1 << 30)
 #define SAVED_BYTECODE_OFFSET (8 * WORD)
 #define DIRECT_CALL_SIZE 5
+#define JUMP_SIZE 5
+#define BRANCH_SIZE 6
+#define FENCE "\xf0\x83\x44\x24\xc0\x00" /* lock addl $0, -64(%rsp) */
+#define FENCE_SIZE 6
+#define LONGEST_CARD_TEST 5
 
+enum condition { EQUAL = 0x84, NOT_EQUAL = 0x85 };
 enum frame_shape { NOTHING_PUSHED, FRAME_POINTER_PUSHED, FRAME_POINTER_SET };
 
 // NOLINTBEGIN(performance-no-int-to-ptr)
@@ -35,6 +42,55 @@ static bool is_return_address(uintptr_t address)
 	       (next[-2] == 0xff && (next[-1] & 0xf8) == 0xd0);
 }
 
+static const uint8_t *code_at(uintptr_t address, size_t size)
+{
+	return code_map_has(address) && code_map_has(address + size - 1) ? (const uint8_t *)address
+									 : NULL;
+}
+
+/* For an instruction that ends in a 32-bit displacement. */
+static uintptr_t target_of(const uint8_t *code, size_t size)
+{
+	int32_t displacement;
+
+	memcpy(&displacement, code + size - sizeof(displacement), sizeof(displacement));
+	return (uintptr_t)code + size + (uintptr_t)(intptr_t)displacement;
+}
+
+/* These two give 0 if another instruction is there. */
+static uintptr_t branch_target(uintptr_t address, enum condition condition)
+{
+	const uint8_t *code = code_at(address, BRANCH_SIZE);
+
+	return code && code[0] == 0x0f && code[1] == condition ? target_of(code, BRANCH_SIZE) : 0;
+}
+
+static uintptr_t jump_target(uintptr_t address)
+{
+	const uint8_t *code = code_at(address, JUMP_SIZE);
+
+	return code && code[0] == 0xe9 ? target_of(code, JUMP_SIZE) : 0;
+}
+
+/*
+ * C2's slow path is a fence, a test of the card, and a branch back if that is dirty. Nearly all its
+ * time is the fence's, so the signal arrives at the test. Gives where the branch goes, or 0.
+ */
+static uintptr_t continuation_after_fence(uintptr_t pc)
+{
+	const uint8_t *fence = code_at(pc - FENCE_SIZE, FENCE_SIZE + LONGEST_CARD_TEST);
+
+	if (!fence || memcmp(fence, FENCE, FENCE_SIZE) != 0)
+		return 0;
+
+	/* cmpb $0, (REGISTER), where some registers take a prefix and some a further byte. */
+	const uint8_t *test = fence + FENCE_SIZE + (fence[FENCE_SIZE] == 0x41);
+	size_t size = test[1] == 0x3c || test[1] == 0x7d ? 4 : 3;
+	if (test[0] != 0x80 || (size == 3 && (test[1] & 0xf8) != 0x38) || test[size - 1] != 0)
+		return 0;
+	return branch_target((uintptr_t)test + size, EQUAL);
+}
+
 // NOLINTEND(performance-no-int-to-ptr)
 
 uintptr_t processor_pc(const ucontext_t *context)
@@ -60,6 +116,41 @@ bool processor_pop_frame(const ucontext_t *context, int shape, ucontext_t *calle
 	caller->uc_mcontext.gregs[REG_RIP] = (greg_t)pc - 1;
 	caller->uc_mcontext.gregs[REG_RSP] = (greg_t)sp + (greg_t)WORD;
 	caller->uc_mcontext.gregs[REG_RBP] = (greg_t)fp;
+	return true;
+}
+
+/* C1's slow path calls a routine, and jumps back to just after the branch that led there. */
+static bool leave_barrier_routine(const ucontext_t *context, ucontext_t *store)
+{
+	for (int shape = 0; shape < PROCESSOR_FRAME_SHAPES; shape++) {
+		uintptr_t next = processor_pop_frame(context, shape, store)
+					 ? jump_target(processor_pc(store) + 1)
+					 : 0;
+
+		if (next && branch_target(next - BRANCH_SIZE, NOT_EQUAL)) {
+			store->uc_mcontext.gregs[REG_RIP] = (greg_t)(next - BRANCH_SIZE);
+			return true;
+		}
+	}
+	return false;
+}
+
+bool processor_leave_barrier(const ucontext_t *context, ucontext_t *store)
+{
+	uintptr_t pc = processor_pc(context);
+
+	if (code_map_is_barrier(pc))
+		return leave_barrier_routine(context, store);
+
+	uintptr_t next = code_map_is_interpreter(pc) ? 0 : continuation_after_fence(pc);
+	if (!next || !code_map_has(next))
+		return false;
+	/* From JDK 24 the branch to the slow path comes just before, and has the store's position.
+	 */
+	if (branch_target(next - BRANCH_SIZE, NOT_EQUAL) == pc - FENCE_SIZE)
+		next -= BRANCH_SIZE;
+	*store = (ucontext_t){ .uc_mcontext = context->uc_mcontext };
+	store->uc_mcontext.gregs[REG_RIP] = (greg_t)next;
 	return true;
 }
 

@@ -12,7 +12,6 @@
 struct translation {
 	jvmtiEnv *jvmti;
 	JNIEnv *jni;
-	JNIEnv *searched; /* The last thread whose context was looked up in this round. */
 	const struct walk *walk;
 	const struct method *methods[WIRE_MOST_DEPTH];
 	struct profile_sample sample;
@@ -121,11 +120,8 @@ static void add_stack(struct translation *to)
 	for (size_t i = 0; !ruby && !interpreted && i < to->walk->depth; i++)
 		if (to->methods[i])
 			add_method(to, i, FRAME_SOURCE);
-	/* A new thread has no context yet, and one that runs fibers gets a new one for each. */
-	if (interpreted && !to->walk->interpreted_count && to->searched != to->walk->env) {
-		to->searched = to->walk->env;
-		interpreter_find_context(to->jvmti, to->jni, to->searched);
-	}
+	if (interpreted && !to->walk->interpreted_count)
+		interpreter_find_runtimes(to->jvmti, to->jni);
 }
 
 static void send_walk(struct walk *walk, void *translation)
@@ -155,10 +151,9 @@ void stacks_send_waiting(jvmtiEnv *jvmti, JNIEnv *jni)
 	walker_drain(send_walk, &translation);
 }
 
-void stacks_forget(jvmtiEnv *jvmti, JNIEnv *jni)
+void stacks_forget(jvmtiEnv *jvmti)
 {
 	catch_all_forget();
-	interpreter_forget(jni);
 	methods_forget(jvmti);
 	frame_keys_forget();
 	noted_compiled_ruby = false;

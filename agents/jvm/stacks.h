@@ -5,4 +5,4 @@
 
 void stacks_send_waiting(jvmtiEnv *jvmti, JNIEnv *jni);
 /* Drops all that was learnt for one recorder. */
-void stacks_forget(jvmtiEnv *jvmti, JNIEnv *jni);
+void stacks_forget(jvmtiEnv *jvmti);

@@ -34,7 +34,12 @@ static char *address_of(JNIEnv *jni, jthread thread)
 	return (char *)(*jni)->GetLongField(jni, thread, threads.address_field);
 }
 
-JNIEnv *threads_env_of(JNIEnv *jni, jthread thread)
+ptrdiff_t threads_env_offset(void)
+{
+	return threads.env_offset;
+}
+
+static JNIEnv *env_of(JNIEnv *jni, jthread thread)
 {
 	char *address = threads.env_offset ? address_of(jni, thread) : NULL;
 
@@ -72,7 +77,7 @@ void threads_adopt(jvmtiEnv *jvmti, JNIEnv *jni)
 	if ((*jvmti)->GetAllThreads(jvmti, &count, &all))
 		return;
 	for (jint i = 0; i < count && i < MOST_ADOPTED; i++) {
-		threads.envs[i] = threads_env_of(jni, all[i]);
+		threads.envs[i] = env_of(jni, all[i]);
 		threads.count++;
 	}
 	(*jvmti)->Deallocate(jvmti, (unsigned char *)all);

@@ -3,6 +3,7 @@
 
 #include <jvmti.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 /* Takes in the threads that are running already. The next two must be hooked up before that. */
 void threads_adopt(jvmtiEnv *jvmti, JNIEnv *jni);
@@ -11,5 +12,5 @@ void threads_forget_current(JNIEnv *jni);
 
 /* Hook-safe. NULL on a thread that runs no Java. */
 JNIEnv *threads_current_env(void);
-/* Only for comparing: that thread may end at any time. NULL if it is unknown. */
-JNIEnv *threads_env_of(JNIEnv *jni, jthread thread);
+/* Where the JNIEnv lies in HotSpot's thread object. 0 if that is unknown. */
+ptrdiff_t threads_env_offset(void);

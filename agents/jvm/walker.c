@@ -48,16 +48,19 @@ bool walker_init(bool retry)
 
 static enum sample_type type_by_thread_name(void)
 {
+	/* From JDK 26 a long name loses its middle, as in "C2 Comp..hread0". */
 	static const struct {
 		const char *prefix;
 		enum sample_type type;
 	} known[] = {
 		{ "GC Thread", SAMPLE_GC },    { "G1 ", SAMPLE_GC },
-		{ "Shenandoah", SAMPLE_GC },   { "ZWorker", SAMPLE_GC },
+		{ "Shenand", SAMPLE_GC },      { "ShenWorker", SAMPLE_GC },
+		{ "ShenControl", SAMPLE_GC },  { "ShenRegulator", SAMPLE_GC },
+		{ "ShenUncommit", SAMPLE_GC }, { "ZWorker", SAMPLE_GC },
 		{ "ZDriver", SAMPLE_GC },      { "ZDirector", SAMPLE_GC },
 		{ "XWorker", SAMPLE_GC },      { "XDriver", SAMPLE_GC },
-		{ "XDirector", SAMPLE_GC },    { "C1 Compiler", SAMPLE_JIT },
-		{ "C2 Compiler", SAMPLE_JIT }, { "JVMCI", SAMPLE_JIT },
+		{ "XDirector", SAMPLE_GC },    { "C1 Comp", SAMPLE_JIT },
+		{ "C2 Comp", SAMPLE_JIT },     { "JVMCI", SAMPLE_JIT },
 	};
 	char name[16] = "";
 
@@ -93,7 +96,10 @@ static void advance_in_interpreter(struct java_frame *top, const ucontext_t *con
 static enum sample_type fill(struct walk *walk, ucontext_t *context)
 {
 	struct call_trace trace = { walk->env, 0, walk->frames };
+	ucontext_t store;
 
+	if (may_retry && processor_leave_barrier(context, &store))
+		context = &store;
 	walk->depth = walk->interpreted_count = 0;
 	walk->pc = processor_pc(context);
 	get_call_trace(&trace, WIRE_MOST_DEPTH, context);
