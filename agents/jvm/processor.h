@@ -18,9 +18,10 @@ bool processor_pop_frame(const ucontext_t *context, int shape, ucontext_t *calle
 /* The JVM's interpreter saves its position only at calls. How far has it moved since? */
 intptr_t processor_bytecodes_since_saved(const ucontext_t *context);
 
+enum barrier { BARRIER_NONE, BARRIER_STORE_FOUND, BARRIER_STORE_UNKNOWN };
+
 /*
- * The slow path of G1's write barrier lies apart from its store and has no position of its own, so
- * the JVM would give it that of unrelated code. If the thread is in one, this gives a context at
- * the store.
+ * Is the thread in the slow path of G1's write barrier? That code has no position of its own, so
+ * the JVM would give it that of unrelated code. *store is a context at the store, if that is found.
  */
-bool processor_leave_barrier(const ucontext_t *context, ucontext_t *store);
+enum barrier processor_find_barrier(const ucontext_t *context, ucontext_t *store);

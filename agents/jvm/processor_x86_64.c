@@ -120,7 +120,7 @@ bool processor_pop_frame(const ucontext_t *context, int shape, ucontext_t *calle
 }
 
 /* C1's slow path calls a routine, and jumps back to just after the branch that led there. */
-static bool leave_barrier_routine(const ucontext_t *context, ucontext_t *store)
+static enum barrier leave_barrier_routine(const ucontext_t *context, ucontext_t *store)
 {
 	for (int shape = 0; shape < PROCESSOR_FRAME_SHAPES; shape++) {
 		uintptr_t next = processor_pop_frame(context, shape, store)
@@ -129,13 +129,13 @@ static bool leave_barrier_routine(const ucontext_t *context, ucontext_t *store)
 
 		if (next && branch_target(next - BRANCH_SIZE, NOT_EQUAL)) {
 			store->uc_mcontext.gregs[REG_RIP] = (greg_t)(next - BRANCH_SIZE);
-			return true;
+			return BARRIER_STORE_FOUND;
 		}
 	}
-	return false;
+	return BARRIER_STORE_UNKNOWN;
 }
 
-bool processor_leave_barrier(const ucontext_t *context, ucontext_t *store)
+enum barrier processor_find_barrier(const ucontext_t *context, ucontext_t *store)
 {
 	uintptr_t pc = processor_pc(context);
 
@@ -143,15 +143,14 @@ bool processor_leave_barrier(const ucontext_t *context, ucontext_t *store)
 		return leave_barrier_routine(context, store);
 
 	uintptr_t next = code_map_is_interpreter(pc) ? 0 : continuation_after_fence(pc);
-	if (!next || !code_map_has(next))
-		return false;
-	/* From JDK 24 the branch to the slow path comes just before, and has the store's position.
-	 */
-	if (branch_target(next - BRANCH_SIZE, NOT_EQUAL) == pc - FENCE_SIZE)
-		next -= BRANCH_SIZE;
+	if (!next)
+		return BARRIER_NONE;
+	/* On JDK 25 the branch to the slow path comes just before, and has the store's position. */
+	if (branch_target(next - BRANCH_SIZE, NOT_EQUAL) != pc - FENCE_SIZE)
+		return BARRIER_STORE_UNKNOWN;
 	*store = (ucontext_t){ .uc_mcontext = context->uc_mcontext };
-	store->uc_mcontext.gregs[REG_RIP] = (greg_t)next;
-	return true;
+	store->uc_mcontext.gregs[REG_RIP] = (greg_t)(next - BRANCH_SIZE);
+	return BARRIER_STORE_FOUND;
 }
 
 intptr_t processor_bytecodes_since_saved(const ucontext_t *context)

@@ -8,6 +8,8 @@
 #include "jvm/walker.h"
 
 #define LOCAL_REFERENCES 4096
+#define BARRIER_WINDOW 200
+#define MOST_BARRIER_PERCENT 4
 
 struct translation {
 	jvmtiEnv *jvmti;
@@ -20,6 +22,10 @@ struct translation {
 };
 
 static bool noted_compiled_ruby;
+static struct barrier_count {
+	unsigned walks, in_barrier;
+	bool noted;
+} barriers;
 
 static void add(struct translation *to, enum frame_type type, const char *name, const char *file,
 		uint64_t hash, uint32_t line)
@@ -124,11 +130,26 @@ static void add_stack(struct translation *to)
 		interpreter_find_runtimes(to->jvmti, to->jni);
 }
 
+/* It counts in short windows, so that it also sees a brief phase of the program. */
+static void note_barriers(const struct walk *walk)
+{
+	if (barriers.noted)
+		return;
+	barriers.in_barrier += walk->in_barrier;
+	barriers.noted = 100 * barriers.in_barrier > MOST_BARRIER_PERCENT * BARRIER_WINDOW;
+	if (barriers.noted)
+		profile_send_note("Time in G1's write barriers may show on the wrong line of its "
+				  "method. -XX:+UseParallelGC avoids this.");
+	else if (++barriers.walks == BARRIER_WINDOW)
+		barriers = (struct barrier_count){ 0 };
+}
+
 static void send_walk(struct walk *walk, void *translation)
 {
 	struct translation *to = translation;
 
 	catch_all_correct(walk);
+	note_barriers(walk);
 	to->walk = walk;
 	to->sample.head = walk->head;
 	to->depth = 0;
@@ -157,4 +178,5 @@ void stacks_forget(jvmtiEnv *jvmti)
 	methods_forget(jvmti);
 	frame_keys_forget();
 	noted_compiled_ruby = false;
+	barriers = (struct barrier_count){ 0 };
 }

@@ -97,9 +97,11 @@ static enum sample_type fill(struct walk *walk, ucontext_t *context)
 {
 	struct call_trace trace = { walk->env, 0, walk->frames };
 	ucontext_t store;
+	enum barrier barrier = processor_find_barrier(context, &store);
 
-	if (may_retry && processor_leave_barrier(context, &store))
+	if (may_retry && barrier == BARRIER_STORE_FOUND)
 		context = &store;
+	walk->in_barrier = barrier != BARRIER_NONE && context != &store;
 	walk->depth = walk->interpreted_count = 0;
 	walk->pc = processor_pc(context);
 	get_call_trace(&trace, WIRE_MOST_DEPTH, context);

@@ -16,6 +16,7 @@ struct walk {
 	struct wire_sample head;
 	JNIEnv *env;
 	uintptr_t pc; /* Where the walk began. */
+	bool in_barrier; /* In G1's write barrier, where the JVM's line may be wrong. */
 	size_t depth, interpreted_count;
 	struct java_frame frames[WIRE_MOST_DEPTH];
 	struct interpreted_call interpreted[MOST_INTERPRETED_CALLS];
