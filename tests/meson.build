@@ -22,6 +22,16 @@ foreach name : [
   )
   test(name, unit_tests[-1])
 endforeach
+if not is_disabler(jvmti)
+  unit_tests += executable(
+    'jvm_agent_test',
+    ['unit/jvm_agent_test.c', '../agents/jvm/jruby_names.c', '../agents/jvm/pauses.c'],
+    include_directories: include_directories('../agents'),
+    dependencies: [core, cmocka, jvmti],
+    build_by_default: false,
+  )
+  test('jvm_agent', unit_tests[-1])
+endif
 alias_target('unit-tests', unit_tests)
 
 if cc.get_id() == 'clang'

@@ -2,8 +2,10 @@
 # shellcheck disable=SC2154
 load helpers
 
+IFS=: read -ra JRUBIES <<<"$(command -v jruby)${PAUSEWATCH_TEST_JRUBIES:+:$PAUSEWATCH_TEST_JRUBIES}"
+
 setup_file() {
-	javac -d "$BATS_FILE_TMPDIR" "$WORKLOADS/Truth.java"
+	javac -d "$BATS_FILE_TMPDIR" "$WORKLOADS"/{Truth,Allocating}.java
 	export CLASSPATH=$BATS_FILE_TMPDIR
 }
 
@@ -11,32 +13,113 @@ query() {
 	sqlite3 -readonly -cmd '.timeout 5000' pausewatch.pause "$1"
 }
 
+# With so many samples, chance moves a share of 60% by 0.7 points (one standard deviation).
+ENOUGH=5000
+
+# has_samples WORKLOAD COUNT: so many were taken in the workload's own code, or called straight from it.
 has_samples() {
-	[ "$(query 'select sum(count) from samples where type = 0')" -ge "$1" ]
+	sleep 0.2
+	[ "$(query "with own as (select s.id from stacks s join frames f on f.id = s.frame where file like '%$1')
+		select sum(count) from samples where stack in
+			(select id from stacks where id in own or caller in own)")" -ge "$2" ]
 }
 
-# Runs this short catch the JIT still warming up, so the bounds are wide. The benchmark has the figures.
-shares_roughly_hold() {
-	has_samples 500
-	shares_hold "$1" "$2" 10 "$3"
+start_sampling() {
+	echo "sampling ${*:2}"
+	rm -f pausewatch.pause
+	background pausewatch record --rate "$1" -- "${@:2}" >out 2>summary
+	recorder=$!
 }
 
+# Tests count samples and not seconds, so that a busy machine gives as many.
+stop_after_samples() {
+	eventually has_samples "$@"
+	kill "$(query 'select pid from processes')"
+	reap "$recorder"
+}
+
+# sample_java CLASS JAVA ARGUMENT...
+sample_java() {
+	start_sampling 5000 "${@:2}"
+	stop_after_samples "$1.java" "$ENOUGH"
+}
+
+# sample_ruby JRUBY CODE OPTION...: runs the code again and again, with the methods of truth.rb.
+# Linking a call costs each line the same, so the shares hold only from the time $warm on.
+sample_ruby() {
+	start_sampling 3000 "$1" --disable-gems "${@:3}" -e "
+		\$stdout.sync = true; ARGV.replace(%w[0 flat]); load '$WORKLOADS/truth.rb'
+		deadline = now + 100; ($2) while now < deadline"
+	eventually test -s out
+	eventually has_samples truth.rb "$ENOUGH"
+	warm=$(date +%FT%T.%3N)
+	stop_after_samples truth.rb $((2 * ENOUGH))
+}
+
+# Each timed line has the share of the whole file that the program's own clock gives it.
+shares_agree_with_clock() {
+	pausewatch annotate --format json >lines.json
+	expect lines.json --argjson clock "$(cat out)" \
+		--argjson timed "$(grep -n '// timed' "$WORKLOADS/Allocating.java" | cut -d: -f1 | jq -s)" '
+		.lines | map(select(.file == "Allocating.java")) | (map(.self) | add) as $sum |
+		[$timed[] as $line | 100 * (map(select(.line == $line).self) | add) / $sum] |
+		[., $clock] | transpose | length == 3 and all((.[0] - .[1] | fabs) <= 4)'
+}
+
+# Prints how many samples are of this type: 1 is GC, 2 is JIT compilation.
+samples_of_type() {
+	query "select ifnull(sum(count), 0) from samples where type = $1"
+}
+
+is_jdk_before() {
+	[ "$("$1" --version | grep -oE '[0-9]+' | head -1)" -lt "$2" ]
+}
+
+# bats test_tags=long_in_target
 @test "Java lines get their shares: in loops, inlined, and through calls" {
 	for java in "${JAVAS[@]}"; do
 		for case in flat:self inline:self calls:total; do
-			pausewatch record --rate 10000 -- "$java" Truth 1.5 "${case%:*}"
-			shares_roughly_hold Truth.java "${case%:*}" "${case#*:}"
+			sample_java Truth "$java" Truth 100 "${case%:*}"
+			shares_hold Truth.java "${case%:*}" 4 "${case#*:}"
 		done
 		[ "$(query 'select count(*) from processes')" -eq 1 ]
-		[ "$(query 'select count(*) from samples where type = 2')" -gt 0 ]
+		[ "$(samples_of_type 2)" -gt 0 ]
 		[ "$(query "select count(*) from frames where file like 'java/lang/%.java'")" -gt 0 ]
 	done
 }
 
+# A known limit: on JDK 17, C2 gives G1's barriers the position of the method's first allocation.
+# bats test_tags=long_in_target
+@test "lines that allocate get their shares, or a note says that G1's barriers blur them" {
+	for java in "${JAVAS[@]}"; do
+		for options in "-XX:+UseParallelGC" "-XX:+UseG1GC -XX:TieredStopAtLevel=1" "-XX:+UseG1GC"; do
+			# shellcheck disable=SC2086
+			sample_java Allocating "$java" -Xmx64m $options Allocating 100
+			if [ "$options" = -XX:+UseG1GC ] && is_jdk_before "$java" 24; then
+				says "$(cat summary)" "write barriers may show on the wrong line"
+				continue
+			fi
+			run -1 grep barriers summary
+			shares_agree_with_clock
+		done
+	done
+}
+
+@test "the threads of a concurrent collector count as GC, under each JDK's names" {
+	for java in "${JAVAS[@]}"; do
+		pausewatch record --rate 5000 -- "$java" -Xmx16m -XX:+UseShenandoahGC Allocating 0.5
+		[ "$(samples_of_type 1)" -gt 0 ]
+	done
+}
+
 @test "the agent alone leaves a whole recording, with the JVM's interpreter on the right lines" {
-	java -Xint "-agentpath:$BUILD/libpausewatch_jvm.so=file=pausewatch.pause,rate=10000" Truth 1.5
+	background java -Xint "-agentpath:$BUILD/libpausewatch_jvm.so=file=pausewatch.pause,rate=10000" Truth 100
+	target=$!
+	eventually has_samples Truth.java "$ENOUGH"
+	kill "$target"
+	reap "$target"
 	[ ! -e pausewatch.pause-journal ]
-	shares_roughly_hold Truth.java flat self
+	shares_hold Truth.java flat 4 self
 }
 
 @test "attaching puts code that was compiled before on the right lines, again and again" {
@@ -47,13 +130,13 @@ shares_roughly_hold() {
 		for _ in 1 2; do
 			rm -f pausewatch.pause
 			attach --rate 10000 -p "$target"
-			eventually has_samples 10000
+			eventually has_samples Truth.java $((2 * ENOUGH))
 			grep -qx pausewatch "/proc/$target"/task/*/comm
 			run -1 pausewatch record --lines -o second.pause -p "$target"
 			says "$output" "another pausewatch is sampling it"
 			kill -INT "$recorder"
 			wait "$recorder"
-			shares_roughly_hold Truth.java inline self
+			shares_hold Truth.java inline 4 self
 		done
 		eventually sh -c "! grep -qx pausewatch /proc/$target/task/*/comm"
 		kill "$target"
@@ -70,23 +153,38 @@ shares_roughly_hold() {
 
 # bats test_tags=long_in_target
 @test "time in JRuby's runtime is the calling Ruby line's, with the Java leaf kept" {
-	pausewatch record --rate 3000 -- \
-		jruby --disable-gems -X+C -Xcompile.invokedynamic=true "$WORKLOADS/truth.rb" 3 runtime
-	shares_roughly_hold truth.rb runtime self
-	[ "$(query "select count(*) from frames where name = 'runtime' and type = 0")" -gt 0 ]
-	[ "$(query "select count(*) from frames where name like 'org.jruby.%.sum%' and type = 1")" -gt 0 ]
+	for jruby in "${JRUBIES[@]}"; do
+		sample_ruby "$jruby" 'batch("runtime", 1)' -X+C -Xcompile.invokedynamic=true
+		shares_hold truth.rb runtime 4 self --since "$warm"
+		[ "$(query "select distinct file from frames where name = 'runtime' and type = 0")" = "$WORKLOADS/truth.rb" ]
+		[ "$(query "select count(*) from frames where name like 'org.jruby.%.sum%' and type = 1")" -gt 0 ]
+		[ "$(query "select count(*) from frames where type = 0 and file like '%truth.rb' and name like '%.%'")" -eq 0 ]
+	done
 }
 
-@test "Ruby that JRuby interprets gets its lines" {
-	JAVACMD=${JAVAS[-1]} pausewatch record --rate 3000 -- \
-		jruby --disable-gems -X-C "$WORKLOADS/truth.rb" 3 flat
-	shares_roughly_hold truth.rb flat self
+# The fibers take turns, so a line that was read from another fiber's context would spoil the shares.
+# bats test_tags=long_in_target
+@test "Ruby that JRuby interprets gets its lines, in fibers too" {
+	for jruby in "${JRUBIES[@]}"; do
+		# shellcheck disable=SC2016
+		sample_ruby "$jruby" '($fibers ||= [[60_000, 0, 0], [0, 30_000, 0], [0, 0, 10_000]].map { |counts|
+			Fiber.new { loop { Fiber.yield flat(1, *counts) } } }).each(&:resume)' -X-C
+		shares_hold truth.rb flat 4 self --since "$warm"
+	done
 }
 
+# bats test_tags=long_in_target
+@test "Ruby that JRuby interprets gets its lines on the newest JDK" {
+	JAVACMD=${JAVAS[-1]} sample_ruby jruby 'batch("flat", 1)' -X-C
+	shares_hold truth.rb flat 4 self --since "$warm"
+}
+
+# A known limit: C2 moves up to 7 points between these lines. The summary has a note on it.
 # bats test_tags=long_in_target
 @test "a position that C2 stamps all over a method does not take its neighbours' time" {
 	pausewatch record --rate 3000 -- jruby --disable-gems -X+C -Xcompile.invokedynamic=true -e '
 		ARGV.replace(%w[0 flat]); load "'"$WORKLOADS/truth.rb"'"
-		12_000.times { batch("flat", 1) }'
-	shares_roughly_hold truth.rb flat self
+		12_000.times { batch("flat", 1) }' 2>summary
+	shares_hold truth.rb flat 9 self
+	says "$(cat summary)" "may show on a neighbouring line"
 }
