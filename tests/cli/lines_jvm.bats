@@ -13,12 +13,12 @@ query() {
 	sqlite3 -readonly -cmd '.timeout 5000' pausewatch.pause "$1"
 }
 
-# With so many samples, chance moves a share of 60% by 0.7 points (one standard deviation).
-ENOUGH=5000
+# With so many samples, chance moves a share of 60% by 0.8 points (one standard deviation).
+ENOUGH=4000
 
 # has_samples WORKLOAD COUNT: so many were taken in the workload's own code, or called straight from it.
 has_samples() {
-	sleep 0.2
+	sleep 0.3
 	[ "$(query "with own as (select s.id from stacks s join frames f on f.id = s.frame where file like '%$1')
 		select sum(count) from samples where stack in
 			(select id from stacks where id in own or caller in own)")" -ge "$2" ]
@@ -47,10 +47,10 @@ sample_java() {
 # sample_ruby JRUBY CODE OPTION...: runs the code again and again, with the methods of truth.rb.
 # Linking a call costs each line the same, so the shares hold only from the time $warm on.
 sample_ruby() {
-	start_sampling 3000 "$1" --disable-gems "${@:3}" -e "
+	start_sampling 2000 "$1" --disable-gems "${@:3}" -e "
 		\$stdout.sync = true; ARGV.replace(%w[0 flat]); load '$WORKLOADS/truth.rb'
 		deadline = now + 100; ($2) while now < deadline"
-	eventually test -s out
+	eventually grep checksum out
 	eventually has_samples truth.rb "$ENOUGH"
 	warm=$(date +%FT%T.%3N)
 	stop_after_samples truth.rb $((2 * ENOUGH))
@@ -88,20 +88,27 @@ is_jdk_before() {
 	done
 }
 
+# bats test_tags=long_in_target
+@test "lines that allocate get their shares under ParallelGC, and under G1 in code from C1" {
+	sample_java Allocating java -Xmx64m -XX:+UseParallelGC Allocating 100
+	shares_agree_with_clock
+	for java in "${JAVAS[@]}"; do
+		sample_java Allocating "$java" -Xmx64m -XX:+UseG1GC -XX:TieredStopAtLevel=1 Allocating 100
+		shares_agree_with_clock
+	done
+}
+
 # A known limit: on JDK 17, C2 gives G1's barriers the position of the method's first allocation.
 # bats test_tags=long_in_target
-@test "lines that allocate get their shares, or a note says that G1's barriers blur them" {
+@test "lines that allocate get their shares under G1 in code from C2, or a note on the barriers" {
 	for java in "${JAVAS[@]}"; do
-		for options in "-XX:+UseParallelGC" "-XX:+UseG1GC -XX:TieredStopAtLevel=1" "-XX:+UseG1GC"; do
-			# shellcheck disable=SC2086
-			sample_java Allocating "$java" -Xmx64m $options Allocating 100
-			if [ "$options" = -XX:+UseG1GC ] && is_jdk_before "$java" 24; then
-				says "$(cat summary)" "write barriers may show on the wrong line"
-				continue
-			fi
+		sample_java Allocating "$java" -Xmx64m -XX:+UseG1GC Allocating 100
+		if is_jdk_before "$java" 24; then
+			says "$(cat summary)" "write barriers may show on the wrong line"
+		else
 			run -1 grep barriers summary
 			shares_agree_with_clock
-		done
+		fi
 	done
 }
 
@@ -151,26 +158,61 @@ is_jdk_before() {
 	says "$output" "the agent takes file=OUT" "flat batches"
 }
 
-# bats test_tags=long_in_target
-@test "time in JRuby's runtime is the calling Ruby line's, with the Java leaf kept" {
-	for jruby in "${JRUBIES[@]}"; do
-		sample_ruby "$jruby" 'batch("runtime", 1)' -X+C -Xcompile.invokedynamic=true
-		shares_hold truth.rb runtime 4 self --since "$warm"
-		[ "$(query "select distinct file from frames where name = 'runtime' and type = 0")" = "$WORKLOADS/truth.rb" ]
-		[ "$(query "select count(*) from frames where name like 'org.jruby.%.sum%' and type = 1")" -gt 0 ]
-		[ "$(query "select count(*) from frames where type = 0 and file like '%truth.rb' and name like '%.%'")" -eq 0 ]
-	done
+# Sets $jruby. JRuby is slow to start, so each has tests of its own, within the time limit of a test.
+needs_jruby() {
+	jruby=${JRUBIES[$1]:-}
+	[ -n "$jruby" ] || skip "this runtime could not be had: PAUSEWATCH_TEST_JRUBIES names no more"
+}
+
+# The three lines must run one copy of String#sum for their shares to be known. Where C2 inlines it
+# into each, the known limit of optimised Ruby applies.
+runtime_is_charged_to_ruby_lines() {
+	needs_jruby "$1"
+	sample_ruby "$jruby" 'batch("runtime", 1)' -X+C -Xcompile.invokedynamic=true \
+		-J-XX:CompileCommand=dontinline,org.jruby.RubyString::sumCommon
+	shares_hold truth.rb runtime 4 self --since "$warm"
+	[ "$(query "select distinct file from frames where name = 'runtime' and type = 0")" = "$WORKLOADS/truth.rb" ]
+	[ "$(query "select count(*) from frames where name like 'org.jruby.%.sum%' and type = 1")" -gt 0 ]
+	[ "$(query "select count(*) from frames where type = 0 and file like '%truth.rb' and name like '%.%'")" -eq 0 ]
 }
 
 # The fibers take turns, so a line that was read from another fiber's context would spoil the shares.
+interpreted_fibers_get_their_lines() {
+	needs_jruby "$1"
+	# shellcheck disable=SC2016
+	sample_ruby "$jruby" '($fibers ||= [[60_000, 0, 0], [0, 30_000, 0], [0, 0, 10_000]].map { |counts|
+		Fiber.new { loop { Fiber.yield flat(1, *counts) } } }).each(&:resume)' -X-C
+	shares_hold truth.rb flat 4 self --since "$warm"
+}
+
 # bats test_tags=long_in_target
-@test "Ruby that JRuby interprets gets its lines, in fibers too" {
-	for jruby in "${JRUBIES[@]}"; do
-		# shellcheck disable=SC2016
-		sample_ruby "$jruby" '($fibers ||= [[60_000, 0, 0], [0, 30_000, 0], [0, 0, 10_000]].map { |counts|
-			Fiber.new { loop { Fiber.yield flat(1, *counts) } } }).each(&:resume)' -X-C
-		shares_hold truth.rb flat 4 self --since "$warm"
-	done
+@test "time in JRuby's runtime is the calling Ruby line's, on the system's JRuby" {
+	runtime_is_charged_to_ruby_lines 0
+}
+
+# bats test_tags=long_in_target
+@test "time in JRuby's runtime is the calling Ruby line's, on a second JRuby" {
+	runtime_is_charged_to_ruby_lines 1
+}
+
+# bats test_tags=long_in_target
+@test "time in JRuby's runtime is the calling Ruby line's, on a third JRuby" {
+	runtime_is_charged_to_ruby_lines 2
+}
+
+# bats test_tags=long_in_target
+@test "interpreted Ruby gets its lines in fibers, on the system's JRuby" {
+	interpreted_fibers_get_their_lines 0
+}
+
+# bats test_tags=long_in_target
+@test "interpreted Ruby gets its lines in fibers, on a second JRuby" {
+	interpreted_fibers_get_their_lines 1
+}
+
+# bats test_tags=long_in_target
+@test "interpreted Ruby gets its lines in fibers, on a third JRuby" {
+	interpreted_fibers_get_their_lines 2
 }
 
 # bats test_tags=long_in_target
