@@ -33,6 +33,7 @@ struct table {
 	struct position *positions;
 	size_t stretch_count, position_count;
 	int32_t catch_all;
+	bool certain;
 };
 
 static struct {
@@ -161,7 +162,8 @@ void catch_all_learn(const void *start, jint size, const void *details)
 	while (header && header->kind != JVMTI_CMLR_INLINE_INFO)
 		header = header->next;
 	const jvmtiCompiledMethodLoadInlineRecord *record = (const void *)header;
-	const PCStackInfo *catch_all = record ? catch_all_search(record, start) : NULL;
+	const PCStackInfo *catch_all =
+		record ? catch_all_search(record, start, &table.certain) : NULL;
 	bool filled = catch_all && fill_table(&table, record, catch_all);
 
 	pthread_mutex_lock(&known.lock);
@@ -211,8 +213,10 @@ static void move_sample(const struct table *table, struct walk *walk, int32_t po
 	}
 }
 
-void catch_all_correct(struct walk *walk)
+bool catch_all_correct(struct walk *walk)
 {
+	bool suspected = false;
+
 	pthread_mutex_lock(&known.lock);
 	const struct table *table = first_ending_after(walk->pc);
 	if (bytes_from(table) && table->start <= walk->pc && is_at_catch_all(table, walk)) {
@@ -220,10 +224,12 @@ void catch_all_correct(struct walk *walk)
 		while (i < table->stretch_count &&
 		       table->stretches[i].end < walk->pc - table->start)
 			i++;
-		if (i < table->stretch_count)
+		suspected = !table->certain;
+		if (!suspected && i < table->stretch_count)
 			move_sample(table, walk, table->stretches[i].position);
 	}
 	pthread_mutex_unlock(&known.lock);
+	return suspected;
 }
 
 void catch_all_forget(void)

@@ -10,5 +10,6 @@
 /* Takes the arguments of a CompiledMethodLoad event. */
 void catch_all_learn(const void *start, jint size, const void *details);
 
-void catch_all_correct(struct walk *walk);
+/* Returns true if the walk is at a suspected catch-all, where it is left as it is. */
+bool catch_all_correct(struct walk *walk);
 void catch_all_forget(void);

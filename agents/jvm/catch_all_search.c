@@ -1,6 +1,7 @@
 /*
  * A real position follows only a few others, however often its loop is unrolled. The one that a
  * loop jumps back from may follow many, but has few instructions. A catch-all is past both limits.
+ * In a small method it has few positions to follow, and can only be suspected.
  */
 #include "jvm/catch_all_search.h"
 
@@ -11,6 +12,8 @@
 #define FEWEST_PREDECESSORS 14
 #define LEAD_OVER_THE_NEXT 3
 #define LEAST_PERCENT_OF_CODE 10
+#define FEWEST_PREDECESSORS_OF_SUSPECT 10
+#define LEAST_PERCENT_OF_SUSPECT 15
 
 struct succession {
 	uint64_t position, predecessor;
@@ -42,8 +45,8 @@ static int by_position(const void *left, const void *right)
 	return (a->predecessor > b->predecessor) - (a->predecessor < b->predecessor);
 }
 
-/* Gives the position with the most predecessors, if it leads by far. */
-static struct candidate find_leader(const struct succession *sorted, size_t count)
+/* Gives the position with the most predecessors, and how many the next has. */
+static struct candidate find_leader(const struct succession *sorted, size_t count, size_t *next)
 {
 	struct candidate leader = { 0 }, current = { 0 };
 	size_t runner_up = 0;
@@ -63,14 +66,14 @@ static struct candidate find_leader(const struct succession *sorted, size_t coun
 		}
 		current = (struct candidate){ 0 };
 	}
-	return leader.predecessors >= LEAD_OVER_THE_NEXT * runner_up ? leader
-								     : (struct candidate){ 0 };
+	*next = runner_up;
+	return leader;
 }
 
 const PCStackInfo *catch_all_search(const jvmtiCompiledMethodLoadInlineRecord *record,
-				    const void *start)
+				    const void *start, bool *certain)
 {
-	size_t count = (size_t)record->numpcs, code_bytes = 0;
+	size_t count = (size_t)record->numpcs, code_bytes = 0, runner_up;
 	struct succession *all =
 		record->numpcs >= 2 * FEWEST_PREDECESSORS ? calloc(count, sizeof(*all)) : NULL;
 
@@ -84,10 +87,13 @@ const PCStackInfo *catch_all_search(const jvmtiCompiledMethodLoadInlineRecord *r
 		code_bytes = end;
 	}
 	qsort(all, count, sizeof(*all), by_position);
-	struct candidate leader = find_leader(all, count);
+	struct candidate leader = find_leader(all, count, &runner_up);
 	free(all);
-	if (leader.predecessors < FEWEST_PREDECESSORS ||
-	    100 * leader.bytes < LEAST_PERCENT_OF_CODE * code_bytes)
+	*certain = leader.predecessors >= FEWEST_PREDECESSORS &&
+		   leader.predecessors >= LEAD_OVER_THE_NEXT * runner_up &&
+		   100 * leader.bytes >= LEAST_PERCENT_OF_CODE * code_bytes;
+	if (!*certain && (leader.predecessors < FEWEST_PREDECESSORS_OF_SUSPECT ||
+			  100 * leader.bytes < LEAST_PERCENT_OF_SUSPECT * code_bytes))
 		return NULL;
 	return leader.stack->numstackframes ? leader.stack : NULL;
 }

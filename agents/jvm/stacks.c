@@ -8,8 +8,8 @@
 #include "jvm/walker.h"
 
 #define LOCAL_REFERENCES 4096
-#define BARRIER_WINDOW 200
-#define MOST_BARRIER_PERCENT 4
+#define DOUBT_WINDOW 200
+#define MOST_DOUBTFUL_PERCENT 4
 
 struct translation {
 	jvmtiEnv *jvmti;
@@ -22,10 +22,11 @@ struct translation {
 };
 
 static bool noted_compiled_ruby;
-static struct barrier_count {
-	unsigned walks, in_barrier;
+/* The walks whose line is in doubt, for one reason each. */
+static struct doubt {
+	unsigned walks, doubtful;
 	bool noted;
-} barriers;
+} barriers, catch_alls;
 
 static void add(struct translation *to, enum frame_type type, const char *name, const char *file,
 		uint64_t hash, uint32_t line)
@@ -131,25 +132,28 @@ static void add_stack(struct translation *to)
 }
 
 /* It counts in short windows, so that it also sees a brief phase of the program. */
-static void note_barriers(const struct walk *walk)
+static void count_doubt(struct doubt *doubt, bool doubtful, const char *note)
 {
-	if (barriers.noted)
+	if (doubt->noted)
 		return;
-	barriers.in_barrier += walk->in_barrier;
-	barriers.noted = 100 * barriers.in_barrier > MOST_BARRIER_PERCENT * BARRIER_WINDOW;
-	if (barriers.noted)
-		profile_send_note("Time in G1's write barriers may show on the wrong line of its "
-				  "method. -XX:+UseParallelGC avoids this.");
-	else if (++barriers.walks == BARRIER_WINDOW)
-		barriers = (struct barrier_count){ 0 };
+	doubt->doubtful += doubtful;
+	doubt->noted = 100 * doubt->doubtful > MOST_DOUBTFUL_PERCENT * DOUBT_WINDOW;
+	if (doubt->noted)
+		profile_send_note(note);
+	else if (++doubt->walks == DOUBT_WINDOW)
+		*doubt = (struct doubt){ 0 };
 }
 
 static void send_walk(struct walk *walk, void *translation)
 {
 	struct translation *to = translation;
 
-	catch_all_correct(walk);
-	note_barriers(walk);
+	count_doubt(&catch_alls, catch_all_correct(walk),
+		    "In a hot method, C2 gave one line to much of the code, so that line may show "
+		    "other lines' time. -XX:TieredStopAtLevel=1 avoids this.");
+	count_doubt(&barriers, walk->in_barrier,
+		    "Time in G1's write barriers may show on the wrong line of its method. "
+		    "-XX:+UseParallelGC avoids this.");
 	to->walk = walk;
 	to->sample.head = walk->head;
 	to->depth = 0;
@@ -178,5 +182,5 @@ void stacks_forget(jvmtiEnv *jvmti)
 	methods_forget(jvmti);
 	frame_keys_forget();
 	noted_compiled_ruby = false;
-	barriers = (struct barrier_count){ 0 };
+	barriers = catch_alls = (struct doubt){ 0 };
 }

@@ -56,12 +56,13 @@ sample_ruby() {
 	stop_after_samples truth.rb $((2 * ENOUGH))
 }
 
-# Each timed line has the share of the whole file that the program's own clock gives it.
+# Each timed line has the share of all the batch's time that the program's own clock gives it.
 shares_agree_with_clock() {
 	pausewatch annotate --format json >lines.json
 	expect lines.json --argjson clock "$(cat out)" \
 		--argjson timed "$(grep -n '// timed' "$WORKLOADS/Allocating.java" | cut -d: -f1 | jq -s)" '
-		.lines | map(select(.file == "Allocating.java")) | (map(.self) | add) as $sum |
+		.lines | map(select(.file == "Allocating.java" or (.method | test("CpuTime")))) |
+		(map(.self) | add) as $sum |
 		[$timed[] as $line | 100 * (map(select(.line == $line).self) | add) / $sum] |
 		[., $clock] | transpose | length == 3 and all((.[0] - .[1] | fabs) <= 4)'
 }
@@ -98,16 +99,19 @@ is_jdk_before() {
 	done
 }
 
-# A known limit: on JDK 17, C2 gives G1's barriers the position of the method's first allocation.
+# Known limits: on JDK 17, C2 gives G1's barriers the position of the method's first allocation. From
+# JDK 26 it gives the allocations the position of the inlined clock.
 # bats test_tags=long_in_target
-@test "lines that allocate get their shares under G1 in code from C2, or a note on the barriers" {
+@test "lines that allocate get their shares under G1 in code from C2, or a note" {
 	for java in "${JAVAS[@]}"; do
 		sample_java Allocating "$java" -Xmx64m -XX:+UseG1GC Allocating 100
 		if is_jdk_before "$java" 24; then
 			says "$(cat summary)" "write barriers may show on the wrong line"
-		else
+		elif is_jdk_before "$java" 26; then
 			run -1 grep barriers summary
 			shares_agree_with_clock
+		else
+			shares_agree_with_clock || says "$(cat summary)" "C2 gave one line to much of the code"
 		fi
 	done
 }
