@@ -13,6 +13,7 @@
 #define FENCE "\xf0\x83\x44\x24\xc0\x00" /* lock addl $0, -64(%rsp) */
 #define FENCE_SIZE 6
 #define LONGEST_CARD_TEST 5
+#define LONGEST_C1_SLOW_PATH 32
 
 enum condition { EQUAL = 0x84, NOT_EQUAL = 0x85 };
 enum frame_shape { NOTHING_PUSHED, FRAME_POINTER_PUSHED, FRAME_POINTER_SET };
@@ -91,6 +92,27 @@ static uintptr_t continuation_after_fence(uintptr_t pc)
 	return branch_target((uintptr_t)test + size, EQUAL);
 }
 
+/*
+ * C1's slow path ends by calling a routine and jumping back to just after the branch that led
+ * there. If pc is in one, this gives the address of that branch, and otherwise 0.
+ */
+static uintptr_t branch_to_slow_path(uintptr_t pc)
+{
+	for (uintptr_t jump = pc; jump <= pc + LONGEST_C1_SLOW_PATH; jump++) {
+		uintptr_t next = jump_target(jump);
+		const uint8_t *call =
+			next ? code_at(jump - DIRECT_CALL_SIZE, DIRECT_CALL_SIZE) : NULL;
+
+		if (!call || call[0] != 0xe8 ||
+		    !code_map_is_barrier(target_of(call, DIRECT_CALL_SIZE)))
+			continue;
+
+		uintptr_t start = branch_target(next - BRANCH_SIZE, NOT_EQUAL);
+		return start && start <= pc ? next - BRANCH_SIZE : 0;
+	}
+	return 0;
+}
+
 // NOLINTEND(performance-no-int-to-ptr)
 
 uintptr_t processor_pc(const ucontext_t *context)
@@ -119,16 +141,22 @@ bool processor_pop_frame(const ucontext_t *context, int shape, ucontext_t *calle
 	return true;
 }
 
-/* C1's slow path calls a routine, and jumps back to just after the branch that led there. */
+static enum barrier found_store(const ucontext_t *context, uintptr_t branch, ucontext_t *store)
+{
+	*store = (ucontext_t){ .uc_mcontext = context->uc_mcontext };
+	store->uc_mcontext.gregs[REG_RIP] = (greg_t)branch;
+	return BARRIER_STORE_FOUND;
+}
+
 static enum barrier leave_barrier_routine(const ucontext_t *context, ucontext_t *store)
 {
 	for (int shape = 0; shape < PROCESSOR_FRAME_SHAPES; shape++) {
-		uintptr_t next = processor_pop_frame(context, shape, store)
-					 ? jump_target(processor_pc(store) + 1)
-					 : 0;
+		uintptr_t branch = processor_pop_frame(context, shape, store)
+					   ? branch_to_slow_path(processor_pc(store))
+					   : 0;
 
-		if (next && branch_target(next - BRANCH_SIZE, NOT_EQUAL)) {
-			store->uc_mcontext.gregs[REG_RIP] = (greg_t)(next - BRANCH_SIZE);
+		if (branch) {
+			store->uc_mcontext.gregs[REG_RIP] = (greg_t)branch;
 			return BARRIER_STORE_FOUND;
 		}
 	}
@@ -139,18 +167,21 @@ enum barrier processor_find_barrier(const ucontext_t *context, ucontext_t *store
 {
 	uintptr_t pc = processor_pc(context);
 
+	if (!code_map_has(pc) || code_map_is_interpreter(pc))
+		return BARRIER_NONE;
 	if (code_map_is_barrier(pc))
 		return leave_barrier_routine(context, store);
 
-	uintptr_t next = code_map_is_interpreter(pc) ? 0 : continuation_after_fence(pc);
+	uintptr_t branch = branch_to_slow_path(pc), next = continuation_after_fence(pc);
+	if (branch)
+		return found_store(context, branch, store);
 	if (!next)
 		return BARRIER_NONE;
-	/* On JDK 25 the branch to the slow path comes just before, and has the store's position. */
-	if (branch_target(next - BRANCH_SIZE, NOT_EQUAL) != pc - FENCE_SIZE)
-		return BARRIER_STORE_UNKNOWN;
-	*store = (ucontext_t){ .uc_mcontext = context->uc_mcontext };
-	store->uc_mcontext.gregs[REG_RIP] = (greg_t)(next - BRANCH_SIZE);
-	return BARRIER_STORE_FOUND;
+	/* On JDK 25 the branch to C2's slow path comes just before, and has the store's position.
+	 */
+	if (branch_target(next - BRANCH_SIZE, NOT_EQUAL) == pc - FENCE_SIZE)
+		return found_store(context, next - BRANCH_SIZE, store);
+	return BARRIER_STORE_UNKNOWN;
 }
 
 intptr_t processor_bytecodes_since_saved(const ucontext_t *context)
