@@ -31,7 +31,7 @@
 #define THREAD_NAME "pausewatch"
 
 struct options {
-	const char *recorder, *rate, *retry, *file;
+	const char *recorder, *rate, *retry, *recompile, *file;
 };
 
 static struct {
@@ -59,6 +59,8 @@ static bool parse_options(char *text, struct options *options)
 			options->rate = value;
 		else if (!strcmp(name, "retry"))
 			options->retry = value;
+		else if (!strcmp(name, "recompile"))
+			options->recompile = value;
 		else if (!strcmp(name, "file"))
 			options->file = value;
 		else
@@ -149,7 +151,22 @@ static void join_thread(void)
 	agent.has_thread = false;
 }
 
-static void prepare_jvm(JNIEnv *jni)
+/* A JVM that will archive its classes crashes at exit if some of them were retransformed. */
+static void adopt_old_code(JNIEnv *jni, const struct options *options)
+{
+	if (options->recompile && !strcmp(options->recompile, "off")) {
+		(*agent.jvmti)->GenerateEvents(agent.jvmti, JVMTI_EVENT_COMPILED_METHOD_LOAD);
+		profile_send_note(
+			"This JVM archives its classes, so code from before the agent was "
+			"loaded was not compiled again. Its samples may be on the wrong "
+			"lines.");
+	} else if (!classes_recompile(agent.jvmti, jni)) {
+		profile_send_note("Code that was compiled before we attached could not be compiled "
+				  "again, so its samples may be on the wrong lines.");
+	}
+}
+
+static void prepare_jvm(JNIEnv *jni, const struct options *options)
 {
 	jvmtiEnv *jvmti = agent.jvmti;
 	bool has_old_code = !agent.events_on;
@@ -159,9 +176,8 @@ static void prepare_jvm(JNIEnv *jni)
 	if (has_old_code)
 		pauses_on_end(jvmti);
 	(*jvmti)->GenerateEvents(jvmti, JVMTI_EVENT_DYNAMIC_CODE_GENERATED);
-	if (has_old_code && !classes_recompile(jvmti, jni))
-		profile_send_note("Code that was compiled before we attached could not be compiled "
-				  "again, so its samples may be on the wrong lines.");
+	if (has_old_code)
+		adopt_old_code(jni, options);
 	classes_prepare_loaded(jvmti);
 	threads_adopt(jvmti, jni);
 }
@@ -179,7 +195,7 @@ static enum jvm_agent_status start_locked(JNIEnv *jni, const struct options *opt
 	if (!options->recorder || !options->rate || !session_open(options->recorder, &hello))
 		return JVM_AGENT_NO_RECORDER;
 	unsigned hz = (unsigned)strtoul(options->rate, NULL, 10);
-	prepare_jvm(jni);
+	prepare_jvm(jni, options);
 	set_round(hz);
 	agent.has_thread = sampler_start(hz, walker_on_sample) &&
 			   !pthread_create(&agent.thread, NULL, serve, NULL);

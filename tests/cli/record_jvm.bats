@@ -120,25 +120,30 @@ open_logs_of_ours() {
 	says "$(<summary)" "closed our GC log"
 }
 
-@test "a JVM that archives its classes runs under --lines" {
+@test "a JVM that archives its classes runs under --lines, and is sampled" {
 	for java in "${JAVAS[@]}"; do
 		run -0 pausewatch record --lines -- "$java" -XX:ArchiveClassesAtExit=version.jsa -version
-		pausewatch record --lines -- "$java" -XX:ArchiveClassesAtExit=collect.jsa -Xlog:gc:file=mine.log \
-			"${COLLECT[@]}" 1000 >out 2>summary
-		expect_report --argjson own "$(grep -c Pause mine.log)" '.processes[0].collections.count == $own'
-		[ "$(wc -l <out)" -eq 1 ]
+		start_waiting pausewatch record --rate 5000 -- "$java" -XX:ArchiveClassesAtExit=collect.jsa \
+			-Xlog:gc:file=mine.log "${COLLECT[@]}" 1000 --wait 2>summary
+		eventually sh -c "grep -qx pausewatch /proc/$(<out)/task/*/comm"
+		go && go
+		wait "$target"
+		expect_report --argjson own "$(grep -c Pause mine.log)" '.processes[0].collections.count == $own and
+			(.profile.cpu.lines | any(.file == "Collect.java"))'
+		[ "$(wc -l <out)" -eq 2 ]
 		run -1 grep WARNING summary
 		"$java" -Xshare:on -XX:SharedArchiveFile=collect.jsa "${COLLECT[@]}" 1
 		rm -f ./*.jsa
 	done
 }
 
-@test "a JRuby that has no archive of classes yet runs under --lines" {
+@test "a JRuby that has no archive of classes yet runs under --lines, and is sampled" {
 	for jruby in "${JRUBIES[@]}"; do
 		JRUBY_JSA=$(mktemp -up "$PWD") run -0 --separate-stderr pausewatch record --lines -- \
 			"$jruby" --dev --disable-gems -e 'p 42'
 		[ "$output" = 42 ]
 		expect_report '.processes[0].title | startswith("jruby") and endswith("p 42")'
+		expect report.json '.profile.cpu.samples > 0'
 	done
 }
 
