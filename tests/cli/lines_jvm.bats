@@ -67,7 +67,7 @@ shares_agree_with_clock() {
 		[., $clock] | transpose | length == 3 and all((.[0] - .[1] | fabs) <= 4)'
 }
 
-# Prints how many samples are of this type: 1 is GC, 2 is JIT compilation.
+# Prints how many samples are of this type: 2 is JIT compilation.
 samples_of_type() {
 	query "select ifnull(sum(count), 0) from samples where type = $1"
 }
@@ -116,10 +116,11 @@ is_jdk_before() {
 	done
 }
 
-@test "the threads of a concurrent collector count as GC, under each JDK's names" {
+@test "the threads of a concurrent collector and of the compilers are known by each JDK's names" {
 	for java in "${JAVAS[@]}"; do
-		pausewatch record --rate 5000 -- "$java" -Xmx16m -XX:+UseShenandoahGC Allocating 0.5
-		[ "$(samples_of_type 1)" -gt 0 ]
+		pausewatch record --rate 5000 -- "$java" -Xmx16m -XX:+UseShenandoahGC Allocating 1
+		pausewatch annotate --format json >lines.json
+		expect lines.json '.rows | .gc > .native and .jit > .native'
 	done
 }
 
