@@ -27,7 +27,8 @@ program runs on without the hooks.
 
 With *-p* it attaches to running processes instead. It prints a line that starts
 with *Ready!* once no collection can be missed, and records until Ctrl-C,
-*--duration* or their end.
+*--duration* or their end. If one of them calls exec, as puma does on a restart, its
+recording ends there, with a message; attach again to record the new program.
 
 # OPTIONS
 
@@ -41,7 +42,8 @@ with *Ready!* once no collection can be missed, and records until Ctrl-C,
 
 *--max-size* _SIZE_
 	Stop recording, with a message, before the file passes this size. The default
-	is 1G, which holds about 25 million pauses.
+	is 1G, which holds about 25 million pauses. With *--metrics*, the metrics go on
+	after that.
 
 *--lines*
 	Also sample CPU time, and on CRuby keep the stack that triggered each pause; see
@@ -65,7 +67,9 @@ with *Ready!* once no collection can be missed, and records until Ctrl-C,
 
 *--metrics* _FILE_
 	Replace _FILE_ every 2 seconds with a histogram of pauses and counters of
-	collections, for the textfile collector of Prometheus's node_exporter.
+	collections, for the textfile collector of Prometheus's node_exporter, which
+	reads only names that end in *.prom*. If _FILE_ cannot be written, pausewatch
+	says so once and keeps trying, and the program runs as usual.
 
 *--no-recording*
 	Write no recording, so that memory and disk use stay the same for weeks. The
@@ -103,22 +107,45 @@ unset *RUBYOPT* for a child that gets a file system of its own.
 
 Before Ruby 3.3, any GC hook sends every allocation down a slower path.
 
-Once a program uses Ractors, Ruby 3 runs collections without calling the hooks.
-They are counted and reported as missed. Ruby 3.1.0 to 3.1.3 and 3.2.0 to 3.2.2
-can crash with hooks and Ractors, so there the hooks come out at the first
-*Ractor.new*.
-
 A Ruby newer than 4.0 is recorded like any other, and the summary says whether
 the hooks agreed with *GC.stat*.
 
+## Ractors
+
+In a program that uses Ractors, part of GC's cost cannot be seen. The summary says
+which part, and leaves out the figures that would be wrong.
+
+- Up to Ruby 4.0, the hooks run only after every Ractor has stopped. A pause
+  therefore leaves out the wait for the slowest one, and the stopped time is unknown.
+- Ruby 3 also runs most collections without calling the hooks. They are counted
+  and reported as missed.
+- Ruby 3.1.0 to 3.1.3 and 3.2.0 to 3.2.2 can crash with hooks and Ractors, so there
+  the hooks come out at the first *Ractor.new*.
+- On Ruby 4.1 each Ractor has its own heap, and only one Ractor's collections are
+  seen. The counts and times are lower bounds, and GC's share is unknown.
+
 # SAMPLING
 
-Each thread is interrupted by *SIGURG* after so much of its own CPU time, so a
-blocked thread is never signalled, and *SIGPROF* stays the program's. If the program
-takes over *SIGURG*, sampling stops, and its handler may get a few of ours first.
-Perf events give the signal, with one descriptor a thread, and leave time in the
-kernel out. Where they are refused, or under seccomp, timers do, at most once a
-kernel tick.
+Each thread is interrupted by a signal after so much of its own CPU time, so a
+blocked thread is never signalled. Perf events give the signal, with one descriptor
+a thread, and leave time in the kernel out. Where they are refused, or under
+seccomp, timers do, at most once a kernel tick.
+
+## The signal
+
+The signal is *SIGURG*, or *SIGWINCH* if the program handles *SIGURG* itself. No
+handler of the program's is replaced, and *SIGPROF* is never used. If the program
+takes the signal over later, its handler may get one stray signal for each thread.
+Sampling then moves to the other signal, and a note says that some time is missing.
+If the program handles both, CPU time is not sampled.
+
+A process that has loaded a library written in Go is not sampled either, because
+Go's stacks are too small for a signal handler. pausewatch recognises it by its
+*SIGURG* handler, which runs on a signal stack. If the library is loaded later,
+sampling stops then. In each case a note gives the reason, and collections are
+still recorded.
+
+## Lines in CRuby
 
 In CRuby's interpreter the line is exact. Under YJIT and ZJIT it is known only at a
 call or the end of a loop, so time in straight code goes to the next of those, or to
@@ -135,8 +162,9 @@ if no other thread runs meanwhile, and is native code otherwise. Stacks are cut 
 
 # JVM AND JRUBY
 
-A JVM gets one more GC log, _/tmp/pausewatch-\*.log_; its own logging stays as it
-is. The option is an argument where the command is *java*, *jruby* or a tool of the
+A JVM gets one more log of collections and safepoints, _/tmp/pausewatch-\*.log_; its
+own logging stays as it is. Only HotSpot is recorded: an OpenJ9 or a JDK 8 runs
+unchanged, with a note. The option is an argument where the command is *java*, *jruby* or a tool of the
 JDK such as *javac*, also behind *env*, *nice*, *taskset*, *timeout* and the like.
 A script whose first line names JRuby gets it in *JRUBY_OPTS*. With *-p*, the log is
 turned on over the JVM's attach socket, which takes its user or root, and no ptrace.
@@ -212,18 +240,19 @@ When recording ends, the hooks come out at the next collection. The agent's code
 stays mapped and serves later attaches. One recorder at a time can have a process.
 Before Ruby 3.3, adding a hook also makes YJIT compile again.
 
-*By probes*, nothing is loaded and nothing is stopped. It takes root, or *CAP_BPF*
-with *CAP_PERFMON*, and a Ruby that was built with *--enable-dtrace*, as Debian's
-is. Probes carry no kind, cause, CPU time or heap size, do not fire for incremental
+*By probes*, nothing is loaded and nothing is stopped. It takes root or
+*CAP_SYS_ADMIN*, and a Ruby that was built with *--enable-dtrace*, as Debian's is.
+*CAP_BPF* with *CAP_PERFMON* is not enough on current kernels. Probes carry no kind, cause, CPU time or heap size, do not fire for incremental
 marking, and do not follow a fork. Before Ruby 3.3, the first sweep step runs
 between the mark probes and so counts in both totals; the summary says how much.
 
 # EXIT STATUS
 
 That of the command; if a signal ended it, the same signal ends pausewatch. 127
-if the command was not found and 126 if it could not be run. 1 if the recording
-could not be written and the command had no failure of its own. With *-p*: 0, or 1
-if an attach or the recording failed.
+if the command was not found and 126 if it could not be run. 1 if the command had
+no failure of its own, but the recording could not be written, or the last attempt
+to write the *--metrics* file failed. With *-p*: 0, or 1 if an attach, the recording
+or that last attempt failed.
 
 # EXAMPLE
 

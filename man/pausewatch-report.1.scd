@@ -24,8 +24,12 @@ Summarises recordings, and the GC logs of the JVM, GHC, Go and V8;
 
 *--since* _WHEN_, *--until* _WHEN_
 	Only that stretch of time. _WHEN_ is an offset from the start (*90s*), a time
-	of day (*14:02:11.5*) or a date and time (*2026-03-01T14:02:11*). Times are
-	local unless they end in *Z* or an offset. A pause that overlaps the stretch
+	of day (*14:02:11.5*), a date and time (*2026-03-01T14:02:11*) or a Unix time
+	(*1772373731*, with or without *@* before it). A Unix time is in seconds, or
+	with 13, 16 or 19 digits in milliseconds, microseconds or nanoseconds. Other
+	times are local unless they end in *Z* or an offset.
+
+	A pause that overlaps the stretch
 	is shown whole, but only its part inside counts towards GC's share. A
 	collection is counted if it began inside, and its cause then gets all of its
 	pauses, even those after the stretch.
