@@ -43,9 +43,13 @@ void profile_send_bare_sample(enum sample_type type, int64_t weight_ns)
 	send_record(WIRE_SAMPLE, &head, sizeof(head));
 }
 
-void profile_send_note(const char *text)
+void profile_send_note(enum note_severity severity, const char *code, const char *text)
 {
-	char record[LONGEST_NAME + 8] = "";
+	struct {
+		struct wire_note head;
+		char text[2 * LONGEST_NAME + 16];
+	} record = { .head = { severity } };
+	const char *end = append(append(record.text, code, LONGEST_NAME), text, LONGEST_NAME);
 
-	send_record(WIRE_NOTE, record, (size_t)(append(record, text, LONGEST_NAME) - record));
+	send_record(WIRE_NOTE, &record, (size_t)(end - (char *)&record));
 }

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "model/note.h"
 #include "model/profile.h"
 #include "wire/records.h"
 
@@ -17,4 +18,5 @@ bool profile_send_frame(uint32_t key, enum frame_type type, const char *name, co
 void profile_send_sample(const struct profile_sample *sample, size_t depth);
 /* One sample of the calling thread, now, without a stack. */
 void profile_send_bare_sample(enum sample_type type, int64_t weight_ns);
-void profile_send_note(const char *text);
+/* `code` and `text` are as in struct note. */
+void profile_send_note(enum note_severity severity, const char *code, const char *text);

@@ -84,7 +84,8 @@ static void add_thread(pid_t thread)
 	/* A thread that is ending is refused too, which tells nothing. */
 	if (!sampler.noted[type] && is_running(getpid(), thread)) {
 		sampler.noted[type] = true;
-		profile_send_note(notes[type]);
+		profile_send_note(type == CLOCK_TYPE_NONE ? NOTE_WARNING : NOTE_INFO,
+				  "sample_clock", notes[type]);
 	}
 }
 
@@ -134,7 +135,7 @@ static bool claim_signal(const char *consequence)
 	if (sampler.signal)
 		return true;
 	snprintf(note, sizeof(note), "%s: %s.", consequence, refusal);
-	profile_send_note(note);
+	profile_send_note(NOTE_WARNING, "not_sampled", note);
 	return false;
 }
 
@@ -153,7 +154,8 @@ void sampler_refresh(void)
 		return;
 	}
 	if (taken)
-		profile_send_note("The program took over the signal that samples come by. CPU time "
+		profile_send_note(NOTE_WARNING, "signal_moved",
+				  "The program took over the signal that samples come by. CPU time "
 				  "is missing from then until sampling had moved to a free one.");
 	for (size_t i = 0; i < MOST_ANNOUNCED; i++)
 		if (sampler.announced[i])
@@ -178,7 +180,8 @@ bool sampler_start(unsigned hz, sampler_handler *handler)
 	sampler.handler = handler;
 	scan_threads();
 	if (!sampler.count)
-		profile_send_note("No thread could be sampled; that needs /proc.");
+		profile_send_note(NOTE_WARNING, "not_sampled",
+				  "No thread could be sampled; that needs /proc.");
 	return sampler.count != 0;
 }
 

@@ -157,11 +157,13 @@ static void adopt_old_code(JNIEnv *jni, const struct options *options)
 	if (options->recompile && !strcmp(options->recompile, "off")) {
 		(*agent.jvmti)->GenerateEvents(agent.jvmti, JVMTI_EVENT_COMPILED_METHOD_LOAD);
 		profile_send_note(
+			NOTE_WARNING, "stale_code",
 			"This JVM archives its classes, so code from before the agent was "
 			"loaded was not compiled again. Its samples may be on the wrong "
 			"lines.");
 	} else if (!classes_recompile(agent.jvmti, jni)) {
-		profile_send_note("Code that was compiled before we attached could not be compiled "
+		profile_send_note(NOTE_WARNING, "stale_code",
+				  "Code that was compiled before we attached could not be compiled "
 				  "again, so its samples may be on the wrong lines.");
 	}
 }

@@ -142,6 +142,7 @@ static bool insert_table(struct table *place, const struct table *table)
 	if (known.count == MOST_TABLES || known.bytes + bytes_of(table) > MOST_BYTES) {
 		if (!known.overflowed)
 			profile_send_note(
+				NOTE_WARNING, "uncorrected_lines",
 				"In some optimised methods, time may show on another line of "
 				"the method: there were too many to correct.");
 		known.overflowed = true;

@@ -120,6 +120,7 @@ static void add_stack(struct translation *to)
 	}
 	if (ruby && !noted_compiled_ruby)
 		profile_send_note(
+			NOTE_INFO, "neighbouring_line",
 			"In optimised Ruby, a little time may show on a neighbouring line.");
 	noted_compiled_ruby |= ruby;
 	if (ruby || interpreted)
@@ -132,14 +133,14 @@ static void add_stack(struct translation *to)
 }
 
 /* It counts in short windows, so that it also sees a brief phase of the program. */
-static void count_doubt(struct doubt *doubt, bool doubtful, const char *note)
+static void count_doubt(struct doubt *doubt, bool doubtful, const char *code, const char *note)
 {
 	if (doubt->noted)
 		return;
 	doubt->doubtful += doubtful;
 	doubt->noted = 100 * doubt->doubtful > MOST_DOUBTFUL_PERCENT * DOUBT_WINDOW;
 	if (doubt->noted)
-		profile_send_note(note);
+		profile_send_note(NOTE_WARNING, code, note);
 	else if (++doubt->walks == DOUBT_WINDOW)
 		*doubt = (struct doubt){ 0 };
 }
@@ -148,10 +149,10 @@ static void send_walk(struct walk *walk, void *translation)
 {
 	struct translation *to = translation;
 
-	count_doubt(&catch_alls, catch_all_correct(walk),
+	count_doubt(&catch_alls, catch_all_correct(walk), "catch_all_line",
 		    "In a hot method, C2 gave one line to much of the code, so that line may show "
 		    "other lines' time. -XX:TieredStopAtLevel=1 avoids this.");
-	count_doubt(&barriers, walk->in_barrier,
+	count_doubt(&barriers, walk->in_barrier, "barrier_line",
 		    "Time in G1's write barriers may show on the wrong line of its method. "
 		    "-XX:+UseParallelGC avoids this.");
 	to->walk = walk;

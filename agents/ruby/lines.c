@@ -158,6 +158,7 @@ static void look_for_jit(void)
 	lines.jit_is_on = runs_a_jit();
 	if (lines.jit_is_on)
 		profile_send_note(
+			NOTE_INFO, "jit_lines",
 			"Under a JIT a line is known only at a call or a loop's end, so "
 			"CPU time in straight code goes to the next of those, or to the "
 			"method's `end`. The JIT's own time goes to the line that it "
@@ -218,7 +219,8 @@ void lines_stop(void)
 void lines_give_up(void)
 {
 	if (lines.on)
-		profile_send_note("Sampling stopped partway: Ruby raised an error in the agent.");
+		profile_send_note(NOTE_WARNING, "sampling_stopped",
+				  "Sampling stopped partway: Ruby raised an error in the agent.");
 	lines_stop();
 }
 

@@ -11,21 +11,27 @@ struct note_group {
 	size_t count;
 };
 
-/* NULL if there is no room. Notes about the whole recording come last, and have room of their own.
- */
+/* A note of format 1 has no code, so its words without their numbers stand for one. */
+static char *group_name(const struct note *note)
+{
+	char *name = must_strdup(note->code ?: note->text), *end = name;
+
+	for (const char *c = name; *c; c++)
+		if (!strchr("0123456789,.", *c))
+			*end++ = *c;
+	*end = '\0';
+	return name;
+}
+
+/* NULL if there is no room. Warnings and notes about the whole recording have room of their own. */
 static struct note_group *group_of(struct notes *notes, const struct note *note)
 {
-	CLEANUP_FREE char *key = must_strdup(note->text);
-	size_t size = 0, room = note->process ? MOST_GROUPS : 2 * MOST_GROUPS;
+	CLEANUP_FREE char *name = group_name(note);
+	bool matters = !note->process || note->severity == NOTE_WARNING;
+	struct note_group *group = dictionary_find(&notes->groups, name, strlen(name) + 1);
 
-	for (const char *c = note->text; *c; c++)
-		if (!strchr("0123456789,.", *c))
-			key[size++] = *c;
-	key[size++] = '\0';
-
-	struct note_group *group = dictionary_find(&notes->groups, key, size);
-	if (!group && notes->groups.values.count < room)
-		group = dictionary_add(&notes->groups, key, size, sizeof(*group));
+	if (!group && notes->groups.values.count < (matters ? 2 * MOST_GROUPS : MOST_GROUPS))
+		group = dictionary_add(&notes->groups, name, strlen(name) + 1, sizeof(*group));
 	return group;
 }
 
@@ -46,6 +52,8 @@ static struct merged_note *add_text(struct notes *notes, const struct note *note
 	group->last = dictionary_add(&notes->by_text, note->text, strlen(note->text) + 1,
 				     sizeof(*group->last));
 	group->last->text = must_strdup(note->text);
+	group->last->code = must_strdup(note->code);
+	group->last->severity = note->severity;
 	group->last->process = note->process;
 	return group->last;
 }
@@ -57,6 +65,8 @@ void notes_add(struct notes *notes, const struct note *note)
 			?: add_text(notes, note);
 	const int64_t giver[] = { (intptr_t)merged, note->process };
 
+	if (merged)
+		measure_add(&merged->count, note->count);
 	if (merged && note->process && !dictionary_find(&notes->givers, giver, sizeof(giver))) {
 		dictionary_add(&notes->givers, giver, sizeof(giver), 1);
 		merged->process_count++;
@@ -65,8 +75,10 @@ void notes_add(struct notes *notes, const struct note *note)
 
 void notes_deinit(struct notes *notes)
 {
-	ARRAY_FOR_EACH(note, notes->by_text.values)
+	ARRAY_FOR_EACH(note, notes->by_text.values) {
 		free(((struct merged_note *)*note)->text);
+		free(((struct merged_note *)*note)->code);
+	}
 	dictionary_deinit(&notes->by_text);
 	dictionary_deinit(&notes->groups);
 	dictionary_deinit(&notes->givers);

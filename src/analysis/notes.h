@@ -1,7 +1,6 @@
 /*
- * The notes of a report, each text once. Notes that differ only in their numbers form a group, of
- * which only the first few are kept. So thousands of one kind cannot crowd out a warning of
- * another.
+ * The notes of a report, each text once. Notes with the same code form a group, of which only the
+ * first few are kept. So thousands of one kind cannot crowd out a warning of another.
  */
 #pragma once
 
@@ -9,7 +8,9 @@
 #include "model/model.h"
 
 struct merged_note {
-	char *text;
+	char *text, *code;
+	enum note_severity severity;
+	int64_t count;
 	int64_t process; /* The first that gave it; 0 if it is about the whole recording. */
 	int64_t process_count;
 	int64_t similar_left_out; /* Counted on the last note that was kept of its group. */

@@ -169,10 +169,10 @@ static void take_sample(struct profile *profile, const struct sample *sample)
 	int64_t weights[WEIGHT_COUNT] = { 0 };
 
 	if (sample->type == SAMPLE_PAUSE) {
-		weights[WEIGHT_GC_NS] = sample->weight_ns;
+		weights[WEIGHT_GC_NS] = sample->weight;
 	} else {
 		weights[WEIGHT_SAMPLES] = sample->count;
-		weights[WEIGHT_CPU_NS] = sample->weight_ns;
+		weights[WEIGHT_CPU_NS] = sample->weight;
 	}
 	if (row != ROW_LINES) {
 		CLEANUP_FREE char *name = must_format("[%s]", profile_row_name(row));

@@ -16,6 +16,7 @@ struct selector {
 	struct sink output;
 	ARRAY(struct stretch) by_id;
 	int64_t latest_ns;
+	struct time_range wanted; /* It covers the stretches of all selected processes. */
 	bool met_pid, met_time, lacks_clock, lacks_times;
 };
 
@@ -99,25 +100,44 @@ static void select_process(struct selector *selector, const struct process *proc
 		return;
 
 	struct process part = narrows_time(selection) ? clipped(*process, &stretch) : *process;
+	if (!selector->met_time || stretch.since_ns < selector->wanted.start_ns)
+		selector->wanted.start_ns = stretch.since_ns;
+	selector->wanted.end_ns = measure_max(selector->wanted.end_ns, stretch.until_ns);
 	selector->met_time = true;
 	sink_send(selector->output, EVENT_PROCESS, &part);
 	if (measured(process->account.collections) && !measured(part.account.collections) &&
 	    (process->missed_collections > 0 || process->dropped_events > 0))
-		sink_note(selector->output, process->id,
+		sink_note(selector->output, process->id, "whole_run_counts",
 			  "The counts of missed collections and dropped events are for the whole "
 			  "run.");
 }
 
-static bool overlaps(const struct stretch *stretch, int64_t start_ns, int64_t end_ns)
+static bool overlaps(const struct stretch *stretch, struct time_range time)
 {
-	return start_ns < stretch->until_ns &&
-	       (start_ns >= stretch->since_ns || end_ns > stretch->since_ns);
+	return time.start_ns < stretch->until_ns &&
+	       (time.start_ns >= stretch->since_ns || time.end_ns > stretch->since_ns);
+}
+
+static void select_by_time(struct selector *selector, const struct stretch *stretch,
+			   struct event event)
+{
+	struct collection reaching_in;
+	struct time_range time;
+
+	if ((event_time_range(event, &time) && !overlaps(stretch, time)) ||
+	    (event.type == EVENT_TOTALS && stretch->cuts))
+		return;
+	if (event.type == EVENT_COLLECTION && event.collection->start_ns < stretch->since_ns) {
+		reaching_in = *event.collection;
+		reaching_in.extent = EXTENT_UNDER_WAY;
+		event.collection = &reaching_in;
+	}
+	selector->output.accept(selector->output.self, event);
 }
 
 static void select_event(void *self, struct event event)
 {
 	struct selector *selector = self;
-	struct collection reaching_in;
 
 	if (event.type == EVENT_PROCESS) {
 		select_process(selector, event.process);
@@ -128,33 +148,24 @@ static void select_event(void *self, struct event event)
 		event_process(event) ? &selector->by_id.items[event_process(event)] : NULL;
 	if (stretch && !stretch->selected)
 		return;
-	if (stretch && narrows_time(selector->selection)) {
-		if (event.type == EVENT_PAUSE &&
-		    !overlaps(stretch, event.pause->start_ns,
-			      event.pause->start_ns + event.pause->paused.wall_ns))
-			return;
-		if (event.type == EVENT_SPAN &&
-		    !overlaps(stretch, event.span->start_ns,
-			      event.span->start_ns + event.span->wall_ns))
-			return;
-		if (event.type == EVENT_SAMPLE &&
-		    !overlaps(stretch, event.sample->start_ns,
-			      event.sample->start_ns + (event.sample->type == SAMPLE_PAUSE
-								? event.sample->weight_ns
-								: 0)))
-			return;
-		if (event.type == EVENT_TOTALS && stretch->cuts)
-			return;
-		if (event.type == EVENT_COLLECTION) {
-			reaching_in = *event.collection;
-			if (!overlaps(stretch, reaching_in.start_ns, reaching_in.end_ns))
-				return;
-			if (reaching_in.start_ns < stretch->since_ns)
-				reaching_in.extent = EXTENT_UNDER_WAY;
-			event.collection = &reaching_in;
-		}
-	}
-	selector->output.accept(selector->output.self, event);
+	if (stretch && narrows_time(selector->selection))
+		select_by_time(selector, stretch, event);
+	else
+		selector->output.accept(selector->output.self, event);
+}
+
+static bool wants_time(void *self, struct time_range time)
+{
+	const struct selector *selector = self;
+
+	return selector->met_time && time.start_ns <= selector->wanted.end_ns &&
+	       time.end_ns >= selector->wanted.start_ns;
+}
+
+struct time_filter selector_time_filter(struct selector *selector)
+{
+	return (struct time_filter){ narrows_time(selector->selection) ? wants_time : NULL,
+				     selector };
 }
 
 struct sink selector_sink(struct selector *selector)

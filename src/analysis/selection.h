@@ -22,6 +22,8 @@ void selector_destroy(struct selector *selector);
 DEFINE_CLEANUP(struct selector *, selector_destroy)
 
 struct sink selector_sink(struct selector *selector);
+/* Lets a reader pass over times that the selector would drop. */
+struct time_filter selector_time_filter(struct selector *selector);
 
 /* Fails, saying what there is instead, if the selection could not be applied or met nothing. */
 [[nodiscard]] struct error *selector_finish(const struct selector *selector);

@@ -135,22 +135,37 @@ static void take_event(void *self, struct event event)
 {
 	struct summary *summary = self;
 
-	if (event.type == EVENT_PROCESS)
+	switch (event.type) {
+	case EVENT_PROCESS:
 		take_process(summary, event.process);
-	else if (event.type == EVENT_PAUSE)
+		break;
+	case EVENT_PAUSE:
 		take_pause(summary, summary->by_id.items[event.pause->process], event.pause);
-	else if (event.type == EVENT_COLLECTION)
+		break;
+	case EVENT_COLLECTION:
 		figures_add_collection(&summary->by_id.items[event.collection->process]->figures,
 				       event.collection);
-	else if (event.type == EVENT_SPAN)
+		break;
+	case EVENT_SPAN:
 		take_span(summary->by_id.items[event.span->process], event.span);
-	else if (event.type == EVENT_TOTALS)
+		break;
+	case EVENT_TOTALS:
 		summary->by_id.items[event.totals->process]->totals[event.totals->kind] =
 			*event.totals;
-	else if (event.type == EVENT_NOTE)
+		break;
+	case EVENT_NOTE:
 		notes_add(&summary->notes, event.note);
-	else
+		break;
+	case EVENT_FRAME:
+	case EVENT_STACK:
+	case EVENT_SAMPLE:
+	case EVENT_SOURCE_TEXT:
 		sink_send(profile_sink(summary->profile), event.type, event.any);
+		break;
+	case EVENT_COLLECTION_SO_FAR:
+	case EVENT_COUNTER:
+		break;
+	}
 }
 
 struct sink summary_sink(struct summary *summary)
@@ -311,8 +326,7 @@ void summary_finish(struct summary *summary)
 		finish_entry(*entry);
 		find_all_percentiles(summary, entry, 1, &(*entry)->figures);
 		figures_merge(&summary->total, &(*entry)->figures, entry == summary->entries.items);
-		/* After the merge, so that the total still has the others' counts as a lower bound.
-		 */
+		/* After the merge, so that the total has the others' counts as a lower bound. */
 		figures_withhold_hidden(&(*entry)->figures);
 	}
 	figures_withhold_hidden(&summary->total);

@@ -41,6 +41,15 @@
 					 sizeof(__typeof__(*(array).items))), \
 	 &(array).items[(array).count++])
 
+/* The address of the item at that index. The array grows to hold it, by zeroed items. */
+#define ARRAY_AT(array, index) \
+	({ \
+		size_t index_ = (index); \
+		while ((array).count <= index_) \
+			(void)ARRAY_PUSH(array); \
+		&(array).items[index_]; \
+	})
+
 #define ARRAY_FOR_EACH(item, array) \
 	for (__typeof__(&*(array).items) item = (array).items; \
 	     (item) && (item) < (array).items + (array).count; (item)++)

@@ -68,7 +68,7 @@ static const struct argp parser = {
 static struct error *add_events(struct input *input, const char *side, struct results *results)
 {
 	CLEANUP(summary_destroyp) struct summary *summary = summary_create(standard_windows);
-	struct error *err = input_read_events(input, summary_sink(summary));
+	struct error *err = input_read_events(input, ALL_TIMES, summary_sink(summary));
 
 	if (err)
 		return err;

@@ -15,6 +15,7 @@ struct event_file {
 struct event_files {
 	ARRAY(struct event_file) files;
 	struct sink output;
+	struct time_filter filter;
 	int64_t offset, highest; /* Each file counts its processes from 1. */
 	ARRAY(struct process) finals; /* By id, if a first pass has found them. */
 };
@@ -86,9 +87,9 @@ static struct error *read_all(struct event_files *all, struct sink output)
 		if (file->log.format)
 			err = read_log(all, file);
 		else
-			err = error_wrap(
-				input_read_events(file->input, (struct sink){ renumber, all }),
-				"cannot read %s", file->path);
+			err = error_wrap(input_read_events(file->input, all->filter,
+							   (struct sink){ renumber, all }),
+					 "cannot read %s", file->path);
 		all->offset = all->highest;
 	}
 	return err;
@@ -144,6 +145,7 @@ struct error *event_files_read(const struct strings *paths, const struct selecti
 	if (any_log && (err = read_all(&all, (struct sink){ keep_final, &all })))
 		return err;
 	CLEANUP(selector_destroyp) struct selector *selector = selector_create(selection, sink);
+	all.filter = selector_time_filter(selector);
 	err = read_all(&all,
 		       (struct sink){ substitute_final,
 				      &(struct with_finals){ &all, selector_sink(selector) } });

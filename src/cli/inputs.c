@@ -164,14 +164,14 @@ struct error *input_identify(const struct input *input, struct log_identity *log
 	return log_identify(input->fd, log);
 }
 
-struct error *input_read_events(struct input *input, struct sink sink)
+struct error *input_read_events(struct input *input, struct time_filter filter, struct sink sink)
 {
 	struct log_identity identity;
 	struct error *err = input_identify(input, &identity);
 	int64_t run_count = 0;
 
 	if (err || !identity.format)
-		return err ? err : recording_read(input->copy_path ?: input->path, sink);
+		return err ? err : recording_read(input->copy_path ?: input->path, filter, sink);
 
 	CLEANUP(log_destroyp) struct log *log = log_create(NULL, sink, &run_count);
 	return log_read_file(log, input->fd, input->path);

@@ -19,4 +19,5 @@ bool input_is_json(const struct input *input);
 
 /* Fails unless it is a log or, leaving the format NULL, a recording. */
 [[nodiscard]] struct error *input_identify(const struct input *input, struct log_identity *log);
-[[nodiscard]] struct error *input_read_events(struct input *input, struct sink sink);
+[[nodiscard]] struct error *input_read_events(struct input *input, struct time_filter filter,
+					      struct sink sink);

@@ -66,8 +66,8 @@ static struct error *attach_family(struct collector *collector, pid_t root, stru
 			return err;
 		if (err && err->code != ENOEXEC && err->code != ESRCH) {
 			cli_say("%s", err->message);
-			sink_note(collector_timeline(collector)->sink, 0, "A child is missing: %s.",
-				  err->message);
+			sink_warn(collector_timeline(collector)->sink, 0, "not_recorded",
+				  "A child is missing: %s.", err->message);
 		}
 		error_free(err);
 		collector_service(collector);
@@ -129,7 +129,7 @@ static void report_exec(void *self, struct event event)
 		return;
 	int64_t pid = event.process->pid;
 	cli_say("process %" PRId64 " called exec, and is no longer recorded", pid);
-	sink_note(watch->notes, event.process->id,
+	sink_warn(watch->notes, event.process->id, "exec",
 		  "Process %" PRId64
 		  " called exec, which ended its recording. To record the new program, attach "
 		  "again with -p %" PRId64 ". `pausewatch record -- COMMAND` follows every exec.",

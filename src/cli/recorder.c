@@ -171,7 +171,8 @@ static struct error *print_summary(const struct recorder *recorder)
 	CLEANUP(summary_destroyp) struct summary *summary = summary_create(standard_windows);
 	CLEANUP_FREE char *text = NULL;
 	size_t size;
-	struct error *err = recording_read(recorder->options->output, summary_sink(summary));
+	struct error *err =
+		recording_read(recorder->options->output, ALL_TIMES, summary_sink(summary));
 
 	if (err)
 		return error_wrap(err, "cannot read %s back", recorder->options->output);

@@ -148,8 +148,8 @@ static void admit(struct collector *collector, const struct arrival *arrival)
 			(*source)->type->on_arrival(*source, arrival->pid, err, &start_ns);
 	if (err) {
 		if (++collector->refusals <= MOST_REFUSAL_NOTES)
-			sink_note(collector->timeline->sink, 0, "Process %d was not recorded: %s.",
-				  arrival->pid, err->message);
+			sink_warn(collector->timeline->sink, 0, "not_recorded",
+				  "Process %d was not recorded: %s.", arrival->pid, err->message);
 		return;
 	}
 	ARRAY_FOR_EACH(target, collector->targets)
@@ -231,7 +231,8 @@ void collector_detach(struct collector *collector)
 	ARRAY_FOR_EACH(source, collector->sources)
 		(*source)->type->detach(*source);
 	if (collector->refusals > MOST_REFUSAL_NOTES)
-		sink_note(collector->timeline->sink, 0, "%zu more processes were not recorded.",
+		sink_warn(collector->timeline->sink, 0, "more_not_recorded",
+			  "%zu more processes were not recorded.",
 			  collector->refusals - MOST_REFUSAL_NOTES);
 	collector->refusals = 0;
 }

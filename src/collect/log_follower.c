@@ -127,7 +127,7 @@ void log_follower_read(struct log_follower *follower, int fd)
 		CLEANUP(error_freep) struct error *err = log_read_more(follower->log, fd, &size);
 
 		if (err) {
-			sink_note(follower->timeline->sink, follower->process.id,
+			sink_warn(follower->timeline->sink, follower->process.id, "stopped_early",
 				  "Its figures stop early: %s.", err->message);
 			log_follower_end(follower, ENDING_DETACH);
 		}

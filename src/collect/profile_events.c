@@ -93,23 +93,33 @@ static bool add_sample(struct profile_events *events, struct cursor payload)
 				    .type = head.type,
 				    .stack = stack,
 				    .count = head.count,
-				    .weight_ns = head.weight_ns });
+				    .weight_type = head.type == SAMPLE_PAUSE ? WEIGHT_TYPE_GC
+									     : WEIGHT_TYPE_CPU,
+				    .weight = head.weight_ns });
+	return true;
+}
+
+static bool add_note(struct profile_events *events, struct cursor payload)
+{
+	struct note note = { .process = events->process, .count = 1 };
+	struct wire_note head;
+
+	if (!cursor_copy(&payload, sizeof(head), &head) || head.severity >= NOTE_SEVERITY_COUNT ||
+	    !take_text(&payload, &note.code) || !take_text(&payload, &note.text))
+		return false;
+	note.severity = (enum note_severity)head.severity;
+	if (events->note_count++ < MOST_NOTES)
+		sink_send(events->sink, EVENT_NOTE, &note);
 	return true;
 }
 
 bool profile_events_add(struct profile_events *events, enum wire_type type, struct cursor payload)
 {
-	const char *text;
-
 	if (type == WIRE_FRAME)
 		return add_frame(events, payload);
 	if (type == WIRE_SAMPLE)
 		return add_sample(events, payload);
-	if (type != WIRE_NOTE || !take_text(&payload, &text))
-		return false;
-	if (events->note_count++ < MOST_NOTES)
-		sink_note(events->sink, events->process, "%s", text);
-	return true;
+	return type == WIRE_NOTE && add_note(events, payload);
 }
 
 void profile_events_deinit(struct profile_events *events)

@@ -143,7 +143,7 @@ static void take_frame(struct source_keeper *keeper, const struct frame *frame)
 		return;
 	keeper->full = keeper->tried.values.count >= MOST_FILES || keeper->kept_bytes >= MOST_BYTES;
 	if (keeper->full) {
-		sink_note(keeper->output, 0,
+		sink_note(keeper->output, 0, "source_limit",
 			  "There was too much source to keep it all; `annotate --source-dir` finds "
 			  "the rest.");
 		return;

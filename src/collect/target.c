@@ -138,7 +138,7 @@ struct error *target_create(struct timeline *timeline, const struct arrival *arr
 						   .process = target->process.id,
 						   .zero_ns = target->events.zero_ns };
 	if (process_is_slowed_by_hooks(&target->process))
-		sink_note(timeline->sink, target->process.id,
+		sink_note(timeline->sink, target->process.id, "hooks_slow_allocation",
 			  "Before Ruby 3.3 any GC hook slows allocation: about 15%% more "
 			  "instructions if that is all it does. GC's CPU time there, ours and "
 			  "Ruby's, includes the hooks' own.");
@@ -259,14 +259,14 @@ static void add_closing_notes(const struct target *target)
 	struct sink sink = target->timeline->sink;
 
 	if (target->damaged)
-		sink_note(sink, process->id,
+		sink_warn(sink, process->id, "ring_damaged",
 			  "The process wrote over the memory it shares with the recorder. Its "
 			  "figures stop at the last sound event.");
 	else if (!target->guest)
 		ruby_explain_blind_spots(sink, process, target->api_version, &target->posted,
 					 target->events.collections_seen);
 	if (target->guest && target->dropped)
-		sink_note(sink, process->id,
+		sink_warn(sink, process->id, "samples_dropped",
 			  "DROPPED: %" PRIu64 " samples, which found the agent's buffer full.",
 			  target->dropped);
 }

@@ -142,8 +142,9 @@ static void begin_run(struct log *log, struct go_log *go, const struct cycle *fi
 		return;
 	if (first->number == 1)
 		log_run_saw_time(&go->run, 0);
-	log_run_note(&go->run, "Go cuts the times in its log to about two digits, so their sum is "
-			       "a few percent too low.");
+	log_run_note(&go->run, "times_rounded",
+		     "Go cuts the times in its log to about two digits, so their sum is "
+		     "a few percent too low.");
 }
 
 static void send_pause(struct go_log *go, struct collection *collection, const char *name,

@@ -67,7 +67,9 @@ void log_run_collection(struct log_run *run, const struct collection *collection
 void log_run_span(struct log_run *run, enum span_type type, int64_t start_ns, int64_t wall_ns,
 		  const char *name);
 void log_run_totals(struct log_run *run, const struct totals *totals);
-PRINTF_LIKE(2) void log_run_note(struct log_run *run, const char *format, ...);
+/* As sink_note and sink_warn. */
+PRINTF_LIKE(3) void log_run_note(struct log_run *run, const char *code, const char *format, ...);
+PRINTF_LIKE(3) void log_run_warn(struct log_run *run, const char *code, const char *format, ...);
 void log_run_end(struct log_run *run);
 
 /* The line being parsed looks like GC output, and was not understood. The report says so. */

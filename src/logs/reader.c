@@ -152,8 +152,8 @@ struct error *log_read_file(struct log *log, int fd, const char *name)
 	else
 		err = pass_lines(source, &log->lines, take_line, log);
 	if (byte_source_was_cut(source))
-		sink_note(log->sink, 0, "%s is cut off in the middle of its compressed data.",
-			  name);
+		sink_warn(log->sink, 0, "file_cut_off",
+			  "%s is cut off in the middle of its compressed data.", name);
 	return err;
 }
 
@@ -184,7 +184,7 @@ void log_finish(struct log *log)
 	if (log->format->finish)
 		log->format->finish(log, log->state);
 	if (log->not_understood)
-		sink_note(log->sink, 0,
+		sink_warn(log->sink, 0, "lines_skipped",
 			  "%" PRId64 " GC-like %s not understood; the first is line %" PRId64
 			  "%s%s.",
 			  log->not_understood, log->not_understood == 1 ? "line was" : "lines were",

@@ -78,15 +78,33 @@ void log_run_totals(struct log_run *run, const struct totals *totals)
 	sink_send(run->sink, EVENT_TOTALS, totals);
 }
 
-void log_run_note(struct log_run *run, const char *format, ...)
+static void send_note(struct log_run *run, struct note note, const char *format, va_list args)
+{
+	CLEANUP_FREE char *text = must_vformat(format, args);
+
+	announce(run);
+	note.process = run->process.id;
+	note.text = text;
+	sink_send(run->sink, EVENT_NOTE, &note);
+}
+
+void log_run_note(struct log_run *run, const char *code, const char *format, ...)
 {
 	va_list args;
 
 	va_start(args, format);
-	CLEANUP_FREE char *text = must_vformat(format, args);
+	send_note(run, (struct note){ .code = code, .count = 1 }, format, args);
 	va_end(args);
-	announce(run);
-	sink_note(run->sink, run->process.id, "%s", text);
+}
+
+void log_run_warn(struct log_run *run, const char *code, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	send_note(run, (struct note){ .code = code, .severity = NOTE_WARNING, .count = 1 }, format,
+		  args);
+	va_end(args);
 }
 
 void log_run_end(struct log_run *run)

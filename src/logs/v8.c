@@ -248,8 +248,9 @@ static void begin_run(struct log *log, struct isolate *isolate, const struct ent
 			must_format("%s, isolate %s", isolate->run.process.title, entry->address);
 		isolate->run.process.title = isolate->title;
 	}
-	log_run_note(&isolate->run, "V8's pauses leave out the steps of incremental marking, which "
-				    "also hold up the program.");
+	log_run_note(&isolate->run, "marking_left_out",
+		     "V8's pauses leave out the steps of incremental marking, which "
+		     "also hold up the program.");
 }
 
 static struct isolate *find_isolate(struct v8_log *v8, const struct entry *entry)

@@ -1,4 +1,5 @@
 model_sources = files(
   'model.c',
   'sink.c',
+  'weights.c',
 )

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "model/measure.h"
+#include "model/note.h"
 
 enum gc_kind {
 	GC_KIND_UNKNOWN = 0,
@@ -133,10 +134,13 @@ struct totals {
 	int64_t resolution_ns; /* Of `paused`: a 0 means less than this. */
 };
 
-/* Something that a reader of the figures should know, as a sentence. */
-struct note {
-	int64_t process; /* 0 if it is about the whole recording. */
-	const char *text;
+/* A named figure of a process at one time, such as its resident memory or a setting in force. */
+struct counter {
+	int64_t process;
+	int64_t time_ns; /* UNMEASURED if it holds for the whole life of the process. */
+	const char *name; /* It ends in the unit. */
+	int64_t value;
+	const char *text; /* For a value that is no whole number; otherwise NULL. */
 };
 
 /* Each gives a value in which nothing is measured yet. */

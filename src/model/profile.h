@@ -5,6 +5,7 @@
 #pragma once
 
 #include "model/measure.h"
+#include "model/weights.h"
 
 enum frame_type {
 	FRAME_SOURCE = 0,
@@ -47,7 +48,9 @@ struct sample {
 	enum sample_type type;
 	int64_t stack; /* 0 for none. */
 	int64_t count;
-	int64_t weight_ns; /* Of them all: the CPU time they stand for, or the pauses' wall time. */
+	enum weight_type weight_type;
+	int64_t weight; /* Of them all, in the unit of that type. */
+	const char *label; /* What was sampled, such as an object's class; may be NULL. */
 };
 
 /* The text of a file that frames name, as it was when it was first sampled. */

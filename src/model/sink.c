@@ -2,14 +2,67 @@
 
 #include <string.h>
 
-void sink_note(struct sink sink, int64_t process, const char *format, ...)
+static void send_note(struct sink sink, struct note note, const char *format, va_list args)
+{
+	CLEANUP_FREE char *text = must_vformat(format, args);
+
+	note.text = text;
+	note.count = 1;
+	sink_send(sink, EVENT_NOTE, &note);
+}
+
+void sink_note(struct sink sink, int64_t process, const char *code, const char *format, ...)
 {
 	va_list args;
 
 	va_start(args, format);
-	CLEANUP_FREE char *text = must_vformat(format, args);
+	send_note(sink, (struct note){ .process = process, .code = code }, format, args);
 	va_end(args);
-	sink_send(sink, EVENT_NOTE, &(struct note){ .process = process, .text = text });
+}
+
+void sink_warn(struct sink sink, int64_t process, const char *code, const char *format, ...)
+{
+	struct note note = { .process = process, .code = code, .severity = NOTE_WARNING };
+	va_list args;
+
+	va_start(args, format);
+	send_note(sink, note, format, args);
+	va_end(args);
+}
+
+static bool set_range(struct time_range *range, int64_t start_ns, int64_t length_ns)
+{
+	*range = measured(start_ns)
+			 ? (struct time_range){ start_ns, start_ns + measure_max(0, length_ns) }
+			 : (struct time_range){ 0, MEASURE_MAX };
+	return true;
+}
+
+bool event_time_range(struct event event, struct time_range *range)
+{
+	switch (event.type) {
+	case EVENT_PAUSE:
+		return set_range(range, event.pause->start_ns, event.pause->paused.wall_ns);
+	case EVENT_COLLECTION:
+	case EVENT_COLLECTION_SO_FAR:
+		return set_range(range, event.collection->start_ns,
+				 event.collection->end_ns - event.collection->start_ns);
+	case EVENT_SPAN:
+		return set_range(range, event.span->start_ns, event.span->wall_ns);
+	case EVENT_COUNTER:
+		return set_range(range, event.counter->time_ns, 0);
+	case EVENT_SAMPLE:
+		return set_range(range, event.sample->start_ns,
+				 event.sample->type == SAMPLE_PAUSE ? event.sample->weight : 0);
+	case EVENT_PROCESS:
+	case EVENT_TOTALS:
+	case EVENT_FRAME:
+	case EVENT_STACK:
+	case EVENT_SOURCE_TEXT:
+	case EVENT_NOTE:
+		break;
+	}
+	return false;
 }
 
 int64_t event_process(struct event event)
@@ -27,6 +80,7 @@ struct event event_with_process(struct event event, int64_t process, union any_e
 		[EVENT_COLLECTION_SO_FAR] = sizeof(struct collection),
 		[EVENT_SPAN] = sizeof(struct span),
 		[EVENT_TOTALS] = sizeof(struct totals),
+		[EVENT_COUNTER] = sizeof(struct counter),
 		[EVENT_FRAME] = sizeof(struct frame),
 		[EVENT_STACK] = sizeof(struct stack),
 		[EVENT_SAMPLE] = sizeof(struct sample),

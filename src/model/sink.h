@@ -18,6 +18,7 @@ enum event_type {
 	EVENT_COLLECTION_SO_FAR, /* Of one that is still going on. It will come again. */
 	EVENT_SPAN,
 	EVENT_TOTALS,
+	EVENT_COUNTER,
 	EVENT_FRAME,
 	EVENT_STACK,
 	EVENT_SAMPLE,
@@ -34,6 +35,7 @@ struct event {
 		const struct collection *collection;
 		const struct span *span;
 		const struct totals *totals;
+		const struct counter *counter;
 		const struct frame *frame;
 		const struct stack *stack;
 		const struct sample *sample;
@@ -52,10 +54,30 @@ static inline void sink_send(struct sink sink, enum event_type type, const void 
 	sink.accept(sink.self, (struct event){ .type = type, .any = value });
 }
 
-PRINTF_LIKE(3) void sink_note(struct sink sink, int64_t process, const char *format, ...);
+/* A note of the severity NOTE_INFO, and one of NOTE_WARNING. */
+PRINTF_LIKE(4)
+void sink_note(struct sink sink, int64_t process, const char *code, const char *format, ...);
+PRINTF_LIKE(4)
+void sink_warn(struct sink sink, int64_t process, const char *code, const char *format, ...);
 
 /* The id of the process that an event belongs to. */
 int64_t event_process(struct event event);
+
+/* A stretch of time, both ends included. */
+struct time_range {
+	int64_t start_ns, end_ns;
+};
+
+/* The time that an event covers, or all of time if unknown. False if it is not about a time. */
+bool event_time_range(struct event event, struct time_range *range);
+
+/* Tells whether events of that time are wanted. It is asked only after all processes were sent. */
+struct time_filter {
+	bool (*wants)(void *self, struct time_range time); /* NULL for all times. */
+	void *self;
+};
+
+#define ALL_TIMES ((struct time_filter){ NULL, NULL })
 
 /* Room for the value of any event. */
 union any_event {
@@ -64,6 +86,7 @@ union any_event {
 	struct collection collection;
 	struct span span;
 	struct totals totals;
+	struct counter counter;
 	struct frame frame;
 	struct stack stack;
 	struct sample sample;

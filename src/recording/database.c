@@ -22,6 +22,29 @@ struct error *database_run(sqlite3 *db, const char *sql)
 	return sqlite3_exec(db, sql, NULL, NULL, NULL) == SQLITE_OK ? NULL : database_error(db);
 }
 
+struct error *database_prepare(sqlite3 *db, const char *sql, sqlite3_stmt **ret)
+{
+	return sqlite3_prepare_v2(db, sql, -1, ret, NULL) == SQLITE_OK ? NULL : database_error(db);
+}
+
+bool database_step(sqlite3_stmt *statement)
+{
+	errno = 0;
+	bool done = sqlite3_step(statement) == SQLITE_DONE;
+
+	sqlite3_reset(statement);
+	return done;
+}
+
+char *database_finish_sql(sqlite3_str *sql)
+{
+	char *text = must(sqlite3_str_finish(sql));
+	char *copy = must_strdup(text);
+
+	sqlite3_free(text);
+	return copy;
+}
+
 struct error *database_open(const char *path, int flags, sqlite3 **db)
 {
 	/* To SQLite, "file:x" and ":memory:" are not file names. */

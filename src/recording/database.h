@@ -9,6 +9,11 @@
 /* The database's last failure, with the system's reason if there is one. */
 [[nodiscard]] struct error *database_error(sqlite3 *db);
 [[nodiscard]] struct error *database_run(sqlite3 *db, const char *sql);
+[[nodiscard]] struct error *database_prepare(sqlite3 *db, const char *sql, sqlite3_stmt **ret);
+/* Runs a statement that gives no rows, and resets it. After false, see database_error. */
+bool database_step(sqlite3_stmt *statement);
+/* Ends the string, and gives its text. The caller frees that. */
+char *database_finish_sql(sqlite3_str *sql);
 /* Opens a file by its path, whatever that looks like. The caller closes *db even on failure. */
 [[nodiscard]] struct error *database_open(const char *path, int flags, sqlite3 **db);
 /* The first value of a query; UNMEASURED for NULL or no row. */

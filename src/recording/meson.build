@@ -1,8 +1,16 @@
 recording_sources = files(
+  'batch.c',
+  'batch_reader.c',
+  'batch_writer.c',
   'copy.c',
   'database.c',
+  'last_counters.c',
   'reader.c',
+  'references.c',
+  'row.c',
   'schema.c',
+  'schema_sql.c',
   'staging.c',
+  'table_reader.c',
   'writer.c',
 )

@@ -7,7 +7,9 @@
 #define RECORDING_MAGIC "SQLite format 3"
 
 /*
- * Sends every event to the sink, and never changes the file. An interrupted recording is not an
- * error: a note says so. Damage may show only at the end, after events have been sent.
+ * Sends the events to the sink, and never changes the file. It may leave out those that the filter
+ * does not want. An interrupted recording or a damaged batch is no error: a note says so. Other
+ * damage may show only at the end, after events have been sent.
  */
-[[nodiscard]] struct error *recording_read(const char *path, struct sink sink);
+[[nodiscard]] struct error *recording_read(const char *path, struct time_filter filter,
+					   struct sink sink);

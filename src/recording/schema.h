@@ -1,11 +1,16 @@
 /*
- * A recording is one SQLite file with a table for each type of event, and a one-row table,
- * `recording`, about the file itself. docs/recording.md describes the columns.
+ * A recording is one SQLite file with a table for each type of event. docs/recording.md describes
+ * it for users.
  *
  * Every commit leaves a whole recording, true as of that moment: running processes end there, and
  * open collections stand as unfinished. The rollback journal is used, since a WAL database that is
- * copied without its side files is empty. SQLite does not notice damage inside a value, so
- * `recording.checksum` holds the sum of a hash of every row.
+ * copied without its side files is empty.
+ *
+ * Most rows are only ever appended, and belong to a batch (batch.h). Processes and their last
+ * counters are rewritten as they change; the one-row table `recording` holds their checksum.
+ *
+ * The format can grow without a new number. Columns are found by name: one that the file lacks is
+ * unmeasured, and a column, table or enum value that we do not know is passed over.
  */
 #pragma once
 
@@ -13,7 +18,7 @@
 #include "recording/database.h"
 
 #define RECORDING_APPLICATION_ID 0x50617573 /* "Paus" */
-#define RECORDING_FORMAT 1
+#define RECORDING_FORMAT 2
 
 enum column_type {
 	COLUMN_QUANTITY, /* int64_t; UNMEASURED is NULL. */
@@ -27,28 +32,46 @@ struct column {
 	size_t offset;
 	enum column_type type;
 	unsigned limit;
+	int since; /* The format that brought it. */
+	const char *format_1_name; /* If that was another. */
 };
 
 struct schema_table {
 	const char *name;
 	const struct column *columns;
-	size_t column_count;
+	size_t column_count, row_size;
 	enum event_type event;
-	bool keyed; /* The first column is the key, and a row is rewritten as it changes. */
+	int since;
+	/* If that was another. Later formats have a view of that name, with the old columns. */
+	const char *format_1_name;
 };
 
 /* In the order that a sink needs. */
-extern const struct schema_table schema_tables[];
-extern const size_t schema_table_count;
+enum table_id {
+	TABLE_PROGRAMS,
+	TABLE_PAUSES,
+	TABLE_COLLECTIONS,
+	TABLE_SPANS,
+	TABLE_TOTALS,
+	TABLE_COUNTERS,
+	TABLE_FRAMES,
+	TABLE_STACKS,
+	TABLE_SAMPLES,
+	TABLE_SOURCES,
+	TABLE_NOTES,
+	TABLE_COUNT,
+};
 
-const struct schema_table *schema_table_for(enum event_type event);
+#define FIRST_BATCHED_TABLE TABLE_PAUSES
 
-/* Each returns SQL that the caller frees. */
-char *schema_create_sql(void);
-char *schema_insert_sql(const struct schema_table *table);
-char *schema_column_list(const struct schema_table *table);
+extern const struct schema_table schema_tables[TABLE_COUNT];
 
-/* Both give the row's hash. Loading fails on a value that the model cannot hold. */
-uint64_t schema_bind(const struct schema_table *table, const void *row, sqlite3_stmt *insert);
-bool schema_load(const struct schema_table *table, sqlite3_value **values, union any_event *row,
-		 uint64_t *hash);
+/*
+ * The fields of a process's account. Each that is measured is a row of `last_counters`, under its
+ * name without the prefix. In format 1 they were columns of `processes`.
+ */
+#define ACCOUNT_PREFIX "own_"
+extern const struct column account_columns[];
+extern const size_t account_column_count;
+
+enum table_id schema_table_for(enum event_type event);

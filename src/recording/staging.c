@@ -7,21 +7,26 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "recording/schema.h"
+#include "recording/schema_sql.h"
 
-static struct error *create_tables(const char *path)
+/* Each table takes a page at least, so a small file needs small pages. */
+#define SMALL_FILE_BYTES (1 << 20)
+
+static struct error *create_tables(const char *path, int64_t max_bytes)
 {
 	CLEANUP(sqlite3_closep) sqlite3 *db = NULL;
 	CLEANUP_FREE char *sql = schema_create_sql();
 	struct error *err = database_open(path, SQLITE_OPEN_READWRITE, &db);
 
 	if (!err)
-		err = database_run(db, "PRAGMA page_size = 2048; PRAGMA journal_mode = OFF;"
-				       "PRAGMA synchronous = OFF;");
+		err = database_run(db, max_bytes < SMALL_FILE_BYTES ? "PRAGMA page_size = 512"
+								    : "PRAGMA page_size = 2048");
+	if (!err)
+		err = database_run(db, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
 	return err ? err : database_run(db, sql);
 }
 
-struct error *staging_init(struct staging *staging, const char *path)
+struct error *staging_init(struct staging *staging, const char *path, int64_t max_bytes)
 {
 	struct stat status;
 
@@ -37,7 +42,7 @@ struct error *staging_init(struct staging *staging, const char *path)
 		return error_from_errno("cannot create a file there");
 	staging->staged_path = TAKE(staged);
 	flock(staging->fd, LOCK_EX | LOCK_NB);
-	return create_tables(staging->staged_path);
+	return create_tables(staging->staged_path, max_bytes);
 }
 
 /* A journal belongs to the file of the same name: left behind, it would be applied to ours. */

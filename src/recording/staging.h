@@ -13,7 +13,8 @@ struct staging {
 };
 
 /* Makes an empty recording beside the path. Call staging_deinit whatever the result. */
-[[nodiscard]] struct error *staging_init(struct staging *staging, const char *path);
+[[nodiscard]] struct error *staging_init(struct staging *staging, const char *path,
+					 int64_t max_bytes);
 [[nodiscard]] struct error *staging_publish(struct staging *staging, bool keep_previous);
 void staging_deinit(struct staging *staging);
 

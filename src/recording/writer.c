@@ -5,10 +5,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "recording/batch_writer.h"
 #include "recording/copy.h"
-#include "recording/schema.h"
 #include "recording/staging.h"
-#include "recording/state.h"
 
 #define COMMIT_INTERVAL_NS (250 * NS_PER_MS)
 /* The transaction that meets the size limit is lost, so a small limit gets small transactions. */
@@ -20,15 +19,8 @@ struct recording_writer {
 	char *name;
 	struct staging staging;
 	sqlite3 *db;
-	sqlite3_stmt **inserts;
+	struct batch_writer *batches;
 	int64_t max_bytes, max_pages;
-
-	uint64_t checksum;
-	ARRAY(uint64_t) process_hashes;
-	/* Open collections are the last rows of their table, and give way to the next ones. */
-	int64_t first_open_rowid;
-	uint64_t open_checksum;
-	bool open_rows_are_stale;
 
 	int64_t committed_ns;
 	size_t rows_waiting;
@@ -50,13 +42,7 @@ static struct error *configure(struct recording_writer *writer)
 			    "PRAGMA max_page_count = %" PRId64,
 			    writer->max_pages);
 	err = database_run(writer->db, settings);
-	for (size_t t = 0; !err && t < schema_table_count; t++) {
-		CLEANUP_FREE char *sql = schema_insert_sql(&schema_tables[t]);
-
-		if (sqlite3_prepare_v2(writer->db, sql, -1, &writer->inserts[t], NULL) != SQLITE_OK)
-			err = database_error(writer->db);
-	}
-	return err;
+	return err ?: batch_writer_connect(writer->batches, writer->db);
 }
 
 static struct error *open_database(struct recording_writer *writer, const char *path)
@@ -82,9 +68,9 @@ struct error *recording_writer_create(const char *path, int64_t max_bytes,
 	struct recording_writer *writer = must_calloc(1, sizeof(**ret));
 	writer->name = must_strdup(path);
 	writer->max_bytes = max_bytes;
-	writer->inserts = must_calloc(schema_table_count, sizeof(sqlite3_stmt *));
+	writer->batches = batch_writer_create();
 
-	struct error *err = staging_init(&writer->staging, path);
+	struct error *err = staging_init(&writer->staging, path, max_bytes);
 	if (!err)
 		err = open_database(writer, writer->staging.staged_path);
 	if (err)
@@ -96,8 +82,7 @@ struct error *recording_writer_create(const char *path, int64_t max_bytes,
 
 static void close_database(struct recording_writer *writer)
 {
-	for (size_t t = 0; t < schema_table_count; t++)
-		sqlite3_finalize(TAKE(writer->inserts[t]));
+	batch_writer_disconnect(writer->batches);
 	sqlite3_close(TAKE(writer->db));
 }
 
@@ -108,8 +93,7 @@ void recording_writer_destroy(struct recording_writer *writer)
 	close_database(writer);
 	staging_deinit(&writer->staging);
 	error_free(writer->failure);
-	free(writer->inserts);
-	free(writer->process_hashes.items);
+	batch_writer_destroy(writer->batches);
 	free(writer->name);
 	free(writer);
 }
@@ -138,75 +122,28 @@ static void fail(struct recording_writer *writer, struct error *why)
 	}
 }
 
-static bool run(struct recording_writer *writer, const char *sql)
+static bool check(struct recording_writer *writer, bool succeeded)
 {
-	struct error *err = database_run(writer->db, sql);
-
-	if (err)
-		fail(writer, err);
-	return !err;
-}
-
-static bool withdraw_open_rows(struct recording_writer *writer)
-{
-	CLEANUP_FREE char *sql = must_format("DELETE FROM collections WHERE rowid >= %" PRId64,
-					     writer->first_open_rowid);
-
-	writer->first_open_rowid = 0;
-	writer->open_checksum = 0;
-	writer->open_rows_are_stale = false;
-	return run(writer, sql);
+	if (!succeeded)
+		fail(writer, database_error(writer->db));
+	return succeeded;
 }
 
 static bool begin(struct recording_writer *writer)
 {
 	if (writer->state != RECORDING_OPEN || !writer->db)
 		return false;
-	if (sqlite3_get_autocommit(writer->db) && !run(writer, "BEGIN"))
-		return false;
-	return !writer->open_rows_are_stale || withdraw_open_rows(writer);
-}
-
-static void add_to_checksum(struct recording_writer *writer, struct event event, uint64_t hash)
-{
-	if (event.type == EVENT_COLLECTION_SO_FAR) {
-		writer->open_checksum += hash;
-		if (!writer->first_open_rowid)
-			writer->first_open_rowid = sqlite3_last_insert_rowid(writer->db);
-		return;
-	}
-	if (event.type == EVENT_PROCESS) {
-		size_t index = (size_t)event.process->id - 1;
-
-		while (writer->process_hashes.count <= index)
-			*ARRAY_PUSH(writer->process_hashes) = 0;
-		writer->checksum -= writer->process_hashes.items[index];
-		writer->process_hashes.items[index] = hash;
-	}
-	writer->checksum += hash;
+	errno = 0;
+	return !sqlite3_get_autocommit(writer->db) ||
+	       check(writer, sqlite3_exec(writer->db, "BEGIN", NULL, NULL, NULL) == SQLITE_OK);
 }
 
 static void write_event(void *self, struct event event)
 {
 	struct recording_writer *writer = self;
-	const struct schema_table *table = schema_table_for(event.type);
-	sqlite3_stmt *insert = writer->inserts[table - schema_tables];
 
-	if (event.type == EVENT_COLLECTION && writer->first_open_rowid)
-		writer->open_rows_are_stale = true;
-	if (!begin(writer))
-		return;
-
-	uint64_t hash = schema_bind(table, event.any, insert);
-	errno = 0;
-	bool written = sqlite3_step(insert) == SQLITE_DONE;
-	sqlite3_reset(insert);
-	if (!written) {
-		fail(writer, database_error(writer->db));
-		return;
-	}
-	add_to_checksum(writer, event, hash);
-	writer->rows_waiting++;
+	if (begin(writer) && check(writer, batch_writer_add(writer->batches, event)))
+		writer->rows_waiting++;
 }
 
 struct sink recording_writer_sink(struct recording_writer *writer)
@@ -225,14 +162,9 @@ static bool try_commit(struct recording_writer *writer, enum recording_state sta
 {
 	if (!begin(writer))
 		return true;
-
-	CLEANUP_FREE char *update =
-		must_format("UPDATE recording SET state = %d, checksum = %" PRIu64, state,
-			    (writer->checksum + writer->open_checksum) & MEASURE_MAX);
-	writer->open_rows_are_stale = writer->first_open_rowid;
 	writer->committed_ns = monotonic_ns();
 	writer->rows_waiting = 0;
-	if (!run(writer, update))
+	if (!check(writer, batch_writer_seal(writer->batches, state)))
 		return true;
 
 	errno = 0;
@@ -280,7 +212,7 @@ bool recording_writer_is_at_limit(const struct recording_writer *writer)
 static struct error *finish_in_a_copy(struct recording_writer *writer)
 {
 	struct staging copy;
-	struct error *err = staging_init(&copy, writer->staging.path);
+	struct error *err = staging_init(&copy, writer->staging.path, writer->max_bytes);
 
 	if (!err)
 		err = recording_copy(writer->db, copy.staged_path);

@@ -1,4 +1,4 @@
-/* Writes events to a recording. */
+/* Writes events to a recording: its file, its commits, and what happens when the disk is full. */
 #pragma once
 
 #include "base/error.h"

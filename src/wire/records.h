@@ -59,7 +59,7 @@ enum wire_type {
 	WIRE_GC_END_SWEEP,
 	WIRE_FRAME, /* struct wire_frame. */
 	WIRE_SAMPLE, /* struct wire_sample. */
-	WIRE_NOTE, /* A sentence for the report, with a closing NUL. */
+	WIRE_NOTE, /* struct wire_note. */
 };
 
 #define WIRE_MOST_FRAME_KEYS 65536
@@ -69,6 +69,11 @@ enum wire_type {
 struct wire_frame {
 	uint32_t key; /* Below WIRE_MOST_FRAME_KEYS. */
 	uint32_t type; /* An enum frame_type. */
+};
+
+/* Its code and its sentence follow, each with a NUL. */
+struct wire_note {
+	uint64_t severity; /* An enum note_severity. */
 };
 
 struct wire_call {

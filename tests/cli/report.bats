@@ -99,7 +99,7 @@ sql() {
 	run -1 pausewatch report
 	says "$output" "format 99" "newer pausewatch"
 	copy_recording
-	sql 'UPDATE pauses SET wall_ns = wall_ns + 1 WHERE rowid = 5'
+	sql 'UPDATE processes SET end_ns = end_ns + 1'
 	run -1 pausewatch report
 	says "$output" "checksum"
 	sql 'UPDATE recording SET checksum = NULL'
@@ -108,7 +108,7 @@ sql() {
 
 @test "a recording cannot make us run its SQL" {
 	copy_recording
-	sql 'ALTER TABLE notes RENAME TO gone; CREATE VIEW notes AS
+	sql 'DROP TABLE coded_notes; CREATE VIEW coded_notes AS
 		WITH RECURSIVE n(process, text) AS (SELECT 0, 1 UNION ALL SELECT 0, 1 FROM n) SELECT * FROM n'
 	run -1 timeout 20 pausewatch report
 }

@@ -15,7 +15,7 @@ load helpers
 		run -1 grep -vE "^($layer${may_use[$layer]:+|}${may_use[$layer]// /|})/|^wire/(clock|hash)\.h" \
 			"$BATS_TEST_TMPDIR/used"
 	done
-	run -1 grep -rP '^#include "(?!wire/|common/|ruby/|jvm/|model/profile\.h|config\.h)' agents
+	run -1 grep -rP '^#include "(?!wire/|common/|ruby/|jvm/|model/(profile|note)\.h|config\.h)' agents
 }
 
 @test "only the command line prints messages" {

@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	if (write(fd, data, size) != (ssize_t)size)
 		abort();
-	error_free(recording_read(path, summary_sink(summary)));
+	error_free(recording_read(path, ALL_TIMES, summary_sink(summary)));
 	unlink(path);
 	/* Also after an error: without its checksum, the file would have passed with these rows. */
 	fuzz_report(summary);

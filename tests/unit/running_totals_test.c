@@ -13,7 +13,7 @@ static void run_short_process(struct sink sink, int64_t id, int64_t sight)
 	process.sight = sight;
 	sink_send(sink, EVENT_PROCESS, &process);
 	sink_send(sink, EVENT_COLLECTION, &collection);
-	sink_note(sink, id, "A note on process %d.", (int)id);
+	sink_note(sink, id, "a_note", "A note on process %d.", (int)id);
 	process.ending = ENDING_EXIT;
 	sink_send(sink, EVENT_PROCESS, &process);
 }
@@ -39,7 +39,7 @@ static void notes_on_processes_leave_room_for_one_on_the_recording(void **)
 
 	for (int64_t id = 1; id <= PROCESSES; id++)
 		run_short_process(running_totals_sink(&totals), id, 0);
-	sink_note(running_totals_sink(&totals), 0, "A warning.");
+	sink_warn(running_totals_sink(&totals), 0, "a_warning", "A warning.");
 	assert_in_range(totals.notes.count, 2, 20);
 	assert_string_equal(totals.notes.items[totals.notes.count - 1], "A warning.");
 	assert_int_equal(totals.notes.count + totals.notes_left_out, PROCESSES + 1);

@@ -112,7 +112,7 @@ static void end(struct ghc_log *log, enum process_ending ending)
 	read_statistics(log);
 	log_follower_end(&log->follower, ending);
 	if (!log->follower.run_count)
-		sink_note(log->follower.timeline->sink, log->follower.process.id,
+		sink_warn(log->follower.timeline->sink, log->follower.process.id, "no_statistics",
 			  "Its runtime printed no statistics: %s.", explain_silence(log, ending));
 	closep(&log->relay_fd);
 	log->relay_fd = -1;
@@ -253,11 +253,12 @@ void ghc_instrument(struct collector *collector, struct command *command, const 
 	log->reading_fd = open(path, O_RDONLY | O_CLOEXEC);
 	collector_add_source(collector, &log->source);
 	if (!piped || log->reading_fd < 0 || log->relay.counters == MAP_FAILED) {
-		sink_note(sink, 0, "The GHC program was not recorded: %s.", strerror(errno));
+		sink_warn(sink, 0, "not_recorded", "The GHC program was not recorded: %s.",
+			  strerror(errno));
 		return;
 	}
 	if (command->sample_hz)
-		sink_note(sink, 0,
+		sink_warn(sink, 0, "not_sampled",
 			  "No lines were sampled: --lines works on CRuby and the JVM, and not on "
 			  "GHC.");
 	command->enter_child = enter_child;

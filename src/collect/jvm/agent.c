@@ -132,7 +132,7 @@ static struct error *load_now(struct late_load *load)
 static void give_up(struct late_load *load, const char *reason)
 {
 	if (!load->finished)
-		sink_note(collector_timeline(load->collector)->sink, load->process,
+		sink_warn(collector_timeline(load->collector)->sink, load->process, "not_sampled",
 			  "Its lines were not sampled: %s.", reason);
 	load->finished = true;
 }

@@ -127,8 +127,8 @@ static void stop_reading(struct jvm_log *log, enum process_ending ending)
 	log->source.running = NULL;
 	read_across_rotation(log);
 	if (!follower->listening)
-		sink_note(
-			follower->timeline->sink, follower->process.id,
+		sink_warn(
+			follower->timeline->sink, follower->process.id, "empty_log",
 			"Our GC log stayed empty, so nothing was measured. That happens if a JVM "
 			"fails to start, or if a script or a variable gives it -Xlog:disable; for "
 			"the latter, attach with -p.");
@@ -149,8 +149,8 @@ static void check_still_open(struct jvm_log *log)
 		log->closed_since_ns = monotonic_ns();
 	} else if (monotonic_ns() - log->closed_since_ns > CLOSED_PATIENCE_NS) {
 		if (follower->listening)
-			sink_note(
-				follower->timeline->sink, follower->process.id,
+			sink_warn(
+				follower->timeline->sink, follower->process.id, "log_closed",
 				"The JVM closed our GC log and ran on, so its figures end there.");
 		stop_reading(log, ENDING_DETACH);
 	}
@@ -188,7 +188,7 @@ static void detach(struct source *source)
 	CLEANUP_FREE char *off = must_format("VM.log output=%s what=all=off", log->output);
 	CLEANUP(error_freep) struct error *err = jvm_run_silent_command(log->pid, log->pidfd, off);
 	if (err && !has_exited(log))
-		sink_note(log->follower.timeline->sink, log->follower.process.id,
+		sink_warn(log->follower.timeline->sink, log->follower.process.id, "log_left_on",
 			  "Our log, /tmp/%s, could not be turned off: %s. It stays within 32 MB.",
 			  log->name, err->message);
 	stop_reading(log, ENDING_DETACH);

@@ -157,7 +157,7 @@ static void add_agent(struct jvm_watch *watch, struct command *command,
 	size_t index = launcher->first_argument;
 
 	if (err) {
-		sink_note(collector_timeline(watch->collector)->sink, 0,
+		sink_warn(collector_timeline(watch->collector)->sink, 0, "not_sampled",
 			  "No JVM's lines could be recorded: %s.", err->message);
 	} else if ((type == LAUNCHER_JAVA || type == LAUNCHER_JDK_TOOL) &&
 		   launcher->can_link_agent && !jvm_options_may_archive(options) &&
@@ -180,14 +180,14 @@ void jvm_instrument(struct collector *collector, struct command *command)
 	struct jvm_launcher launcher = jvm_launcher_find(command);
 
 	if (launcher.refusal) {
-		sink_note(sink, 0, "%s", launcher.refusal);
+		sink_warn(sink, 0, "not_recorded", "%s", launcher.refusal);
 		return;
 	}
 
 	CLEANUP_FREE char *rotation = jvm_log_rotation(getpid());
 	struct jvm_watch *watch = rotation ? watch_for_logs(collector) : NULL;
 	if (!watch) {
-		sink_note(sink, 0, "No JVM could be recorded: %s.",
+		sink_warn(sink, 0, "not_recorded", "No JVM could be recorded: %s.",
 			  rotation ? "/tmp cannot be written or watched" : JVM_LOG_NO_ROOM);
 		return;
 	}

@@ -65,7 +65,7 @@ static void end(struct probes *probes, enum process_ending ending)
 	probes->process.ending = ending;
 	send_process(probes);
 	if (probes->pairing.nested_sweep_ns)
-		sink_note(probes->timeline->sink, probes->process.id,
+		sink_note(probes->timeline->sink, probes->process.id, "phases_overlap",
 			  "This Ruby starts sweeping between its mark probes, so %.3f ms count as "
 			  "both mark and sweep. The pauses count that time once.",
 			  (double)probes->pairing.nested_sweep_ns / NS_PER_MS);
@@ -235,7 +235,7 @@ struct error *probes_attach(struct collector *collector, struct remote *remote)
 	probes->process.description = must_strdup(*image.description ? image.description : NULL);
 	probes->process.sight = SEES_COLLECTIONS | SEES_PAUSES | SEES_PHASES;
 	timeline_announce(probes->timeline, &probes->process);
-	sink_note(probes->timeline->sink, probes->process.id,
+	sink_warn(probes->timeline->sink, probes->process.id, "probes_are_partial",
 		  "Probes cannot see kinds, causes, CPU time, forked children, or the steps of "
 		  "incremental marking, so major collections look cheaper than they are.");
 	probes->pairing.sink = probes->timeline->sink;

@@ -54,7 +54,7 @@ static void end_without_agent(struct ruby_attachment *attachment, enum process_e
 	process->missed_collections = process->dropped_events = 0;
 	process->ending = ending;
 	timeline_announce(attachment->timeline, process);
-	sink_note(attachment->timeline->sink, process->id,
+	sink_note(attachment->timeline->sink, process->id, "idle",
 		  "It was waiting all the time, and ran no Ruby code.");
 	stop_waiting(attachment, NULL);
 }

@@ -15,18 +15,18 @@ static void explain_ractors(struct sink sink, const struct process *process, int
 			    uint64_t account_flags)
 {
 	if (account_flags & WIRE_ACCOUNT_RACTOR_GUARD)
-		sink_note(sink, process->id,
+		sink_warn(sink, process->id, "hooks_removed",
 			  "The hooks were taken out at the first Ractor.new, since Ruby %s can "
 			  "crash with both (Ruby bug 18464). Later collections were not timed.",
 			  process->version);
 	else if (api_version >= FIRST_WITH_RACTOR_HEAPS)
-		sink_note(
-			sink, process->id,
+		sink_warn(
+			sink, process->id, "ractors",
 			"The program used Ractors, and on Ruby %s each has its own heap. Only the "
 			"collections that one Ractor ran were seen, and a global one has no cause.",
 			process->version);
 	else
-		sink_note(sink, process->id,
+		sink_warn(sink, process->id, "ractors",
 			  "The program used Ractors. Ruby calls the hooks only once all of them "
 			  "have stopped, so a pause leaves out the wait for the slowest.%s",
 			  api_version < 400 && process->missed_collections > 0
@@ -46,11 +46,11 @@ void ruby_explain_blind_spots(struct sink sink, const struct process *process, i
 		explain_ractors(sink, process, api_version, account->flags);
 	else if (missed > 0 && !process->dropped_events && measured(after_exit) &&
 		 missed <= after_exit)
-		sink_note(sink, process->id,
+		sink_note(sink, process->id, "missed_at_exit",
 			  "The missed collections ran after the exit handlers, when Ruby shuts "
 			  "down and calls no more hooks.");
 	else if (api_version > NEWEST_KNOWN_RUBY && measured(process->account.collections))
-		sink_note(sink, process->id,
+		sink_note(sink, process->id, "newer_runtime",
 			  "Ruby %s is newer than this pausewatch, so the hooks were checked "
 			  "against GC.stat: the counts %s.",
 			  process->version,

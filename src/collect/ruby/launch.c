@@ -35,7 +35,8 @@ static void note_new_reasons(struct source *source)
 		    strings_find(&declines->reasons, line) < declines->reasons.count)
 			continue;
 		strings_add(&declines->reasons, line);
-		sink_note(declines->sink, 0, "A process was not recorded: %s.", line);
+		sink_warn(declines->sink, 0, "not_recorded", "A process was not recorded: %s.",
+			  line);
 	}
 }
 

@@ -265,15 +265,16 @@ static void end_run(struct eventlog *log, enum eventlog_ending ending)
 		run->process.ending = ENDING_EXIT;
 	} else {
 		run->process.account.allocated_bytes = UNMEASURED;
-		log_run_note(run,
+		log_run_warn(run, "file_cut_off",
 			     "The eventlog is %s. Each capability writes its own blocks, so "
 			     "collections may be missing from any part of the run.",
 			     ending == EVENTLOG_CUT ? "cut off" : "damaged, and was read in part");
 	}
 	if (!(run->process.sight & SEES_COLLECTIONS))
-		log_run_note(run, "The eventlog has no collections in it; +RTS -lg logs them.");
+		log_run_warn(run, "no_pauses_logged",
+			     "The eventlog has no collections in it; +RTS -lg logs them.");
 	if (log->out_of_order)
-		log_run_note(run,
+		log_run_warn(run, "out_of_order",
 			     "Some pauses came too late in the eventlog to be put in order, so "
 			     "figures for windows of time may be off. The totals stand.");
 	log_run_end(run);

@@ -129,8 +129,9 @@ static void send_kind_totals(struct log_run *out, const struct ghc_run *run)
 		kinds[0].resolution_ns = UNMEASURED;
 	}
 	if (rows_contradict_generations(run)) {
-		log_run_note(out, "The summary's times by generation contradict the rows, so the "
-				  "minor and major times are the rows'.");
+		log_run_note(out, "summary_contradicts_rows",
+			     "The summary's times by generation contradict the rows, so the "
+			     "minor and major times are the rows'.");
 		for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
 			kinds[i].paused = COST_UNMEASURED;
 			kinds[i].max_ns = kinds[i].resolution_ns = UNMEASURED;
@@ -161,8 +162,9 @@ static void send_totals(struct log_run *out, const struct ghc_run *run)
 		if (measured(all.paused.wall_ns) &&
 		    measure_difference(listed.paused.wall_ns, all.paused.wall_ns) / 4 >
 			    measure_max(all.resolution_ns, all.paused.wall_ns / 100))
-			log_run_note(out, "The generations' times add up to more than the GC time; "
-					  "under heap profiling, they include the census.");
+			log_run_note(out, "census_included",
+				     "The generations' times add up to more than the GC time; "
+				     "under heap profiling, they include the census.");
 		send_kind_totals(out, run);
 	}
 	log_run_totals(out, &all);
@@ -215,17 +217,20 @@ static void send_notes(struct ghc_text *text, const struct ghc_run *run)
 	struct log_run *out = &text->out;
 
 	if (!run->rows) {
-		log_run_note(out, "This file has no row for each collection; +RTS -S gives them.");
+		log_run_note(out, "no_rows",
+			     "This file has no row for each collection; +RTS -S gives them.");
 		return;
 	}
-	log_run_note(out, "GHC rounds each collection's time to %g ms, and so the percentiles.",
+	log_run_note(out, "times_rounded",
+		     "GHC rounds each collection's time to %g ms, and so the percentiles.",
 		     (double)run->row_resolution_ns / NS_PER_MS);
 	if (!measured(run->closing.of[GHC_GC_WALL].value))
-		log_run_note(out, "The closing summary is missing or cut, so the times are sums of "
-				  "rounded rows.");
+		log_run_warn(out, "summary_missing",
+			     "The closing summary is missing or cut, so the times are sums of "
+			     "rounded rows.");
 	if (text->first_oldest != ghc_run_oldest_generation(run))
-		log_run_note(
-			out,
+		log_run_warn(
+			out, "kinds_uncertain",
 			"Which generation is the oldest showed only late, so some rows have "
 			"the wrong kind, minor or major. A summary's totals are not affected.");
 }

@@ -139,7 +139,7 @@ void jvm_safepoints_end(struct jvm_safepoints *safepoints, const struct pause_hi
 		return;
 	cover_with_pauses(safepoints, history, run, history->count);
 	if (safepoints->pauses_without_line)
-		log_run_note(run,
+		log_run_warn(run, "safepoints_missing",
 			     "The log has no safepoint line for %" PRId64 " of its pauses. The "
 			     "stopped time has their length, but not the wait to begin them.",
 			     safepoints->pauses_without_line);

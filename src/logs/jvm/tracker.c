@@ -145,7 +145,7 @@ void jvm_end_run(struct jvm_tracker *tracker)
 			run->process.sight &=
 				SEES_STOPS |
 				(tracker->saw_cycle ? SEES_COLLECTIONS | SEES_KINDS : 0);
-		log_run_note(run, "This log holds no pauses. %s with %s.",
+		log_run_warn(run, "no_pauses_logged", "This log holds no pauses. %s with %s.",
 			     never_collected ? "If the JVM did collect, log them"
 					     : "To see them, run Java",
 			     tracker->advice);

@@ -195,7 +195,7 @@ static void take_number(struct unified *state, const struct decorators *decorato
 
 	if (number > highest) {
 		if (state->in_new_file && measured(highest) && number > highest + 1)
-			log_run_note(run,
+			log_run_warn(run, "files_missing",
 				     "The files skip from GC(%" PRId64 ") to GC(%" PRId64
 				     "). The collections between are not counted, but the time is.",
 				     highest, number);

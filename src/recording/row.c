@@ -1,0 +1,94 @@
+#include "recording/row.h"
+
+#include <string.h>
+
+#include "wire/hash.h"
+
+static uint64_t hash_text(uint64_t hash, const char *text)
+{
+	return text ? hash_bytes(hash, text, strlen(text)) : hash_word(hash, (uint64_t)UNMEASURED);
+}
+
+uint64_t row_bind(const struct schema_table *table, const void *row, sqlite3_stmt *insert)
+{
+	uint64_t hash = HASH_SEED;
+
+	for (size_t c = 0; c < table->column_count; c++) {
+		const struct column *column = &table->columns[c];
+		const void *field = (const char *)row + column->offset;
+		int parameter = (int)c + 1;
+
+		if (column->type == COLUMN_TEXT) {
+			const char *text = *(const char *const *)field;
+
+			sqlite3_bind_text(insert, parameter, text, -1, SQLITE_STATIC);
+			hash = hash_text(hash, text);
+			continue;
+		}
+		int64_t value = column->type == COLUMN_ENUM
+					? *(const unsigned *)field
+					: measure_checked(*(const int64_t *)field);
+		if (measured(value))
+			sqlite3_bind_int64(insert, parameter, value);
+		else
+			sqlite3_bind_null(insert, parameter);
+		hash = hash_word(hash, (uint64_t)value);
+	}
+	return hash;
+}
+
+void row_clear_field(const struct column *column, void *row)
+{
+	void *field = (char *)row + column->offset;
+
+	if (column->type == COLUMN_TEXT)
+		*(const char **)field = NULL;
+	else if (column->type == COLUMN_ENUM)
+		*(unsigned *)field = 0;
+	else
+		*(int64_t *)field = column->type == COLUMN_QUANTITY ? UNMEASURED : 0;
+}
+
+static uint64_t hash_unknown(uint64_t hash, sqlite3_value *value)
+{
+	if (sqlite3_value_type(value) == SQLITE_INTEGER)
+		return hash_word(hash, (uint64_t)sqlite3_value_int64(value));
+	return hash_text(hash, (const char *)sqlite3_value_text(value));
+}
+
+enum row_state row_load(const struct column *const *columns, sqlite3_value **values, size_t count,
+			void *row, uint64_t *hash)
+{
+	enum row_state state = ROW_SOUND;
+	uint64_t sum = HASH_SEED;
+
+	for (size_t c = 0; c < count; c++) {
+		const struct column *column = columns[c];
+
+		if (!column) {
+			sum = hash_unknown(sum, values[c]);
+			continue;
+		}
+		void *field = (char *)row + column->offset;
+		if (column->type == COLUMN_TEXT) {
+			*(const char **)field = (const char *)sqlite3_value_text(values[c]);
+			sum = hash_text(sum, *(const char **)field);
+			continue;
+		}
+		int64_t value = sqlite3_value_int64(values[c]);
+		if (!measured(measure_checked(value)))
+			return ROW_IMPOSSIBLE;
+		if (!value && column->type == COLUMN_QUANTITY &&
+		    sqlite3_value_type(values[c]) == SQLITE_NULL)
+			value = UNMEASURED;
+		if (column->type != COLUMN_ENUM)
+			*(int64_t *)field = value;
+		else if (value < column->limit)
+			*(unsigned *)field = (unsigned)value;
+		else
+			state = ROW_NEWER;
+		sum = hash_word(sum, (uint64_t)value);
+	}
+	*hash = sum;
+	return state;
+}

@@ -1,0 +1,22 @@
+/* Turns the rows of one table into events, whichever columns the file's format gave that table. */
+#pragma once
+
+#include "recording/row.h"
+
+/* The event is lent, and only whole if the row is sound. Returning false fails the read. */
+typedef bool row_handler(void *context, struct event event, enum row_state state);
+
+struct table_reader;
+
+/* Fails if the file lacks a table or column that its format must have. */
+[[nodiscard]] struct error *table_reader_open(sqlite3 *db, enum table_id table, int64_t format,
+					      struct table_reader **ret);
+void table_reader_close(struct table_reader *reader);
+
+/* Reads the rows with those rowids, in order, and adds their hashes to *checksum. */
+[[nodiscard]] struct error *table_reader_read(struct table_reader *reader, int64_t first_row,
+					      int64_t last_row, row_handler *handler, void *context,
+					      uint64_t *checksum);
+
+/* The highest rowid, or UNMEASURED if the table is empty. */
+[[nodiscard]] struct error *table_reader_last_row(const struct table_reader *reader, int64_t *row);
