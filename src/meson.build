@@ -13,10 +13,13 @@ embed = generator(
 subdir('base')
 subdir('wire')
 subdir('model')
+subdir('os')
 subdir('logs')
-subdir('collect')
+subdir('capture')
 subdir('recording')
+subdir('input')
 subdir('analysis')
+subdir('compare')
 subdir('bench')
 subdir('output')
 subdir('cli')
@@ -26,10 +29,13 @@ core_library = static_library(
   base_sources,
   wire_sources,
   model_sources,
+  os_sources,
   logs_sources,
-  collect_sources,
+  capture_sources,
   recording_sources,
+  input_sources,
   analysis_sources,
+  compare_sources,
   bench_sources,
   output_sources,
   include_directories: includes,

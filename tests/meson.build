@@ -6,10 +6,10 @@ endif
 unit_tests = []
 foreach name : [
   'analysis',
+  'live_totals',
   'log_cuts',
   'ring',
   'ruby_events',
-  'running_totals',
   'statistics',
   'text',
 ]
@@ -25,7 +25,7 @@ endforeach
 if not is_disabler(jvmti)
   unit_tests += executable(
     'jvm_agent_test',
-    ['unit/jvm_agent_test.c', '../agents/jvm/jruby_names.c', '../agents/jvm/pauses.c'],
+    ['unit/jvm_agent_test.c', '../agents/jvm/jruby/jruby_names.c', '../agents/jvm/walk/pauses.c'],
     include_directories: include_directories('../agents'),
     dependencies: [core, cmocka, jvmti],
     build_by_default: false,

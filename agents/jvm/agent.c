@@ -12,13 +12,13 @@
 
 #include "common/sampler.h"
 #include "common/session.h"
-#include "jvm/classes.h"
-#include "jvm/code_map.h"
+#include "jvm/names/classes.h"
+#include "jvm/names/stacks.h"
 #include "jvm/own_recorder.h"
-#include "jvm/pauses.h"
-#include "jvm/stacks.h"
-#include "jvm/threads.h"
-#include "jvm/walker.h"
+#include "jvm/walk/code_map.h"
+#include "jvm/walk/pauses.h"
+#include "jvm/walk/threads.h"
+#include "jvm/walk/walker.h"
 #include "wire/jvm_agent.h"
 
 /* Each round costs a wake-up and cold caches, so it waits for this many samples of a thread. */

@@ -13,10 +13,10 @@
 #include <string.h>
 
 #include "common/session.h"
-#include "ruby/gc_counters.h"
-#include "ruby/gc_hooks.h"
-#include "ruby/lines.h"
-#include "ruby/ractors.h"
+#include "ruby/gc/gc_counters.h"
+#include "ruby/gc/gc_hooks.h"
+#include "ruby/gc/ractors.h"
+#include "ruby/sampling/sampling.h"
 #include "ruby/thread_hook.h"
 #include "ruby/vm.h"
 #include "wire/clock.h"

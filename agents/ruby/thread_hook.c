@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "common/sampler.h"
-#include "ruby/ractors.h"
+#include "ruby/gc/ractors.h"
 #include "ruby/vm.h"
 
 static void *hook;

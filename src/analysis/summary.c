@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/percentile.h"
+#include "analysis/gc/percentile.h"
 
 /* Logs round their stamps to the millisecond, and a start is worked out from one. */
 #define STAMP_ERROR_NS (2 * NS_PER_MS)

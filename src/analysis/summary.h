@@ -1,9 +1,9 @@
 /* Boils events down to figures, in memory that does not grow with the number of pauses. */
 #pragma once
 
-#include "analysis/figures.h"
+#include "analysis/gc/figures.h"
 #include "analysis/notes.h"
-#include "analysis/profile.h"
+#include "analysis/profile/profile.h"
 #include "model/sink.h"
 
 struct summary;

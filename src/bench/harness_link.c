@@ -8,9 +8,9 @@
 
 #include "base/file.h"
 #include "base/temporary.h"
-#include "collect/environment.h"
-#include "collect/resources.h"
+#include "capture/resources.h"
 #include "model/measure.h"
+#include "os/environment.h"
 
 /* With both ends open here, neither side blocks in open or sees an early end of file. */
 static int make_pipe(const char *folder, const char *name)

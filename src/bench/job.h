@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-#include "collect/spawn.h"
+#include "os/spawn.h"
 
 struct job;
 

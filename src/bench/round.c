@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "bench/gaps.h"
 #include "bench/strays.h"
+#include "compare/gaps.h"
 #include "wire/hash.h"
 
 /* Each turn starts with cold caches, so short iterations go several to a turn. */

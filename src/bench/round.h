@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "bench/contestant.h"
+#include "bench/side_process.h"
 
 struct round_plan {
 	const struct side *sides;

@@ -5,7 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "collect/procfs.h"
+#include "os/procfs.h"
 
 /* Children that we had before any job, as when a shell ran us by exec, are not ours to end. */
 static struct pid_list inherited;

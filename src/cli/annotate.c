@@ -1,4 +1,4 @@
-#include "output/annotate.h"
+#include "output/profile/annotate.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

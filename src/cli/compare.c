@@ -1,13 +1,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/recorded_run.h"
-#include "bench/results_file.h"
-#include "bench/results_json.h"
-#include "bench/ruby_bench.h"
 #include "cli/cli.h"
-#include "cli/inputs.h"
 #include "cli/verdicts.h"
+#include "compare/files/results_file.h"
+#include "compare/files/results_json.h"
+#include "compare/files/ruby_bench.h"
+#include "compare/recorded_run.h"
+#include "input/input.h"
 
 struct compare_options {
 	struct verdict_options verdicts;

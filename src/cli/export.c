@@ -6,7 +6,7 @@
 #include "output/export/folded.h"
 #include "output/export/pprof.h"
 #include "output/export/trace.h"
-#include "output/report.h"
+#include "output/report/report.h"
 
 /* In the order of EXPORT_NAMES. */
 enum export_format { EXPORT_UNCHOSEN = -1, EXPORT_TRACE, EXPORT_PPROF, EXPORT_FOLDED };

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
 #include "cli/cli.h"
-#include "cli/inputs.h"
+#include "input/input.h"
 #include "logs/ghc/statistics.h"
 
 #define OPTION_STDOUT 256

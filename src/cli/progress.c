@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 #include "cli/cli.h"
-#include "output/document.h"
+#include "output/format/document.h"
 
 #define BAR_WIDTH 24
 #define BAR_INTERVAL_NS (500 * NS_PER_MS)

@@ -1,7 +1,7 @@
 /* How far `bench` is, on stderr: a bar on a terminal, and otherwise a line now and then. */
 #pragma once
 
-#include "bench/tournament.h"
+#include "bench/bench_run.h"
 
 void progress_show(const struct tournament_progress *progress);
 void progress_clear(void);

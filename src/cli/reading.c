@@ -4,7 +4,7 @@
 
 #include "cli/cli.h"
 #include "cli/destination.h"
-#include "cli/event_files.h"
+#include "input/event_files.h"
 
 enum { OPTION_SINCE = 0x200, OPTION_UNTIL, OPTION_PID };
 

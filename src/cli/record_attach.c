@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
-#include "output/label.h"
+#include "output/format/label.h"
 
 #define SLOW_TO_BE_READY_NS (2 * NS_PER_S)
 

@@ -7,9 +7,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "capture/instrument.h"
 #include "cli/cli.h"
-#include "collect/foreground.h"
-#include "collect/instrument.h"
+#include "os/foreground.h"
 
 #define EXIT_CANNOT_RUN 126
 #define EXIT_NOT_FOUND 127

@@ -8,10 +8,10 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/cli.h"
-#include "output/label.h"
-#include "output/report.h"
-#include "output/running.h"
-#include "recording/reader.h"
+#include "output/format/label.h"
+#include "output/live/live.h"
+#include "output/report/report.h"
+#include "recording/read/reader.h"
 
 #define METRICS_INTERVAL_NS (2 * NS_PER_S)
 

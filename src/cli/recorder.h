@@ -1,11 +1,11 @@
 /* One run of `record`: it joins the collector to the recording, and ends with the summary. */
 #pragma once
 
-#include "analysis/pulse.h"
-#include "analysis/running_totals.h"
-#include "collect/collector.h"
-#include "collect/source_keeper.h"
-#include "recording/writer.h"
+#include "analysis/live/live_stats.h"
+#include "analysis/live/live_totals.h"
+#include "capture/capture.h"
+#include "capture/source_keeper.h"
+#include "recording/write/writer.h"
 
 struct recorder_options {
 	const char *output; /* NULL for no recording. */

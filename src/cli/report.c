@@ -1,12 +1,12 @@
-#include "output/report.h"
+#include "output/report/report.h"
 
 #include <stdlib.h>
 
 #include "cli/cli.h"
 #include "cli/destination.h"
 #include "cli/reading.h"
-#include "output/collection_rows.h"
 #include "output/html/html.h"
+#include "output/report/collection_rows.h"
 
 struct report_options {
 	struct reading reading;

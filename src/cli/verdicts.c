@@ -6,7 +6,7 @@
 
 #include "base/json.h"
 #include "cli/cli.h"
-#include "output/comparison.h"
+#include "output/comparison/comparison.h"
 #include "output/html/html.h"
 
 enum { OPTION_METRIC = 0x300, OPTION_CLOCK, OPTION_FAIL_IF_WORSE };

@@ -3,8 +3,8 @@
 
 #include <argp.h>
 
-#include "analysis/comparison.h"
 #include "cli/destination.h"
+#include "compare/comparison.h"
 
 #define DEFAULT_RESULTS "pausewatch-bench.json"
 

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "logs/byte_source.h"
+#include "logs/byte_stream.h"
 #include "model/sink.h"
 
 struct log;

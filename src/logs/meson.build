@@ -1,8 +1,8 @@
 logs_sources = files(
-  'byte_source.c',
+  'byte_stream.c',
   'cleaning.c',
   'formats.c',
-  'lines.c',
+  'line_splitter.c',
   'reader.c',
   'run.c',
   'scan.c',

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "logs/lines.h"
+#include "logs/line_splitter.h"
 
 #define MOST_LINES_TO_LOCATE 10000
 

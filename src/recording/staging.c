@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "recording/schema_sql.h"
+#include "recording/write/schema_sql.h"
 
 /* Each table takes a page at least, so a small file needs small pages. */
 #define SMALL_FILE_BYTES (1 << 20)

@@ -5,8 +5,9 @@ load helpers
 @test "includes point one way" {
 	declare -A may_use=(
 		[wire]='' [base]='' [model]='base' [logs]='base model' [recording]='base model'
-		[analysis]='base model' [output]='base model analysis' [collect]='base model wire logs'
-		[bench]='base model collect analysis'
+		[os]='base wire' [input]='base model logs recording' [capture]='base model wire os logs'
+		[analysis]='base model' [compare]='base model analysis' [output]='base model analysis compare'
+		[bench]='base model os capture analysis compare'
 	)
 	cd "$ROOT"
 	for layer in "${!may_use[@]}"; do

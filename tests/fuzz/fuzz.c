@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "output/report.h"
+#include "output/report/report.h"
 
 int fuzz_file(const uint8_t *data, size_t size)
 {

@@ -1,8 +1,8 @@
 /* Saved results and ruby-bench's JSON, through to the comparison in each format. */
-#include "bench/results_file.h"
-#include "bench/ruby_bench.h"
+#include "compare/files/results_file.h"
+#include "compare/files/ruby_bench.h"
 #include "fuzz.h"
-#include "output/comparison.h"
+#include "output/comparison/comparison.h"
 
 static void compare(const struct results *results)
 {

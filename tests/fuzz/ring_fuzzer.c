@@ -2,8 +2,8 @@
  * The input is a script for a target: each step pushes a record or scribbles on the ring. Most
  * records are well formed, since neither the checksum nor the decoders let random bytes far in.
  */
-#include "collect/profile_events.h"
-#include "collect/ruby/events.h"
+#include "capture/rings/profile_events.h"
+#include "capture/ruby/events.h"
 #include "fuzz.h"
 #include "wire/ring_reader.h"
 

@@ -1,9 +1,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/gc/percentile.h"
+#include "analysis/gc/utilisation.h"
 #include "analysis/moment.h"
-#include "analysis/percentile.h"
-#include "analysis/utilisation.h"
 #include "test.h"
 
 static int ascending(const void *left, const void *right)

@@ -6,8 +6,8 @@
 
 #include <cmocka.h>
 
-#include "jvm/jruby_names.h"
-#include "jvm/pauses.h"
+#include "jvm/jruby/jruby_names.h"
+#include "jvm/walk/pauses.h"
 
 #define S "\u00a0"
 #define HEART "\ufe0f\u2764" S

@@ -1,4 +1,4 @@
-#include "collect/ruby/events.h"
+#include "capture/ruby/events.h"
 
 #include "test.h"
 

@@ -1,9 +1,9 @@
-#include "analysis/statistics.h"
+#include "compare/statistics.h"
 
 #include <math.h>
 
-#include "analysis/comparison.h"
 #include "base/json.h"
+#include "compare/comparison.h"
 #include "test.h"
 
 #define SIMULATIONS 5000

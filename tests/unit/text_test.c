@@ -1,9 +1,9 @@
 #include "base/text.h"
 
 #include "base/quantity.h"
-#include "output/csv.h"
-#include "output/document.h"
-#include "output/label.h"
+#include "output/format/csv.h"
+#include "output/format/document.h"
+#include "output/format/label.h"
 #include "test.h"
 
 static void assert_takes(char *text, const char *expected)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/cursor.h"
-#include "logs/byte_source.h"
+#include "logs/byte_stream.h"
 
 #define EVENTLOG_MAGIC "hdrb"
 

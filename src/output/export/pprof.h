@@ -1,7 +1,7 @@
 /* pprof's format: gzipped protocol buffers. */
 #pragma once
 
-#include "analysis/profile.h"
+#include "analysis/profile/profile.h"
 #include "base/error.h"
 
 /* A weight that no stack has was not measured, and gets no sample type. */

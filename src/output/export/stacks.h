@@ -1,7 +1,7 @@
 /* A call tree as a list of stacks, which is how other tools take it. */
 #pragma once
 
-#include "analysis/profile.h"
+#include "analysis/profile/profile.h"
 
 /* Visits every node, starting from the root. NULL after the last. */
 const struct profile_node *stacks_next(const struct profile_node *node);

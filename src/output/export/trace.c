@@ -10,7 +10,7 @@
 
 #include "base/dictionary.h"
 #include "base/json.h"
-#include "output/label.h"
+#include "output/format/label.h"
 #include "wire/hash.h"
 
 /* Linux has no pid or thread id from here on, so ours cannot be mistaken for one. */

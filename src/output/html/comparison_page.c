@@ -1,6 +1,6 @@
 /* The data of a comparison's page: the JSON comparison, and every iteration. */
 #include "base/json.h"
-#include "output/comparison.h"
+#include "output/comparison/comparison.h"
 #include "output/html/html.h"
 #include "output/html/page.h"
 

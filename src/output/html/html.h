@@ -1,9 +1,9 @@
 /* A report or a comparison as one web page that needs nothing else. */
 #pragma once
 
-#include "analysis/comparison.h"
+#include "analysis/gc/downsample.h"
 #include "analysis/summary.h"
-#include "analysis/thinning.h"
+#include "compare/comparison.h"
 
 /* Enough of them for a curve. */
 extern const struct utilisation_windows html_windows;

@@ -5,7 +5,7 @@
 #include "base/json.h"
 #include "output/html/html.h"
 #include "output/html/page.h"
-#include "output/report.h"
+#include "output/report/report.h"
 
 /* A call with less than one part in this many, of every weight, is too narrow to draw. */
 #define NARROWEST_CALL 5000

@@ -1,0 +1,149 @@
+/*
+ * A handler claims the first free slot, so only as much memory is touched as is ever in use. A slot
+ * goes from free to filling to full in the handler, and back to free in walker_drain.
+ */
+#include "jvm/walk/walker.h"
+
+#include <dlfcn.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "jvm/walk/pauses.h"
+#include "jvm/walk/processor.h"
+#include "jvm/walk/threads.h"
+
+#define SLOTS 1024
+#define LONGEST_METHOD 65535
+#define UNKNOWN_JAVA_FRAME (-5)
+#define UNWALKABLE_JAVA_FRAME (-6)
+
+enum slot_state { SLOT_FREE, SLOT_FILLING, SLOT_FULL };
+
+struct call_trace {
+	JNIEnv *env;
+	jint depth; /* Or an error, below 0. */
+	struct java_frame *frames;
+};
+
+static void (*get_call_trace)(struct call_trace *trace, jint most_depth, void *ucontext);
+static struct walk *walks;
+static _Atomic uint8_t states[SLOTS];
+static _Atomic bool may_retry;
+
+bool walker_init(bool retry)
+{
+	may_retry = retry;
+	get_call_trace = dlsym(RTLD_DEFAULT, "AsyncGetCallTrace");
+	if (!walks) {
+		void *memory = mmap(NULL, SLOTS * sizeof(*walks), PROT_READ | PROT_WRITE,
+				    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+
+		walks = memory == MAP_FAILED ? NULL : memory;
+	}
+	return get_call_trace && walks;
+}
+
+static enum sample_type type_by_thread_name(void)
+{
+	/* From JDK 26 a long name loses its middle, as in "C2 Comp..hread0". */
+	static const struct {
+		const char *prefix;
+		enum sample_type type;
+	} known[] = {
+		{ "GC Thread", SAMPLE_GC },    { "G1 ", SAMPLE_GC },
+		{ "Shenand", SAMPLE_GC },      { "ShenWorker", SAMPLE_GC },
+		{ "ShenControl", SAMPLE_GC },  { "ShenRegulator", SAMPLE_GC },
+		{ "ShenUncommit", SAMPLE_GC }, { "ZWorker", SAMPLE_GC },
+		{ "ZDriver", SAMPLE_GC },      { "ZDirector", SAMPLE_GC },
+		{ "XWorker", SAMPLE_GC },      { "XDriver", SAMPLE_GC },
+		{ "XDirector", SAMPLE_GC },    { "C1 Comp", SAMPLE_JIT },
+		{ "C2 Comp", SAMPLE_JIT },     { "JVMCI", SAMPLE_JIT },
+	};
+	char name[16] = "";
+
+	prctl(PR_GET_NAME, name);
+	for (size_t i = 0; i < sizeof(known) / sizeof(*known); i++)
+		if (!strncmp(name, known[i].prefix, strlen(known[i].prefix)))
+			return known[i].type;
+	return pauses_in_progress() && !strcmp(name, "VM Thread") ? SAMPLE_GC : SAMPLE_NATIVE;
+}
+
+/* The JVM cannot start from a stub, or from a frame that is half built. Its caller will do. */
+static void retry_from_caller(struct call_trace *trace, const ucontext_t *context, uintptr_t *pc)
+{
+	ucontext_t caller;
+
+	for (int shape = 0; shape < PROCESSOR_FRAME_SHAPES && trace->depth <= 0; shape++) {
+		if (!processor_pop_frame(context, shape, &caller))
+			continue;
+		*pc = processor_pc(&caller);
+		get_call_trace(trace, WIRE_MOST_DEPTH, &caller);
+	}
+}
+
+static void advance_in_interpreter(struct java_frame *top, const ucontext_t *context)
+{
+	uintptr_t index = (uintptr_t)top->bytecode_index +
+			  (uintptr_t)processor_bytecodes_since_saved(context);
+
+	if (top->bytecode_index >= 0 && index <= LONGEST_METHOD)
+		top->bytecode_index = (jint)index;
+}
+
+static enum sample_type fill(struct walk *walk, ucontext_t *context)
+{
+	struct call_trace trace = { walk->env, 0, walk->frames };
+	ucontext_t store;
+	enum barrier barrier = processor_find_barrier(context, &store);
+
+	if (may_retry && barrier == BARRIER_STORE_FOUND)
+		context = &store;
+	walk->in_barrier = barrier != BARRIER_NONE && context != &store;
+	walk->depth = walk->interpreted_count = 0;
+	walk->pc = processor_pc(context);
+	get_call_trace(&trace, WIRE_MOST_DEPTH, context);
+	if (!trace.depth)
+		return SAMPLE_NATIVE;
+	if (trace.depth > 0)
+		advance_in_interpreter(walk->frames, context);
+	if (may_retry &&
+	    (trace.depth == UNKNOWN_JAVA_FRAME || trace.depth == UNWALKABLE_JAVA_FRAME))
+		retry_from_caller(&trace, context, &walk->pc);
+	if (trace.depth <= 0)
+		return SAMPLE_FAILED;
+	walk->depth = (size_t)trace.depth;
+	walk->interpreted_count = interpreter_read(walk->env, walk->interpreted);
+	return SAMPLE_CODE;
+}
+
+void walker_on_sample(void *ucontext, int64_t weight_ns)
+{
+	JNIEnv *env = threads_current_env();
+
+	for (size_t i = 0; env && i < SLOTS; i++) {
+		uint8_t expected = SLOT_FREE;
+
+		if (states[i] ||
+		    !atomic_compare_exchange_strong(&states[i], &expected, SLOT_FILLING))
+			continue;
+		walks[i].env = env;
+		walks[i].head = (struct wire_sample){ monotonic_ns(), weight_ns, (uint32_t)gettid(),
+						      fill(&walks[i], ucontext), 1 };
+		states[i] = SLOT_FULL;
+		return;
+	}
+	profile_send_bare_sample(env ? SAMPLE_FAILED : type_by_thread_name(), weight_ns);
+}
+
+void walker_drain(void (*take)(struct walk *walk, void *context), void *context)
+{
+	for (size_t i = 0; i < SLOTS; i++) {
+		if (states[i] == SLOT_FULL) {
+			take(&walks[i], context);
+			states[i] = SLOT_FREE;
+		}
+	}
+}

@@ -1,0 +1,31 @@
+/* Walks the stack of an interrupted thread, and keeps it until the agent's thread can name it. */
+#pragma once
+
+#include <jvmti.h>
+
+#include "common/profile.h"
+#include "jvm/jruby/interpreter.h"
+
+/* As AsyncGetCallTrace has it. */
+struct java_frame {
+	jint bytecode_index; /* Negative in a native method, and at a method's entry. */
+	jmethodID method;
+};
+
+struct walk {
+	struct wire_sample head;
+	JNIEnv *env;
+	uintptr_t pc; /* Where the walk began. */
+	bool in_barrier; /* In G1's write barrier, where the JVM's line may be wrong. */
+	size_t depth, interpreted_count;
+	struct java_frame frames[WIRE_MOST_DEPTH];
+	struct interpreted_call interpreted[MOST_INTERPRETED_CALLS];
+};
+
+/* Returns false if this JVM cannot be walked. `retry` allows a second try from the caller. */
+bool walker_init(bool retry);
+/* A sampler_handler. */
+void walker_on_sample(void *ucontext, int64_t weight_ns);
+
+/* Hands over each finished walk. For one thread at a time. */
+void walker_drain(void (*take)(struct walk *walk, void *context), void *context);

@@ -1,0 +1,185 @@
+#include "ruby/gc/gc_hooks.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "common/session.h"
+#include "ruby/gc/gc_counters.h"
+#include "ruby/sampling/frame_names.h"
+#include "ruby/sampling/pending_samples.h"
+#include "ruby/sampling/sampling.h"
+#include "ruby/vm.h"
+#include "wire/clock.h"
+
+#define MOST_EARLY_EVENTS 64
+
+struct gc_record {
+	struct wire_gc_event event;
+	struct wire_heap heap;
+};
+
+/* A forked child can collect before its first safe point, at which it gets its ring. */
+static struct {
+	bool wanted;
+	size_t count;
+	enum wire_type types[MOST_EARLY_EVENTS];
+	struct gc_record records[MOST_EARLY_EVENTS];
+} early;
+
+static bool installed;
+static _Atomic uint32_t sequence;
+static _Atomic int64_t last_count_seen;
+static _Atomic bool pause_has_work; /* Ruby 3.3 also enters its collector with nothing to do. */
+
+static enum wire_type record_type(uint32_t ruby_event)
+{
+	switch (ruby_event) {
+	case RUBY_EVENT_GC_ENTER:
+		return WIRE_GC_ENTER;
+	case RUBY_EVENT_GC_START:
+		return WIRE_GC_START;
+	case RUBY_EVENT_GC_END_MARK:
+		return WIRE_GC_END_MARK;
+	case RUBY_EVENT_GC_END_SWEEP:
+		return WIRE_GC_END_SWEEP;
+	default:
+		return WIRE_GC_EXIT;
+	}
+}
+
+/*
+ * Hook-safe. Wall time is read outermost, since the program waits for the hooks too. CPU time
+ * covers what Ruby's own does: from 3.3 that leaves the hooks out, and before it takes them in.
+ */
+static void read_event(enum wire_type type, struct wire_gc_event *event)
+{
+	bool entering = type == WIRE_GC_ENTER;
+	bool cpu_first = entering == (vm_api_version() < 303);
+
+	if (entering)
+		event->monotonic_ns = monotonic_ns();
+	if (cpu_first)
+		event->thread_cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+	if (entering)
+		lines_on_pause_begin(event->monotonic_ns);
+	event->thread = (uint32_t)gettid();
+	gc_counters_read_state(event);
+	if (!cpu_first)
+		event->thread_cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+	if (!entering)
+		event->monotonic_ns = monotonic_ns();
+}
+
+static bool has_heap(enum wire_type type)
+{
+	return type != WIRE_GC_ENTER && type != WIRE_GC_EXIT;
+}
+
+/* Hook-safe. */
+static void push(struct ring *ring, enum wire_type type, const struct gc_record *record)
+{
+	if (ring) {
+		ring_push(ring, type, record,
+			  has_heap(type) ? sizeof(*record) : sizeof(record->event));
+	} else if (early.count < MOST_EARLY_EVENTS) {
+		early.types[early.count] = type;
+		early.records[early.count++] = *record;
+	}
+}
+
+/* Hook-safe. */
+static void send_event(struct ring *ring, enum wire_type type, int program_errno)
+{
+	struct gc_record record;
+
+	record.event = (struct wire_gc_event){ .sequence = ++sequence };
+	if (ring)
+		ring_prefetch(ring);
+	read_event(type, &record.event);
+	if (type == WIRE_GC_START)
+		record.event.clues = gc_counters_read_clues(program_errno);
+	if (has_heap(type))
+		gc_counters_read_heap(&record.heap);
+	push(ring, type, &record);
+	last_count_seen = record.event.gc_count;
+	if (type == WIRE_GC_EXIT)
+		lines_on_pause_end(record.event.monotonic_ns, pause_has_work);
+	pause_has_work = type != WIRE_GC_ENTER || record.event.phase != WIRE_PHASE_NONE;
+}
+
+/* Hook-safe. The world is stopped, so time spent here lengthens the pause being measured. */
+static void on_gc_event(uint32_t ruby_event, VALUE, VALUE, ID, VALUE)
+{
+	int saved_errno = errno;
+	struct ring *ring = session_ring();
+	enum wire_type type = record_type(ruby_event);
+
+	/* Before 3.3, Ruby adds a pause to its own time only after the last hook. */
+	if (!ring || (type == WIRE_GC_EXIT && vm_api_version() < 303))
+		vm_request_job();
+	if (ring || early.wanted) {
+		if (type == WIRE_GC_EXIT)
+			gc_account_post();
+		send_event(ring, type, saved_errno);
+		if (type == WIRE_GC_END_MARK)
+			stack_walk_let_finish();
+		if (type == WIRE_GC_START)
+			session_update_title();
+	}
+	errno = saved_errno;
+}
+
+/*
+ * Hook-safe. Ruby marks the witness in every collection, including those that it hides from the
+ * hooks, as it does with Ractors and at exit. So the account shows them even after a kill.
+ */
+static void on_witness_marked(void *)
+{
+	frame_names_on_mark();
+	pending_mark();
+	if (session_ring() && (int64_t)rb_gc_count() != last_count_seen)
+		gc_account_post();
+}
+
+void gc_hooks_init(void)
+{
+	static const struct rb_data_type witness = { .name = "pausewatch",
+						     .mark = on_witness_marked };
+
+	/* Ruby does not mark an object whose data is NULL. */
+	rb_gc_register_mark_object(rb_data_typed_object_wrap(0, (void *)&witness, &witness));
+}
+
+void gc_hooks_install(void)
+{
+	/* Adding a hook can itself collect. */
+	if (installed && early.wanted)
+		return;
+	gc_hooks_remove();
+	installed = true;
+	rb_add_event_hook(on_gc_event,
+			  RUBY_EVENT_GC_ENTER | RUBY_EVENT_GC_START | RUBY_EVENT_GC_END_MARK |
+				  RUBY_EVENT_GC_END_SWEEP | RUBY_EVENT_GC_EXIT,
+			  vm_nil);
+}
+
+void gc_hooks_remove(void)
+{
+	installed = early.wanted = false;
+	rb_remove_event_hook(on_gc_event);
+}
+
+void gc_hooks_keep_early_events(bool wanted)
+{
+	early.wanted = wanted && installed;
+	early.count = 0;
+}
+
+void gc_hooks_send_early_events(void)
+{
+	struct ring *ring = session_ring();
+
+	for (size_t i = 0; ring && early.wanted && i < early.count; i++)
+		push(ring, early.types[i], &early.records[i]);
+	early.wanted = false;
+}

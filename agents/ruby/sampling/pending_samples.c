@@ -1,0 +1,83 @@
+#include "ruby/sampling/pending_samples.h"
+
+#include <stdatomic.h>
+
+#define SLOTS 128
+
+enum { FREE, OWNED, WAITING };
+
+static struct pending_sample slots[SLOTS];
+static _Atomic size_t used; /* No slot past this was ever touched, so those take no memory. */
+
+static bool take_over(struct pending_sample *sample, int from)
+{
+	return sample->state == from &&
+	       atomic_compare_exchange_strong(&sample->state, &from, OWNED);
+}
+
+struct pending_sample *pending_claim(void)
+{
+	for (size_t i = 0; i < SLOTS; i++) {
+		if (!take_over(&slots[i], FREE))
+			continue;
+		for (size_t seen = used;
+		     seen <= i && !atomic_compare_exchange_weak(&used, &seen, i + 1);)
+			continue;
+		return &slots[i];
+	}
+	return NULL;
+}
+
+static bool can_join(const struct pending_sample *earlier, const struct pending_sample *sample)
+{
+	return earlier->head.thread == sample->head.thread &&
+	       earlier->head.type == sample->head.type && earlier->walked == sample->walked &&
+	       earlier->head.count < UINT16_MAX && stack_equals(&earlier->stack, &sample->stack);
+}
+
+void pending_publish(struct pending_sample *sample)
+{
+	for (struct pending_sample *earlier = slots; earlier < slots + used; earlier++) {
+		if (!take_over(earlier, WAITING))
+			continue;
+		bool joins = can_join(earlier, sample);
+
+		if (joins) {
+			earlier->head.count++;
+			earlier->head.weight_ns += sample->head.weight_ns;
+		}
+		earlier->state = WAITING;
+		if (joins) {
+			pending_free(sample);
+			return;
+		}
+	}
+	sample->state = WAITING;
+}
+
+struct pending_sample *pending_take(void)
+{
+	for (size_t i = 0; i < used; i++)
+		if (take_over(&slots[i], WAITING))
+			return &slots[i];
+	return NULL;
+}
+
+void pending_free(struct pending_sample *sample)
+{
+	sample->stack.depth = 0;
+	sample->state = FREE;
+}
+
+void pending_free_all(void)
+{
+	for (size_t i = 0; i < used; i++)
+		pending_free(&slots[i]);
+}
+
+void pending_mark(void)
+{
+	for (size_t i = 0; i < used; i++)
+		for (int frame = 0; frame < slots[i].stack.depth; frame++)
+			rb_gc_mark_maybe(slots[i].stack.frames[frame]);
+}

@@ -1,0 +1,231 @@
+/*
+ * The interpreter keeps its line current, so the signal handler's walk is right, where the job's
+ * would blame a short method's `end`. Compiled code stores its line only when it calls out, so
+ * under a JIT the job's walk is the better one, unless the sample fell in a C function.
+ */
+#include "ruby/sampling/sampling.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "common/profile.h"
+#include "common/sampler.h"
+#include "common/session.h"
+#include "ruby/sampling/frame_names.h"
+#include "ruby/sampling/pending_samples.h"
+#include "ruby/vm.h"
+
+#define JIT_CHECK_NS (10 * NS_PER_MS)
+
+static struct {
+	_Atomic bool on;
+	bool prepared, jit_is_on;
+	int64_t jit_checked_ns;
+	struct pending_sample *pause;
+	int64_t pause_start_ns;
+	struct ruby_stack here; /* The job's own walk. */
+	struct profile_sample named;
+} lines;
+
+static struct pending_sample *begin_sample(enum sample_type type, int64_t ns, int64_t weight_ns)
+{
+	struct pending_sample *sample = pending_claim();
+
+	if (sample)
+		sample->head = (struct wire_sample){ ns, weight_ns, (uint32_t)gettid(), type, 1 };
+	return sample;
+}
+
+/* Async-signal-safe. Without the VM lock a walk could meet a compaction, so the job walks. */
+static void on_cpu_sample(void *, int64_t weight_ns)
+{
+	bool is_ruby = ruby_native_thread_p(), has_lock = is_ruby && ruby_thread_has_gvl_p();
+
+	if (!is_ruby || (has_lock && rb_during_gc())) {
+		profile_send_bare_sample(is_ruby ? SAMPLE_GC : SAMPLE_NATIVE, weight_ns);
+		return;
+	}
+
+	struct pending_sample *sample = begin_sample(SAMPLE_CODE, monotonic_ns(), weight_ns);
+	if (sample && (!has_lock || stack_walk_interrupted(&sample->stack))) {
+		sample->walked = has_lock;
+		pending_publish(sample);
+		vm_request_job();
+		return;
+	}
+	if (sample)
+		pending_free(sample);
+	profile_send_bare_sample(SAMPLE_FAILED, weight_ns);
+}
+
+void lines_on_pause_begin(int64_t ns)
+{
+	if (!lines.on)
+		return;
+	lines.pause_start_ns = ns;
+	lines.pause = lines.pause ?: begin_sample(SAMPLE_PAUSE, ns, 0);
+	if (lines.pause) {
+		lines.pause->walked = true;
+		stack_walk(&lines.pause->stack);
+	}
+}
+
+void lines_on_pause_end(int64_t ns, bool counts)
+{
+	if (!lines.on || !lines.pause_start_ns)
+		return;
+	if (lines.pause && !counts) {
+		pending_free(lines.pause);
+	} else if (lines.pause) {
+		lines.pause->head.weight_ns = ns - lines.pause_start_ns;
+		pending_publish(lines.pause);
+		vm_request_job();
+	} else if (counts) {
+		profile_send_bare_sample(SAMPLE_PAUSE, ns - lines.pause_start_ns);
+	}
+	lines.pause = NULL;
+	lines.pause_start_ns = 0;
+}
+
+static bool is_on_our_stack(VALUE frame)
+{
+	stack_walk(&lines.here);
+	for (int i = 0; i < lines.here.depth; i++)
+		if (lines.here.frames[i] == frame)
+			return true;
+	return false;
+}
+
+/* Returns the number of innermost frames to leave out. */
+static int settle_stack(struct pending_sample *sample)
+{
+	struct ruby_stack *stack = &sample->stack;
+	bool ours = sample->head.thread == (uint32_t)gettid();
+
+	if (sample->head.type != SAMPLE_CODE)
+		return 0;
+	if (!sample->walked && !ours) {
+		sample->head.type = SAMPLE_NATIVE;
+	} else if (ours &&
+		   (!sample->walked ||
+		    (lines.jit_is_on && (stack->lines[0] || is_on_our_stack(stack->frames[0]))))) {
+		stack_walk(stack);
+	} else if (stack->lines[0] && !frame_names_know(stack->frames[0])) {
+		/* A method takes the job before it returns, so one that is not here was stale. */
+		return !(ours && is_on_our_stack(stack->frames[0]));
+	}
+	return 0;
+}
+
+static void send_sample(struct pending_sample *sample)
+{
+	const struct ruby_stack *stack = &sample->stack;
+	size_t depth = 0;
+
+	frame_names_prepare();
+	for (int i = settle_stack(sample); i < stack->depth; i++) {
+		struct wire_call *call = &lines.named.calls[depth++];
+
+		call->line = stack->lines[i] > 0 ? (uint32_t)stack->lines[i] : 0;
+		if (!frame_names_key(stack->frames[i], &call->key)) {
+			depth = 0;
+			break;
+		}
+	}
+	lines.named.head = sample->head;
+	if (!depth && sample->head.type == SAMPLE_CODE)
+		lines.named.head.type = SAMPLE_FAILED;
+	profile_send_sample(&lines.named, depth);
+}
+
+/* A program can turn its JIT on at any time, as Rails does. Ruby then renews this constant. */
+static bool runs_a_jit(void)
+{
+	VALUE description = vm_constant(rb_cObject, "RUBY_DESCRIPTION");
+
+	if (!description || rb_obj_class(description) != rb_cString)
+		return false;
+
+	const char *text = rb_string_value_ptr(&description);
+	return strstr(text, "+YJIT") || strstr(text, "+ZJIT");
+}
+
+static void look_for_jit(void)
+{
+	if (lines.jit_is_on || monotonic_ns() - lines.jit_checked_ns < JIT_CHECK_NS)
+		return;
+	lines.jit_checked_ns = monotonic_ns();
+	lines.jit_is_on = runs_a_jit();
+	if (lines.jit_is_on)
+		profile_send_note(
+			NOTE_INFO, "jit_lines",
+			"Under a JIT a line is known only at a call or a loop's end, so "
+			"CPU time in straight code goes to the next of those, or to the "
+			"method's `end`. The JIT's own time goes to the line that it "
+			"compiles. A sample sends its method back to the interpreter until it "
+			"returns, so a long method's later lines can get too much; a lower "
+			"--rate lessens that.");
+}
+
+void lines_flush(void)
+{
+	if (!lines.on)
+		return;
+	sampler_refresh();
+	look_for_jit();
+	/* Naming allocates, and under GC.stress each allocation brings another sample. */
+	struct pending_sample *sample;
+	for (int sent = 0; sent < 256 && (sample = pending_take()); sent++) {
+		send_sample(sample);
+		pending_free(sample);
+	}
+}
+
+static void on_vm_exit(void *)
+{
+	lines.on = false;
+	sampler_stop();
+}
+
+void lines_start(unsigned hz)
+{
+	lines_stop();
+	if (!hz)
+		return;
+	if (!lines.prepared)
+		ruby_vm_at_exit(on_vm_exit);
+	lines.prepared = true;
+	lines.jit_is_on = false;
+	lines.jit_checked_ns = 0;
+	look_for_jit();
+	lines.on = true;
+	stack_walk_guard(true);
+	sampler_start(hz, on_cpu_sample);
+}
+
+void lines_stop(void)
+{
+	if (!lines.prepared)
+		return;
+	lines.on = false;
+	sampler_stop();
+	stack_walk_guard(false);
+	lines.pause = NULL;
+	lines.pause_start_ns = 0;
+	pending_free_all();
+	frame_names_reset();
+}
+
+void lines_give_up(void)
+{
+	if (lines.on)
+		profile_send_note(NOTE_WARNING, "sampling_stopped",
+				  "Sampling stopped partway: Ruby raised an error in the agent.");
+	lines_stop();
+}
+
+void lines_on_fork_in_child(void)
+{
+	lines.on = false;
+	sampler_forget();
+}

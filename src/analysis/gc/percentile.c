@@ -1,0 +1,79 @@
+/* Each pass counts the values in equal slices of a range, and narrows it to the wanted slice. */
+#include "analysis/gc/percentile.h"
+
+#include "model/measure.h"
+
+#define SLICES 512
+#define MOST_PASSES 8 /* Enough slices of slices for 64 bits. */
+
+struct pass {
+	bool done;
+	uint64_t low, width;
+	unsigned shift;
+	int64_t counts[SLICES];
+};
+
+/* A log's rounding makes long rows of equal values, which are counted at once. */
+static void count_slices(void *context, const int64_t *values, size_t count)
+{
+	struct pass *pass = context;
+	uint64_t low = pass->low, width = pass->width;
+	unsigned shift = pass->shift;
+
+	for (size_t i = 0, end; i < count; i = end) {
+		uint64_t offset = (uint64_t)values[i] - low;
+		for (end = i + 1; end < count && values[end] == values[i];)
+			end++;
+		if (offset <= width)
+			pass->counts[offset >> shift] += (int64_t)(end - i);
+	}
+}
+
+static bool make_pass(const struct population *population, uint64_t low, uint64_t width,
+		      struct pass *pass)
+{
+	if (pass->done && pass->low == low && pass->width == width)
+		return true;
+	*pass = (struct pass){ .low = low, .width = width };
+	while (width >> pass->shift >= SLICES)
+		pass->shift++;
+	ARRAY_FOR_EACH(list, population->lists)
+		if (!spill_visit(population->file, *list, count_slices, pass))
+			return false;
+	pass->done = true;
+	return true;
+}
+
+/* The passes are those of the percentile before, and are not made again where they fit. */
+static int64_t find(const struct population *population, int64_t millionths, struct pass *passes)
+{
+	int64_t rank = measure_max(1, (population->count * millionths + 999999) / 1000000);
+	uint64_t low = 0, width = (uint64_t)population->max;
+
+	if (population->count <= 0)
+		return UNMEASURED;
+	if (rank >= population->count)
+		return population->max;
+	for (struct pass *pass = passes; width; pass++) {
+		size_t slice = 0;
+
+		if (!make_pass(population, low, width, pass))
+			return UNMEASURED;
+		while (slice < SLICES - 1 && pass->counts[slice] < rank)
+			rank -= pass->counts[slice++];
+		low += (uint64_t)slice << pass->shift;
+		width = (UINT64_C(1) << pass->shift) - 1;
+	}
+	return (int64_t)low;
+}
+
+void percentiles_exact(const struct population *population, const int64_t *millionths, size_t count,
+		       int64_t *values)
+{
+	struct pass passes[MOST_PASSES];
+
+	for (size_t i = 0; i < MOST_PASSES; i++)
+		passes[i].done = false;
+	for (size_t i = 0; i < count; i++)
+		values[i] = find(population, millionths[i], passes);
+}

@@ -1,0 +1,75 @@
+/*
+ * A worst window can always be slid, without getting better, until it ends where a pause ends.
+ * So it is enough to try that one window for each pause.
+ */
+#include "analysis/gc/utilisation.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void forget_old_spans(struct utilisation *utilisation)
+{
+	size_t old = utilisation->oldest[utilisation->window_count - 1];
+
+	if (old < 64 || old < utilisation->spans.count / 2)
+		return;
+	utilisation->spans.count -= old;
+	memmove(utilisation->spans.items, utilisation->spans.items + old,
+		utilisation->spans.count * sizeof(struct paused_span));
+	for (size_t w = 0; w < utilisation->window_count; w++)
+		utilisation->oldest[w] -= old;
+}
+
+void utilisation_add(struct utilisation *utilisation, int64_t start_ns, int64_t end_ns)
+{
+	size_t count = utilisation->spans.count;
+	int64_t last_end_ns = count ? utilisation->spans.items[count - 1].end_ns : 0;
+	int64_t overlap_ns = last_end_ns - start_ns;
+
+	/* Lengths are exact where stamps are not, so the pause is moved and not cut. */
+	if (overlap_ns > 0 && overlap_ns <= utilisation->stamp_error_ns) {
+		start_ns += overlap_ns;
+		end_ns = measure_min(end_ns, MEASURE_MAX) + overlap_ns;
+	}
+	utilisation->out_of_order |= start_ns < utilisation->last_start_ns;
+	utilisation->unknown |= utilisation->out_of_order;
+	if (utilisation->unknown)
+		return;
+	utilisation->last_start_ns = start_ns;
+	start_ns = measure_max(start_ns, last_end_ns);
+	if (end_ns <= start_ns)
+		return;
+
+	forget_old_spans(utilisation);
+	*ARRAY_PUSH(utilisation->spans) =
+		(struct paused_span){ start_ns, end_ns, utilisation->paused_ns };
+	utilisation->paused_ns += end_ns - start_ns;
+
+	const struct paused_span *spans = utilisation->spans.items;
+	for (size_t w = 0; w < utilisation->window_count; w++) {
+		int64_t from_ns = end_ns - utilisation->windows_ns[w];
+		size_t first = utilisation->oldest[w];
+
+		while (spans[first].end_ns <= from_ns)
+			first++;
+		int64_t paused_ns = utilisation->paused_ns - spans[first].paused_before_ns -
+				    measure_max(0, from_ns - spans[first].start_ns);
+		utilisation->oldest[w] = first;
+		utilisation->worst_ns[w] = measure_max(utilisation->worst_ns[w], paused_ns);
+	}
+}
+
+double utilisation_minimum(const struct utilisation *utilisation, size_t window, int64_t elapsed_ns)
+{
+	int64_t window_ns = utilisation->windows_ns[window];
+
+	if (utilisation->unknown || elapsed_ns < window_ns)
+		return NAN;
+	return (double)(window_ns - utilisation->worst_ns[window]) / (double)window_ns;
+}
+
+void utilisation_deinit(struct utilisation *utilisation)
+{
+	free(utilisation->spans.items);
+}

@@ -1,0 +1,172 @@
+#include "analysis/live/live_totals.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/gc/figures.h"
+
+#define MOST_NOTES 10
+
+const int64_t running_bounds_ns[RUNNING_BUCKETS] = {
+	10000,     25000,      50000,      100000,     250000,      500000,    1000000,
+	2500000,   5000000,    10000000,   25000000,   50000000,    100000000, 250000000,
+	500000000, 1000000000, 2500000000, 5000000000, 10000000000,
+};
+
+/* A counter must never go back, although a later account may explain an earlier gap. */
+static void raise_to(int64_t *total, int64_t *own, int64_t latest)
+{
+	*total += measure_max(0, latest - *own);
+	*own = measure_max(*own, latest);
+}
+
+static void take_process(struct running_totals *totals, const struct process *process)
+{
+	struct running_process *entry = NULL;
+
+	ARRAY_FOR_EACH(candidate, totals->running)
+		if (candidate->id == process->id)
+			entry = candidate;
+	if (!entry) {
+		entry = ARRAY_PUSH(totals->running);
+		*entry = (struct running_process){ .id = process->id };
+		totals->process_count++;
+	}
+	raise_to(&totals->missed_collections, &entry->missed_collections,
+		 process->missed_collections);
+	raise_to(&totals->dropped_events, &entry->dropped_events, process->dropped_events);
+	if (!entry->hides_gc && process->sight & HIDES_ANYTHING) {
+		entry->hides_gc = true;
+		totals->hiding_processes++;
+	}
+	totals->knows_missed |= measured(process->missed_collections);
+	totals->knows_phases |= (process->sight & SEES_PHASES) != 0;
+	if (process->sight & SEES_KINDS)
+		totals->pauses[GC_KIND_MINOR].expected = totals->pauses[GC_KIND_MAJOR].expected =
+			true;
+	else if (process->sight & SEES_PAUSES)
+		totals->pauses[GC_KIND_UNKNOWN].expected = true;
+	if (process->ending)
+		*entry = totals->running.items[--totals->running.count];
+}
+
+static void take_pause(struct running_totals *totals, const struct pause *pause)
+{
+	struct running_pauses *pauses = &totals->pauses[pause->kind];
+	size_t bucket = 0;
+
+	if (!measured(pause->paused.wall_ns))
+		return;
+	while (bucket < RUNNING_BUCKETS && pause->paused.wall_ns > running_bounds_ns[bucket])
+		bucket++;
+	pauses->expected = true;
+	pauses->counts[bucket]++;
+	pauses->count++;
+	pauses->max_ns = measure_max(pauses->max_ns, pause->paused.wall_ns);
+	measure_add(&pauses->total_ns, pause->paused.wall_ns);
+	measure_add(&totals->mark_ns, pause->mark.wall_ns);
+	measure_add(&totals->sweep_ns, pause->sweep.wall_ns);
+}
+
+static struct running_cause *find_cause(struct running_totals *totals, enum gc_kind kind,
+					const char *name)
+{
+	ARRAY_FOR_EACH(cause, totals->causes)
+		if (cause->kind == kind && !strncmp(cause->cause, name, sizeof(cause->cause) - 1))
+			return cause;
+	return NULL;
+}
+
+static void take_collection(struct running_totals *totals, const struct collection *collection)
+{
+	const char *name = collection_main_cause(collection) ?: "unknown";
+	struct running_cause *cause = find_cause(totals, collection->kind, name);
+
+	if (!cause && totals->causes.count >= RUNNING_MOST_CAUSES) {
+		name = "other";
+		cause = find_cause(totals, collection->kind, name);
+	}
+	if (!cause) {
+		cause = ARRAY_PUSH(totals->causes);
+		*cause = (struct running_cause){ collection->kind, "", 0, UNMEASURED, UNMEASURED };
+		snprintf(cause->cause, sizeof(cause->cause), "%s", name);
+	}
+	cause->collections++;
+	measure_add(&cause->mark_ns, collection->mark.wall_ns);
+	measure_add(&cause->sweep_ns, collection->sweep.wall_ns);
+}
+
+static void take_span(struct running_totals *totals, const struct span *span)
+{
+	if (span->type != SPAN_GC_SAFEPOINT && span->type != SPAN_OTHER_SAFEPOINT)
+		return;
+	measure_add(&totals->safepoint_ns, span->wall_ns);
+	totals->longest_safepoint_ns = measure_max(totals->longest_safepoint_ns, span->wall_ns);
+}
+
+static void take_note(struct running_totals *totals, const struct note *note)
+{
+	if (strings_find(&totals->notes, note->text) < totals->notes.count)
+		return;
+	/* A note on the whole recording must not be crowded out by those on single processes. */
+	if (totals->notes.count < (note->process ? MOST_NOTES : 2 * MOST_NOTES))
+		strings_add(&totals->notes, note->text);
+	else
+		totals->notes_left_out++;
+}
+
+static void take_event(void *self, struct event event)
+{
+	struct running_totals *totals = self;
+
+	if (event.type == EVENT_PROCESS)
+		take_process(totals, event.process);
+	else if (event.type == EVENT_PAUSE)
+		take_pause(totals, event.pause);
+	else if (event.type == EVENT_COLLECTION && event.collection->extent != EXTENT_UNDER_WAY)
+		take_collection(totals, event.collection);
+	else if (event.type == EVENT_SPAN)
+		take_span(totals, event.span);
+	else if (event.type == EVENT_NOTE)
+		take_note(totals, event.note);
+}
+
+struct sink running_totals_sink(struct running_totals *totals)
+{
+	return (struct sink){ .accept = take_event, .self = totals };
+}
+
+void running_totals_deinit(struct running_totals *totals)
+{
+	free(totals->causes.items);
+	free(totals->running.items);
+	strings_clear(&totals->notes);
+}
+
+struct running_pauses running_totals_all_pauses(const struct running_totals *totals)
+{
+	struct running_pauses all = { 0 };
+
+	for (const struct running_pauses *kind = totals->pauses;
+	     kind < totals->pauses + GC_KIND_COUNT; kind++) {
+		for (size_t bucket = 0; bucket <= RUNNING_BUCKETS; bucket++)
+			all.counts[bucket] += kind->counts[bucket];
+		all.expected |= kind->expected;
+		all.count += kind->count;
+		all.max_ns = measure_max(all.max_ns, kind->max_ns);
+		measure_add(&all.total_ns, kind->total_ns);
+	}
+	return all;
+}
+
+int64_t running_pauses_bound(const struct running_pauses *pauses, double share)
+{
+	int64_t below = 0;
+
+	for (size_t bucket = 0; bucket < RUNNING_BUCKETS; bucket++) {
+		below += pauses->counts[bucket];
+		if ((double)below >= share * (double)pauses->count)
+			return measure_min(running_bounds_ns[bucket], pauses->max_ns);
+	}
+	return pauses->max_ns;
+}

@@ -1,7 +1,0 @@
-/* Signs that a comparison measures something other than what it is meant to. */
-#pragma once
-
-#include "analysis/results.h"
-
-void suspicions_find(const struct results *results, enum clock_kind clock,
-		     struct strings *warnings);

@@ -1,0 +1,209 @@
+#include "bench/bench_run.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <sched.h>
+#include <string.h>
+#include <sys/signalfd.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "bench/strays.h"
+#include "compare/files/results_file.h"
+#include "config.h"
+
+struct tournament {
+	const struct tournament_options *options;
+	struct results *results;
+	struct arena arena;
+	json_t *setting;
+	uint64_t random;
+	bool *failed; /* For each benchmark. */
+	struct tournament_progress progress;
+	int64_t start_ns, last_round_end_ns, longest_round_ns;
+	bool saved;
+};
+
+static char *processor_name(void)
+{
+	CLEANUP_FREE char *text = NULL;
+
+	error_free(file_read("/proc/cpuinfo", 16 << 20, &text, NULL));
+	const char *line = text ? strstr(text, "model name") : NULL;
+	const char *name = line ? strstr(line, ": ") : NULL;
+	return name ? must_format("%.*s", (int)strcspn(name + 2, "\n"), name + 2)
+		    : must_strdup("unknown processor");
+}
+
+static void describe_setting(struct tournament *tournament)
+{
+	const struct tournament_options *options = tournament->options;
+	CLEANUP_FREE char *processor = processor_name();
+	long cores = sysconf(_SC_NPROCESSORS_ONLN);
+	const char *order = options->plan.serial ? "serial" : "lockstep";
+	json_t *setting = tournament->setting;
+	struct utsname system;
+
+	uname(&system);
+	json_put(setting, "pausewatch", json_string(PAUSEWATCH_VERSION));
+	json_put(setting, "started_unix_s", json_integer(time(NULL)));
+	json_put(setting, "seed", json_integer(options->seed));
+	json_put(setting, "order", json_string(order));
+	json_put(setting, "pinned_cpu", json_count(tournament->arena.cpu));
+	json_put(setting, "gc_hooks", json_boolean(!options->without_gc));
+	json_put(setting, "machine",
+		 json_pack("{so so so so so}", "processor", json_text(processor), "cores",
+			   json_count(cores), "memory_bytes",
+			   json_count(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)), "kernel",
+			   json_text(system.release), "architecture", json_text(system.machine)));
+	results_remark(&tournament->results->methods,
+		       "Measured in %s order (seed %" PRId64 ") on %s, %ld cores, Linux %s.", order,
+		       options->seed, processor, cores, system.release);
+}
+
+static void show_progress(void *context)
+{
+	struct tournament *tournament = context;
+	const struct tournament_options *options = tournament->options;
+	int64_t rounds_done = tournament->results->round_count;
+	int64_t spent_ns = monotonic_ns() - tournament->start_ns, whole_ns = options->budget_ns;
+
+	if (options->rounds && rounds_done) {
+		int64_t round_ns =
+			(tournament->last_round_end_ns - tournament->start_ns) / rounds_done;
+
+		whole_ns = measure_min(whole_ns ?: INT64_MAX, round_ns * options->rounds);
+	}
+	tournament->progress.round = rounds_done + 1;
+	tournament->progress.left_ns = whole_ns ? measure_max(0, whole_ns - spent_ns) : UNMEASURED;
+	tournament->progress.share_done =
+		whole_ns ? (double)measure_min(spent_ns, whole_ns) / (double)whole_ns : 0;
+	options->on_progress(&tournament->progress);
+}
+
+static struct error *choose_cpu(int wanted, int *cpu)
+{
+	cpu_set_t allowed;
+
+	*cpu = wanted == TOURNAMENT_ANY_CPU ? sched_getcpu() : wanted;
+	if (wanted >= 0 && sched_getaffinity(0, sizeof(allowed), &allowed) == 0 &&
+	    !CPU_ISSET(wanted, &allowed))
+		return error_new("CPU %d is not available to this process; name another with --cpu",
+				 wanted);
+	return NULL;
+}
+
+static struct error *open_arena(struct tournament *tournament)
+{
+	static const int watched[] = { SIGINT, SIGTERM, SIGQUIT, SIGCHLD };
+	static const int unless_ignored[] = { SIGHUP, SIGPIPE };
+	const struct tournament_options *options = tournament->options;
+	struct arena *arena = &tournament->arena;
+	sigset_t signals;
+
+	*arena = (struct arena){
+		.without_gc = options->without_gc,
+		.timeout_ns = options->timeout_ns,
+		.stops_waiting_sides = !options->plan.serial && options->plan.side_count > 1,
+		.on_tick = show_progress,
+		.context = tournament,
+	};
+	sigemptyset(&signals);
+	for (size_t i = 0; i < ARRAY_SIZE(watched); i++)
+		sigaddset(&signals, watched[i]);
+	/* Under nohup, a hang-up must stay ignored. */
+	for (size_t i = 0; i < ARRAY_SIZE(unless_ignored); i++) {
+		struct sigaction current;
+
+		if (sigaction(unless_ignored[i], NULL, &current) == 0 &&
+		    current.sa_handler != SIG_IGN)
+			sigaddset(&signals, unless_ignored[i]);
+	}
+	signal(SIGCHLD, SIG_DFL);
+	sigprocmask(SIG_BLOCK, &signals, &arena->child_signal_mask);
+	arena->signal_fd = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
+	if (arena->signal_fd < 0)
+		return error_from_errno("cannot watch for signals");
+	strays_adopt();
+
+	return choose_cpu(options->cpu, &arena->cpu);
+}
+
+/* The time limit was chosen up front, and never looks at results, so it cannot bias them. */
+static bool has_time_for_a_round(const struct tournament *tournament)
+{
+	const struct tournament_options *options = tournament->options;
+	int64_t spent_ns = monotonic_ns() - tournament->start_ns;
+
+	if (options->rounds && tournament->results->round_count >= options->rounds)
+		return false;
+	return !options->budget_ns || !tournament->results->round_count ||
+	       spent_ns + tournament->longest_round_ns <= options->budget_ns;
+}
+
+static struct error *save(struct tournament *tournament)
+{
+	const char *path = tournament->options->results_path;
+	CLEANUP_FREE char *old = must_format("%s.old", path);
+
+	if (!tournament->saved && rename(path, old) != 0 && errno != ENOENT)
+		return error_from_errno("cannot keep the previous %s as %s", path, old);
+	tournament->saved = true;
+	return results_file_write(path, tournament->results, tournament->setting);
+}
+
+static struct error *play_round(struct tournament *tournament)
+{
+	const struct tournament_options *options = tournament->options;
+	int64_t start_ns = monotonic_ns();
+
+	for (size_t b = 0; b < options->benchmark_count; b++) {
+		if (tournament->failed[b])
+			continue;
+		tournament->progress.benchmark = options->benchmarks[b].name;
+		tournament->failed[b] =
+			!round_play(&tournament->arena, &options->plan, &options->benchmarks[b],
+				    &tournament->random, tournament->results);
+		if (tournament->arena.interrupted_by)
+			return NULL;
+
+		struct error *err = save(tournament);
+		if (err)
+			return err;
+	}
+	tournament->results->round_count++;
+	tournament->last_round_end_ns = monotonic_ns();
+	tournament->longest_round_ns =
+		measure_max(tournament->longest_round_ns, tournament->last_round_end_ns - start_ns);
+	return NULL;
+}
+
+struct error *tournament_run(const struct tournament_options *options, struct results *results,
+			     int *interrupted_by)
+{
+	CLEANUP_FREE bool *failed = must_calloc(options->benchmark_count, sizeof(*failed));
+	json_auto_t *setting = json_object();
+	struct tournament tournament = { .options = options,
+					 .results = results,
+					 .setting = setting,
+					 .random = (uint64_t)options->seed << 32,
+					 .failed = failed,
+					 .start_ns = monotonic_ns() };
+	struct error *err = open_arena(&tournament);
+
+	for (size_t s = 0; s < options->plan.side_count; s++)
+		results_side(results, options->plan.sides[s].name, options->plan.sides[s].command);
+	describe_setting(&tournament);
+	if (!err)
+		err = results_file_check_writable(options->results_path);
+	while (!err && !tournament.arena.interrupted_by &&
+	       results->failures.count < options->benchmark_count &&
+	       has_time_for_a_round(&tournament))
+		err = play_round(&tournament);
+
+	*interrupted_by = tournament.arena.interrupted_by;
+	closep(&tournament.arena.signal_fd);
+	sigprocmask(SIG_SETMASK, &tournament.arena.child_signal_mask, NULL);
+	return err;
+}

@@ -1,0 +1,34 @@
+/*
+ * Shares out a run's GC events among its iterations. A pause belongs to the iteration in which it
+ * falls. A collection belongs, with all of its marking and sweeping, to the one in which it began.
+ */
+#pragma once
+
+#include "compare/results.h"
+#include "model/sink.h"
+
+struct tally_span {
+	int64_t start_ns, end_ns;
+};
+
+/* Starts zeroed. */
+struct tally {
+	ARRAY(struct process) processes; /* By id, from 1; without their strings. */
+	ARRAY(struct pause) pauses;
+	ARRAY(struct collection) collections;
+	ARRAY(struct span) safepoints; /* Without their names. */
+	struct totals totals[GC_KIND_COUNT]; /* A process of 0 marks those that did not come. */
+	char *description;
+	struct strings notes; /* About no process, such as why one was not recorded. */
+	bool slowed_by_hooks;
+};
+
+struct sink tally_sink(struct tally *tally);
+void tally_deinit(struct tally *tally);
+
+/*
+ * Fills in the GC fields of the run, whose iterations have the given spans, from one process or,
+ * with a pid of 0, from all. Returns a set of enum gap, and leaves unknown what they affect.
+ */
+unsigned tally_apply(const struct tally *tally, int64_t pid, const struct tally_span *spans,
+		     struct run *run);

@@ -1,0 +1,199 @@
+#include "capture/jvm/agent.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "capture/jvm/control.h"
+#include "capture/resources.h"
+#include "os/procfs.h"
+#include "wire/jvm_agent.h"
+
+#define START_PATIENCE_NS (2 * NS_PER_S)
+
+struct late_load {
+	struct source source;
+	struct collector *collector;
+	struct remote remote;
+	int64_t process, socket_seen_ns;
+	unsigned sample_hz;
+	bool finished;
+};
+
+struct error *jvm_agent_publish(char **path)
+{
+	CLEANUP_FREE char *directory = NULL;
+	struct error *err = resource_publish((const char *[]){ JVM_AGENT_FILE, NULL }, &directory);
+
+	if (!err)
+		*path = must_format("%s/" JVM_AGENT_FILE, directory);
+	return err;
+}
+
+static struct error *explain_reply(const char *reply)
+{
+	static const char prefix[] = "return code: ";
+
+	if (!text_starts_with(reply, prefix))
+		return error_new("the JVM refused: %s", reply);
+	switch (strtol(reply + strlen(prefix), NULL, 10)) {
+	case JVM_AGENT_STARTED:
+		return NULL;
+	case JVM_AGENT_BUSY:
+		return error_new("another pausewatch is sampling it; stop that one first");
+	case JVM_AGENT_NO_RECORDER:
+		return error_new(
+			"the agent cannot reach us; run pausewatch in the JVM's container");
+	default:
+		return error_new("this JVM cannot be sampled; leave out --lines");
+	}
+}
+
+/* As in "-XX:+NAME" or "-XX:NAME=VALUE", without the "-XX:". Empty for a flag that it lacks. */
+static char *read_flag(const struct remote *remote, const char *name)
+{
+	CLEANUP_FREE char *reply = NULL;
+
+	error_free(jvm_request(remote->pid, remote->pidfd, (const char *[4]){ "printflag", name },
+			       &reply));
+	if (!reply || !text_starts_with(reply, "-XX:"))
+		return must_strdup("");
+	*strchrnul(reply, '\n') = '\0';
+	return must_strdup(reply + strlen("-XX:"));
+}
+
+static bool has_value(const char *flag)
+{
+	return strchr(flag, '=') && !text_ends_with(flag, "=") && !text_ends_with(flag, "=''");
+}
+
+/* A JVM that archives its classes at exit crashes then, if the agent has retransformed some. */
+static bool will_archive(const struct remote *remote)
+{
+	CLEANUP_FREE char *at_exit = read_flag(remote, "ArchiveClassesAtExit");
+	CLEANUP_FREE char *on_request = read_flag(remote, "RecordDynamicDumpInfo");
+	CLEANUP_FREE char *ahead_of_time = read_flag(remote, "AOTMode");
+	CLEANUP_FREE char *if_stale = read_flag(remote, "AutoCreateSharedArchive");
+	CLEANUP_FREE char *archive = read_flag(remote, "SharedArchiveFile");
+
+	if (has_value(at_exit) || *on_request == '+' || strstr(ahead_of_time, "record"))
+		return true;
+	if (*if_stale != '+' || !has_value(archive))
+		return false;
+
+	/* An archive that it has mapped is not stale. */
+	const char *name = (strrchr(archive, '/') ?: strchr(archive, '=')) + 1;
+	return !remote_mapping_named(remote, name);
+}
+
+struct error *jvm_agent_load(struct collector *collector, const struct remote *remote,
+			     unsigned sample_hz)
+{
+	/* Two copies of the agent would contend for one signal. */
+	const struct mapping *loaded = remote_mapping_named(remote, JVM_AGENT_FILE);
+	CLEANUP_FREE char *path =
+		loaded && text_ends_with(loaded->path, ".so") ? must_strdup(loaded->path) : NULL;
+	CLEANUP_FREE char *options = must_format(
+		"recorder=%s,rate=%u,retry=%.3s%s", collector_address(collector), sample_hz,
+		getenv(JVM_RETRY_VARIABLE) ?: "on", will_archive(remote) ? ",recompile=off" : "");
+	CLEANUP_FREE char *reply = NULL;
+	struct error *err = path ? NULL : jvm_agent_publish(&path);
+
+	if (!err)
+		err = jvm_request(remote->pid, remote->pidfd,
+				  (const char *[4]){ "load", path, "true", options }, &reply);
+	return error_wrap(err ?: explain_reply(reply), "cannot load the agent");
+}
+
+/*
+ * The socket opens before the JVM can take an agent. This thread comes after; before JDK 14 there
+ * is none, so time has to tell.
+ */
+static bool has_started(struct late_load *load)
+{
+	if (!jvm_has_socket(load->remote.pid))
+		return false;
+	load->socket_seen_ns = load->socket_seen_ns ?: monotonic_ns();
+	return jvm_has_thread(load->remote.pid, "Notification Thread") ||
+	       monotonic_ns() - load->socket_seen_ns > START_PATIENCE_NS;
+}
+
+static struct error *load_now(struct late_load *load)
+{
+	CLEANUP(jvm_options_deinit) struct jvm_options options = jvm_options_of(load->remote.pid);
+
+	if (jvm_options_mention(&options, "-Xshare:dump") ||
+	    jvm_options_mention(&options, "AOTMode=create"))
+		return error_new("it only writes an archive of classes");
+	return remote_read_mappings(&load->remote)
+		       ?: jvm_agent_load(load->collector, &load->remote, load->sample_hz);
+}
+
+static void give_up(struct late_load *load, const char *reason)
+{
+	if (!load->finished)
+		sink_warn(collector_timeline(load->collector)->sink, load->process, "not_sampled",
+			  "Its lines were not sampled: %s.", reason);
+	load->finished = true;
+}
+
+static bool has_ended(const struct late_load *load)
+{
+	return load->remote.pidfd < 0 || procfs_has_ended(load->remote.pidfd);
+}
+
+static void service(struct source *source)
+{
+	struct late_load *load = (struct late_load *)source;
+
+	if (load->finished)
+		return;
+	if (has_ended(load)) {
+		give_up(load, "it ended before the agent could be loaded over its attach socket");
+	} else if (has_started(load)) {
+		CLEANUP(error_freep) struct error *err = load_now(load);
+
+		if (err)
+			give_up(load, err->message);
+		load->finished = true;
+	} else if (!load->socket_seen_ns && jvm_forbids_attaching(load->remote.pid)) {
+		give_up(load,
+			"it has -XX:+DisableAttachMechanism, so the agent could not be loaded");
+	}
+}
+
+static void detach(struct source *source)
+{
+	give_up((struct late_load *)source, "the recording ended before the agent was loaded");
+}
+
+static bool is_finished(const struct source *source)
+{
+	return ((const struct late_load *)source)->finished;
+}
+
+static void destroy(struct source *source)
+{
+	remote_deinit(&((struct late_load *)source)->remote);
+	free(source);
+}
+
+static const struct source_type late_load_type = {
+	.service = service,
+	.detach = detach,
+	.is_finished = is_finished,
+	.destroy = destroy,
+};
+
+void jvm_agent_load_once_started(struct collector *collector, pid_t pid, int64_t process,
+				 unsigned sample_hz)
+{
+	struct late_load *load = must_calloc(1, sizeof(*load));
+
+	*load = (struct late_load){ .source = { &late_load_type, NULL, true, NULL },
+				    .collector = collector,
+				    .process = process,
+				    .sample_hz = sample_hz };
+	error_free(remote_init(&load->remote, pid));
+	collector_add_source(collector, &load->source);
+}

@@ -1,0 +1,15 @@
+/* Gets the agent that samples source lines into a JVM. */
+#pragma once
+
+#include "capture/capture.h"
+#include "os/ptrace/remote.h"
+
+/* A path that any JVM can load, now or after we have gone. The caller frees it. */
+[[nodiscard]] struct error *jvm_agent_publish(char **path);
+
+[[nodiscard]] struct error *jvm_agent_load(struct collector *collector, const struct remote *remote,
+					   unsigned sample_hz);
+
+/* For a JVM that is starting with -XX:+StartAttachListener. A failure is a note on `process`. */
+void jvm_agent_load_once_started(struct collector *collector, pid_t pid, int64_t process,
+				 unsigned sample_hz);

@@ -1,0 +1,297 @@
+#include "capture/jvm/gc_log.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/random.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include "capture/jvm/agent.h"
+#include "capture/jvm/control.h"
+#include "capture/jvm/title.h"
+#include "capture/log_follower.h"
+#include "os/procfs.h"
+
+#define LARGEST_FILE (UINT64_C(16) << 20)
+#define SMALLEST_FILE (UINT64_C(64) << 10)
+/* The JVM also closes the file for a moment when it rotates it, and just before it exits. */
+#define CLOSED_PATIENCE_NS NS_PER_S
+
+extern const struct log_format jvm_unified_format;
+
+struct jvm_log {
+	struct source source;
+	struct log_follower follower;
+	pid_t pid;
+	int pidfd, folder, fd;
+	int jvm_fd; /* The JVM's descriptor for the file, or -1 if we have not seen one. */
+	int64_t closed_since_ns; /* 0 while the JVM has the file open. */
+	char *name, *rotated_name, *output;
+	uid_t owner;
+	bool deleted;
+};
+
+char *jvm_log_prefix(void)
+{
+	uint64_t secret = (uint64_t)monotonic_ns();
+
+	TEMP_FAILURE_RETRY(getrandom(&secret, sizeof(secret), 0));
+	return must_format("pausewatch-%016" PRIx64 "-", secret);
+}
+
+/* A JVM that cannot write its log says so on its own streams. */
+char *jvm_log_rotation(pid_t pid)
+{
+	CLEANUP_FREE char *folder = jvm_temporary_path(pid, "");
+	uint64_t bytes = LARGEST_FILE;
+	struct statvfs disk;
+	struct rlimit limit;
+
+	if (statvfs(folder, &disk) == 0 && disk.f_blocks &&
+	    disk.f_bavail * disk.f_frsize / 4 < bytes)
+		bytes = disk.f_bavail * disk.f_frsize / 4;
+	if (prlimit(pid, RLIMIT_FSIZE, NULL, &limit) == 0 && limit.rlim_cur / 2 < bytes)
+		bytes = limit.rlim_cur / 2;
+	return bytes < SMALLEST_FILE
+		       ? NULL
+		       : must_format("filecount=1,filesize=%" PRIu64 "K", bytes >> 10);
+}
+
+/* Anyone can put a file there; only one of the JVM's own user is its log. */
+static int open_log(const struct jvm_log *log, const char *name)
+{
+	int fd = openat(log->folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+	struct stat status;
+
+	if (fd >= 0 && fstat(fd, &status) == 0 && S_ISREG(status.st_mode) &&
+	    status.st_uid == log->owner)
+		return fd;
+	closep(&fd);
+	return -1;
+}
+
+static bool is_same_file(int a, int b)
+{
+	struct stat first, second;
+
+	return fstat(a, &first) == 0 && fstat(b, &second) == 0 && first.st_ino == second.st_ino;
+}
+
+static void go_on_with(struct jvm_log *log, int fd)
+{
+	closep(&log->fd);
+	log->fd = fd;
+	log_follower_read(&log->follower, fd);
+}
+
+/* If we fell behind, the rotated file is newer than the one that we have open. */
+static void read_across_rotation(struct jvm_log *log)
+{
+	int newest = open_log(log, log->name);
+	bool has_rotated = newest >= 0 && !is_same_file(newest, log->fd);
+	int rotated = has_rotated ? open_log(log, log->rotated_name) : -1;
+
+	if (log->fd >= 0)
+		log_follower_read(&log->follower, log->fd);
+	if (rotated >= 0 && !is_same_file(rotated, log->fd) && !is_same_file(rotated, newest))
+		go_on_with(log, rotated);
+	else
+		closep(&rotated);
+	if (has_rotated)
+		go_on_with(log, newest);
+	else
+		closep(&newest);
+}
+
+static bool has_exited(const struct jvm_log *log)
+{
+	return log->pidfd < 0 || procfs_has_ended(log->pidfd);
+}
+
+/* Not while the JVM writes the log: it would complain on stderr at the next rotation. */
+static void delete_files(struct jvm_log *log)
+{
+	unlinkat(log->folder, log->name, 0);
+	unlinkat(log->folder, log->rotated_name, 0);
+	log->deleted = true;
+}
+
+static void stop_reading(struct jvm_log *log, enum process_ending ending)
+{
+	struct log_follower *follower = &log->follower;
+
+	log->source.running = NULL;
+	read_across_rotation(log);
+	if (!follower->listening)
+		sink_warn(
+			follower->timeline->sink, follower->process.id, "empty_log",
+			"Our GC log stayed empty, so nothing was measured. That happens if a JVM "
+			"fails to start, or if a script or a variable gives it -Xlog:disable; for "
+			"the latter, attach with -p.");
+	log_follower_end(follower, ending);
+	closep(&log->fd);
+	log->fd = -1;
+}
+
+/* `jcmd PID VM.log disable` turns our log off too, and its silence then means nothing. */
+static void check_still_open(struct jvm_log *log)
+{
+	struct log_follower *follower = &log->follower;
+
+	if (procfs_has_open(log->pid, log->name, &log->jvm_fd)) {
+		log->closed_since_ns = 0;
+		log_follower_saw_alive(follower);
+	} else if (!log->closed_since_ns) {
+		log->closed_since_ns = monotonic_ns();
+	} else if (monotonic_ns() - log->closed_since_ns > CLOSED_PATIENCE_NS) {
+		if (follower->listening)
+			sink_warn(
+				follower->timeline->sink, follower->process.id, "log_closed",
+				"The JVM closed our GC log and ran on, so its figures end there.");
+		stop_reading(log, ENDING_DETACH);
+	}
+}
+
+static void service(struct source *source)
+{
+	struct jvm_log *log = (struct jvm_log *)source;
+
+	if (log->deleted)
+		return;
+	if (has_exited(log)) {
+		if (source->running)
+			stop_reading(log, ENDING_EXIT);
+		delete_files(log);
+	} else if (source->running) {
+		read_across_rotation(log);
+		check_still_open(log);
+	}
+}
+
+static void checkpoint(struct source *source)
+{
+	log_follower_checkpoint(&((struct jvm_log *)source)->follower);
+}
+
+static void detach(struct source *source)
+{
+	struct jvm_log *log = (struct jvm_log *)source;
+
+	service(source);
+	if (!source->running)
+		return;
+
+	CLEANUP_FREE char *off = must_format("VM.log output=%s what=all=off", log->output);
+	CLEANUP(error_freep) struct error *err = jvm_run_silent_command(log->pid, log->pidfd, off);
+	if (err && !has_exited(log))
+		sink_warn(log->follower.timeline->sink, log->follower.process.id, "log_left_on",
+			  "Our log, /tmp/%s, could not be turned off: %s. It stays within 32 MB.",
+			  log->name, err->message);
+	stop_reading(log, ENDING_DETACH);
+	if (!err)
+		delete_files(log);
+}
+
+static bool is_finished(const struct source *source)
+{
+	return ((const struct jvm_log *)source)->deleted;
+}
+
+static void destroy(struct source *source)
+{
+	struct jvm_log *log = (struct jvm_log *)source;
+
+	detach(source);
+	log_follower_deinit(&log->follower);
+	closep(&log->folder);
+	closep(&log->pidfd);
+	free(log->name);
+	free(log->rotated_name);
+	free(log->output);
+	free(log);
+}
+
+static const struct source_type jvm_log_type = {
+	.service = service,
+	.checkpoint = checkpoint,
+	.detach = detach,
+	.is_finished = is_finished,
+	.destroy = destroy,
+};
+
+static struct jvm_log *add_log(struct collector *collector, pid_t pid, const char *name)
+{
+	struct jvm_log *log = must_calloc(1, sizeof(*log));
+	CLEANUP_FREE char *folder = jvm_temporary_path(pid, "");
+	long owner = procfs_status(pid, "Uid");
+
+	log->source = (struct source){ &jvm_log_type, NULL, true, NULL };
+	log->pid = pid;
+	log->pidfd = procfs_open_pidfd(pid);
+	log->name = must_strdup(name);
+	log->rotated_name = must_format("%s.0", name);
+	log->owner = owner < 0 ? geteuid() : (uid_t)owner;
+	log->fd = log->jvm_fd = -1;
+	log->folder = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
+	if (log->folder < 0)
+		log->folder = open("/tmp", O_PATH | O_DIRECTORY | O_CLOEXEC);
+	collector_add_source(collector, &log->source);
+	collector_watch(collector, log->pidfd);
+	return log;
+}
+
+void jvm_log_delete_after_exit(struct collector *collector, pid_t pid, const char *name)
+{
+	add_log(collector, pid, name);
+}
+
+int64_t jvm_log_follow(struct collector *collector, const struct jvm_log_origin *origin)
+{
+	struct timeline *timeline = collector_timeline(collector);
+	struct process process = timeline_describe(timeline, origin->pid, "jvm", "log");
+	struct jvm_log *log = add_log(collector, origin->pid, origin->name);
+
+	free((char *)process.title);
+	process.title = must_strdup(origin->title);
+	log->output = must_strdup(origin->output);
+	log_follower_init(&log->follower, timeline, &jvm_unified_format, process,
+			  -timeline->zero_ns);
+	log->follower.sight = SEES_COLLECTIONS | SEES_PAUSES | SEES_KINDS;
+	log->follower.numbers_from_zero = origin->from_start;
+	if (!origin->from_start)
+		log_follower_set_listening(&log->follower);
+	log->source.running = &log->follower.process;
+	return log->follower.process.id;
+}
+
+struct error *jvm_attach(struct collector *collector, struct remote *remote,
+			 const struct attach_options *options)
+{
+	CLEANUP_FREE char *rotation = jvm_log_rotation(remote->pid);
+
+	if (remote_mapping_named(remote, "libj9vm"))
+		return error_new("it is OpenJ9, and only HotSpot can be recorded");
+	if (!rotation)
+		return error_new(JVM_LOG_NO_ROOM);
+
+	CLEANUP_FREE char *prefix = jvm_log_prefix();
+	CLEANUP_FREE char *name = must_format("%s%d.log", prefix, remote->pid);
+	CLEANUP_FREE char *output = must_format("/tmp/%s", name);
+	CLEANUP_FREE char *title = jvm_title(remote->pid, &(struct strings){ 0 });
+	CLEANUP_FREE char *on =
+		must_format("VM.log output=%s output_options=\"%s\" what=" JVM_LOG_WHAT
+			    " decorators=" JVM_LOG_DECORATORS,
+			    output, rotation);
+	struct error *err = jvm_run_silent_command(remote->pid, remote->pidfd, on);
+
+	if (err)
+		return error_advise(err, "attaching needs JDK 9 or later; `pausewatch record -- "
+					 "COMMAND` records a JVM from its start");
+	jvm_log_follow(collector,
+		       &(struct jvm_log_origin){ remote->pid, name, output, title, false });
+	return options->sample_hz ? jvm_agent_load(collector, remote, options->sample_hz) : NULL;
+}

@@ -1,0 +1,52 @@
+capture_sources = files(
+  'attach.c',
+  'capture.c',
+  'instrument.c',
+  'log_follower.c',
+  'resources.c',
+  'source_keeper.c',
+  'timeline.c',
+  'ghc/launch.c',
+  'ghc/link_info.c',
+  'ghc/relay.c',
+  'jvm/agent.c',
+  'jvm/control.c',
+  'jvm/gc_log.c',
+  'jvm/launch.c',
+  'jvm/launcher.c',
+  'jvm/options.c',
+  'jvm/title.c',
+  'rings/listener.c',
+  'rings/profile_events.c',
+  'rings/ring_link.c',
+  'rings/target.c',
+  'ruby/attach.c',
+  'ruby/blind_spots.c',
+  'ruby/events.c',
+  'ruby/image.c',
+  'ruby/injection.c',
+  'ruby/launch.c',
+  'ruby/probes/pairing.c',
+  'ruby/stub_x86_64.S',
+)
+
+libbpf = dependency('libbpf', version: '>= 1.0', required: get_option('probes'))
+bpf_compiler = find_program('clang', required: get_option('probes'), native: true)
+if libbpf.found() and bpf_compiler.found()
+  multiarch = run_command(cc.cmd_array(), '-print-multiarch', check: false).stdout().strip()
+  bpf_object = custom_target(
+    input: 'ruby/probes/probes.bpf.c',
+    output: 'probes.bpf.o',
+    depend_files: 'ruby/probes/event.h',
+    command: [
+      bpf_compiler,
+      ['-target', 'bpf', '-O2', '-g', '-Wall', '-D__TARGET_ARCH_x86'],
+      ['-idirafter', '/usr/include' / multiarch],
+      ['-c', '@INPUT@', '-o', '@OUTPUT@'],
+    ],
+  )
+  capture_sources += [files('ruby/probes/probes.c'), embed.process(bpf_object)]
+  libraries += libbpf
+else
+  capture_sources += files('ruby/probes/missing.c')
+endif

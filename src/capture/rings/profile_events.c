@@ -1,0 +1,129 @@
+#include "capture/rings/profile_events.h"
+
+#include <stdlib.h>
+
+#include "wire/hash.h"
+
+/* A cache, so that memory stays bounded: a stack that was pushed out just gets a new id. */
+#define KNOWN_SETS 16384
+#define KNOWN_WAYS 4
+#define MOST_NOTES 32
+
+struct known_stack {
+	uint32_t caller, frame, line, id;
+};
+
+static bool take_text(struct cursor *in, const char **text)
+{
+	const uint8_t *end = memchr(in->at, '\0', in->left);
+
+	*text = (const char *)in->at;
+	return end && cursor_skip(in, (size_t)(end - in->at) + 1);
+}
+
+static bool add_frame(struct profile_events *events, struct cursor payload)
+{
+	struct frame frame = { .process = events->process };
+	struct wire_frame head;
+
+	if (!cursor_copy(&payload, sizeof(head), &head) || head.key >= WIRE_MOST_FRAME_KEYS ||
+	    head.type >= FRAME_TYPE_COUNT || !take_text(&payload, &frame.name) ||
+	    !take_text(&payload, &frame.file) || events->frame_count == UINT32_MAX)
+		return false;
+	while (events->frame_ids.count <= head.key)
+		*ARRAY_PUSH(events->frame_ids) = 0;
+	frame.id = events->frame_ids.items[head.key] = (uint32_t)++events->frame_count;
+	frame.type = head.type;
+	frame.file = *frame.file ? frame.file : NULL;
+	sink_send(events->sink, EVENT_FRAME, &frame);
+	return true;
+}
+
+static uint32_t stack_id(struct profile_events *events, struct known_stack wanted)
+{
+	uint64_t hash = hash_word(
+		hash_word(HASH_SEED, (uint64_t)wanted.caller << 32 | wanted.frame), wanted.line);
+	size_t way = 0;
+
+	if (!events->known)
+		events->known = must_calloc((size_t)KNOWN_SETS * KNOWN_WAYS, sizeof(wanted));
+	struct known_stack *set = &events->known[hash % KNOWN_SETS * KNOWN_WAYS];
+	for (; way < KNOWN_WAYS && !wanted.id; way++)
+		if (set[way].caller == wanted.caller && set[way].frame == wanted.frame &&
+		    set[way].line == wanted.line)
+			wanted.id = set[way].id;
+	if (!wanted.id) {
+		wanted.id = (uint32_t)++events->stack_count;
+		sink_send(events->sink, EVENT_STACK,
+			  &(struct stack){ events->process, wanted.id, wanted.caller, wanted.frame,
+					   wanted.line ? (int64_t)wanted.line : UNMEASURED });
+	}
+	/* The most recently used comes first. */
+	memmove(set + 1, set, (way - 1) * sizeof(wanted));
+	*set = wanted;
+	return wanted.id;
+}
+
+static bool add_sample(struct profile_events *events, struct cursor payload)
+{
+	struct wire_call calls[WIRE_MOST_DEPTH];
+	struct wire_sample head;
+	uint32_t stack = 0;
+
+	if (!cursor_copy(&payload, sizeof(head), &head) || payload.left > sizeof(calls) ||
+	    head.type >= SAMPLE_TYPE_COUNT || !measured(measure_checked(head.weight_ns)) ||
+	    events->stack_count > UINT32_MAX - WIRE_MOST_DEPTH)
+		return false;
+
+	size_t depth = payload.left / sizeof(*calls);
+	cursor_copy(&payload, depth * sizeof(*calls), calls);
+	while (depth--) {
+		uint32_t key = calls[depth].key;
+
+		if (key >= events->frame_ids.count || !events->frame_ids.items[key])
+			return false;
+		stack = stack_id(events, (struct known_stack){ stack, events->frame_ids.items[key],
+							       calls[depth].line, 0 });
+	}
+	sink_send(events->sink, EVENT_SAMPLE,
+		  &(struct sample){ .process = events->process,
+				    .thread = head.thread,
+				    .start_ns = measure_checked(measure_checked(head.monotonic_ns) -
+								events->zero_ns),
+				    .type = head.type,
+				    .stack = stack,
+				    .count = head.count,
+				    .weight_type = head.type == SAMPLE_PAUSE ? WEIGHT_TYPE_GC
+									     : WEIGHT_TYPE_CPU,
+				    .weight = head.weight_ns });
+	return true;
+}
+
+static bool add_note(struct profile_events *events, struct cursor payload)
+{
+	struct note note = { .process = events->process, .count = 1 };
+	struct wire_note head;
+
+	if (!cursor_copy(&payload, sizeof(head), &head) || head.severity >= NOTE_SEVERITY_COUNT ||
+	    !take_text(&payload, &note.code) || !take_text(&payload, &note.text))
+		return false;
+	note.severity = (enum note_severity)head.severity;
+	if (events->note_count++ < MOST_NOTES)
+		sink_send(events->sink, EVENT_NOTE, &note);
+	return true;
+}
+
+bool profile_events_add(struct profile_events *events, enum wire_type type, struct cursor payload)
+{
+	if (type == WIRE_FRAME)
+		return add_frame(events, payload);
+	if (type == WIRE_SAMPLE)
+		return add_sample(events, payload);
+	return type == WIRE_NOTE && add_note(events, payload);
+}
+
+void profile_events_deinit(struct profile_events *events)
+{
+	free(events->frame_ids.items);
+	free(events->known);
+}

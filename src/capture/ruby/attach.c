@@ -1,0 +1,282 @@
+/*
+ * Ruby runs a postponed job on the thread that asked for it, when that thread next reaches a safe
+ * point. So each Ruby thread is armed in turn until the job has run. If all of them are armed and
+ * asleep, the process is ready although it has no agent yet: whichever wakes loads that first.
+ * A thread that is on a stack which we may not write to is tried again each time round.
+ */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "capture/attach.h"
+#include "capture/resources.h"
+#include "capture/rings/listener.h"
+#include "capture/ruby/injection.h"
+#include "os/procfs.h"
+
+/* The agent may have to wait its turn behind the program's busy threads. */
+#define SILENCE_NS (5 * NS_PER_S)
+
+struct ruby_attachment {
+	struct source source;
+	struct timeline *timeline;
+	struct remote remote;
+	struct injection injection;
+	struct process process; /* Recorded only if the agent never starts. */
+	struct pid_list ruby_threads, settled_threads;
+	size_t put_off_threads;
+	int lock_fd;
+	int64_t job_done_ns;
+};
+
+static void stop_waiting(struct ruby_attachment *attachment, struct error *failure)
+{
+	attachment->source.running = NULL;
+	attachment->source.ready = true;
+	attachment->source.failure =
+		error_wrap(failure, "cannot attach to process %d", attachment->remote.pid);
+}
+
+static void end_without_agent(struct ruby_attachment *attachment, enum process_ending ending)
+{
+	struct process *process = &attachment->process;
+
+	if (!attachment->source.ready) {
+		stop_waiting(attachment,
+			     error_new("it reached no safe point at which to load the agent"));
+		return;
+	}
+	process->sight = SEES_EVERYTHING | SEES_STOPS;
+	process->missed_collections = process->dropped_events = 0;
+	process->ending = ending;
+	timeline_announce(attachment->timeline, process);
+	sink_note(attachment->timeline->sink, process->id, "idle",
+		  "It was waiting all the time, and ran no Ruby code.");
+	stop_waiting(attachment, NULL);
+}
+
+/* Sets *found_new if there was a thread that it had not settled before. */
+static struct error *arm_new_threads(struct ruby_attachment *attachment, bool *found_new)
+{
+	struct injection *injection = &attachment->injection;
+	CLEANUP(pid_list_deinit) struct pid_list threads = { 0 };
+
+	attachment->put_off_threads = 0;
+	procfs_threads(injection->remote->pid, &threads);
+	/* For the threads' stacks. If the process has gone, holding a thread will say so. */
+	error_free(remote_read_mappings(&attachment->remote));
+	ARRAY_FOR_EACH(thread, threads) {
+		enum arming arming;
+
+		if (injection_job_state(injection) != JOB_WAITING)
+			break;
+		if (pid_list_has(&attachment->settled_threads, *thread))
+			continue;
+
+		struct error *err = injection_arm(injection, *thread, &arming);
+		if (err && err->code != ESRCH && err->code != EAGAIN)
+			return err;
+		bool put_off = err && err->code == EAGAIN;
+		error_free(err);
+		attachment->put_off_threads += put_off;
+		if (put_off)
+			continue;
+		*ARRAY_PUSH(attachment->settled_threads) = *thread;
+		*found_new = true;
+		if (arming == ARMING_ARMED)
+			*ARRAY_PUSH(attachment->ruby_threads) = *thread;
+	}
+	return NULL;
+}
+
+static struct error *arm_threads(struct ruby_attachment *attachment)
+{
+	struct error *err = NULL;
+
+	for (bool found_new = true; !err && found_new;) {
+		found_new = false;
+		err = arm_new_threads(attachment, &found_new);
+	}
+	if (err || attachment->ruby_threads.count || attachment->put_off_threads ||
+	    injection_job_state(&attachment->injection) != JOB_WAITING)
+		return err;
+	return error_coded(ESRCH, error_new("it has no Ruby thread: it is starting or ending"));
+}
+
+static bool all_asleep(const struct ruby_attachment *attachment)
+{
+	ARRAY_FOR_EACH(thread, attachment->ruby_threads)
+		if (procfs_state(*thread) == 'R')
+			return false;
+	return !attachment->put_off_threads;
+}
+
+static void service(struct source *source)
+{
+	struct ruby_attachment *attachment = (struct ruby_attachment *)source;
+	int64_t now_ns = timeline_now(attachment->timeline);
+	struct error *err =
+		source->running && attachment->put_off_threads ? arm_threads(attachment) : NULL;
+
+	if (err)
+		stop_waiting(attachment, err);
+	if (!source->running)
+		return;
+	bool asleep = source->ready || all_asleep(attachment);
+	enum job_state job = injection_job_state(&attachment->injection);
+	bool ended = procfs_has_ended(attachment->remote.pidfd);
+
+	if (ended || job == JOB_UNREADABLE) {
+		end_without_agent(attachment, ended ? ENDING_EXIT : ENDING_UNKNOWN);
+	} else if (job == JOB_WAITING) {
+		attachment->process.end_ns = now_ns;
+		if (asleep && !source->ready)
+			attachment->process.start_ns = now_ns;
+		source->ready = asleep;
+	} else if (job == JOB_DONE && !attachment->job_done_ns) {
+		attachment->job_done_ns = now_ns;
+	} else if (job == JOB_DONE && (injection_failed_to_load(&attachment->injection) ||
+				       now_ns - attachment->job_done_ns > SILENCE_NS)) {
+		stop_waiting(attachment, injection_explain_silence(&attachment->injection));
+	}
+}
+
+static void on_arrival(struct source *source, pid_t pid, const struct error *refusal,
+		       int64_t *start_ns)
+{
+	struct ruby_attachment *attachment = (struct ruby_attachment *)source;
+
+	if (!source->running || pid != attachment->remote.pid)
+		return;
+	if (source->ready)
+		*start_ns = attachment->process.start_ns;
+	stop_waiting(attachment, refusal ? error_new("%s", refusal->message) : NULL);
+}
+
+static void detach(struct source *source)
+{
+	if (source->running)
+		end_without_agent((struct ruby_attachment *)source, ENDING_DETACH);
+}
+
+static void destroy(struct source *source)
+{
+	struct ruby_attachment *attachment = (struct ruby_attachment *)source;
+
+	closep(&attachment->lock_fd);
+	remote_deinit(&attachment->remote);
+	process_deinit(&attachment->process);
+	pid_list_deinit(&attachment->ruby_threads);
+	pid_list_deinit(&attachment->settled_threads);
+	free(attachment->injection.agent_bytes);
+	free(attachment);
+}
+
+static const struct source_type ruby_attachment_type = {
+	.service = service,
+	.on_arrival = on_arrival,
+	.detach = detach,
+	.destroy = destroy,
+};
+
+/* A sleeping process has no ring to show that it is taken. This name goes when its holder does. */
+static bool take_lock(struct ruby_attachment *attachment, pid_t pid)
+{
+	struct sockaddr_un name = { .sun_family = AF_UNIX };
+	struct stat space = { 0 };
+
+	stat("/proc/self/ns/pid", &space);
+	snprintf(name.sun_path + 1, sizeof(name.sun_path) - 1, "pausewatch-target-%lu-%d",
+		 space.st_ino, pid);
+	attachment->lock_fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+	return bind(attachment->lock_fd, (struct sockaddr *)&name, sizeof(name)) == 0 ||
+	       errno != EADDRINUSE;
+}
+
+static struct error *check_conditions(struct ruby_attachment *attachment,
+				      const struct remote *remote)
+{
+	CLEANUP_FREE char *status = procfs_read(remote->pid, "status");
+	const char *features = status ? strstr(status, "\nx86_Thread_features:\tshstk") : NULL;
+
+	if (ruby_image_recorder(remote) || !take_lock(attachment, remote->pid))
+		return error_new("another pausewatch is recording it; stop that one first");
+	if (procfs_state(remote->pid) == 'T')
+		return error_new("it is stopped; `kill -CONT %d` lets it go on", remote->pid);
+	if (features)
+		return error_new(
+			"it has a shadow stack, which an injected call would break; try --via "
+			"probes");
+	return NULL;
+}
+
+static struct error *listen_on(void *collector, int socket_fd)
+{
+	return collector_listen_on(collector, socket_fd);
+}
+
+static struct error *read_agent(struct injection *injection)
+{
+	CLEANUP_FREE char *path = NULL;
+	struct error *err = resource_find("pausewatch_ruby.so", &path);
+
+	return err ?: file_read(path, 64 << 20, &injection->agent_bytes, &injection->agent_size);
+}
+
+static void prepare_request(struct injection *injection, struct collector *collector,
+			    const struct attach_options *options)
+{
+	const char *address = collector_address(collector);
+
+	snprintf(injection->request.address, sizeof(injection->request.address), "%.*s:%u",
+		 (int)(strrchr(address, ':') - address), address,
+		 remote_view_of_our_uid(injection->remote));
+	injection->request.follow_forks = options->follow_forks;
+	injection->request.sample_hz = options->sample_hz;
+	injection->needs_socket = !procfs_shares_namespace(injection->remote->pid, "net");
+	injection->listen_on = listen_on;
+	injection->context = collector;
+}
+
+struct error *ruby_attach(struct collector *collector, struct remote *remote,
+			  const struct attach_options *options)
+{
+	struct ruby_image image;
+	struct error *err = ruby_image_find(remote, &image);
+
+	/* A child that was forked after we attached to its parent comes by itself. */
+	if (err || (options->follow_forks && ruby_image_recorder(remote) == gettid()))
+		return err;
+
+	struct ruby_attachment *attachment = must_calloc(1, sizeof(*attachment));
+	attachment->lock_fd = attachment->remote.pidfd = -1;
+	attachment->timeline = collector_timeline(collector);
+	attachment->injection = (struct injection){ .remote = remote, .image = image };
+	attachment->process = timeline_describe(attachment->timeline, remote->pid, "ruby", "agent");
+	attachment->process.version = must_strdup(image.version);
+	attachment->process.description = must_strdup(image.description);
+	prepare_request(&attachment->injection, collector, options);
+
+	err = check_conditions(attachment, remote);
+	if (!err && process_is_slowed_by_hooks(&attachment->process))
+		options->tell(remote->pid,
+			      "before Ruby 3.3, allocation is slower while we are attached");
+	attachment->remote = *remote;
+	attachment->injection.remote = &attachment->remote;
+	if (err || (err = read_agent(&attachment->injection)) || (err = arm_threads(attachment))) {
+		/* The caller may still try another way. */
+		*remote = attachment->remote;
+		attachment->remote = (struct remote){ .pidfd = -1 };
+		destroy(&attachment->source);
+		return err;
+	}
+	*remote = (struct remote){ .pidfd = -1 };
+	attachment->source =
+		(struct source){ &ruby_attachment_type, &attachment->process, false, NULL };
+	collector_add_source(collector, &attachment->source);
+	return NULL;
+}

@@ -1,0 +1,311 @@
+/*
+ * A pause runs from ENTER to EXIT. START, END_MARK and END_SWEEP fall inside pauses and divide
+ * them into marking and sweeping; the moments before START and after END_SWEEP go to the phase
+ * beside them, so that mark and sweep add up to the pause.
+ */
+#include "capture/ruby/events.h"
+
+#include "base/text.h"
+
+void ruby_events_init(struct ruby_events *events, struct sink sink, const struct process *process,
+		      const struct wire_hello *hello)
+{
+	*events = (struct ruby_events){
+		.sink = sink,
+		.process = process->id,
+		.zero_ns = hello->monotonic_ns - process->start_ns,
+		.heap_page_bytes = hello->heap_page_bytes,
+		.latest_ns = process->start_ns,
+		.heap_at_start.allocated_objects = hello->allocated_before,
+		.last_gc_count = hello->collections_before,
+	};
+}
+
+static const char *cause_name(uint8_t cause)
+{
+	static const char *const names[] = { WIRE_CAUSE_NAMES };
+
+	return cause < ARRAY_SIZE(names) ? names[cause] : NULL;
+}
+
+static void close_collection(struct ruby_events *events, bool whole)
+{
+	if (!events->in_collection)
+		return;
+	if (!whole && events->collection.extent == EXTENT_WHOLE)
+		events->collection.extent = EXTENT_UNFINISHED;
+	events->in_collection = false;
+	sink_send(events->sink, EVENT_COLLECTION, &events->collection);
+}
+
+static void open_collection(struct ruby_events *events, const struct wire_gc_event *event,
+			    enum collection_extent extent)
+{
+	struct collection *collection = &events->collection;
+
+	*collection = collection_new(events->process, collection->id + 1);
+	collection->number = event->gc_count;
+	collection->start_ns = collection->end_ns = events->pause.start_ns;
+	collection->extent = extent;
+	collection->cause = cause_name(event->cause);
+	collection->major_cause = cause_name(event->major_cause);
+	collection->kind = collection->major_cause ? GC_KIND_MAJOR : GC_KIND_MINOR;
+	collection->paused = collection->mark = collection->sweep = (struct cost){ 0 };
+	events->in_collection = true;
+	events->kind_is_settled = extent == EXTENT_UNDER_WAY;
+	events->major_count_at_start = event->major_count;
+}
+
+/* Ruby counts a major collection just after START. Until then its reason is all we have. */
+static void settle_kind(struct ruby_events *events, const struct wire_gc_event *event)
+{
+	struct collection *collection = &events->collection;
+	bool major = event->major_count != events->major_count_at_start;
+
+	if (!events->in_collection || events->kind_is_settled ||
+	    event->gc_count != collection->number)
+		return;
+	events->kind_is_settled = true;
+	collection->kind = major ? GC_KIND_MAJOR : GC_KIND_MINOR;
+	if (!major)
+		collection->major_cause = NULL;
+}
+
+/* Charges the time since the previous event. */
+static void charge(struct ruby_events *events, const struct wire_gc_event *event)
+{
+	struct pause *pause = &events->pause;
+	struct collection *collection = &events->collection;
+	struct cost cost = { .wall_ns = event->monotonic_ns - events->previous.monotonic_ns,
+			     .cpu_ns = event->thread_cpu_ns - events->previous.thread_cpu_ns };
+	bool marking = events->phase == WIRE_PHASE_MARK;
+
+	cost_add(&pause->paused, cost);
+	if (!events->in_collection)
+		return;
+	cost_add(marking ? &pause->mark : &pause->sweep, cost);
+	cost_add(marking ? &collection->mark : &collection->sweep, cost);
+	cost_add(&collection->paused, cost);
+	collection->pause_count += pause->collection != collection->id;
+	collection->end_ns = events->latest_ns;
+	pause->collection = collection->id;
+}
+
+static void on_enter(struct ruby_events *events, const struct wire_gc_event *event)
+{
+	struct pause *pause = &events->pause;
+
+	*pause = pause_new(events->process);
+	pause->thread = event->thread;
+	pause->start_ns = events->latest_ns;
+	pause->paused = pause->mark = pause->sweep = (struct cost){ 0 };
+	events->in_pause = true;
+	events->phase = event->phase;
+
+	if (event->phase == WIRE_PHASE_NONE || event->gc_count != events->collection.number)
+		close_collection(events, false);
+	if (event->phase != WIRE_PHASE_NONE && !events->in_collection)
+		open_collection(events, event, EXTENT_UNDER_WAY);
+}
+
+static void note_heap_size(struct ruby_events *events, const struct wire_heap *heap)
+{
+	int64_t bytes;
+
+	events->collection.heap_slots = measure_checked(heap->slots);
+	if (heap->pages > 0 &&
+	    !__builtin_mul_overflow(heap->pages, events->heap_page_bytes, &bytes))
+		events->collection.heap_bytes = measure_checked(bytes);
+}
+
+/*
+ * Ruby reports a collection under GC.stress as one for want of a slot or for malloc. It gives
+ * itself away by sweeping at once, and by following the last after one allocation at most.
+ */
+static bool is_stress(const struct ruby_events *events, uint8_t clues)
+{
+	const struct collection *collection = &events->collection;
+	bool for_slot = text_equal(collection->cause, "newobj");
+
+	if (!for_slot && !text_equal(collection->cause, "malloc"))
+		return false;
+	if (!(clues & WIRE_CLUE_IMMEDIATE_SWEEP))
+		return for_slot && events->back_to_back >= 3;
+	return events->back_to_back || (for_slot && text_equal(collection->major_cause, "force"));
+}
+
+static void refine_cause(struct ruby_events *events, uint8_t clues)
+{
+	struct collection *collection = &events->collection;
+	bool follows_at_once =
+		measured(collection->allocated_objects) && collection->allocated_objects <= 1;
+
+	events->back_to_back = follows_at_once ? events->back_to_back + 1 : 0;
+	events->was_called_method = text_equal(collection->cause, "method");
+	if (is_stress(events, clues))
+		collection->cause = "stress";
+	/* The first under GC.stress looks like one for a failed malloc. No limit was passed. */
+	if (text_equal(collection->cause, "malloc") && clues & WIRE_CLUE_IMMEDIATE_SWEEP &&
+	    text_equal(collection->major_cause, "force"))
+		collection->cause = NULL;
+	if (events->was_called_method && clues & WIRE_CLUE_NOT_GC_START)
+		collection->cause = "capi";
+	if (text_equal(collection->cause, "capi") && clues & WIRE_CLUE_NO_DESCRIPTORS)
+		collection->cause = "nofile";
+}
+
+/* Ruby 4.1 counts a global collection at its end, and until then reports the cause of the last. */
+static void mark_as_global(struct ruby_events *events)
+{
+	struct collection *collection = &events->collection;
+
+	collection->kind = GC_KIND_MAJOR;
+	collection->cause = collection->major_cause = NULL;
+	collection->number++;
+	collection->allocated_objects = UNMEASURED;
+	events->kind_is_settled = true;
+	events->was_called_method = false;
+}
+
+static void on_start(struct ruby_events *events, const struct wire_gc_event *event,
+		     const struct wire_heap *heap)
+{
+	struct collection *collection = &events->collection;
+
+	close_collection(events, events->phase == WIRE_PHASE_NONE);
+	open_collection(events, event, EXTENT_WHOLE);
+	events->collections_seen++;
+	events->phase = WIRE_PHASE_MARK;
+
+	collection->live_slots_before = measure_checked(heap->live_slots);
+	if (event->gc_count - 1 == events->last_gc_count)
+		collection->allocated_objects =
+			measure_difference(measure_checked(heap->allocated_objects),
+					   events->heap_at_start.allocated_objects);
+	if (event->gc_count == events->previous.gc_count)
+		mark_as_global(events);
+	else
+		refine_cause(events, event->clues);
+	note_heap_size(events, heap);
+	events->heap_at_start = *heap;
+	events->last_gc_count = event->gc_count;
+}
+
+static void on_end_mark(struct ruby_events *events, const struct wire_heap *heap)
+{
+	events->phase = WIRE_PHASE_SWEEP;
+	events->collection.live_slots_after = measure_checked(heap->marked_slots);
+	events->collection.old_objects = measure_checked(heap->old_objects);
+}
+
+static void on_end_sweep(struct ruby_events *events, const struct wire_heap *heap)
+{
+	events->phase = WIRE_PHASE_NONE;
+	note_heap_size(events, heap);
+	if (events->collection.extent != EXTENT_UNDER_WAY && measured(heap->compactions))
+		events->collection.compacted =
+			heap->compactions != events->heap_at_start.compactions;
+	/* GC.compact is a method too, though not one written in Ruby. */
+	if (events->collection.compacted == 1 && events->was_called_method)
+		events->collection.cause = "method";
+}
+
+static void on_exit_pause(struct ruby_events *events)
+{
+	events->in_pause = false;
+	/* Ruby 3.3 enters its collector before it looks whether there is anything to do. */
+	if (!events->in_collection)
+		return;
+	events->pause.kind = events->collection.kind;
+	sink_send(events->sink, EVENT_PAUSE, &events->pause);
+	if (events->phase == WIRE_PHASE_NONE)
+		close_collection(events, true);
+}
+
+/* The open pause can no longer be timed, and its collection is short of at least that. */
+static void lose_thread_of_events(struct ruby_events *events)
+{
+	events->in_pause = false;
+	if (events->in_collection && events->collection.extent == EXTENT_WHOLE)
+		events->collection.extent = EXTENT_UNFINISHED;
+}
+
+static bool fits(const struct ruby_events *events, enum wire_type type,
+		 const struct wire_gc_event *event, int64_t now_ns)
+{
+	if (event->monotonic_ns < events->zero_ns + events->latest_ns ||
+	    event->monotonic_ns > events->zero_ns + now_ns)
+		return false;
+	if (type == WIRE_GC_ENTER)
+		return !events->in_pause;
+	return events->in_pause && event->thread == events->previous.thread &&
+	       event->thread_cpu_ns >= events->previous.thread_cpu_ns;
+}
+
+static void apply(struct ruby_events *events, enum wire_type type,
+		  const struct wire_gc_event *event, const struct wire_heap *heap)
+{
+	events->latest_ns = event->monotonic_ns - events->zero_ns;
+	settle_kind(events, event);
+	if (type == WIRE_GC_ENTER) {
+		on_enter(events, event);
+		return;
+	}
+	if (type == WIRE_GC_START)
+		on_start(events, event, heap);
+	charge(events, event);
+	if (type == WIRE_GC_END_MARK)
+		on_end_mark(events, heap);
+	else if (type == WIRE_GC_END_SWEEP)
+		on_end_sweep(events, heap);
+	else if (type == WIRE_GC_EXIT)
+		on_exit_pause(events);
+}
+
+bool ruby_events_add(struct ruby_events *events, enum wire_type type, struct cursor payload,
+		     int64_t now_ns)
+{
+	bool has_heap = type != WIRE_GC_ENTER && type != WIRE_GC_EXIT;
+	struct wire_gc_event event;
+	struct wire_heap heap = { 0 };
+
+	if (!cursor_copy(&payload, sizeof(event), &event) ||
+	    (has_heap && !cursor_copy(&payload, sizeof(heap), &heap)) ||
+	    !measured(measure_checked(event.gc_count)) ||
+	    !measured(measure_checked(event.thread_cpu_ns)) || event.phase > WIRE_PHASE_SWEEP)
+		return false;
+
+	if (events->has_previous && event.sequence != events->previous.sequence + 1)
+		lose_thread_of_events(events);
+	if (fits(events, type, &event, now_ns)) {
+		apply(events, type, &event, &heap);
+	} else {
+		lose_thread_of_events(events);
+		events->unusable++;
+	}
+	events->previous = event;
+	events->has_previous = true;
+	return true;
+}
+
+void ruby_events_checkpoint(const struct ruby_events *events)
+{
+	struct collection so_far = events->collection;
+
+	if (so_far.extent == EXTENT_WHOLE)
+		so_far.extent = EXTENT_UNFINISHED;
+	if (events->in_collection)
+		sink_send(events->sink, EVENT_COLLECTION_SO_FAR, &so_far);
+}
+
+void ruby_events_finish(struct ruby_events *events)
+{
+	const struct collection *last = &events->collection;
+
+	/* Cut off in its first pause, it has no time to show, and the account lacks it too. */
+	if (events->in_pause && events->in_collection && last->start_ns == events->pause.start_ns) {
+		events->collections_seen -= last->extent != EXTENT_UNDER_WAY;
+		events->in_collection = false;
+	}
+	close_collection(events, false);
+}

@@ -1,0 +1,99 @@
+/*
+ * Ruby fires the mark probes once a collection, so each mark starts one, and the sweeps that
+ * follow belong to it. Before 3.3 the first sweep step runs between the mark probes: it is part of
+ * that pause, and counts in both phases, as it does for any script on these probes.
+ */
+#include "capture/ruby/probes/pairing.h"
+
+#include <stdlib.h>
+
+static struct open_phases *phases_of(struct probe_pairing *pairing, uint32_t thread)
+{
+	ARRAY_FOR_EACH(phases, pairing->threads)
+		if (phases->thread == thread)
+			return phases;
+
+	struct open_phases *phases = ARRAY_PUSH(pairing->threads);
+	*phases = (struct open_phases){ thread, UNMEASURED, UNMEASURED, 0 };
+	return phases;
+}
+
+static void send_collection(const struct probe_pairing *pairing, enum event_type type, bool whole)
+{
+	struct collection collection = pairing->collection;
+
+	if (!whole && collection.extent == EXTENT_WHOLE)
+		collection.extent = EXTENT_UNFINISHED;
+	if (collection.id)
+		sink_send(pairing->sink, type, &collection);
+}
+
+static void add_pause(struct probe_pairing *pairing, struct pause *pause, bool marks)
+{
+	struct collection *collection = &pairing->collection;
+
+	if (marks || !collection->id) {
+		send_collection(pairing, EVENT_COLLECTION, true);
+		*collection = collection_new(pairing->process, collection->id + 1);
+		collection->start_ns = pause->start_ns;
+		collection->extent = marks ? EXTENT_WHOLE : EXTENT_UNDER_WAY;
+	}
+	collection->end_ns = pause->start_ns + pause->paused.wall_ns;
+	collection->pause_count++;
+	cost_add(&collection->paused, pause->paused);
+	cost_add(&collection->mark, pause->mark);
+	cost_add(&collection->sweep, pause->sweep);
+	pause->collection = collection->id;
+	sink_send(pairing->sink, EVENT_PAUSE, pause);
+}
+
+static void end_phase(struct probe_pairing *pairing, struct open_phases *phases, bool marks,
+		      int64_t ns)
+{
+	int64_t *since_ns = marks ? &phases->mark_since_ns : &phases->sweep_since_ns;
+	struct pause pause = pause_new(pairing->process);
+
+	pause.thread = phases->thread;
+	pause.start_ns = *since_ns;
+	pause.paused.wall_ns = measure_difference(ns, *since_ns);
+	*since_ns = UNMEASURED;
+	if (!measured(pause.paused.wall_ns))
+		return;
+	if (!marks && measured(phases->mark_since_ns)) {
+		phases->nested_sweep_ns += pause.paused.wall_ns;
+		return;
+	}
+	pause.mark.wall_ns = marks ? pause.paused.wall_ns : 0;
+	pause.sweep.wall_ns = marks ? phases->nested_sweep_ns : pause.paused.wall_ns;
+	pairing->nested_sweep_ns += marks ? phases->nested_sweep_ns : 0;
+	add_pause(pairing, &pause, marks);
+}
+
+void probe_pairing_add(struct probe_pairing *pairing, const struct probe_event *event, int64_t ns)
+{
+	/* A begin from before a gap must not meet an end from after it. */
+	if (event->dropped != pairing->dropped)
+		pairing->threads.count = 0;
+	pairing->dropped = event->dropped;
+
+	struct open_phases *phases = phases_of(pairing, event->thread);
+	if (event->probe == PROBE_MARK_BEGIN)
+		*phases = (struct open_phases){ event->thread, ns, UNMEASURED, 0 };
+	else if (event->probe == PROBE_SWEEP_BEGIN)
+		phases->sweep_since_ns = ns;
+	else
+		end_phase(pairing, phases, event->probe == PROBE_MARK_END, ns);
+	if (!measured(phases->mark_since_ns) && !measured(phases->sweep_since_ns))
+		*phases = pairing->threads.items[--pairing->threads.count];
+}
+
+void probe_pairing_checkpoint(const struct probe_pairing *pairing)
+{
+	send_collection(pairing, EVENT_COLLECTION_SO_FAR, false);
+}
+
+void probe_pairing_finish(struct probe_pairing *pairing)
+{
+	send_collection(pairing, EVENT_COLLECTION, false);
+	free(TAKE(pairing->threads.items));
+}

@@ -1,8 +1,0 @@
-/* Built instead of probes.c where libbpf or clang is missing. */
-#include "collect/attach/attach.h"
-
-struct error *probes_attach(struct collector *, struct remote *)
-{
-	return error_new("this pausewatch was built without probes; install libbpf and clang, and "
-			 "build it with -Dprobes=enabled");
-}

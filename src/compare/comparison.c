@@ -1,0 +1,304 @@
+#include "compare/comparison.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "compare/suspicions.h"
+#include "compare/window_bias.h"
+
+#define SMALLEST_CHANGE_WORTH_ROUNDS 0.01
+
+/* One side's values of a metric, in order of round. */
+struct series {
+	ARRAY(double) values;
+	ARRAY(int64_t) rounds;
+	size_t run_count;
+	bool measurable, sees_phases;
+};
+
+static void series_deinit(struct series *series)
+{
+	free(series->values.items);
+	free(series->rounds.items);
+}
+
+static struct series series_of(const struct comparison *comparison, const struct metric *metric,
+			       size_t benchmark, size_t side)
+{
+	enum clock_kind clock = comparison->options.clock;
+	struct series series = { 0 };
+
+	ARRAY_FOR_EACH(run, comparison->results->runs) {
+		if (run->benchmark != benchmark || run->side != side)
+			continue;
+		double value = metric_value(metric, run, clock);
+
+		series.run_count++;
+		series.measurable |= metric_is_measurable(metric, run, clock);
+		series.sees_phases |=
+			!isnan(run_mean(run, FIELD_MARK_MS, 0, run->iterations.count));
+		if (isfinite(value)) {
+			*ARRAY_PUSH(series.values) = value;
+			*ARRAY_PUSH(series.rounds) = run->round;
+		}
+	}
+	return series;
+}
+
+/* Keeps the rounds that both have. If they share too few, nothing changes and they are unpaired. */
+static bool pair_up(struct series *a, struct series *b)
+{
+	size_t shared = 0;
+
+	for (int keep = 0; keep < 2; keep++) {
+		shared = 0;
+		for (size_t i = 0, j = 0; i < a->rounds.count && j < b->rounds.count;) {
+			int64_t round_a = a->rounds.items[i], round_b = b->rounds.items[j];
+
+			if (keep && round_a == round_b) {
+				a->values.items[shared] = a->values.items[i];
+				b->values.items[shared] = b->values.items[j];
+			}
+			shared += round_a == round_b;
+			i += round_a <= round_b;
+			j += round_b <= round_a;
+		}
+		if (shared < 2)
+			return false;
+	}
+	a->values.count = b->values.count = shared;
+	return true;
+}
+
+static struct estimate mean_of(const struct series *series)
+{
+	struct moments moments = { 0 };
+
+	ARRAY_FOR_EACH(value, series->values)
+		moments_add(&moments, *value);
+	return estimate_mean(&moments);
+}
+
+static bool is_wanted(const struct comparison *comparison, const struct metric *metric,
+		      const struct series *a, const struct series *b)
+{
+	uint32_t chosen = comparison->options.chosen_metrics;
+
+	if (!a->run_count && !b->run_count)
+		return false;
+	if (chosen)
+		return chosen >> (metric - metrics) & 1;
+	if (metric->stand_in && a->sees_phases && b->sees_phases)
+		return false;
+	return (a->measurable || !a->run_count) && (b->measurable || !b->run_count);
+}
+
+static double window_bias_of(const struct comparison *comparison, const struct comparison_row *row)
+{
+	enum clock_kind clock = comparison->options.clock;
+	struct window a = window_of(comparison->results, row->metric, clock, row->benchmark, 0);
+	struct window b =
+		window_of(comparison->results, row->metric, clock, row->benchmark, row->side);
+
+	return window_bias(row->metric, &a, &b);
+}
+
+static void add_row(struct comparison *comparison, const struct metric *metric, size_t benchmark,
+		    size_t side)
+{
+	CLEANUP(series_deinit) struct series a = series_of(comparison, metric, benchmark, 0);
+	CLEANUP(series_deinit) struct series b = series_of(comparison, metric, benchmark, side);
+	struct comparison_row row = { .benchmark = benchmark, .side = side, .metric = metric };
+
+	if (!is_wanted(comparison, metric, &a, &b))
+		return;
+	row.paired = pair_up(&a, &b);
+	row.baseline = mean_of(&a);
+	row.candidate = mean_of(&b);
+	row.rounds = a.values.count < b.values.count ? a.values.count : b.values.count;
+	row.rounds_left_out = (a.run_count < b.run_count ? a.run_count : b.run_count) - row.rounds;
+	row.ratio = ratio_estimate(a.values.items, side ? a.values.count : 0, b.values.items,
+				   b.values.count, side && row.paired);
+	row.window_bias = side ? window_bias_of(comparison, &row) : 0;
+	*ARRAY_PUSH(comparison->rows) = row;
+}
+
+/* A mean over some benchmarks would pass for one over all, so each must have a ratio. */
+static void add_geometric_mean(struct comparison *comparison, const struct metric *metric,
+			       size_t side, size_t benchmark_count)
+{
+	CLEANUP_FREE struct estimate *parts = must_calloc(benchmark_count, sizeof(*parts));
+	struct comparison_row mean = { .benchmark = ALL_BENCHMARKS,
+				       .side = side,
+				       .metric = metric,
+				       .baseline = { NAN, NAN, NAN },
+				       .candidate = { NAN, NAN, NAN },
+				       .rounds = SIZE_MAX };
+	size_t count = 0;
+
+	ARRAY_FOR_EACH(row, comparison->rows) {
+		if (row->metric != metric || row->side != side || isnan(row->ratio.logarithm.value))
+			continue;
+		parts[count] = row->ratio.logarithm;
+		parts[count].value /= (double)benchmark_count;
+		parts[count++].error /= (double)benchmark_count;
+		mean.window_bias += row->window_bias / (double)benchmark_count;
+		mean.rounds = row->rounds < mean.rounds ? row->rounds : mean.rounds;
+	}
+	if (count < benchmark_count)
+		return;
+	mean.ratio = ratio_from_logarithm(estimate_sum(parts, count));
+	*ARRAY_PUSH(comparison->rows) = mean;
+}
+
+static void size_up_doubt(struct comparison_row *row, size_t test_count)
+{
+	const struct estimate *logarithm = &row->ratio.logarithm;
+
+	row->could_hide = fmax(fabs(1 / row->ratio.low - 1), fabs(1 / row->ratio.high - 1));
+	if (!(logarithm->error > 0))
+		return;
+	row->rounds_needed = measure_max(
+		(int64_t)row->rounds + 1,
+		samples_needed(logarithm->error * sqrt((double)row->rounds),
+			       fmax(fabs(logarithm->value), SMALLEST_CHANGE_WORTH_ROUNDS),
+			       COMPARISON_LEVEL / (double)test_count, COMPARISON_MOST_ROUNDS));
+	/* The interval is already too narrow for a change of that size. */
+	if (row->could_hide < SMALLEST_CHANGE_WORTH_ROUNDS &&
+	    !comparison_row_seems_to_disagree(row))
+		row->rounds_needed = UNMEASURED;
+}
+
+/* Each further round that repeats divides the sign test's p-value by the same factor. */
+static int64_t rounds_for_sign_test(const struct comparison_row *row, size_t test_count)
+{
+	double tosses_a_round = (1 - log2(row->ratio.p)) / (double)row->rounds;
+	double tosses_needed = 1 - log2(COMPARISON_LEVEL / (double)test_count);
+
+	return measure_max((int64_t)row->rounds, (int64_t)(tosses_needed / tosses_a_round)) + 1;
+}
+
+static bool has_no_spread(const struct comparison_row *row)
+{
+	return row->ratio.logarithm.error == 0 ||
+	       (row->baseline.error == 0 && row->candidate.error == 0);
+}
+
+/* A difference counts only if its whole interval lies beyond what the windows could explain. */
+static bool window_could_explain(const struct comparison_row *row)
+{
+	double least_change = fmax(log(row->ratio.low), -log(row->ratio.high));
+
+	if (has_no_spread(row) && row->ratio.value == 1)
+		return false;
+	return isinf(row->window_bias) ||
+	       (row->p_adjusted < COMPARISON_LEVEL && row->window_bias > 0 &&
+		least_change <= row->window_bias * (1 + 1e-9));
+}
+
+static void give_verdict(struct comparison_row *row, size_t test_count)
+{
+	row->too_few_collections = window_could_explain(row);
+	if (row->too_few_collections)
+		return;
+	row->repeated_exactly = has_no_spread(row) && row->ratio.value != 1;
+	if (row->p_adjusted < COMPARISON_LEVEL) {
+		row->verdict = row->ratio.value > 1 ? VERDICT_BETTER : VERDICT_WORSE;
+		return;
+	}
+	row->verdict = VERDICT_INCONCLUSIVE;
+	if (row->repeated_exactly)
+		row->rounds_needed = rounds_for_sign_test(row, test_count);
+	else
+		size_up_doubt(row, test_count);
+}
+
+static void give_verdicts(struct comparison *comparison)
+{
+	size_t count = comparison->rows.count;
+	CLEANUP_FREE double *p = must_calloc(count, sizeof(*p));
+
+	for (size_t i = 0; i < count; i++) {
+		p[i] = comparison->rows.items[i].ratio.p;
+		comparison->test_count += !isnan(p[i]);
+	}
+	holm_adjust(p, count);
+	for (size_t i = 0; i < count; i++) {
+		struct comparison_row *row = &comparison->rows.items[i];
+
+		row->p_adjusted = p[i];
+		row->could_hide = NAN;
+		row->rounds_needed = UNMEASURED;
+		if (!isnan(p[i]))
+			give_verdict(row, comparison->test_count);
+	}
+}
+
+void comparison_init(struct comparison *comparison, const struct results *results,
+		     struct comparison_options options)
+{
+	size_t first_side = results->sides.count > 1, benchmarks_with_rows = 0;
+
+	*comparison = (struct comparison){ .results = results, .options = options };
+	for (size_t benchmark = 0; benchmark < results->benchmarks.count; benchmark++) {
+		size_t before = comparison->rows.count;
+
+		for (size_t side = first_side; side < results->sides.count; side++)
+			for (size_t m = 0; m < METRIC_COUNT; m++)
+				add_row(comparison, &metrics[m], benchmark, side);
+		benchmarks_with_rows += comparison->rows.count > before;
+	}
+
+	bool has_means = benchmarks_with_rows > 1 && !results->benchmarks_share_processes;
+	for (size_t side = 1; has_means && side < results->sides.count; side++)
+		for (size_t m = 0; m < METRIC_COUNT; m++)
+			add_geometric_mean(comparison, &metrics[m], side, benchmarks_with_rows);
+	give_verdicts(comparison);
+	suspicions_find(results, options.clock, &comparison->warnings);
+}
+
+void comparison_deinit(struct comparison *comparison)
+{
+	free(comparison->rows.items);
+	strings_clear(&comparison->warnings);
+}
+
+bool comparison_row_seems_to_disagree(const struct comparison_row *row)
+{
+	return row->verdict == VERDICT_INCONCLUSIVE && !row->repeated_exactly &&
+	       (row->ratio.low > 1 || row->ratio.high < 1);
+}
+
+const char *verdict_name(enum verdict verdict)
+{
+	static const char *const names[] = { NULL, "inconclusive", "better", "worse" };
+
+	return names[verdict];
+}
+
+size_t comparison_pools(const struct results *results, size_t benchmark, size_t side,
+			struct size_pool *pools)
+{
+	size_t count = 0;
+	int64_t runs = 0;
+
+	ARRAY_FOR_EACH(run, results->runs) {
+		if (run->benchmark != benchmark || run->side != side || !run->pools.count ||
+		    run->pools.count > COMPARISON_MOST_POOLS || (runs && run->pools.count != count))
+			continue;
+		count = run->pools.count;
+		for (size_t p = 0; p < count; p++) {
+			if (!runs)
+				pools[p] =
+					(struct size_pool){ run->pools.items[p].slot_bytes, 0, 0 };
+			measure_add(&pools[p].slots, run->pools.items[p].slots);
+			measure_add(&pools[p].live_slots, run->pools.items[p].live_slots);
+		}
+		runs++;
+	}
+	for (size_t p = 0; p < count; p++) {
+		pools[p].slots /= runs;
+		pools[p].live_slots /= runs;
+	}
+	return count;
+}

@@ -1,0 +1,96 @@
+#include "compare/gaps.h"
+
+#include <math.h>
+
+#define LOST_COLLECTIONS \
+	(GAP_NO_RUNTIME | GAP_MISSED_COLLECTIONS | GAP_DROPPED_EVENTS | GAP_HIDDEN_COLLECTIONS)
+
+static const struct {
+	enum gap gap;
+	const char *withheld, *reason;
+} explanations[] = {
+	{ GAP_NO_RUNTIME, "GC figures",
+	  "no supported runtime reported its collections. A Ruby must read RUBYOPT and load "
+	  "extensions, so build `ruby` rather than `miniruby`. To compare without GC, use "
+	  "--no-gc" },
+	{ GAP_MISSED_COLLECTIONS, "GC figures",
+	  "the runtime counted collections that were not recorded" },
+	{ GAP_DROPPED_EVENTS, "GC figures", "events were dropped" },
+	{ GAP_HIDDEN_COLLECTIONS, "GC figures and allocations",
+	  "its Ractors collect their own heaps, which pausewatch cannot see" },
+	{ GAP_HIDDEN_WAITS, "The wall time of pauses, and the time without GC,",
+	  "its Ractors wait for each other before a pause, and pausewatch cannot see that wait" },
+	{ GAP_LONG_SAFEPOINTS, "Waits for threads to stop, and safepoints that are not for GC,",
+	  "they count as time without GC, but stopped the JVM for much longer than its pauses "
+	  "alone. `pausewatch record` shows them" },
+};
+
+unsigned gaps_of(const struct process *process)
+{
+	return (process->missed_collections > 0 ? GAP_MISSED_COLLECTIONS : 0) |
+	       (process->dropped_events > 0 ? GAP_DROPPED_EVENTS : 0) |
+	       (process->sight & HIDES_COLLECTIONS ? GAP_HIDDEN_COLLECTIONS : 0) |
+	       (process->sight & HIDES_WAITS ? GAP_HIDDEN_WAITS : 0) |
+	       (measured(process_cpu_resolution_ns(process)) ? GAP_COARSE_CPU_TIME : 0);
+}
+
+static bool makes_untrue(unsigned gaps, size_t field)
+{
+	switch (field) {
+	case FIELD_TIME_MS:
+	case FIELD_TIME_CPU_MS:
+	case FIELD_RSS_BYTES:
+		return false;
+	case FIELD_OBJECTS:
+		/* Where each Ractor has a heap, GC.stat counts the objects of one of them. */
+		return gaps & GAP_HIDDEN_COLLECTIONS;
+	case FIELD_PAUSE_MS:
+	case FIELD_LONGEST_PAUSE_MS:
+	case FIELD_WITHOUT_GC_MS:
+		return gaps & (LOST_COLLECTIONS | GAP_HIDDEN_WAITS);
+	case FIELD_PAUSE_CPU_MS:
+	case FIELD_LONGEST_PAUSE_CPU_MS:
+	case FIELD_WITHOUT_GC_CPU_MS:
+		return gaps & (LOST_COLLECTIONS | GAP_COARSE_CPU_TIME);
+	default:
+		return gaps & LOST_COLLECTIONS;
+	}
+}
+
+static void withhold_fields(unsigned gaps, double *values, size_t field_end)
+{
+	for (size_t field = 0; field < field_end; field++)
+		if (makes_untrue(gaps, field))
+			values[field] = NAN;
+}
+
+void gaps_withhold(unsigned gaps, struct run *run)
+{
+	if (makes_untrue(gaps, FIELD_COLLECTIONS))
+		run->collections.count = 0;
+	if (makes_untrue(gaps, FIELD_OBJECTS))
+		run->pools.count = 0;
+	ARRAY_FOR_EACH(iteration, run->iterations)
+		withhold_fields(gaps, iteration->values, FIELD_COUNT);
+	ARRAY_FOR_EACH(collection, run->collections)
+		withhold_fields(gaps, collection->values, COLLECTION_FIELD_END);
+}
+
+void gaps_explain(unsigned gaps, const struct run *run, struct results *results)
+{
+	const char *side = results->sides.items[run->side];
+
+	if (gaps & LOST_COLLECTIONS)
+		gaps &= LOST_COLLECTIONS;
+	for (size_t i = 0; i < ARRAY_SIZE(explanations); i++) {
+		if (!(gaps & explanations[i].gap))
+			continue;
+		/* A side that shows no runtime does so on every benchmark: once is enough. */
+		bool once = explanations[i].gap == GAP_NO_RUNTIME;
+
+		results_remark(&results->notes, "%s are left out for %s%s%s: %s.",
+			       explanations[i].withheld, side, once ? "" : " on ",
+			       once ? "" : results->benchmarks.items[run->benchmark],
+			       explanations[i].reason);
+	}
+}

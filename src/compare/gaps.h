@@ -1,0 +1,23 @@
+/* What a recorder could not see of a process, and which of a run's figures that makes untrue. */
+#pragma once
+
+#include "compare/results.h"
+
+enum gap {
+	GAP_NO_RUNTIME = 1,
+	GAP_MISSED_COLLECTIONS = 2,
+	GAP_DROPPED_EVENTS = 4,
+	GAP_HIDDEN_COLLECTIONS = 8,
+	GAP_HIDDEN_WAITS = 16,
+	GAP_LONG_SAFEPOINTS = 32, /* No figure is untrue, but none shows this stopped time. */
+	GAP_COARSE_CPU_TIME = 64, /* Most pauses are shorter than its step. It gets no note. */
+};
+
+/* A set of enum gap. */
+unsigned gaps_of(const struct process *process);
+
+/* Makes those figures unknown. */
+void gaps_withhold(unsigned gaps, struct run *run);
+
+/* Notes what was withheld, and why. The run must have its side and benchmark. */
+void gaps_explain(unsigned gaps, const struct run *run, struct results *results);

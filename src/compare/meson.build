@@ -1,0 +1,15 @@
+compare_sources = files(
+  'comparison.c',
+  'gaps.c',
+  'metrics.c',
+  'recorded_run.c',
+  'results.c',
+  'statistics.c',
+  'suspicions.c',
+  'window_bias.c',
+  'files/results_json.c',
+  'files/results_reader.c',
+  'files/results_schema.c',
+  'files/results_writer.c',
+  'files/ruby_bench.c',
+)

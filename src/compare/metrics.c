@@ -1,0 +1,93 @@
+#include "compare/metrics.h"
+
+#include <math.h>
+#include <string.h>
+
+// clang-format off
+const struct metric metrics[METRIC_COUNT] = {
+	{ "time", "time ms", "ms", PER_ITERATION, FIELD_TIME_MS, true, false },
+	{ "time_without_gc", "time without GC ms", "ms", PER_ITERATION, FIELD_WITHOUT_GC_MS, true, false },
+	{ "mark_per_minor", "mark ms/minor", "ms", PER_MINOR, FIELD_MARK_MS, true, false },
+	{ "mark_per_major", "mark ms/major", "ms", PER_MAJOR, FIELD_MARK_MS, true, false },
+	{ "sweep_per_minor", "sweep ms/minor", "ms", PER_MINOR, FIELD_SWEEP_MS, true, false },
+	{ "sweep_per_major", "sweep ms/major", "ms", PER_MAJOR, FIELD_SWEEP_MS, true, false },
+	{ "pause_per_minor", "pause ms/minor", "ms", PER_MINOR, FIELD_PAUSE_MS, true, true },
+	{ "pause_per_major", "pause ms/major", "ms", PER_MAJOR, FIELD_PAUSE_MS, true, true },
+	{ "mark_per_iteration", "mark ms/iter", "ms", PER_ITERATION, FIELD_MARK_MS, true, false },
+	{ "sweep_per_iteration", "sweep ms/iter", "ms", PER_ITERATION, FIELD_SWEEP_MS, true, false },
+	{ "pause_per_iteration", "pause ms/iter", "ms", PER_ITERATION, FIELD_PAUSE_MS, true, true },
+	{ "longest_pause", "longest pause ms", "ms", PER_ITERATION, FIELD_LONGEST_PAUSE_MS, true, false },
+	{ "collections_per_iteration", "collections/iter", "count", PER_ITERATION, FIELD_COLLECTIONS, false, false },
+	{ "majors_per_iteration", "majors/iter", "count", PER_ITERATION, FIELD_MAJORS, false, false },
+	{ "allocations", "objects/iter", "count", PER_ITERATION, FIELD_OBJECTS, false, false },
+	{ "peak_rss", "peak RSS MiB", "MiB", PER_PROCESS, FIELD_RSS_BYTES, false, false },
+};
+// clang-format on
+
+const struct metric *metric_named(const char *name)
+{
+	for (size_t m = 0; m < METRIC_COUNT; m++)
+		if (!strcmp(metrics[m].name, name))
+			return &metrics[m];
+	return NULL;
+}
+
+double run_mean(const struct run *run, size_t field, size_t first, size_t end)
+{
+	double sum = 0;
+
+	for (size_t i = first; i < end; i++)
+		sum += run->iterations.items[i].values[field];
+	return first < end ? sum / (double)(end - first) : NAN;
+}
+
+double run_measured_sum(const struct run *run, size_t field)
+{
+	double sum = 0;
+
+	for (size_t i = run->warmup; i < run->iterations.count; i++)
+		sum += run->iterations.items[i].values[field];
+	return sum;
+}
+
+static size_t field_of(const struct metric *metric, enum clock_kind clock)
+{
+	return metric->field + (metric->follows_clock ? clock : 0);
+}
+
+double run_collection_mean(const struct run *run, enum gc_kind kind, size_t field)
+{
+	double sum = 0, count = 0;
+
+	ARRAY_FOR_EACH(collection, run->collections) {
+		if (collection->iteration >= run->warmup && collection->kind == kind &&
+		    !isnan(collection->values[field])) {
+			sum += collection->values[field];
+			count++;
+		}
+	}
+	return count ? sum / count : NAN;
+}
+
+double metric_value(const struct metric *metric, const struct run *run, enum clock_kind clock)
+{
+	size_t field = field_of(metric, clock);
+
+	if (metric->source == PER_PROCESS)
+		return run->peak_rss_bytes / (1 << 20);
+	if (metric->source == PER_ITERATION)
+		return run_mean(run, field, run->warmup, run->iterations.count);
+	return run_collection_mean(run, metric->source == PER_MINOR ? GC_KIND_MINOR : GC_KIND_MAJOR,
+				   field);
+}
+
+bool metric_is_measurable(const struct metric *metric, const struct run *run, enum clock_kind clock)
+{
+	if (!isnan(metric_value(metric, run, clock)))
+		return true;
+	/* The kind was counted, and none ran. */
+	return (metric->source == PER_MINOR || metric->source == PER_MAJOR) &&
+	       !isnan(run_mean(run, field_of(metric, clock), run->warmup, run->iterations.count)) &&
+	       run_mean(run, metric->source == PER_MINOR ? FIELD_MINORS : FIELD_MAJORS, run->warmup,
+			run->iterations.count) == 0;
+}

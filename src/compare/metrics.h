@@ -1,0 +1,34 @@
+/* What is compared. Each metric gives one number for a run, and lower is better. */
+#pragma once
+
+#include "compare/results.h"
+
+enum metric_source { PER_ITERATION, PER_MINOR, PER_MAJOR, PER_PROCESS };
+
+struct metric {
+	const char *name, *label, *unit;
+	enum metric_source source;
+	enum iteration_field field;
+	bool follows_clock;
+	bool stand_in; /* Shown unasked only where mark and sweep are not known. */
+};
+
+#define METRIC_COUNT 16
+extern const struct metric metrics[METRIC_COUNT];
+
+/* NULL if there is none of that name. */
+const struct metric *metric_named(const char *name);
+
+/* NAN if the run has no sample, or could not measure it. */
+double metric_value(const struct metric *metric, const struct run *run, enum clock_kind clock);
+
+/* The run could have measured it, although it may have no sample. */
+bool metric_is_measurable(const struct metric *metric, const struct run *run,
+			  enum clock_kind clock);
+
+/* The mean of a field over some iterations; NAN if there are none, or one lacks it. */
+double run_mean(const struct run *run, size_t field, size_t first, size_t end);
+/* The sum of a field over the iterations after warm-up; NAN if one lacks it. */
+double run_measured_sum(const struct run *run, size_t field);
+/* The mean of a field over the collections of a kind after warm-up; NAN if none has it. */
+double run_collection_mean(const struct run *run, enum gc_kind kind, size_t field);

@@ -1,0 +1,14 @@
+/* Recordings and logs as the runs of a comparison. */
+#pragma once
+
+#include "analysis/summary.h"
+#include "compare/results.h"
+
+/*
+ * Adds a finished summary of one file. The processes of a recording make one run together, since
+ * they are not independent; each run in a log is one of its own.
+ */
+void recorded_runs_add(const struct summary *summary, const char *side, struct results *results);
+
+/* Only their means are compared, so one average collection stands for all of each kind. */
+void recorded_run_add_averages(struct run *run, const struct figures *figures);

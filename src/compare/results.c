@@ -1,0 +1,98 @@
+#include "compare/results.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct iteration iteration_unmeasured(void)
+{
+	struct iteration iteration;
+
+	for (size_t f = 0; f < FIELD_COUNT; f++)
+		iteration.values[f] = NAN;
+	return iteration;
+}
+
+void iteration_derive(struct iteration *iteration)
+{
+	double *values = iteration->values;
+
+	for (size_t clock = CLOCK_KIND_WALL; clock <= CLOCK_KIND_CPU; clock++) {
+		double rest = values[FIELD_TIME_MS + clock] - values[FIELD_PAUSE_MS + clock];
+
+		values[FIELD_WITHOUT_GC_MS + clock] = rest >= 0 ? rest : NAN;
+	}
+}
+
+double ms_or_nan(int64_t ns)
+{
+	return count_or_nan(ns) / NS_PER_MS;
+}
+
+double count_or_nan(int64_t count)
+{
+	return measured(count) ? (double)count : NAN;
+}
+
+void run_deinit(struct run *run)
+{
+	free(run->description);
+	free(run->iterations.items);
+	free(run->collections.items);
+	free(run->pools.items);
+}
+
+static size_t find_or_add(struct strings *list, const char *text)
+{
+	size_t index = strings_find(list, text);
+
+	if (index == list->count)
+		strings_add(list, text);
+	return index;
+}
+
+size_t results_benchmark(struct results *results, const char *name)
+{
+	return find_or_add(&results->benchmarks, name);
+}
+
+size_t results_side(struct results *results, const char *name, const char *command)
+{
+	size_t side = find_or_add(&results->sides, name);
+
+	if (side == results->commands.count)
+		strings_add(&results->commands, command);
+	else if (strcmp(results->commands.items[side], command) != 0)
+		results_remark(
+			&results->notes,
+			"The files give %s different commands; its rounds are pooled by name.",
+			name);
+	return side;
+}
+
+void results_remark(struct strings *list, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	CLEANUP_FREE char *text = must_vformat(format, args);
+	va_end(args);
+	find_or_add(list, text);
+}
+
+void results_deinit(struct results *results)
+{
+	ARRAY_FOR_EACH(run, results->runs)
+		run_deinit(run);
+	ARRAY_FOR_EACH(failure, results->failures) {
+		free(failure->reason);
+		free(failure->stderr_text);
+	}
+	free(results->runs.items);
+	free(results->failures.items);
+	strings_clear(&results->benchmarks);
+	strings_clear(&results->sides);
+	strings_clear(&results->commands);
+	strings_clear(&results->methods);
+	strings_clear(&results->notes);
+}

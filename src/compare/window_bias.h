@@ -1,0 +1,30 @@
+/*
+ * A benchmark's measured iterations are a window on a longer life. Collections come in a rhythm
+ * that repeats from process to process, so more rounds do not average out which of them happen to
+ * fall inside the window.
+ */
+#pragma once
+
+#include "compare/metrics.h"
+
+/* With fewer collections of a kind in a window, their rate is unknown. */
+#define WINDOW_FEWEST_COLLECTIONS 3
+
+/* A side's means over its processes. What was not measured is NAN. */
+struct window {
+	double iterations;
+	double collections, minors, majors; /* In the whole window. */
+	double value; /* The metric. */
+	double gc_part; /* Of that value. */
+	double minor_cost, major_cost; /* What one collection adds to one iteration's value. */
+};
+
+/* Has no iterations if the side has no run, or was measured as a whole process. */
+struct window window_of(const struct results *results, const struct metric *metric,
+			enum clock_kind clock, size_t benchmark, size_t side);
+
+/*
+ * How far the windows' edges alone could move the logarithm of the metric's ratio. It is INFINITY
+ * if the metric says nothing.
+ */
+double window_bias(const struct metric *metric, const struct window *a, const struct window *b);

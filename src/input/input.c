@@ -1,0 +1,178 @@
+#include "input/input.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/temporary.h"
+#include "base/text.h"
+#include "recording/read/reader.h"
+#include "wire/hash.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define START_SIZE 256
+
+struct input {
+	char *path;
+	char *copy_path; /* Of a scratch copy, for as long as that needs a name. */
+	int fd;
+	char start[START_SIZE];
+};
+
+static void remove_copy_path(struct input *input)
+{
+	if (input->copy_path)
+		temporary_remove(input->copy_path);
+	free(TAKE(input->copy_path));
+}
+
+/* Makes an empty file the input's. The caller closes the descriptor that it had. */
+static bool move_to_scratch(struct input *input)
+{
+	CLEANUP_FREE char *path = must_format("%s/pausewatch.XXXXXX", file_scratch_directory());
+
+	remove_copy_path(input);
+	input->fd = temporary_create_file(path);
+	input->copy_path = input->fd >= 0 ? TAKE(path) : NULL;
+	return input->fd >= 0;
+}
+
+/* SQLite needs a file that it can seek in, so a pipe is copied to one. */
+static struct error *copy_stream(struct input *input)
+{
+	CLEANUP_CLOSE int stream = input->fd;
+
+	if (!move_to_scratch(input) || !file_copy_rest(stream, input->fd))
+		return error_from_errno("cannot copy a stream to %s", file_scratch_directory());
+	return NULL;
+}
+
+/* Docker and journald wrap each line of a log in JSON, and JDK 8's can start with a brace. */
+static bool starts_json(const char *start)
+{
+	const char *at = start + strspn(start, " \t\r\n");
+
+	if (*at++ != '{' || strstr(at, "\"log\":") || strstr(at, "\"MESSAGE\"") ||
+	    strstr(at, "\"__CURSOR\""))
+		return false;
+	return strchr("\"}", at[strspn(at, " \t\r\n")]) != NULL;
+}
+
+static struct error *copy_unpacked(struct input *input, struct byte_source *source,
+				   const char *start, size_t size)
+{
+	CLEANUP_CLOSE int packed __attribute__((unused)) = input->fd;
+	char block[65536];
+	struct error *err = NULL;
+	bool written = move_to_scratch(input) && file_write_all(input->fd, start, size);
+
+	while (written && size && !(err = byte_source_read(source, block, sizeof(block), &size)))
+		written = file_write_all(input->fd, block, size);
+	if (!written)
+		return error_from_errno("cannot unpack it to %s", file_scratch_directory());
+	if (!err && byte_source_was_cut(source))
+		return error_new("it is cut off in the middle of its compressed data");
+	return err;
+}
+
+/* A recording or JSON needs its plain bytes in a file. A log is unpacked as it is read. */
+static struct error *unpack_unless_log(struct input *input)
+{
+	CLEANUP(byte_source_closep) struct byte_source *source = NULL;
+	char start[START_SIZE] = "";
+	size_t size;
+	struct error *err = byte_source_open(input->fd, &source);
+
+	if (err || (err = byte_source_read(source, start, sizeof(start) - 1, &size)))
+		return err;
+	size_t mark = text_starts_with(start, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+	const char *plain = start + mark;
+	if (text_equal(plain, input->start) ||
+	    !(text_equal(plain, RECORDING_MAGIC) || starts_json(plain)))
+		return NULL;
+	memcpy(input->start, plain, sizeof(start) - mark);
+	return copy_unpacked(input, source, plain, size - mark);
+}
+
+struct error *input_open(const char *path, struct input **ret)
+{
+	CLEANUP(input_closep) struct input *input = must_calloc(1, sizeof(*input));
+	bool is_stdin = !strcmp(path, "-");
+	struct stat status;
+
+	input->path = must_strdup(path);
+	input->fd = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+	if (input->fd < 0 || fstat(input->fd, &status) != 0)
+		return error_from_errno("cannot open %s", path);
+	if (S_ISDIR(status.st_mode))
+		return error_new("%s is a folder; name the files in it", path);
+
+	struct error *err = is_stdin || !S_ISREG(status.st_mode) ? copy_stream(input) : NULL;
+	if (err)
+		return err;
+	if (pread(input->fd, input->start, sizeof(input->start) - 1, 0) <= 0)
+		return error_new("%s is empty", is_stdin ? "standard input" : path);
+	if ((err = unpack_unless_log(input)))
+		return error_wrap(err, "cannot read %s", path);
+	/* Only SQLite opens its file by name. Without a name, not even SIGKILL leaves the copy. */
+	if (!text_equal(input->start, RECORDING_MAGIC))
+		remove_copy_path(input);
+	*ret = TAKE(input);
+	return NULL;
+}
+
+void input_close(struct input *input)
+{
+	remove_copy_path(input);
+	free(input->path);
+	closep(&input->fd);
+	free(input);
+}
+
+int input_fd(const struct input *input)
+{
+	return input->fd;
+}
+
+uint64_t input_fingerprint(const struct input *input)
+{
+	char block[65536];
+	uint64_t hash = HASH_SEED;
+	ssize_t got;
+
+	for (off_t at = 0; (got = pread(input->fd, block, sizeof(block), at)) > 0; at += got)
+		hash = hash_bytes(hash, block, (size_t)got);
+	return hash;
+}
+
+bool input_is_json(const struct input *input)
+{
+	return starts_json(input->start);
+}
+
+struct error *input_identify(const struct input *input, struct log_identity *log)
+{
+	*log = (struct log_identity){ 0 };
+	if (!strcmp(input->start, RECORDING_MAGIC))
+		return NULL;
+	if (input_is_json(input))
+		return error_new(
+			"it is JSON; `pausewatch compare` reads the results of benchmarks");
+	return log_identify(input->fd, log);
+}
+
+struct error *input_read_events(struct input *input, struct time_filter filter, struct sink sink)
+{
+	struct log_identity identity;
+	struct error *err = input_identify(input, &identity);
+	int64_t run_count = 0;
+
+	if (err || !identity.format)
+		return err ? err : recording_read(input->copy_path ?: input->path, filter, sink);
+
+	CLEANUP(log_destroyp) struct log *log = log_create(NULL, sink, &run_count);
+	return log_read_file(log, input->fd, input->path);
+}

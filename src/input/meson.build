@@ -1,0 +1,4 @@
+input_sources = files(
+  'event_files.c',
+  'input.c',
+)

@@ -1,0 +1,31 @@
+/*
+ * Runs a command as though we were not there. It has our descriptors, terminal, process group and
+ * signal state; signals sent to us reach it once, and when it stops for job control, so do we.
+ */
+#pragma once
+
+#include <stdbool.h>
+
+#include "os/spawn.h"
+
+struct foreground;
+
+/*
+ * From here on all signals are blocked, and our stdin and stdout are given up. With adopt_orphans,
+ * foreground_has_descendants knows of daemons too.
+ */
+[[nodiscard]] struct error *foreground_start(const struct command *command, bool adopt_orphans,
+					     struct foreground **ret);
+void foreground_destroy(struct foreground *foreground);
+DEFINE_CLEANUP(struct foreground *, foreground_destroy)
+
+/* Readable when there is something for foreground_service to do. */
+int foreground_fd(const struct foreground *foreground);
+void foreground_service(struct foreground *foreground);
+
+/* Gives the status as waitpid does. */
+bool foreground_has_ended(const struct foreground *foreground, int *status);
+bool foreground_has_descendants(const struct foreground *foreground);
+
+/* We were asked to end: by Ctrl-C at any time, or by another signal after the command's end. */
+bool foreground_was_interrupted(const struct foreground *foreground);

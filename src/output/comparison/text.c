@@ -1,0 +1,231 @@
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "output/comparison/comparison.h"
+#include "output/format/label.h"
+#include "output/format/table.h"
+
+#define NAME_WIDTH 9
+
+static void value_cell(struct table *table, double value)
+{
+	if (isnan(value))
+		table_text(table, "n/a");
+	else if (value >= 1e6)
+		table_cell(table, value >= 1e9 ? "%.3fG" : "%.3fM",
+			   value / (value >= 1e9 ? 1e9 : 1e6));
+	else
+		table_text(table, label_number(value).text);
+}
+
+static struct label ratio_label(double ratio)
+{
+	struct label label = { "n/a" };
+
+	if (ratio < 1e5)
+		snprintf(label.text, sizeof(label.text), "%.*f",
+			 ratio < 9.9995   ? 3
+			 : ratio < 99.995 ? 2
+					  : 0,
+			 ratio);
+	else if (isfinite(ratio))
+		strcpy(label.text, ">1e5");
+	return label;
+}
+
+static void add_interval_cell(struct table *table, const struct ratio *ratio)
+{
+	if (!isfinite(ratio->value) || !isfinite(ratio->low))
+		table_text(table, NULL);
+	else if (isinf(ratio->high))
+		table_cell(table, "%s or more", ratio_label(ratio->low).text);
+	else
+		table_cell(table, "%s..%s", ratio_label(ratio->low).text,
+			   ratio_label(ratio->high).text);
+}
+
+static const char *verdict_text(const struct comparison_row *row)
+{
+	if (row->too_few_collections)
+		return "too few GCs";
+	if (row->repeated_exactly && row->verdict == VERDICT_INCONCLUSIVE)
+		return "exact repeat";
+	return verdict_name(row->verdict) ?: "";
+}
+
+static void add_doubt_cells(struct table *table, const struct comparison_row *row)
+{
+	if (isnan(row->could_hide))
+		table_text(table, NULL);
+	else if (row->could_hide >= 9.995)
+		table_text(table, ">999%");
+	else
+		table_cell(table, "%.*f%%", row->could_hide < 0.9995,
+			   ceil(1000 * row->could_hide) / 10);
+	if (row->rounds_needed >= COMPARISON_MOST_ROUNDS)
+		table_cell(table, "%d+", COMPARISON_MOST_ROUNDS);
+	else
+		table_cell(table, measured(row->rounds_needed) ? "%" PRId64 : "",
+			   row->rounds_needed);
+}
+
+static void add_comparison_row(struct table *table, const struct comparison_row *row)
+{
+	const struct ratio *ratio = &row->ratio;
+
+	table_text(table, row->metric->label);
+	if (row->benchmark == ALL_BENCHMARKS) {
+		table_text(table, NULL);
+		table_text(table, NULL);
+	} else {
+		value_cell(table, row->baseline.value);
+		value_cell(table, row->candidate.value);
+	}
+	table_text(table, ratio_label(ratio->value).text);
+	add_interval_cell(table, ratio);
+	table_cell(table,
+		   isnan(row->p_adjusted) || row->too_few_collections ? ""
+		   : row->p_adjusted < 0.001                          ? "<0.001"
+								      : "%.3f",
+		   row->p_adjusted);
+	if (row->could_hide == 0) {
+		table_text(table, "all equal");
+		table_text(table, NULL);
+		table_text(table, NULL);
+		return;
+	}
+	table_cell(table, "%s%s", verdict_text(row),
+		   comparison_row_seems_to_disagree(row) ? "*" : "");
+	add_doubt_cells(table, row);
+}
+
+static void add_measurement_row(struct table *table, const struct comparison_row *row)
+{
+	double margin = estimate_margin(row->candidate);
+
+	table_text(table, row->metric->label);
+	value_cell(table, row->candidate.value);
+	table_cell(table, isnan(margin) ? "" : "+/- %s", label_number(margin).text);
+}
+
+static struct table comparison_table(const struct results *results, size_t side, size_t name_width)
+{
+	struct table table = table_with("lrrrrrlrr", "metric");
+	static const char *const rest[] = { "ratio",   "95% interval", "p",
+					    "verdict", "hides",        "rounds" };
+
+	strings_take(&table.cells, text_shortened(results->sides.items[0], name_width));
+	strings_take(&table.cells, text_shortened(results->sides.items[side], name_width));
+	for (size_t i = 0; i < ARRAY_SIZE(rest); i++)
+		table_text(&table, rest[i]);
+	return table;
+}
+
+static void print_group_title(struct document *document, const struct comparison *comparison,
+			      const struct comparison_row *row)
+{
+	const struct results *results = comparison->results;
+	CLEANUP_FREE char *title = NULL;
+	const struct run *example = NULL;
+	int64_t rounds = 0;
+
+	ARRAY_FOR_EACH(run, results->runs) {
+		if (run->benchmark == row->benchmark && run->side == row->side) {
+			example = run;
+			rounds++;
+		}
+	}
+	sentence_add(&title, "%s: %s", comparison_benchmark_name(comparison, row->benchmark),
+		     results->sides.items[0]);
+	if (row->side)
+		sentence_add(&title, " against %s", results->sides.items[row->side]);
+	if (example)
+		sentence_add(&title, ", %s%s", label_plural(rounds, "round", "rounds").text,
+			     example->whole_process ? " of a whole process" : "");
+	if (comparison->options.clock == CLOCK_KIND_CPU)
+		sentence_add(&title, ", CPU time");
+	document_title(document, "%s", title);
+}
+
+/* Prints the rows of one benchmark and side, and returns the row after them. */
+static const struct comparison_row *print_group(struct document *document,
+						const struct comparison *comparison,
+						const struct comparison_row *first)
+{
+	const struct comparison_row *end = comparison->rows.items + comparison->rows.count;
+	const struct comparison_row *row = first;
+	struct table table =
+		first->side ? comparison_table(comparison->results, first->side,
+					       document->markdown ? DOCUMENT_WIDTH : NAME_WIDTH)
+			    : table_with("lrr", "metric|mean|95% interval");
+
+	print_group_title(document, comparison, first);
+	for (; row < end && row->benchmark == first->benchmark && row->side == first->side; row++)
+		(row->side ? add_comparison_row : add_measurement_row)(&table, row);
+	table_print(document, &table);
+	return row;
+}
+
+static void print_pools(struct document *document, const struct results *results, size_t benchmark)
+{
+	for (size_t side = 0; side < results->sides.count; side++) {
+		struct size_pool pools[COMPARISON_MOST_POOLS];
+		size_t count = comparison_pools(results, benchmark, side, pools);
+		CLEANUP_FREE char *line = NULL;
+
+		for (const struct size_pool *pool = pools; pool < pools + count; pool++) {
+			if (!pool->slots)
+				continue;
+			sentence_add(
+				&line, "%s%s of ", line ? ", " : "",
+				label_percent((double)pool->live_slots / (double)pool->slots).text);
+			if (measured(pool->slot_bytes))
+				sentence_add(&line, "%s x %" PRId64 " B",
+					     label_count(pool->slots).text, pool->slot_bytes);
+			else
+				sentence_add(&line, "%s slots", label_count(pool->slots).text);
+		}
+		if (line)
+			document_item(document, "Heap utilisation of %s at the end: %s.",
+				      results->sides.items[side], line);
+	}
+}
+
+static void print_sides(struct document *document, const struct results *results)
+{
+	for (size_t side = 0; side < results->sides.count; side++) {
+		const char *command = results->commands.items[side];
+		const char *runtime = comparison_side_runtime(results, side);
+
+		if (*command || runtime)
+			document_item(document, "%s: %s%s%s", results->sides.items[side], command,
+				      *command && runtime ? ", which is " : "", runtime ?: "");
+	}
+}
+
+void comparison_print(struct document *document, const struct comparison *comparison)
+{
+	const struct results *results = comparison->results;
+	const struct comparison_row *row = comparison->rows.items;
+	CLEANUP(strings_clear) struct strings notes = { 0 };
+
+	print_sides(document, results);
+	for (size_t done = 0; done < comparison->rows.count;) {
+		size_t benchmark = row->benchmark;
+
+		row = print_group(document, comparison, row);
+		done = (size_t)(row - comparison->rows.items);
+		if (done == comparison->rows.count || row->benchmark != benchmark)
+			print_pools(document, results, benchmark);
+	}
+	document->in_list = false;
+	ARRAY_FOR_EACH(failure, results->failures)
+		document_item(document, "FAILED: %s on %s: %s.",
+			      results->sides.items[failure->side],
+			      results->benchmarks.items[failure->benchmark], failure->reason);
+	comparison_notes(comparison, &notes);
+	ARRAY_FOR_EACH(note, notes)
+		document_item(document, "%s", *note);
+}

@@ -1,0 +1,127 @@
+#include <inttypes.h>
+#include <stddef.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "output/live/live.h"
+
+struct page {
+	FILE *out;
+	const char *name;
+};
+
+static void print_label(FILE *out, const char *before, const char *value)
+{
+	CLEANUP_FREE char *text = text_printable(value);
+
+	fprintf(out, "%s=\"", before);
+	for (const char *c = text; *c; c++)
+		fprintf(out, "%s%c", *c == '"' || *c == '\\' ? "\\" : "", *c);
+	fputc('"', out);
+}
+
+static void describe(const struct page *page, const char *metric, const char *type,
+		     const char *help)
+{
+	fprintf(page->out, "# HELP pausewatch_%s %s\n# TYPE pausewatch_%s %s\n", metric, help,
+		metric, type);
+}
+
+/* Leaves the braces open. A kind of GC_KIND_COUNT is none. */
+static void begin_series(const struct page *page, const char *metric, enum gc_kind kind)
+{
+	fprintf(page->out, "pausewatch_%s", metric);
+	print_label(page->out, "{app", page->name);
+	if (kind != GC_KIND_COUNT)
+		print_label(page->out, ",kind", gc_kind_name(kind) ?: "unknown");
+}
+
+static void end_series(const struct page *page, int64_t value, bool is_time)
+{
+	if (is_time)
+		fprintf(page->out, "} %" PRId64 ".%09" PRId64 "\n", value / NS_PER_S,
+			value % NS_PER_S);
+	else
+		fprintf(page->out, "} %" PRId64 "\n", value);
+}
+
+static void print_histogram(const struct page *page, enum gc_kind kind,
+			    const struct running_pauses *pauses)
+{
+	int64_t below = 0;
+
+	for (size_t bucket = 0; bucket <= RUNNING_BUCKETS; bucket++) {
+		begin_series(page, "gc_pause_seconds_bucket", kind);
+		if (bucket < RUNNING_BUCKETS)
+			fprintf(page->out, ",le=\"%g\"",
+				(double)running_bounds_ns[bucket] / NS_PER_S);
+		else
+			fputs(",le=\"+Inf\"", page->out);
+		end_series(page, below += pauses->counts[bucket], false);
+	}
+	begin_series(page, "gc_pause_seconds_sum", kind);
+	end_series(page, pauses->total_ns, true);
+	begin_series(page, "gc_pause_seconds_count", kind);
+	end_series(page, pauses->count, false);
+}
+
+static void print_by_cause(const struct page *page, const struct running_totals *totals,
+			   const char *metric, const char *help, size_t offset)
+{
+	describe(page, metric, "counter", help);
+	ARRAY_FOR_EACH(cause, totals->causes) {
+		int64_t value;
+
+		memcpy(&value, (const char *)cause + offset, sizeof(value));
+		if (!measured(value))
+			continue;
+		begin_series(page, metric, cause->kind);
+		print_label(page->out, ",cause", cause->cause);
+		end_series(page, value, strstr(metric, "seconds"));
+	}
+}
+
+static void print_single(const struct page *page, const char *metric, const char *help,
+			 int64_t value)
+{
+	describe(page, metric, text_ends_with(metric, "_total") ? "counter" : "gauge", help);
+	begin_series(page, metric, GC_KIND_COUNT);
+	end_series(page, value, strstr(metric, "seconds"));
+}
+
+void running_print_metrics(FILE *out, const struct running_totals *totals, const char *name,
+			   int64_t now_unix_ns)
+{
+	const struct page page = { out, name };
+
+	describe(&page, "gc_pause_seconds", "histogram",
+		 "Wall time for which GC stopped the program.");
+	for (enum gc_kind kind = 0; kind < GC_KIND_COUNT; kind++)
+		if (totals->pauses[kind].expected)
+			print_histogram(&page, kind, &totals->pauses[kind]);
+	print_by_cause(&page, totals, "gc_collections_total", "Collections that have ended.",
+		       offsetof(struct running_cause, collections));
+	print_by_cause(&page, totals, "gc_mark_seconds_total", "Wall time that they spent marking.",
+		       offsetof(struct running_cause, mark_ns));
+	print_by_cause(&page, totals, "gc_sweep_seconds_total",
+		       "Wall time that they spent sweeping.",
+		       offsetof(struct running_cause, sweep_ns));
+	if (totals->safepoint_ns)
+		print_single(&page, "safepoint_seconds_total",
+			     "Wall time for which a JVM was stopped, for GC or not, with the wait "
+			     "for its threads.",
+			     totals->safepoint_ns);
+	if (totals->knows_missed)
+		print_single(&page, "gc_missed_collections_total",
+			     "Collections that the runtime counted and the other metrics lack.",
+			     totals->missed_collections);
+	print_single(&page, "gc_incomplete_processes_total",
+		     "Processes in which Ractors hid collections, or the wait for them.",
+		     totals->hiding_processes);
+	print_single(&page, "dropped_events_total", "Events lost to a full ring.",
+		     totals->dropped_events);
+	print_single(&page, "processes", "Processes being recorded.",
+		     (int64_t)totals->running.count);
+	print_single(&page, "last_update_timestamp_seconds", "When this file was written.",
+		     now_unix_ns);
+}

@@ -1,0 +1,73 @@
+#include "output/live/live.h"
+#include "output/report/report.h"
+
+void running_print_beat(FILE *out, struct beat beat, struct label time_of_day)
+{
+	CLEANUP_FREE char *line = must_format("%.8s  ", time_of_day.text);
+
+	if (beat.processes)
+		sentence_add(&line, "%5s collections  GC %6s  longest pause %6s ms  heap %10s",
+			     label_count(beat.collections).text, label_percent(beat.share).text,
+			     label_ms(beat.longest_ns).text, label_bytes(beat.heap_bytes).text);
+	else
+		sentence_add(&line, "waiting for a runtime to start or wake");
+	if (beat.processes > 1)
+		sentence_add(&line, "  in %zu processes", beat.processes);
+	fprintf(out, "%s\n", line);
+}
+
+static void print_figures(struct document *document, const struct running_totals *totals)
+{
+	struct running_pauses all = running_totals_all_pauses(totals);
+	int64_t collections = 0;
+
+	ARRAY_FOR_EACH(cause, totals->causes)
+		collections += cause->collections;
+	if (totals->safepoint_ns)
+		document_title(document,
+			       "The JVM was stopped for %s ms in safepoints, the longest %s ms.",
+			       label_ms(totals->safepoint_ns).text,
+			       label_ms(totals->longest_safepoint_ns).text);
+	if (!all.expected || (!all.count && totals->hiding_processes)) {
+		document_title(document, "GC's pause time is unknown.");
+		return;
+	}
+	document_title(document, "GC took %s ms: %s and %s, in %s.", label_ms(all.total_ns).text,
+		       label_plural(collections, "collection", "collections").text,
+		       label_plural(all.count, "pause", "pauses").text,
+		       label_plural(totals->process_count, "process", "processes").text);
+	if (all.count)
+		document_item(document,
+			      "Pauses, from a histogram since nothing was recorded: p50 at most %s "
+			      "ms, p99 at most %s ms, max %s ms.",
+			      label_ms(running_pauses_bound(&all, 0.5)).text,
+			      label_ms(running_pauses_bound(&all, 0.99)).text,
+			      label_ms(all.max_ns).text);
+	if (totals->missed_collections || totals->dropped_events)
+		document_item(
+			document, "MISSED: %s. DROPPED: %s. Times and counts are lower bounds.",
+			label_plural(totals->missed_collections, "collection", "collections").text,
+			label_plural(totals->dropped_events, "event", "events").text);
+	if (totals->hiding_processes)
+		document_item(document,
+			      "In %s, Ractors hid collections or the wait for them. Times and "
+			      "counts are lower bounds.",
+			      label_plural(totals->hiding_processes, "process", "processes").text);
+}
+
+void running_print_summary(struct document *document, const struct running_totals *totals)
+{
+	if (totals->process_count)
+		print_figures(document, totals);
+	else
+		document_paragraph(document,
+				   "No supported runtime showed up, so nothing was measured.");
+	ARRAY_FOR_EACH(note, totals->notes)
+		document_item(document, "%s", *note);
+	if (totals->notes_left_out)
+		document_item(document, "%s left out; a recording would keep them.",
+			      label_plural(totals->notes_left_out, "more note is", "more notes are")
+				      .text);
+	if (totals->knows_phases)
+		report_print_phase_totals(document->out, totals->mark_ns, totals->sweep_ns);
+}

@@ -1,0 +1,221 @@
+#include "output/profile/annotate.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/json.h"
+#include "base/text.h"
+#include "output/profile/profile.h"
+#include "output/report/report.h"
+
+#define ANNOTATION_FORMAT 1
+#define TAB_WIDTH 8
+#define HOT_PERCENT 5
+#define WARM_PERCENT 0.5
+#define RED "\033[31m"
+#define YELLOW "\033[33m"
+
+static double percent_of(const struct annotation *annotation, int64_t amount)
+{
+	const struct profile_node *root = profile_root(summary_profile(annotation->summary));
+
+	return 100 * (double)amount / (double)root->total[annotation->order.weight];
+}
+
+static bool reaches_threshold(const struct annotation *annotation, int64_t amount)
+{
+	return percent_of(annotation, amount) >= annotation->threshold;
+}
+
+bool annotation_counts(const struct annotation *annotation, const struct charge *charge)
+{
+	int64_t amount = charge_amount(charge, annotation->order);
+
+	return amount && reaches_threshold(annotation, amount);
+}
+
+static void print_columns(FILE *out, const struct annotation *annotation, int64_t amount)
+{
+	double percent = percent_of(annotation, amount), ms = (double)amount / NS_PER_MS;
+
+	if (!amount) {
+		fprintf(out, "%6s %7s :", "", "");
+		return;
+	}
+	if (annotation->order.weight == WEIGHT_SAMPLES)
+		fprintf(out, "%6" PRId64, amount);
+	else
+		fprintf(out, "%6.*f", ms < 1 ? 4 : ms < 99 ? 2 : ms < 9999 ? 1 : 0, ms);
+	if (percent < 0.001)
+		fprintf(out, " %7.1e :", percent);
+	else
+		fprintf(out, " %7.*f :", percent < 99.99995 ? 4 : 3, percent);
+}
+
+static void print_source(FILE *out, const char *text, size_t size)
+{
+	CLEANUP_FREE char *line = must(strndup(text, size - (size && text[size - 1] == '\r')));
+	size_t column = 0;
+
+	for (char *rest = line; rest;) {
+		CLEANUP_FREE char *piece = text_printable(strsep(&rest, "\t"));
+
+		column += text_width(piece);
+		size_t padding = rest ? TAB_WIDTH - column % TAB_WIDTH : 0;
+		fprintf(out, "%s%*s", piece, (int)padding, "");
+		column += padding;
+	}
+}
+
+static void print_line(const struct document *document, const struct annotation *annotation,
+		       int64_t amount, const char *text, size_t size)
+{
+	double percent = percent_of(annotation, amount);
+	bool coloured = document->colour && percent >= WARM_PERCENT;
+
+	if (coloured)
+		fputs(percent >= HOT_PERCENT ? RED : YELLOW, document->out);
+	print_columns(document->out, annotation, amount);
+	print_source(document->out, text, size);
+	fputs(coloured ? TERMINAL_PLAIN "\n" : "\n", document->out);
+}
+
+/* Numbers must not fall from call to call: *anchor only moves on through the file's lines. */
+static bool is_in_context(const struct annotation *annotation, const struct profile_file *file,
+			  int64_t number, size_t *anchor)
+{
+	if (!measured(annotation->context))
+		return true;
+	for (; *anchor < file->lines.count; ++*anchor) {
+		const struct profile_line *line = file->lines.items[*anchor];
+
+		if (line->number >= number - annotation->context &&
+		    annotation_counts(annotation, &line->charge))
+			return line->number <= number + annotation->context;
+	}
+	return false;
+}
+
+/* Returns how many of the file's sampled lines the text reaches. */
+static size_t print_text(const struct document *document, const struct annotation *annotation,
+			 const struct profile_file *file, const char *text)
+{
+	size_t next = 0, anchor = 0;
+	int64_t last_shown = 0;
+
+	for (int64_t number = 1; *text; number++) {
+		size_t size = strcspn(text, "\n");
+		int64_t amount = 0;
+
+		if (next < file->lines.count && file->lines.items[next]->number == number)
+			amount = charge_amount(&file->lines.items[next++]->charge,
+					       annotation->order);
+		if (is_in_context(annotation, file, number, &anchor)) {
+			if (last_shown != number - 1)
+				fprintf(document->out, "-- line %" PRId64 " --\n", number);
+			print_line(document, annotation, amount, text, size);
+			last_shown = number;
+		}
+		text += size + (text[size] == '\n');
+	}
+	return next;
+}
+
+static void print_file(struct document *document, const struct annotation *annotation,
+		       const struct annotated_file *entry)
+{
+	const struct profile_file *file = entry->file;
+	const char *text = file->text ?: entry->local_text;
+	int64_t amount = charge_amount(&file->charge, annotation->order);
+
+	document_title(document, "%s: %s%s (%s)%s", file->name,
+		       annotation->order.weight == WEIGHT_SAMPLES
+			       ? label_plural(amount, "sample", "samples").text
+			       : label_ms(amount).text,
+		       annotation->order.weight == WEIGHT_SAMPLES ? "" : " ms",
+		       label_percent(percent_of(annotation, amount) / 100).text,
+		       text ? "" : ", no source");
+	if (entry->local_text)
+		document_paragraph(document, "The text is that of %s, which may have changed.",
+				   entry->local_path);
+	fputc('\n', document->out);
+	for (size_t i = text ? print_text(document, annotation, file, text) : 0;
+	     i < file->lines.count; i++) {
+		const struct profile_line *line = file->lines.items[i];
+
+		if (!annotation_counts(annotation, &line->charge))
+			continue;
+		CLEANUP_FREE char *place =
+			must_format("line %" PRId64 "%s, in %s", line->number,
+				    text ? " (past the end of the text)" : "", line->method->name);
+		print_line(document, annotation, charge_amount(&line->charge, annotation->order),
+			   place, strlen(place));
+	}
+}
+
+void annotation_print(struct document *document, const struct annotation *annotation)
+{
+	CLEANUP(strings_clear) struct strings notes = { 0 };
+	bool any_shown = false;
+
+	profile_print_rows(document, annotation->summary, annotation->order.weight);
+	document_item(document, "Beside each line: %s, and their percentage%s.",
+		      annotation->order.weight == WEIGHT_SAMPLES
+			      ? "its samples"
+			      : "the milliseconds of pauses that it triggered",
+		      annotation->order.total ? ". Each line includes what it calls" : "");
+	report_notes(annotation->summary, &notes);
+	ARRAY_FOR_EACH(note, notes)
+		document_item(document, "%s", *note);
+	ARRAY_FOR_EACH(entry, annotation->files) {
+		if (!annotation_counts(annotation, &entry->file->charge))
+			continue;
+		print_file(document, annotation, entry);
+		any_shown = true;
+	}
+	if (!any_shown)
+		document_paragraph(document, "No file has enough to show%s.",
+				   annotation->order.total ? "" : "; --total includes callees");
+}
+
+static json_t *lines_json(const struct annotation *annotation)
+{
+	const struct profile *profile = summary_profile(annotation->summary);
+	struct ranking ranking = profile_rank(profile, PROFILE_LINES, annotation->order);
+	json_t *lines = json_array();
+	size_t highest = 0;
+
+	ARRAY_FOR_EACH(entry, annotation->files)
+		if (entry->file->charge.serial > highest)
+			highest = entry->file->charge.serial;
+	CLEANUP_FREE bool *chosen = must_calloc(highest + 1, sizeof(bool));
+	ARRAY_FOR_EACH(entry, annotation->files)
+		chosen[entry->file->charge.serial] = true;
+
+	ARRAY_FOR_EACH(item, ranking) {
+		const struct profile_line *line = *item;
+
+		if (line->file->charge.serial <= highest && chosen[line->file->charge.serial] &&
+		    reaches_threshold(annotation, charge_amount(&line->charge, annotation->order)))
+			json_array_append_new(lines,
+					      profile_line_json(line, annotation->order.weight));
+	}
+	free(ranking.items);
+	return lines;
+}
+
+json_t *annotation_json(const struct annotation *annotation)
+{
+	const struct profile *profile = summary_profile(annotation->summary);
+	const int64_t *all = profile_root(profile)->total;
+	CLEANUP(strings_clear) struct strings notes = { 0 };
+
+	report_notes(annotation->summary, &notes);
+	return json_pack("{si ss so so so so so}", "format", ANNOTATION_FORMAT, "by",
+			 annotation->order.weight == WEIGHT_SAMPLES ? "cpu" : "gc", "samples",
+			 json_count(all[WEIGHT_SAMPLES]), "gc_ms",
+			 json_ms(all[WEIGHT_GC_NS] ?: UNMEASURED), "rows",
+			 profile_rows_json(profile, annotation->order.weight), "lines",
+			 lines_json(annotation), "notes", json_texts(&notes));
+}

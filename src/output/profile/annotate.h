@@ -1,0 +1,26 @@
+/* Source files with each line's samples or GC time beside it. */
+#pragma once
+
+#include <jansson.h>
+
+#include "analysis/summary.h"
+#include "output/format/document.h"
+
+struct annotated_file {
+	const struct profile_file *file;
+	char *local_path, *local_text; /* In place of a text that the recording lacks, or NULL. */
+};
+
+struct annotation {
+	const struct summary *summary;
+	struct profile_order order;
+	int64_t context; /* Lines around each hot one; UNMEASURED for the whole file. */
+	double threshold; /* In percent. */
+	ARRAY(struct annotated_file) files; /* Hottest first. */
+};
+
+/* Whether it has any of the weight, and reaches the threshold. */
+bool annotation_counts(const struct annotation *annotation, const struct charge *charge);
+
+void annotation_print(struct document *document, const struct annotation *annotation);
+json_t *annotation_json(const struct annotation *annotation);

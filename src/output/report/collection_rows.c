@@ -1,0 +1,79 @@
+#include "output/report/collection_rows.h"
+
+#include <stdlib.h>
+
+#include "output/format/label.h"
+
+#define HEADINGS \
+	"process,pid,collection,time,start_ms,end_ms,kind,cause,major_cause,compacted,extent," \
+	"pauses,pause_wall_ms,pause_cpu_ms,mark_wall_ms,mark_cpu_ms,sweep_wall_ms,sweep_cpu_ms," \
+	"heap_slots,live_slots_before,live_slots_after,old_objects,allocated_objects,heap_bytes," \
+	"used_before_bytes,used_after_bytes,heap\n"
+
+static void print_cost(struct csv *csv, struct cost cost)
+{
+	csv_ms(csv, cost.wall_ns);
+	csv_ms(csv, cost.cpu_ns);
+}
+
+static void print_row(struct csv *csv, const struct process *process,
+		      const struct collection *collection)
+{
+	static const char *const extents[EXTENT_COUNT] = { "whole", "under way", "unfinished" };
+	bool has_time = measured(process->epoch_ns) && measured(collection->start_ns);
+
+	csv_count(csv, process->id);
+	csv_count(csv, process->pid);
+	csv_count(csv, collection->number);
+	csv_text(csv,
+		 has_time ? label_iso_time(process->epoch_ns, collection->start_ns).text : NULL);
+	csv_ms(csv, collection->start_ns);
+	csv_ms(csv, collection->end_ns);
+	csv_text(csv, gc_kind_name(collection->kind));
+	csv_text(csv, collection->cause);
+	csv_text(csv, collection->major_cause);
+	csv_count(csv, collection->compacted);
+	csv_text(csv, extents[collection->extent]);
+	csv_count(csv, collection->pause_count);
+	print_cost(csv, collection->paused);
+	print_cost(csv, collection->mark);
+	print_cost(csv, collection->sweep);
+	csv_count(csv, collection->heap_slots);
+	csv_count(csv, collection->live_slots_before);
+	csv_count(csv, collection->live_slots_after);
+	csv_count(csv, collection->old_objects);
+	csv_count(csv, collection->allocated_objects);
+	csv_count(csv, collection->heap_bytes);
+	csv_count(csv, collection->used_before_bytes);
+	csv_count(csv, collection->used_after_bytes);
+	csv_text(csv, collection->heap);
+	csv_end_row(csv);
+}
+
+static void take_event(void *self, struct event event)
+{
+	struct collection_rows *rows = self;
+
+	if (event.type == EVENT_PROCESS) {
+		if (!rows->by_id.count)
+			fputs(HEADINGS, rows->csv.out);
+		while (rows->by_id.count <= (size_t)event.process->id)
+			*ARRAY_PUSH(rows->by_id) = process_new(0);
+		/* Only its numbers are used, so the strings need not be kept. */
+		rows->by_id.items[event.process->id] = *event.process;
+	}
+	/* One that was under way has no row, so that the rows are the counted collections. */
+	if (event.type == EVENT_COLLECTION && event.collection->extent != EXTENT_UNDER_WAY)
+		print_row(&rows->csv, &rows->by_id.items[event.collection->process],
+			  event.collection);
+}
+
+struct sink collection_rows_sink(struct collection_rows *rows)
+{
+	return (struct sink){ .accept = take_event, .self = rows };
+}
+
+void collection_rows_deinit(struct collection_rows *rows)
+{
+	free(rows->by_id.items);
+}

@@ -1,0 +1,158 @@
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "output/format/label.h"
+#include "output/report/report.h"
+
+#define NOTABLE_WAIT_NS (20 * NS_PER_MS)
+
+/* Thirty workers with the same caveat get one line. `first` is the id of one of them, or 0. */
+static void add_shared_note(const struct summary *summary, int64_t first, int64_t sharers,
+			    const char *text, struct strings *notes)
+{
+	size_t count = summary_process_count(summary);
+	int64_t pid = first ? summary_process_with_id(summary, first)->process.pid : UNMEASURED;
+
+	if (!first || (size_t)sharers >= count)
+		strings_add(notes, text);
+	else if (sharers == 1 && measured(pid))
+		strings_take(notes, must_format("Process %" PRId64 ": %s", pid, text));
+	else
+		strings_take(notes, must_format("In %" PRId64 " of %zu processes: %s", sharers,
+						count, text));
+}
+
+static void add_source_notes(const struct summary *summary, struct strings *notes)
+{
+	const struct notes *given = summary_notes(summary);
+
+	ARRAY_FOR_EACH(value, given->by_text.values) {
+		const struct merged_note *note = *value;
+
+		add_shared_note(summary, note->process, note->process_count, note->text, notes);
+		if (note->similar_left_out)
+			strings_take(notes,
+				     must_format("Left out: %s like the last, with other numbers.",
+						 label_plural(note->similar_left_out, "more note",
+							      "more notes")
+							 .text));
+	}
+	if (given->left_out)
+		strings_take(
+			notes,
+			must_format("Left out: %s.",
+				    label_plural(given->left_out, "more note", "more notes").text));
+}
+
+static bool hides_collections(const struct figures *figures)
+{
+	return figures->process.sight & HIDES_COLLECTIONS;
+}
+
+static bool hides_waits(const struct figures *figures)
+{
+	return figures->process.sight & HIDES_WAITS;
+}
+
+static bool lacks_safepoints(const struct figures *figures)
+{
+	return text_equal(figures->process.runtime, "jvm") && figures->all.pauses > 0 &&
+	       !(figures->process.sight & SEES_STOPS) && !figures->safepoints.all.count;
+}
+
+static bool is_out_of_order(const struct figures *figures)
+{
+	return figures->out_of_order;
+}
+
+static bool lacks_end(const struct figures *figures)
+{
+	return figures->process.ending && measured(figures->process.start_ns) &&
+	       !measured(figures->process.end_ns);
+}
+
+static const struct {
+	bool (*applies)(const struct figures *figures);
+	const char *text;
+} limits[] = {
+	{ hides_collections,
+	  "Some collections could not be seen. Times and counts are lower bounds, and GC's share "
+	  "of the time and the utilisation are unknown." },
+	{ hides_waits, "The wait for other threads before a pause could not be seen, so the "
+		       "stopped time and the utilisation are unknown." },
+	{ lacks_safepoints, "The log has no safepoint lines, so the wait to begin a pause and "
+			    "stops that are not GC are not covered. To log them, use "
+			    "-Xlog:gc*,safepoint (JDK 8: -XX:+PrintGCApplicationStoppedTime)." },
+	{ is_out_of_order,
+	  "The time stamps of the pauses are out of order, so the utilisation is unknown." },
+	{ lacks_end, "The time of the exit was not seen, so the length of the run and GC's share "
+		     "of it are unknown." },
+};
+
+static void add_limit_notes(const struct summary *summary, struct strings *notes)
+{
+	for (size_t l = 0; l < ARRAY_SIZE(limits); l++) {
+		int64_t first = 0, sharers = 0;
+
+		for (size_t i = 0; i < summary_process_count(summary); i++) {
+			const struct figures *figures = summary_process(summary, i);
+
+			if (limits[l].applies(figures) && !sharers++)
+				first = figures->process.id;
+		}
+		if (sharers)
+			add_shared_note(summary, first, sharers, limits[l].text, notes);
+	}
+}
+
+static void add_edge_notes(const struct figures *total, struct strings *notes)
+{
+	if (total->under_way)
+		strings_take(
+			notes,
+			must_format(
+				"%s already under way: in the totals, but not in the counts "
+				"or means.",
+				label_plural(total->under_way, "collection was", "collections were")
+					.text));
+	/* A process's last collection is nearly always still sweeping, which is no news. */
+	if (total->unfinished && figures_are_incomplete(total))
+		strings_take(notes, must_format("%s seen only in part.",
+						label_plural(total->unfinished, "collection was",
+							     "collections were")
+							.text));
+}
+
+/* Only in Ruby is the CPU time that of the one thread which does all of a pause's work. */
+static void add_waiting_note(const struct figures *total, struct strings *notes)
+{
+	struct cost paused = total->all.paused;
+
+	if (text_equal(total->process.runtime, "ruby") && paused.cpu_ns > 0 &&
+	    paused.wall_ns - paused.cpu_ns > measure_max(paused.cpu_ns / 2, NOTABLE_WAIT_NS))
+		strings_take(notes, must_format("The pauses lasted %.1f times their CPU time: for "
+						"the rest, the collecting thread had to wait.",
+						(double)paused.wall_ns / (double)paused.cpu_ns));
+}
+
+void report_notes(const struct summary *summary, struct strings *notes)
+{
+	const struct figures *total = summary_total(summary);
+
+	if (total->process.missed_collections > 0)
+		strings_take(notes,
+			     must_format("MISSED: %s that the runtime counted. Times and counts "
+					 "are lower bounds.",
+					 label_plural(total->process.missed_collections,
+						      "collection", "collections")
+						 .text));
+	if (total->process.dropped_events > 0)
+		strings_take(notes, must_format("DROPPED: %s. Times and counts are lower bounds.",
+						label_plural(total->process.dropped_events, "event",
+							     "events")
+							.text));
+	add_source_notes(summary, notes);
+	add_limit_notes(summary, notes);
+	add_edge_notes(total, notes);
+	add_waiting_note(total, notes);
+}
