@@ -52,7 +52,7 @@ static void refuse(const char *address, enum wire_refusal reason)
 static void stop(void)
 {
 	agent.running = false;
-	lines_stop();
+	sampling_stop();
 	thread_hook_enable(false);
 	gc_hooks_remove();
 	session_close();
@@ -83,7 +83,7 @@ static void start(void)
 	gc_hooks_send_early_events();
 	gc_account_post();
 	thread_hook_enable(agent.request.sample_hz || ractors_need_thread_hook());
-	lines_start(agent.request.sample_hz);
+	sampling_start(agent.request.sample_hz);
 }
 
 static VALUE do_due_work(VALUE)
@@ -92,7 +92,7 @@ static VALUE do_due_work(VALUE)
 		agent.start_is_due = false;
 		start();
 	} else if (session_ring()) {
-		lines_flush();
+		sampling_flush();
 		gc_account_post();
 	} else {
 		stop();
@@ -104,9 +104,9 @@ static VALUE do_due_work(VALUE)
 static VALUE do_exit_work(VALUE)
 {
 	session_update_title();
-	lines_flush();
+	sampling_flush();
 	if (agent.launched)
-		lines_stop();
+		sampling_stop();
 	gc_account_post_at_exit(agent.launched);
 	return vm_nil;
 }
@@ -117,7 +117,7 @@ static void run_exclusively(VALUE (*work)(VALUE))
 	if (atomic_exchange(&agent.busy, true))
 		return;
 	if (!vm_try(work, 0, NULL))
-		lines_give_up();
+		sampling_give_up();
 	agent.busy = false;
 }
 
@@ -164,7 +164,7 @@ static void on_fork_in_child(void)
 	agent.forked_ns = monotonic_ns();
 	gc_account_start();
 	session_suspend();
-	lines_on_fork_in_child();
+	sampling_on_fork_in_child();
 	vm_request_job();
 }
 

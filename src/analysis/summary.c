@@ -9,7 +9,7 @@
 #define STAMP_ERROR_NS (2 * NS_PER_MS)
 
 /* The times at which a process stood still: its pauses, or its safepoints. */
-struct standstills {
+struct stop_times {
 	struct utilisation utilisation;
 	int64_t overhang_ns; /* Their time outside the process's start and end. */
 	int64_t last_end_ns;
@@ -17,7 +17,7 @@ struct standstills {
 
 struct entry {
 	struct figures figures;
-	struct standstills pauses, safepoints;
+	struct stop_times pauses, safepoints;
 	struct spill_list durations[GC_KIND_COUNT];
 	int64_t duration_counts[GC_KIND_COUNT], longest_ns[GC_KIND_COUNT];
 	struct totals totals[GC_KIND_COUNT];
@@ -78,7 +78,7 @@ static void take_process(struct summary *summary, const struct process *process)
 	if (!*entry) {
 		*entry = must_calloc(1, sizeof(**entry));
 		figures_init(&(*entry)->figures);
-		(*entry)->pauses = (*entry)->safepoints = (struct standstills){
+		(*entry)->pauses = (*entry)->safepoints = (struct stop_times){
 			.utilisation = { .windows_ns = summary->windows.ns,
 					 .window_count = summary->windows.count,
 					 .stamp_error_ns = STAMP_ERROR_NS },
@@ -90,22 +90,22 @@ static void take_process(struct summary *summary, const struct process *process)
 	(*entry)->figures.process = process_copy(process);
 }
 
-static void add_standstill(struct standstills *standstills, const struct process *process,
-			   int64_t start_ns, int64_t wall_ns)
+static void add_stop(struct stop_times *stop_times, const struct process *process, int64_t start_ns,
+		     int64_t wall_ns)
 {
 	int64_t end_ns = start_ns + wall_ns;
 
 	if (!measured(start_ns)) {
-		standstills->utilisation.unknown = true;
+		stop_times->utilisation.unknown = true;
 		return;
 	}
 	/* It can straddle an edge of the time that --since and --until select. */
 	start_ns = measure_max(start_ns, process->start_ns);
 	if (process->ending && measured(process->end_ns))
 		end_ns = measure_min(end_ns, process->end_ns);
-	measure_add(&standstills->overhang_ns, wall_ns - measure_max(0, end_ns - start_ns));
-	standstills->last_end_ns = measure_max(standstills->last_end_ns, measure_checked(end_ns));
-	utilisation_add(&standstills->utilisation, start_ns, end_ns);
+	measure_add(&stop_times->overhang_ns, wall_ns - measure_max(0, end_ns - start_ns));
+	stop_times->last_end_ns = measure_max(stop_times->last_end_ns, measure_checked(end_ns));
+	utilisation_add(&stop_times->utilisation, start_ns, end_ns);
 }
 
 static void take_span(struct entry *entry, const struct span *span)
@@ -114,8 +114,8 @@ static void take_span(struct entry *entry, const struct span *span)
 		return;
 	figures_add_span(&entry->figures, span);
 	if (span->type == SPAN_GC_SAFEPOINT || span->type == SPAN_OTHER_SAFEPOINT)
-		add_standstill(&entry->safepoints, &entry->figures.process, span->start_ns,
-			       span->wall_ns);
+		add_stop(&entry->safepoints, &entry->figures.process, span->start_ns,
+			 span->wall_ns);
 }
 
 static void take_pause(struct summary *summary, struct entry *entry, const struct pause *pause)
@@ -127,8 +127,7 @@ static void take_pause(struct summary *summary, struct entry *entry, const struc
 	entry->duration_counts[pause->kind]++;
 	entry->longest_ns[pause->kind] =
 		measure_max(entry->longest_ns[pause->kind], pause->paused.wall_ns);
-	add_standstill(&entry->pauses, &entry->figures.process, pause->start_ns,
-		       pause->paused.wall_ns);
+	add_stop(&entry->pauses, &entry->figures.process, pause->start_ns, pause->paused.wall_ns);
 }
 
 static void take_event(void *self, struct event event)
@@ -173,25 +172,25 @@ struct sink summary_sink(struct summary *summary)
 	return (struct sink){ .accept = take_event, .self = summary };
 }
 
-static void zero_if(int64_t sight, int64_t needed, int64_t *value)
+static void zero_if(int64_t capabilities, int64_t needed, int64_t *value)
 {
-	if ((sight & needed) == needed)
+	if ((capabilities & needed) == needed)
 		measure_add(value, 0);
 }
 
-/* Where the source would have seen an event and none came, the figure is 0, not unknown. */
-static void settle_zeroes(struct kind_figures *kind, int64_t sight)
+/* Where an event would have been seen and none came, the figure is 0, not unknown. */
+static void settle_zeroes(struct kind_figures *kind, int64_t capabilities)
 {
-	zero_if(sight, SEES_COLLECTIONS, &kind->collections);
-	zero_if(sight, SEES_PAUSES, &kind->pauses);
-	zero_if(sight, SEES_PAUSES, &kind->paused.wall_ns);
-	zero_if(sight, SEES_PAUSES | SEES_CPU, &kind->paused.cpu_ns);
-	zero_if(sight, SEES_PHASES, &kind->mark.wall_ns);
-	zero_if(sight, SEES_PHASES, &kind->sweep.wall_ns);
-	zero_if(sight, SEES_PHASES, &kind->counted_mark_ns);
-	zero_if(sight, SEES_PHASES, &kind->counted_sweep_ns);
-	zero_if(sight, SEES_PHASES | SEES_CPU, &kind->mark.cpu_ns);
-	zero_if(sight, SEES_PHASES | SEES_CPU, &kind->sweep.cpu_ns);
+	zero_if(capabilities, SEES_COLLECTIONS, &kind->collections);
+	zero_if(capabilities, SEES_PAUSES, &kind->pauses);
+	zero_if(capabilities, SEES_PAUSES, &kind->paused.wall_ns);
+	zero_if(capabilities, SEES_PAUSES | SEES_CPU, &kind->paused.cpu_ns);
+	zero_if(capabilities, SEES_PHASES, &kind->mark.wall_ns);
+	zero_if(capabilities, SEES_PHASES, &kind->sweep.wall_ns);
+	zero_if(capabilities, SEES_PHASES, &kind->counted_mark_ns);
+	zero_if(capabilities, SEES_PHASES, &kind->counted_sweep_ns);
+	zero_if(capabilities, SEES_PHASES | SEES_CPU, &kind->mark.cpu_ns);
+	zero_if(capabilities, SEES_PHASES | SEES_CPU, &kind->sweep.cpu_ns);
 }
 
 /* The runtime's account also covers the time before the first collection and after the last. */
@@ -219,9 +218,10 @@ static void settle_stops(struct entry *entry)
 {
 	struct figures *figures = &entry->figures;
 	const struct safepoint_sum *safepoints = &figures->safepoints.all;
-	struct standstills *stops = safepoints->count ? &entry->safepoints : &entry->pauses;
-	int64_t sight = figures->process.sight;
-	bool known = (safepoints->count || sight & SEES_PAUSES) && !(sight & HIDES_ANYTHING);
+	struct stop_times *stops = safepoints->count ? &entry->safepoints : &entry->pauses;
+	int64_t capabilities = figures->process.capabilities;
+	bool known = (safepoints->count || capabilities & SEES_PAUSES) &&
+		     !(capabilities & HIDES_ANYTHING);
 
 	figures->least_elapsed_ns =
 		measured(figures->process.end_ns)
@@ -234,7 +234,7 @@ static void settle_stops(struct entry *entry)
 	for (size_t w = 0; w < stops->utilisation.window_count; w++)
 		figures->utilisation[w] =
 			utilisation_minimum(&stops->utilisation, w, figures->least_elapsed_ns);
-	if (!known || !(safepoints->count || sight & SEES_STOPS))
+	if (!known || !(safepoints->count || capabilities & SEES_STOPS))
 		return;
 	figures->stopped.total_ns =
 		safepoints->count ? safepoints->total_ns : figures->all.paused.wall_ns;
@@ -246,15 +246,15 @@ static void settle_stops(struct entry *entry)
 static void finish_entry(struct entry *entry)
 {
 	struct figures *figures = &entry->figures;
-	int64_t sight = figures->process.sight;
+	int64_t capabilities = figures->process.capabilities;
 
 	figures->elapsed_ns =
 		measure_difference(figures->process.end_ns, figures->process.start_ns);
 	figures_prefer_totals(figures, entry->totals);
-	settle_zeroes(&figures->all, sight);
-	settle_zeroes(&figures->kinds[GC_KIND_UNKNOWN], sight);
-	for (size_t k = GC_KIND_MINOR; sight & SEES_KINDS && k < GC_KIND_COUNT; k++)
-		settle_zeroes(&figures->kinds[k], sight);
+	settle_zeroes(&figures->all, capabilities);
+	settle_zeroes(&figures->kinds[GC_KIND_UNKNOWN], capabilities);
+	for (size_t k = GC_KIND_MINOR; capabilities & SEES_KINDS && k < GC_KIND_COUNT; k++)
+		settle_zeroes(&figures->kinds[k], capabilities);
 	figures->paused_within_ns =
 		measure_difference(figures->all.paused.wall_ns, entry->pauses.overhang_ns);
 	settle_stops(entry);

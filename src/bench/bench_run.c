@@ -13,14 +13,14 @@
 #include "compare/files/results_file.h"
 #include "config.h"
 
-struct tournament {
-	const struct tournament_options *options;
+struct bench_run {
+	const struct bench_run_options *options;
 	struct results *results;
-	struct arena arena;
+	struct process_setup setup;
 	json_t *setting;
 	uint64_t random;
 	bool *failed; /* For each benchmark. */
-	struct tournament_progress progress;
+	struct bench_run_progress progress;
 	int64_t start_ns, last_round_end_ns, longest_round_ns;
 	bool saved;
 };
@@ -36,13 +36,13 @@ static char *processor_name(void)
 		    : must_strdup("unknown processor");
 }
 
-static void describe_setting(struct tournament *tournament)
+static void describe_setting(struct bench_run *bench)
 {
-	const struct tournament_options *options = tournament->options;
+	const struct bench_run_options *options = bench->options;
 	CLEANUP_FREE char *processor = processor_name();
 	long cores = sysconf(_SC_NPROCESSORS_ONLN);
 	const char *order = options->plan.serial ? "serial" : "lockstep";
-	json_t *setting = tournament->setting;
+	json_t *setting = bench->setting;
 	struct utsname system;
 
 	uname(&system);
@@ -50,43 +50,42 @@ static void describe_setting(struct tournament *tournament)
 	json_put(setting, "started_unix_s", json_integer(time(NULL)));
 	json_put(setting, "seed", json_integer(options->seed));
 	json_put(setting, "order", json_string(order));
-	json_put(setting, "pinned_cpu", json_count(tournament->arena.cpu));
+	json_put(setting, "pinned_cpu", json_count(bench->setup.cpu));
 	json_put(setting, "gc_hooks", json_boolean(!options->without_gc));
 	json_put(setting, "machine",
 		 json_pack("{so so so so so}", "processor", json_text(processor), "cores",
 			   json_count(cores), "memory_bytes",
 			   json_count(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)), "kernel",
 			   json_text(system.release), "architecture", json_text(system.machine)));
-	results_remark(&tournament->results->methods,
+	results_remark(&bench->results->methods,
 		       "Measured in %s order (seed %" PRId64 ") on %s, %ld cores, Linux %s.", order,
 		       options->seed, processor, cores, system.release);
 }
 
 static void show_progress(void *context)
 {
-	struct tournament *tournament = context;
-	const struct tournament_options *options = tournament->options;
-	int64_t rounds_done = tournament->results->round_count;
-	int64_t spent_ns = monotonic_ns() - tournament->start_ns, whole_ns = options->budget_ns;
+	struct bench_run *bench = context;
+	const struct bench_run_options *options = bench->options;
+	int64_t rounds_done = bench->results->round_count;
+	int64_t spent_ns = monotonic_ns() - bench->start_ns, whole_ns = options->budget_ns;
 
 	if (options->rounds && rounds_done) {
-		int64_t round_ns =
-			(tournament->last_round_end_ns - tournament->start_ns) / rounds_done;
+		int64_t round_ns = (bench->last_round_end_ns - bench->start_ns) / rounds_done;
 
 		whole_ns = measure_min(whole_ns ?: INT64_MAX, round_ns * options->rounds);
 	}
-	tournament->progress.round = rounds_done + 1;
-	tournament->progress.left_ns = whole_ns ? measure_max(0, whole_ns - spent_ns) : UNMEASURED;
-	tournament->progress.share_done =
+	bench->progress.round = rounds_done + 1;
+	bench->progress.left_ns = whole_ns ? measure_max(0, whole_ns - spent_ns) : UNMEASURED;
+	bench->progress.share_done =
 		whole_ns ? (double)measure_min(spent_ns, whole_ns) / (double)whole_ns : 0;
-	options->on_progress(&tournament->progress);
+	options->on_progress(&bench->progress);
 }
 
 static struct error *choose_cpu(int wanted, int *cpu)
 {
 	cpu_set_t allowed;
 
-	*cpu = wanted == TOURNAMENT_ANY_CPU ? sched_getcpu() : wanted;
+	*cpu = wanted == BENCH_ANY_CPU ? sched_getcpu() : wanted;
 	if (wanted >= 0 && sched_getaffinity(0, sizeof(allowed), &allowed) == 0 &&
 	    !CPU_ISSET(wanted, &allowed))
 		return error_new("CPU %d is not available to this process; name another with --cpu",
@@ -94,20 +93,20 @@ static struct error *choose_cpu(int wanted, int *cpu)
 	return NULL;
 }
 
-static struct error *open_arena(struct tournament *tournament)
+static struct error *prepare_setup(struct bench_run *bench)
 {
 	static const int watched[] = { SIGINT, SIGTERM, SIGQUIT, SIGCHLD };
 	static const int unless_ignored[] = { SIGHUP, SIGPIPE };
-	const struct tournament_options *options = tournament->options;
-	struct arena *arena = &tournament->arena;
+	const struct bench_run_options *options = bench->options;
+	struct process_setup *setup = &bench->setup;
 	sigset_t signals;
 
-	*arena = (struct arena){
+	*setup = (struct process_setup){
 		.without_gc = options->without_gc,
 		.timeout_ns = options->timeout_ns,
 		.stops_waiting_sides = !options->plan.serial && options->plan.side_count > 1,
 		.on_tick = show_progress,
-		.context = tournament,
+		.context = bench,
 	};
 	sigemptyset(&signals);
 	for (size_t i = 0; i < ARRAY_SIZE(watched); i++)
@@ -121,89 +120,88 @@ static struct error *open_arena(struct tournament *tournament)
 			sigaddset(&signals, unless_ignored[i]);
 	}
 	signal(SIGCHLD, SIG_DFL);
-	sigprocmask(SIG_BLOCK, &signals, &arena->child_signal_mask);
-	arena->signal_fd = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
-	if (arena->signal_fd < 0)
+	sigprocmask(SIG_BLOCK, &signals, &setup->child_signal_mask);
+	setup->signal_fd = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
+	if (setup->signal_fd < 0)
 		return error_from_errno("cannot watch for signals");
 	strays_adopt();
 
-	return choose_cpu(options->cpu, &arena->cpu);
+	return choose_cpu(options->cpu, &setup->cpu);
 }
 
 /* The time limit was chosen up front, and never looks at results, so it cannot bias them. */
-static bool has_time_for_a_round(const struct tournament *tournament)
+static bool has_time_for_a_round(const struct bench_run *bench)
 {
-	const struct tournament_options *options = tournament->options;
-	int64_t spent_ns = monotonic_ns() - tournament->start_ns;
+	const struct bench_run_options *options = bench->options;
+	int64_t spent_ns = monotonic_ns() - bench->start_ns;
 
-	if (options->rounds && tournament->results->round_count >= options->rounds)
+	if (options->rounds && bench->results->round_count >= options->rounds)
 		return false;
-	return !options->budget_ns || !tournament->results->round_count ||
-	       spent_ns + tournament->longest_round_ns <= options->budget_ns;
+	return !options->budget_ns || !bench->results->round_count ||
+	       spent_ns + bench->longest_round_ns <= options->budget_ns;
 }
 
-static struct error *save(struct tournament *tournament)
+static struct error *save(struct bench_run *bench)
 {
-	const char *path = tournament->options->results_path;
+	const char *path = bench->options->results_path;
 	CLEANUP_FREE char *old = must_format("%s.old", path);
 
-	if (!tournament->saved && rename(path, old) != 0 && errno != ENOENT)
+	if (!bench->saved && rename(path, old) != 0 && errno != ENOENT)
 		return error_from_errno("cannot keep the previous %s as %s", path, old);
-	tournament->saved = true;
-	return results_file_write(path, tournament->results, tournament->setting);
+	bench->saved = true;
+	return results_file_write(path, bench->results, bench->setting);
 }
 
-static struct error *play_round(struct tournament *tournament)
+static struct error *play_round(struct bench_run *bench)
 {
-	const struct tournament_options *options = tournament->options;
+	const struct bench_run_options *options = bench->options;
 	int64_t start_ns = monotonic_ns();
 
 	for (size_t b = 0; b < options->benchmark_count; b++) {
-		if (tournament->failed[b])
+		if (bench->failed[b])
 			continue;
-		tournament->progress.benchmark = options->benchmarks[b].name;
-		tournament->failed[b] =
-			!round_play(&tournament->arena, &options->plan, &options->benchmarks[b],
-				    &tournament->random, tournament->results);
-		if (tournament->arena.interrupted_by)
+		bench->progress.benchmark = options->benchmarks[b].name;
+		bench->failed[b] =
+			!round_play(&bench->setup, &options->plan, &options->benchmarks[b],
+				    &bench->random, bench->results);
+		if (bench->setup.interrupted_by)
 			return NULL;
 
-		struct error *err = save(tournament);
+		struct error *err = save(bench);
 		if (err)
 			return err;
 	}
-	tournament->results->round_count++;
-	tournament->last_round_end_ns = monotonic_ns();
-	tournament->longest_round_ns =
-		measure_max(tournament->longest_round_ns, tournament->last_round_end_ns - start_ns);
+	bench->results->round_count++;
+	bench->last_round_end_ns = monotonic_ns();
+	bench->longest_round_ns =
+		measure_max(bench->longest_round_ns, bench->last_round_end_ns - start_ns);
 	return NULL;
 }
 
-struct error *tournament_run(const struct tournament_options *options, struct results *results,
-			     int *interrupted_by)
+struct error *bench_run(const struct bench_run_options *options, struct results *results,
+			int *interrupted_by)
 {
 	CLEANUP_FREE bool *failed = must_calloc(options->benchmark_count, sizeof(*failed));
 	json_auto_t *setting = json_object();
-	struct tournament tournament = { .options = options,
-					 .results = results,
-					 .setting = setting,
-					 .random = (uint64_t)options->seed << 32,
-					 .failed = failed,
-					 .start_ns = monotonic_ns() };
-	struct error *err = open_arena(&tournament);
+	struct bench_run bench = { .options = options,
+				   .results = results,
+				   .setting = setting,
+				   .random = (uint64_t)options->seed << 32,
+				   .failed = failed,
+				   .start_ns = monotonic_ns() };
+	struct error *err = prepare_setup(&bench);
 
 	for (size_t s = 0; s < options->plan.side_count; s++)
 		results_side(results, options->plan.sides[s].name, options->plan.sides[s].command);
-	describe_setting(&tournament);
+	describe_setting(&bench);
 	if (!err)
 		err = results_file_check_writable(options->results_path);
-	while (!err && !tournament.arena.interrupted_by &&
-	       results->failures.count < options->benchmark_count &&
-	       has_time_for_a_round(&tournament))
-		err = play_round(&tournament);
+	while (!err && !bench.setup.interrupted_by &&
+	       results->failures.count < options->benchmark_count && has_time_for_a_round(&bench))
+		err = play_round(&bench);
 
-	*interrupted_by = tournament.arena.interrupted_by;
-	closep(&tournament.arena.signal_fd);
-	sigprocmask(SIG_SETMASK, &tournament.arena.child_signal_mask, NULL);
+	*interrupted_by = bench.setup.interrupted_by;
+	closep(&bench.setup.signal_fd);
+	sigprocmask(SIG_SETMASK, &bench.setup.child_signal_mask, NULL);
 	return err;
 }

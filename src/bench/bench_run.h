@@ -3,17 +3,17 @@
 
 #include "bench/round.h"
 
-#define TOURNAMENT_ANY_CPU (-2)
-#define TOURNAMENT_NO_PINNING (-1)
+#define BENCH_ANY_CPU (-2)
+#define BENCH_NO_PINNING (-1)
 
-struct tournament_progress {
+struct bench_run_progress {
 	const char *benchmark;
 	int64_t round; /* From 1. */
 	double share_done;
 	int64_t left_ns; /* UNMEASURED at first. */
 };
 
-struct tournament_options {
+struct bench_run_options {
 	struct round_plan plan;
 	const struct benchmark *benchmarks;
 	size_t benchmark_count;
@@ -23,12 +23,12 @@ struct tournament_options {
 	int cpu;
 	bool without_gc;
 	const char *results_path;
-	void (*on_progress)(const struct tournament_progress *progress);
+	void (*on_progress)(const struct bench_run_progress *progress);
 };
 
 /*
  * A benchmark that fails is left in results->failures, and is not an error. On Ctrl-C it returns
  * what is complete, and sets *interrupted_by.
  */
-[[nodiscard]] struct error *tournament_run(const struct tournament_options *options,
-					   struct results *results, int *interrupted_by);
+[[nodiscard]] struct error *bench_run(const struct bench_run_options *options,
+				      struct results *results, int *interrupted_by);

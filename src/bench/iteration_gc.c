@@ -9,58 +9,59 @@
 
 #define MOST_NOTES 3
 
-static void take_process(struct tally *tally, const struct process *process)
+static void take_process(struct iteration_gc *events, const struct process *process)
 {
-	while (tally->processes.count < (size_t)process->id)
-		*ARRAY_PUSH(tally->processes) = process_new(0);
-	tally->processes.items[process->id - 1] = *process;
-	if (!tally->description)
-		tally->description = must_strdup(process->description);
-	tally->slowed_by_hooks |= process_is_slowed_by_hooks(process);
+	while (events->processes.count < (size_t)process->id)
+		*ARRAY_PUSH(events->processes) = process_new(0);
+	events->processes.items[process->id - 1] = *process;
+	if (!events->description)
+		events->description = must_strdup(process->description);
+	events->slowed_by_hooks |= process_is_slowed_by_hooks(process);
 }
 
 static void take_event(void *self, struct event event)
 {
-	struct tally *tally = self;
+	struct iteration_gc *events = self;
 
 	if (event.type == EVENT_PROCESS)
-		take_process(tally, event.process);
+		take_process(events, event.process);
 	else if (event.type == EVENT_TOTALS)
-		tally->totals[event.totals->kind] = *event.totals;
+		events->totals[event.totals->kind] = *event.totals;
 	else if (event.type == EVENT_PAUSE)
-		*ARRAY_PUSH(tally->pauses) = *event.pause;
+		*ARRAY_PUSH(events->pauses) = *event.pause;
 	else if (event.type == EVENT_COLLECTION && event.collection->extent != EXTENT_UNDER_WAY)
-		*ARRAY_PUSH(tally->collections) = *event.collection;
+		*ARRAY_PUSH(events->collections) = *event.collection;
 	else if (event.type == EVENT_SPAN && (event.span->type == SPAN_GC_SAFEPOINT ||
 					      event.span->type == SPAN_OTHER_SAFEPOINT))
-		*ARRAY_PUSH(tally->safepoints) = *event.span;
+		*ARRAY_PUSH(events->safepoints) = *event.span;
 	else if (event.type == EVENT_NOTE && !event.note->process &&
-		 tally->notes.count < MOST_NOTES)
-		strings_add(&tally->notes, event.note->text);
+		 events->notes.count < MOST_NOTES)
+		strings_add(&events->notes, event.note->text);
 }
 
-struct sink tally_sink(struct tally *tally)
+struct sink iteration_gc_sink(struct iteration_gc *events)
 {
-	return (struct sink){ .accept = take_event, .self = tally };
+	return (struct sink){ .accept = take_event, .self = events };
 }
 
-void tally_deinit(struct tally *tally)
+void iteration_gc_deinit(struct iteration_gc *events)
 {
-	free(tally->processes.items);
-	free(tally->pauses.items);
-	free(tally->collections.items);
-	free(tally->safepoints.items);
-	free(tally->description);
-	strings_clear(&tally->notes);
+	free(events->processes.items);
+	free(events->pauses.items);
+	free(events->collections.items);
+	free(events->safepoints.items);
+	free(events->description);
+	strings_clear(&events->notes);
 }
 
-static bool is_of(const struct tally *tally, int64_t process, int64_t pid)
+static bool is_of(const struct iteration_gc *events, int64_t process, int64_t pid)
 {
-	return !pid || tally->processes.items[process - 1].pid == pid;
+	return !pid || events->processes.items[process - 1].pid == pid;
 }
 
 /* NULL if the time falls between iterations. */
-static struct iteration *iteration_at(struct run *run, const struct tally_span *spans, int64_t ns)
+static struct iteration *iteration_at(struct run *run, const struct iteration_span *spans,
+				      int64_t ns)
 {
 	size_t low = 0, high = run->iterations.count;
 
@@ -79,7 +80,7 @@ static struct iteration *iteration_at(struct run *run, const struct tally_span *
 		       : NULL;
 }
 
-static void start_from_zero(struct iteration *iteration, int64_t sight)
+static void start_from_zero(struct iteration *iteration, int64_t capabilities)
 {
 	static const int64_t needs[FIELD_COUNT] = {
 		[FIELD_PAUSE_MS] = SEES_PAUSES,
@@ -96,7 +97,7 @@ static void start_from_zero(struct iteration *iteration, int64_t sight)
 	};
 
 	for (size_t f = 0; f < FIELD_COUNT; f++)
-		if (needs[f] && (sight & needs[f]) == needs[f])
+		if (needs[f] && (capabilities & needs[f]) == needs[f])
 			iteration->values[f] = 0;
 }
 
@@ -141,36 +142,37 @@ static void add_collection(struct run *run, struct iteration *iteration,
 }
 
 /* Pauses that may fall at the same moment cannot be taken from the wall time. */
-static bool pauses_overlap_in_time(const struct tally *tally)
+static bool pauses_overlap_in_time(const struct iteration_gc *events)
 {
-	ARRAY_FOR_EACH(a, tally->processes)
-		for (const struct process *b = tally->processes.items; b < a; b++)
+	ARRAY_FOR_EACH(a, events->processes)
+		for (const struct process *b = events->processes.items; b < a; b++)
 			if (a->start_ns < b->end_ns && b->start_ns < a->end_ns &&
 			    a->account.collections && b->account.collections)
 				return true;
 	return false;
 }
 
-static void finish_whole_process(const struct tally *tally, struct iteration *iteration)
+static void finish_whole_process(const struct iteration_gc *events, struct iteration *iteration)
 {
-	if (pauses_overlap_in_time(tally))
+	if (pauses_overlap_in_time(events))
 		iteration->values[FIELD_WITHOUT_GC_MS] = NAN;
 	iteration->values[FIELD_OBJECTS] = 0;
-	ARRAY_FOR_EACH(process, tally->processes)
+	ARRAY_FOR_EACH(process, events->processes)
 		iteration->values[FIELD_OBJECTS] +=
 			count_or_nan(process->account.allocated_objects);
 }
 
 /* GHC rounds each row to a millisecond, so its own totals stand in. */
-static void prefer_totals(const struct tally *tally, struct run *run, struct iteration *whole)
+static void prefer_totals(const struct iteration_gc *events, struct run *run,
+			  struct iteration *whole)
 {
 	CLEANUP(figures_deinit) struct figures figures;
 	double *values = whole->values;
 
 	figures_init(&figures);
-	if (!tally->totals[GC_KIND_UNKNOWN].process)
+	if (!events->totals[GC_KIND_UNKNOWN].process)
 		return;
-	figures_prefer_totals(&figures, tally->totals);
+	figures_prefer_totals(&figures, events->totals);
 	values[FIELD_PAUSE_MS] = values[FIELD_PAUSE_CPU_MS] = 0;
 	add_cost(values, FIELD_PAUSE_MS, figures.all.paused);
 	run->collections.count = 0;
@@ -178,8 +180,8 @@ static void prefer_totals(const struct tally *tally, struct run *run, struct ite
 }
 
 /* By the rule with which a report leads with stopped time. */
-static bool stops_dominate(const struct tally *tally, int64_t pid, const struct tally_span *spans,
-			   struct run *run)
+static bool stops_dominate(const struct iteration_gc *events, int64_t pid,
+			   const struct iteration_span *spans, struct run *run)
 {
 	struct figures figures = { 0 };
 	double paused_ms = run_measured_sum(run, FIELD_PAUSE_MS),
@@ -189,50 +191,50 @@ static bool stops_dominate(const struct tally *tally, int64_t pid, const struct 
 		return false;
 	figures.paused_within_ns = (int64_t)(paused_ms * NS_PER_MS);
 	figures.elapsed_ns = (int64_t)(time_ms * NS_PER_MS);
-	ARRAY_FOR_EACH(safepoint, tally->safepoints)
-		if (is_of(tally, safepoint->process, pid) &&
+	ARRAY_FOR_EACH(safepoint, events->safepoints)
+		if (is_of(events, safepoint->process, pid) &&
 		    iteration_at(run, spans, safepoint->start_ns))
 			measure_add(&figures.stopped.within_ns, safepoint->wall_ns);
 	return figures_stops_dominate(&figures);
 }
 
-unsigned tally_apply(const struct tally *tally, int64_t pid, const struct tally_span *spans,
-		     struct run *run)
+unsigned iteration_gc_apply(const struct iteration_gc *events, int64_t pid,
+			    const struct iteration_span *spans, struct run *run)
 {
-	int64_t sight = -1;
+	int64_t capabilities = -1;
 	unsigned gaps = 0;
 	struct iteration *iteration, *first = run->iterations.items;
 
-	run->slowed_by_hooks = tally->slowed_by_hooks;
+	run->slowed_by_hooks = events->slowed_by_hooks;
 	if (!run->description)
-		run->description = must_strdup(tally->description);
-	ARRAY_FOR_EACH(process, tally->processes) {
+		run->description = must_strdup(events->description);
+	ARRAY_FOR_EACH(process, events->processes) {
 		if (pid && process->pid != pid)
 			continue;
 		gaps |= gaps_of(process);
-		sight &= process->sight;
+		capabilities &= process->capabilities;
 	}
-	if (sight == -1)
+	if (capabilities == -1)
 		return GAP_NO_RUNTIME;
 	if (!first)
 		return gaps;
 
 	ARRAY_FOR_EACH(each, run->iterations)
-		start_from_zero(each, sight);
-	ARRAY_FOR_EACH(pause, tally->pauses)
-		if (is_of(tally, pause->process, pid) &&
+		start_from_zero(each, capabilities);
+	ARRAY_FOR_EACH(pause, events->pauses)
+		if (is_of(events, pause->process, pid) &&
 		    (iteration = iteration_at(run, spans, pause->start_ns)))
 			add_pause(iteration, pause);
-	ARRAY_FOR_EACH(collection, tally->collections)
-		if (is_of(tally, collection->process, pid) &&
+	ARRAY_FOR_EACH(collection, events->collections)
+		if (is_of(events, collection->process, pid) &&
 		    (iteration = iteration_at(run, spans, collection->start_ns)))
 			add_collection(run, iteration, collection);
-	prefer_totals(tally, run, first);
+	prefer_totals(events, run, first);
 	ARRAY_FOR_EACH(each, run->iterations)
 		iteration_derive(each);
 	if (run->whole_process)
-		finish_whole_process(tally, first);
-	if (stops_dominate(tally, pid, spans, run))
+		finish_whole_process(events, first);
+	if (stops_dominate(events, pid, spans, run))
 		gaps |= GAP_LONG_SAFEPOINTS;
 	gaps_withhold(gaps, run);
 	return gaps;

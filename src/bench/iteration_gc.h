@@ -7,12 +7,12 @@
 #include "compare/results.h"
 #include "model/sink.h"
 
-struct tally_span {
+struct iteration_span {
 	int64_t start_ns, end_ns;
 };
 
 /* Starts zeroed. */
-struct tally {
+struct iteration_gc {
 	ARRAY(struct process) processes; /* By id, from 1; without their strings. */
 	ARRAY(struct pause) pauses;
 	ARRAY(struct collection) collections;
@@ -23,12 +23,12 @@ struct tally {
 	bool slowed_by_hooks;
 };
 
-struct sink tally_sink(struct tally *tally);
-void tally_deinit(struct tally *tally);
+struct sink iteration_gc_sink(struct iteration_gc *events);
+void iteration_gc_deinit(struct iteration_gc *events);
 
 /*
  * Fills in the GC fields of the run, whose iterations have the given spans, from one process or,
  * with a pid of 0, from all. Returns a set of enum gap, and leaves unknown what they affect.
  */
-unsigned tally_apply(const struct tally *tally, int64_t pid, const struct tally_span *spans,
-		     struct run *run);
+unsigned iteration_gc_apply(const struct iteration_gc *events, int64_t pid,
+			    const struct iteration_span *spans, struct run *run);

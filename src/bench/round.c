@@ -15,14 +15,14 @@
 
 struct seat {
 	size_t side;
-	struct contestant *contestant;
+	struct side_process *child;
 	struct run run;
 	unsigned gaps;
 	struct strings notes;
 };
 
 struct round {
-	struct arena *arena;
+	struct process_setup *setup;
 	const struct round_plan *plan;
 	const struct benchmark *benchmark;
 	uint64_t *random;
@@ -54,7 +54,7 @@ static struct error *take_turns(struct round *round, struct seat *seats, size_t 
 	for (round->current = seats; round->current < seats + count; round->current++) {
 		int64_t spent_ns;
 		struct error *err =
-			contestant_iterate(round->current->contestant, iterations, &spent_ns);
+			side_process_iterate(round->current->child, iterations, &spent_ns);
 
 		if (err)
 			return err;
@@ -92,19 +92,19 @@ static struct error *play(struct round *round, struct seat *seats, size_t count)
 
 	for (size_t i = 0; !err && i < count; i++) {
 		round->current = &seats[i];
-		err = contestant_start(
-			round->arena, &round->plan->sides[seats[i].side], round->benchmark,
-			1 + random_below(round->random, MOST_PADDING), &seats[i].contestant);
-		if (!err && contestant_is_whole_process(seats[i].contestant) !=
-				    contestant_is_whole_process(seats[0].contestant))
+		err = side_process_start(
+			round->setup, &round->plan->sides[seats[i].side], round->benchmark,
+			1 + random_below(round->random, MOST_PADDING), &seats[i].child);
+		if (!err && side_process_is_whole_process(seats[i].child) !=
+				    side_process_is_whole_process(seats[0].child))
 			err = error_new("one side calls run_benchmark and another does not");
 	}
-	if (!err && !contestant_is_whole_process(seats[0].contestant))
+	if (!err && !side_process_is_whole_process(seats[0].child))
 		err = iterate(round, seats, count);
 	for (size_t i = 0; !err && i < count; i++) {
 		round->current = &seats[i];
-		err = contestant_finish(seats[i].contestant, &seats[i].run, &seats[i].gaps,
-					&seats[i].notes);
+		err = side_process_finish(seats[i].child, &seats[i].run, &seats[i].gaps,
+					  &seats[i].notes);
 	}
 	return err;
 }
@@ -122,7 +122,7 @@ static struct error *play_all(struct round *round, struct seat *seats)
 			return err;
 		if (seats[i].run.whole_process != seats[0].run.whole_process)
 			return error_new("one side calls run_benchmark and another does not");
-		contestant_destroy(TAKE(seats[i].contestant));
+		side_process_destroy(TAKE(seats[i].child));
 		strays_kill();
 	}
 	return NULL;
@@ -137,10 +137,10 @@ static void keep_run(const struct seat *seat, struct results *results)
 			       seat->notes.items[i]);
 }
 
-bool round_play(struct arena *arena, const struct round_plan *plan,
+bool round_play(struct process_setup *setup, const struct round_plan *plan,
 		const struct benchmark *benchmark, uint64_t *random, struct results *results)
 {
-	struct round round = { arena, plan, benchmark, random, plan->iterations, NULL };
+	struct round round = { setup, plan, benchmark, random, plan->iterations, NULL };
 	CLEANUP_FREE struct seat *seats = must_calloc(plan->side_count, sizeof(*seats));
 	size_t index = results_benchmark(results, benchmark->name);
 
@@ -149,13 +149,12 @@ bool round_play(struct arena *arena, const struct round_plan *plan,
 	shuffle(random, seats, plan->side_count);
 
 	CLEANUP(error_freep) struct error *err = play_all(&round, seats);
-	if (err && !arena->interrupted_by)
-		*ARRAY_PUSH(results->failures) = (struct failure){
-			index, round.current->side, must_strdup(err->message),
-			must_strdup(contestant_stderr(round.current->contestant))
-		};
+	if (err && !setup->interrupted_by)
+		*ARRAY_PUSH(results->failures) =
+			(struct failure){ index, round.current->side, must_strdup(err->message),
+					  must_strdup(side_process_stderr(round.current->child)) };
 	for (struct seat *seat = seats; seat < seats + plan->side_count; seat++) {
-		contestant_destroy(seat->contestant);
+		side_process_destroy(seat->child);
 		seat->run.benchmark = index;
 		seat->run.side = seat->side;
 		seat->run.round = results->round_count;

@@ -17,45 +17,45 @@
 #include "os/environment.h"
 #include "os/procfs.h"
 
-struct contestant {
-	struct arena *arena;
+struct side_process {
+	struct process_setup *setup;
 	struct harness_link link;
 	struct job *job;
 	const struct job_outcome *outcome;
-	struct tally tally;
+	struct iteration_gc events;
 	struct timeline timeline;
-	struct collector *collector;
+	struct capture *capture;
 	pid_t harness_pid;
 	bool pinned;
 	struct cost set_up;
 	struct run run;
-	ARRAY(struct tally_span) spans;
+	ARRAY(struct iteration_span) spans;
 };
 
-void contestant_destroy(struct contestant *contestant)
+void side_process_destroy(struct side_process *child)
 {
-	if (!contestant)
+	if (!child)
 		return;
-	job_destroy(contestant->job);
-	collector_destroy(contestant->collector);
-	harness_link_deinit(&contestant->link);
-	tally_deinit(&contestant->tally);
-	run_deinit(&contestant->run);
-	free(contestant->spans.items);
-	free(contestant);
+	job_destroy(child->job);
+	capture_destroy(child->capture);
+	harness_link_deinit(&child->link);
+	iteration_gc_deinit(&child->events);
+	run_deinit(&child->run);
+	free(child->spans.items);
+	free(child);
 }
 
 /* Only CRuby: a JVM that sees one core picks another collector. */
-static void pin(struct contestant *contestant, pid_t pid)
+static void pin(struct side_process *child, pid_t pid)
 {
 	CLEANUP(pid_list_deinit) struct pid_list threads = { 0 };
 	cpu_set_t one;
 
-	contestant->pinned = true;
-	if (contestant->arena->cpu < 0)
+	child->pinned = true;
+	if (child->setup->cpu < 0)
 		return;
 	CPU_ZERO(&one);
-	CPU_SET(contestant->arena->cpu, &one);
+	CPU_SET(child->setup->cpu, &one);
 	procfs_threads(pid, &threads);
 	ARRAY_FOR_EACH(thread, threads)
 		sched_setaffinity(*thread, sizeof(one), &one);
@@ -66,63 +66,63 @@ static double status_bytes(pid_t pid, const char *name)
 	return count_or_nan(procfs_status(pid, name)) * 1024;
 }
 
-static void take_iteration(struct contestant *contestant, const int64_t *values)
+static void take_iteration(struct side_process *child, const int64_t *values)
 {
 	struct iteration iteration = iteration_unmeasured();
-	int64_t zero_ns = contestant->timeline.zero_ns;
+	int64_t zero_ns = child->timeline.zero_ns;
 
 	iteration.values[FIELD_TIME_MS] = ms_or_nan(measure_difference(values[1], values[0]));
 	iteration.values[FIELD_TIME_CPU_MS] = ms_or_nan(values[2]);
 	iteration.values[FIELD_OBJECTS] = count_or_nan(values[3]);
-	iteration.values[FIELD_RSS_BYTES] = status_bytes(contestant->harness_pid, "VmRSS");
-	*ARRAY_PUSH(contestant->run.iterations) = iteration;
-	*ARRAY_PUSH(contestant->spans) =
-		(struct tally_span){ values[0] - zero_ns, values[1] - zero_ns };
+	iteration.values[FIELD_RSS_BYTES] = status_bytes(child->harness_pid, "VmRSS");
+	*ARRAY_PUSH(child->run.iterations) = iteration;
+	*ARRAY_PUSH(child->spans) =
+		(struct iteration_span){ values[0] - zero_ns, values[1] - zero_ns };
 }
 
-static void take_message(struct contestant *contestant, const struct harness_message *message)
+static void take_message(struct side_process *child, const struct harness_message *message)
 {
 	const int64_t *values = message->values;
 
-	if (message->type == HARNESS_READY && !contestant->harness_pid) {
-		contestant->harness_pid = (pid_t)values[0];
-		contestant->run.description = must_strdup(message->text);
+	if (message->type == HARNESS_READY && !child->harness_pid) {
+		child->harness_pid = (pid_t)values[0];
+		child->run.description = must_strdup(message->text);
 		if (values[1])
-			pin(contestant, contestant->harness_pid);
+			pin(child, child->harness_pid);
 	} else if (message->type == HARNESS_ITERATION) {
-		take_iteration(contestant, values);
+		take_iteration(child, values);
 	} else if (message->type == HARNESS_POOL) {
-		*ARRAY_PUSH(contestant->run.pools) =
+		*ARRAY_PUSH(child->run.pools) =
 			(struct size_pool){ values[0], values[1], values[2] };
 	} else if (message->type == HARNESS_SET_UP) {
-		cost_add(&contestant->set_up, (struct cost){ values[0], values[1] });
+		cost_add(&child->set_up, (struct cost){ values[0], values[1] });
 	}
 }
 
-static void wait_a_tick(struct contestant *contestant)
+static void wait_a_tick(struct side_process *child)
 {
-	struct arena *arena = contestant->arena;
-	struct collector *collector = contestant->collector;
-	struct pollfd watched[] = { { .fd = arena->signal_fd, .events = POLLIN },
-				    { .fd = contestant->link.reports, .events = POLLIN },
-				    { .fd = job_fd(contestant->job), .events = POLLIN },
-				    { .fd = collector ? collector_fd(collector) : -1,
+	struct process_setup *setup = child->setup;
+	struct capture *capture = child->capture;
+	struct pollfd watched[] = { { .fd = setup->signal_fd, .events = POLLIN },
+				    { .fd = child->link.reports, .events = POLLIN },
+				    { .fd = job_fd(child->job), .events = POLLIN },
+				    { .fd = capture ? capture_fd(capture) : -1,
 				      .events = POLLIN } };
 	struct signalfd_siginfo info;
 
-	poll(watched, ARRAY_SIZE(watched), COLLECTOR_TICK_MS);
-	while (read(arena->signal_fd, &info, sizeof(info)) == sizeof(info))
+	poll(watched, ARRAY_SIZE(watched), CAPTURE_TICK_MS);
+	while (read(setup->signal_fd, &info, sizeof(info)) == sizeof(info))
 		if (info.ssi_signo != SIGCHLD)
-			arena->interrupted_by = (int)info.ssi_signo;
-	contestant->outcome = job_service(contestant->job);
-	if (collector) {
-		collector_service(collector);
-		const struct process *first = collector_running(collector, 0);
+			setup->interrupted_by = (int)info.ssi_signo;
+	child->outcome = job_service(child->job);
+	if (capture) {
+		capture_service(capture);
+		const struct process *first = capture_running(capture, 0);
 
-		if (first && !contestant->pinned && text_equal(first->runtime, "ruby"))
-			pin(contestant, (pid_t)first->pid);
+		if (first && !child->pinned && text_equal(first->runtime, "ruby"))
+			pin(child, (pid_t)first->pid);
 	}
-	arena->on_tick(arena->context);
+	setup->on_tick(setup->context);
 }
 
 static struct error *check_status(int status)
@@ -134,30 +134,30 @@ static struct error *check_status(int status)
 }
 
 /* Waits for a message of the given type, or for the process to end well. */
-static struct error *await(struct contestant *contestant, enum harness_message_type type)
+static struct error *await(struct side_process *child, enum harness_message_type type)
 {
-	int64_t deadline_ns = monotonic_ns() + contestant->arena->timeout_ns;
+	int64_t deadline_ns = monotonic_ns() + child->setup->timeout_ns;
 	struct harness_message message;
 
 	for (;;) {
-		wait_a_tick(contestant);
-		if (contestant->arena->interrupted_by)
+		wait_a_tick(child);
+		if (child->setup->interrupted_by)
 			return error_new("interrupted");
-		while (harness_link_receive(&contestant->link, &message)) {
-			take_message(contestant, &message);
+		while (harness_link_receive(&child->link, &message)) {
+			take_message(child, &message);
 			if (message.type == type)
 				return NULL;
 		}
-		if (contestant->outcome)
-			return check_status(contestant->outcome->status);
+		if (child->outcome)
+			return check_status(child->outcome->status);
 		if (monotonic_ns() > deadline_ns)
 			return error_new(
 				"it timed out after %g s in one turn; --timeout allows more",
-				(double)contestant->arena->timeout_ns / NS_PER_S);
+				(double)child->setup->timeout_ns / NS_PER_S);
 	}
 }
 
-static struct error *prepare_command(struct contestant *contestant, const struct side *side,
+static struct error *prepare_command(struct side_process *child, const struct side *side,
 				     size_t padding, struct command *command)
 {
 	struct strings *environment = &command->environment;
@@ -172,112 +172,111 @@ static struct error *prepare_command(struct contestant *contestant, const struct
 	}
 	environment_set(environment, "PAUSEWATCH_PADDING", filler);
 
-	struct error *err = harness_link_init(&contestant->link, environment);
-	if (err || contestant->arena->without_gc)
+	struct error *err = harness_link_init(&child->link, environment);
+	if (err || child->setup->without_gc)
 		return err;
-	err = collector_create(&contestant->timeline, &contestant->collector);
-	return err ? err : instrument(contestant->collector, command);
+	err = capture_create(&child->timeline, &child->capture);
+	return err ? err : instrument(child->capture, command);
 }
 
-static void set_paused(const struct contestant *contestant, bool paused)
+static void set_paused(const struct side_process *child, bool paused)
 {
-	if (contestant->arena->stops_waiting_sides)
-		job_pause(contestant->job, paused);
+	if (child->setup->stops_waiting_sides)
+		job_pause(child->job, paused);
 }
 
-struct error *contestant_start(struct arena *arena, const struct side *side,
-			       const struct benchmark *benchmark, size_t padding,
-			       struct contestant **ret)
+struct error *side_process_start(struct process_setup *setup, const struct side *side,
+				 const struct benchmark *benchmark, size_t padding,
+				 struct side_process **ret)
 {
-	struct contestant *contestant = must_calloc(1, sizeof(*contestant));
+	struct side_process *child = must_calloc(1, sizeof(*child));
 	CLEANUP(command_deinit) struct command command = { 0 };
 
-	*ret = contestant;
-	contestant->arena = arena;
-	contestant->timeline = timeline_start(tally_sink(&contestant->tally));
+	*ret = child;
+	child->setup = setup;
+	child->timeline = timeline_start(iteration_gc_sink(&child->events));
 	strings_add_all(&command.words, side->words.items);
 	if (benchmark->script)
 		strings_add(&command.words, benchmark->script);
 
-	struct error *err = prepare_command(contestant, side, padding, &command);
+	struct error *err = prepare_command(child, side, padding, &command);
 	if (!err)
-		err = job_start(&command, &arena->child_signal_mask, &contestant->job);
+		err = job_start(&command, &setup->child_signal_mask, &child->job);
 	if (!err)
-		err = await(contestant, HARNESS_READY);
+		err = await(child, HARNESS_READY);
 	if (!err)
-		set_paused(contestant, true);
+		set_paused(child, true);
 	return err;
 }
 
-bool contestant_is_whole_process(const struct contestant *contestant)
+bool side_process_is_whole_process(const struct side_process *child)
 {
-	return !contestant->harness_pid;
+	return !child->harness_pid;
 }
 
-struct error *contestant_iterate(struct contestant *contestant, size_t count, int64_t *spent_ns)
+struct error *side_process_iterate(struct side_process *child, size_t count, int64_t *spent_ns)
 {
 	*spent_ns = 0;
-	set_paused(contestant, false);
+	set_paused(child, false);
 	for (size_t i = 0; i < count; i++) {
-		size_t before = contestant->spans.count;
+		size_t before = child->spans.count;
 
-		harness_link_order(&contestant->link, true);
-		struct error *err = await(contestant, HARNESS_ITERATION);
+		harness_link_order(&child->link, true);
+		struct error *err = await(child, HARNESS_ITERATION);
 		if (err)
 			return err;
-		if (contestant->spans.count == before)
+		if (child->spans.count == before)
 			return error_new("it ended in the middle of run_benchmark");
-		*spent_ns += contestant->spans.items[before].end_ns -
-			     contestant->spans.items[before].start_ns;
+		*spent_ns +=
+			child->spans.items[before].end_ns - child->spans.items[before].start_ns;
 	}
-	set_paused(contestant, true);
+	set_paused(child, true);
 	return NULL;
 }
 
-static void measure_whole_process(struct contestant *contestant)
+static void measure_whole_process(struct side_process *child)
 {
-	const struct job_outcome *outcome = contestant->outcome;
+	const struct job_outcome *outcome = child->outcome;
 	struct iteration iteration = iteration_unmeasured();
 
 	iteration.values[FIELD_TIME_MS] =
-		ms_or_nan(outcome->end_ns - outcome->start_ns - contestant->set_up.wall_ns);
-	iteration.values[FIELD_TIME_CPU_MS] =
-		ms_or_nan(outcome->cpu_ns - contestant->set_up.cpu_ns);
-	*ARRAY_PUSH(contestant->run.iterations) = iteration;
-	contestant->run.whole_process = true;
+		ms_or_nan(outcome->end_ns - outcome->start_ns - child->set_up.wall_ns);
+	iteration.values[FIELD_TIME_CPU_MS] = ms_or_nan(outcome->cpu_ns - child->set_up.cpu_ns);
+	*ARRAY_PUSH(child->run.iterations) = iteration;
+	child->run.whole_process = true;
 	/* The kernel's figure includes children, and so the set-up commands. */
-	contestant->run.peak_rss_bytes =
-		contestant->set_up.wall_ns ? NAN : count_or_nan(outcome->peak_rss_bytes);
+	child->run.peak_rss_bytes =
+		child->set_up.wall_ns ? NAN : count_or_nan(outcome->peak_rss_bytes);
 }
 
-struct error *contestant_finish(struct contestant *contestant, struct run *run, unsigned *gaps,
-				struct strings *notes)
+struct error *side_process_finish(struct side_process *child, struct run *run, unsigned *gaps,
+				  struct strings *notes)
 {
-	if (contestant_is_whole_process(contestant)) {
-		measure_whole_process(contestant);
+	if (side_process_is_whole_process(child)) {
+		measure_whole_process(child);
 	} else {
-		contestant->run.peak_rss_bytes = status_bytes(contestant->harness_pid, "VmHWM");
-		set_paused(contestant, false);
-		harness_link_order(&contestant->link, false);
+		child->run.peak_rss_bytes = status_bytes(child->harness_pid, "VmHWM");
+		set_paused(child, false);
+		harness_link_order(&child->link, false);
 
-		struct error *err = await(contestant, 0);
+		struct error *err = await(child, 0);
 		if (err)
 			return err;
 	}
 	*gaps = 0;
-	if (contestant->collector) {
-		collector_detach(contestant->collector);
-		*gaps = tally_apply(&contestant->tally, contestant->harness_pid,
-				    contestant->spans.items, &contestant->run);
+	if (child->capture) {
+		capture_detach(child->capture);
+		*gaps = iteration_gc_apply(&child->events, child->harness_pid, child->spans.items,
+					   &child->run);
 	}
-	ARRAY_FOR_EACH(note, contestant->tally.notes)
+	ARRAY_FOR_EACH(note, child->events.notes)
 		strings_add(notes, *note);
-	*run = contestant->run;
-	contestant->run = (struct run){ 0 };
+	*run = child->run;
+	child->run = (struct run){ 0 };
 	return NULL;
 }
 
-const char *contestant_stderr(const struct contestant *contestant)
+const char *side_process_stderr(const struct side_process *child)
 {
-	return contestant->job ? job_stderr(contestant->job) : "";
+	return child->job ? job_stderr(child->job) : "";
 }

@@ -7,10 +7,10 @@
 #include "bench/side.h"
 #include "compare/results.h"
 
-struct contestant;
+struct side_process;
 
-/* What all contestants share. */
-struct arena {
+/* What all sides' processes share. */
+struct process_setup {
 	bool without_gc;
 	int cpu; /* For CRuby; -1 for no pinning. */
 	int64_t timeout_ns;
@@ -23,20 +23,20 @@ struct arena {
 };
 
 /* Its first turn: until it calls run_benchmark, or ends. Destroy *ret whatever the result. */
-[[nodiscard]] struct error *contestant_start(struct arena *arena, const struct side *side,
-					     const struct benchmark *benchmark, size_t padding,
-					     struct contestant **ret);
-void contestant_destroy(struct contestant *contestant);
+[[nodiscard]] struct error *side_process_start(struct process_setup *setup, const struct side *side,
+					       const struct benchmark *benchmark, size_t padding,
+					       struct side_process **ret);
+void side_process_destroy(struct side_process *child);
 
 /* It ended in its first turn, and is measured as a whole. */
-bool contestant_is_whole_process(const struct contestant *contestant);
+bool side_process_is_whole_process(const struct side_process *child);
 
 /* A turn of so many iterations. Gives their time. */
-[[nodiscard]] struct error *contestant_iterate(struct contestant *contestant, size_t count,
-					       int64_t *spent_ns);
+[[nodiscard]] struct error *side_process_iterate(struct side_process *child, size_t count,
+						 int64_t *spent_ns);
 
 /* Its last turn. The caller owns *run. Gives a set of enum gap, and adds the recorder's notes. */
-[[nodiscard]] struct error *contestant_finish(struct contestant *contestant, struct run *run,
-					      unsigned *gaps, struct strings *notes);
+[[nodiscard]] struct error *side_process_finish(struct side_process *child, struct run *run,
+						unsigned *gaps, struct strings *notes);
 
-const char *contestant_stderr(const struct contestant *contestant);
+const char *side_process_stderr(const struct side_process *child);

@@ -43,12 +43,12 @@ static struct error *look_at(struct remote *remote, const struct attach_options 
 	}
 }
 
-static struct error *fall_back_on_probes(struct collector *collector, struct remote *remote,
+static struct error *fall_back_on_probes(struct capture *capture, struct remote *remote,
 					 const struct attach_options *options,
 					 struct error *refusal)
 {
 	pid_t pid = remote->pid;
-	CLEANUP(error_freep) struct error *err = probes_attach(collector, remote);
+	CLEANUP(error_freep) struct error *err = probes_attach(capture, remote);
 
 	if (err)
 		return error_advise(refusal, "probes are no way either: %s", err->message);
@@ -57,7 +57,7 @@ static struct error *fall_back_on_probes(struct collector *collector, struct rem
 	return NULL;
 }
 
-static struct error *attach_some_way(struct collector *collector, struct remote *remote,
+static struct error *attach_some_way(struct capture *capture, struct remote *remote,
 				     const struct attach_options *options)
 {
 	struct error *err = look_at(remote, options);
@@ -65,21 +65,21 @@ static struct error *attach_some_way(struct collector *collector, struct remote 
 	if (err)
 		return err;
 	if (options->way == ATTACH_BY_PROBES)
-		return probes_attach(collector, remote);
+		return probes_attach(capture, remote);
 	if (remote_mapping_named(remote, "libjvm.so"))
-		return jvm_attach(collector, remote, options);
-	err = ruby_attach(collector, remote, options);
+		return jvm_attach(capture, remote, options);
+	err = ruby_attach(capture, remote, options);
 	if (err && err->code == EPERM && options->way == ATTACH_ANY_WAY && !options->sample_hz)
-		return fall_back_on_probes(collector, remote, options, err);
+		return fall_back_on_probes(capture, remote, options, err);
 	return err;
 }
 
-struct error *attach(struct collector *collector, pid_t pid, const struct attach_options *options)
+struct error *attach(struct capture *capture, pid_t pid, const struct attach_options *options)
 {
 	CLEANUP(remote_deinit) struct remote remote;
 	struct error *err = remote_init(&remote, pid);
 
 	if (!err)
-		err = attach_some_way(collector, &remote, options);
+		err = attach_some_way(capture, &remote, options);
 	return error_wrap(err, "cannot attach to process %d", pid);
 }

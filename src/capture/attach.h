@@ -15,13 +15,13 @@ struct attach_options {
 };
 
 /*
- * Adds a source to the collector, which says when it is ready, or has failed after all. The
+ * Adds a feed to the capture, which says when it is ready, or has failed after all. The
  * error's code is ENOEXEC if the process is no runtime that we know, and ESRCH if it is gone.
  */
-[[nodiscard]] struct error *attach(struct collector *collector, pid_t pid,
+[[nodiscard]] struct error *attach(struct capture *capture, pid_t pid,
 				   const struct attach_options *options);
 
 /* The ways. Each takes over *remote if it succeeds. A refusal of ptrace has the code EPERM. */
-[[nodiscard]] struct error *ruby_attach(struct collector *collector, struct remote *remote,
+[[nodiscard]] struct error *ruby_attach(struct capture *capture, struct remote *remote,
 					const struct attach_options *options);
-[[nodiscard]] struct error *probes_attach(struct collector *collector, struct remote *remote);
+[[nodiscard]] struct error *probes_attach(struct capture *capture, struct remote *remote);

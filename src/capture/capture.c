@@ -9,230 +9,229 @@
 
 #define MOST_REFUSAL_NOTES 10
 
-struct collector {
+struct capture {
 	struct timeline *timeline;
 	int epoll_fd;
 	struct listener *listener; /* NULL once detached. */
 	ARRAY(struct target *) targets;
-	ARRAY(struct source *) sources;
+	ARRAY(struct feed *) feeds;
 	size_t refusals;
 };
 
-struct error *collector_create(struct timeline *timeline, struct collector **ret)
+struct error *capture_create(struct timeline *timeline, struct capture **ret)
 {
-	CLEANUP(collector_destroyp) struct collector *collector = must_calloc(1, sizeof(**ret));
+	CLEANUP(capture_destroyp) struct capture *capture = must_calloc(1, sizeof(**ret));
 
-	collector->timeline = timeline;
-	collector->epoll_fd = epoll_create1(EPOLL_CLOEXEC);
-	if (collector->epoll_fd < 0)
+	capture->timeline = timeline;
+	capture->epoll_fd = epoll_create1(EPOLL_CLOEXEC);
+	if (capture->epoll_fd < 0)
 		return error_from_errno("cannot create an epoll set");
 
-	struct error *err = listener_create(collector->epoll_fd, &collector->listener);
+	struct error *err = listener_create(capture->epoll_fd, &capture->listener);
 	if (!err)
-		*ret = TAKE(collector);
+		*ret = TAKE(capture);
 	return err;
 }
 
-static void destroy_source(struct source *source)
+static void destroy_feed(struct feed *feed)
 {
-	error_free(source->failure);
-	source->type->destroy(source);
+	error_free(feed->failure);
+	feed->type->destroy(feed);
 }
 
-void collector_destroy(struct collector *collector)
+void capture_destroy(struct capture *capture)
 {
-	if (!collector)
+	if (!capture)
 		return;
-	ARRAY_FOR_EACH(target, collector->targets)
+	ARRAY_FOR_EACH(target, capture->targets)
 		target_destroy(*target);
-	free(collector->targets.items);
-	ARRAY_FOR_EACH(source, collector->sources)
-		destroy_source(*source);
-	free(collector->sources.items);
-	listener_destroy(collector->listener);
-	closep(&collector->epoll_fd);
-	free(collector);
+	free(capture->targets.items);
+	ARRAY_FOR_EACH(feed, capture->feeds)
+		destroy_feed(*feed);
+	free(capture->feeds.items);
+	listener_destroy(capture->listener);
+	closep(&capture->epoll_fd);
+	free(capture);
 }
 
-const char *collector_address(const struct collector *collector)
+const char *capture_address(const struct capture *capture)
 {
-	return listener_address(collector->listener);
+	return listener_address(capture->listener);
 }
 
-struct error *collector_listen_on(struct collector *collector, int socket_fd)
+struct error *capture_listen_on(struct capture *capture, int socket_fd)
 {
-	return listener_add(collector->listener, socket_fd);
+	return listener_add(capture->listener, socket_fd);
 }
 
-void collector_add_source(struct collector *collector, struct source *source)
+void capture_add_feed(struct capture *capture, struct feed *feed)
 {
-	*ARRAY_PUSH(collector->sources) = source;
+	*ARRAY_PUSH(capture->feeds) = feed;
 }
 
-void collector_watch(struct collector *collector, int fd)
+void capture_watch(struct capture *capture, int fd)
 {
-	epoll_ctl(collector->epoll_fd, EPOLL_CTL_ADD, fd,
+	epoll_ctl(capture->epoll_fd, EPOLL_CTL_ADD, fd,
 		  &(struct epoll_event){ .events = EPOLLIN | EPOLLET });
 }
 
-struct timeline *collector_timeline(const struct collector *collector)
+struct timeline *capture_timeline(const struct capture *capture)
 {
-	return collector->timeline;
+	return capture->timeline;
 }
 
-bool collector_is_ready(const struct collector *collector)
+bool capture_is_ready(const struct capture *capture)
 {
-	ARRAY_FOR_EACH(source, collector->sources)
-		if (!(*source)->ready)
+	ARRAY_FOR_EACH(feed, capture->feeds)
+		if (!(*feed)->ready)
 			return false;
 	return true;
 }
 
-struct error *collector_take_failure(struct collector *collector)
+struct error *capture_take_failure(struct capture *capture)
 {
-	ARRAY_FOR_EACH(source, collector->sources)
-		if ((*source)->failure)
-			return TAKE((*source)->failure);
+	ARRAY_FOR_EACH(feed, capture->feeds)
+		if ((*feed)->failure)
+			return TAKE((*feed)->failure);
 	return NULL;
 }
 
-int collector_fd(const struct collector *collector)
+int capture_fd(const struct capture *capture)
 {
-	return collector->epoll_fd;
+	return capture->epoll_fd;
 }
 
-/* By index, since a source may add another. */
-static void service_sources(struct collector *collector)
+/* By index, since a feed may add another. */
+static void service_feeds(struct capture *capture)
 {
-	for (size_t i = 0; i < collector->sources.count; i++)
-		collector->sources.items[i]->type->service(collector->sources.items[i]);
+	for (size_t i = 0; i < capture->feeds.count; i++)
+		capture->feeds.items[i]->type->service(capture->feeds.items[i]);
 }
 
-static void drop_finished_sources(struct collector *collector)
+static void drop_finished_feeds(struct capture *capture)
 {
 	size_t kept = 0;
 
-	ARRAY_FOR_EACH(source, collector->sources) {
-		if ((*source)->type->is_finished && (*source)->type->is_finished(*source))
-			destroy_source(*source);
+	ARRAY_FOR_EACH(feed, capture->feeds) {
+		if ((*feed)->type->is_finished && (*feed)->type->is_finished(*feed))
+			destroy_feed(*feed);
 		else
-			collector->sources.items[kept++] = *source;
+			capture->feeds.items[kept++] = *feed;
 	}
-	collector->sources.count = kept;
+	capture->feeds.count = kept;
 }
 
 /* A JVM's collections come from its log, which it opens before it loads any agent. */
-static const struct process *find_host(struct collector *collector, const struct arrival *arrival)
+static const struct process *find_host(struct capture *capture, const struct arrival *arrival)
 {
 	if (strcmp(arrival->hello.runtime, "jvm") != 0)
 		return NULL;
-	service_sources(collector);
-	ARRAY_FOR_EACH(source, collector->sources)
-		if ((*source)->running && (*source)->running->pid == arrival->pid)
-			return (*source)->running;
+	service_feeds(capture);
+	ARRAY_FOR_EACH(feed, capture->feeds)
+		if ((*feed)->running && (*feed)->running->pid == arrival->pid)
+			return (*feed)->running;
 	return NULL;
 }
 
-static void admit(struct collector *collector, const struct arrival *arrival)
+static void admit(struct capture *capture, const struct arrival *arrival)
 {
 	struct target *newcomer = NULL;
 	CLEANUP(error_freep)
-	struct error *err =
-		target_create(collector->timeline, arrival, find_host(collector, arrival),
-			      collector->epoll_fd, &newcomer);
+	struct error *err = target_create(capture->timeline, arrival, find_host(capture, arrival),
+					  capture->epoll_fd, &newcomer);
 
 	int64_t start_ns = newcomer ? target_process(newcomer)->start_ns : UNMEASURED;
 
-	ARRAY_FOR_EACH(source, collector->sources)
-		if ((*source)->type->on_arrival)
-			(*source)->type->on_arrival(*source, arrival->pid, err, &start_ns);
+	ARRAY_FOR_EACH(feed, capture->feeds)
+		if ((*feed)->type->on_arrival)
+			(*feed)->type->on_arrival(*feed, arrival->pid, err, &start_ns);
 	if (err) {
-		if (++collector->refusals <= MOST_REFUSAL_NOTES)
-			sink_warn(collector->timeline->sink, 0, "not_recorded",
+		if (++capture->refusals <= MOST_REFUSAL_NOTES)
+			sink_warn(capture->timeline->sink, 0, "not_recorded",
 				  "Process %d was not recorded: %s.", arrival->pid, err->message);
 		return;
 	}
-	ARRAY_FOR_EACH(target, collector->targets)
+	ARRAY_FOR_EACH(target, capture->targets)
 		if (target_process(*target)->pid == arrival->pid)
 			target_end(*target, ENDING_EXEC, target_process(newcomer)->start_ns);
 	target_backdate(newcomer, start_ns);
-	*ARRAY_PUSH(collector->targets) = newcomer;
+	*ARRAY_PUSH(capture->targets) = newcomer;
 }
 
-static void admit_callers(struct collector *collector)
+static void admit_callers(struct capture *capture)
 {
 	struct arrival arrival;
 
-	while (collector->listener && listener_next(collector->listener, &arrival)) {
-		admit(collector, &arrival);
+	while (capture->listener && listener_next(capture->listener, &arrival)) {
+		admit(capture, &arrival);
 		closep(&arrival.ring_fd);
 	}
 }
 
-void collector_service(struct collector *collector)
+void capture_service(struct capture *capture)
 {
 	struct epoll_event woken[64];
 	size_t kept = 0;
 
-	while (epoll_wait(collector->epoll_fd, woken, ARRAY_SIZE(woken), 0) == ARRAY_SIZE(woken))
+	while (epoll_wait(capture->epoll_fd, woken, ARRAY_SIZE(woken), 0) == ARRAY_SIZE(woken))
 		continue;
-	admit_callers(collector);
-	ARRAY_FOR_EACH(target, collector->targets) {
+	admit_callers(capture);
+	ARRAY_FOR_EACH(target, capture->targets) {
 		target_service(*target);
 		if (target_process(*target)->ending && !target_expects_child(*target))
 			target_destroy(*target);
 		else
-			collector->targets.items[kept++] = *target;
+			capture->targets.items[kept++] = *target;
 	}
-	collector->targets.count = kept;
+	capture->targets.count = kept;
 	/* A child connects before it lets go of its parent's ring, so none falls in between. */
-	admit_callers(collector);
-	service_sources(collector);
-	drop_finished_sources(collector);
+	admit_callers(capture);
+	service_feeds(capture);
+	drop_finished_feeds(capture);
 }
 
-void collector_checkpoint(struct collector *collector)
+void capture_checkpoint(struct capture *capture)
 {
-	ARRAY_FOR_EACH(target, collector->targets)
+	ARRAY_FOR_EACH(target, capture->targets)
 		target_checkpoint(*target);
-	ARRAY_FOR_EACH(source, collector->sources)
-		if ((*source)->type->checkpoint)
-			(*source)->type->checkpoint(*source);
+	ARRAY_FOR_EACH(feed, capture->feeds)
+		if ((*feed)->type->checkpoint)
+			(*feed)->type->checkpoint(*feed);
 }
 
-const struct process *collector_running(const struct collector *collector, size_t index)
+const struct process *capture_running(const struct capture *capture, size_t index)
 {
-	ARRAY_FOR_EACH(target, collector->targets)
+	ARRAY_FOR_EACH(target, capture->targets)
 		if (!target_process(*target)->ending && !target_is_guest(*target) && index-- == 0)
 			return target_process(*target);
-	ARRAY_FOR_EACH(source, collector->sources)
-		if ((*source)->running && index-- == 0)
-			return (*source)->running;
+	ARRAY_FOR_EACH(feed, capture->feeds)
+		if ((*feed)->running && index-- == 0)
+			return (*feed)->running;
 	return NULL;
 }
 
-bool collector_expects_more(const struct collector *collector)
+bool capture_expects_more(const struct capture *capture)
 {
-	ARRAY_FOR_EACH(target, collector->targets)
+	ARRAY_FOR_EACH(target, capture->targets)
 		if (target_process(*target)->ending)
 			return true;
-	return collector->listener && listener_expects_more(collector->listener);
+	return capture->listener && listener_expects_more(capture->listener);
 }
 
-void collector_detach(struct collector *collector)
+void capture_detach(struct capture *capture)
 {
-	collector_service(collector);
-	listener_destroy(TAKE(collector->listener));
-	ARRAY_FOR_EACH(target, collector->targets) {
-		target_end(*target, ENDING_DETACH, timeline_now(collector->timeline));
+	capture_service(capture);
+	listener_destroy(TAKE(capture->listener));
+	ARRAY_FOR_EACH(target, capture->targets) {
+		target_end(*target, ENDING_DETACH, timeline_now(capture->timeline));
 		target_destroy(*target);
 	}
-	collector->targets.count = 0;
-	ARRAY_FOR_EACH(source, collector->sources)
-		(*source)->type->detach(*source);
-	if (collector->refusals > MOST_REFUSAL_NOTES)
-		sink_warn(collector->timeline->sink, 0, "more_not_recorded",
+	capture->targets.count = 0;
+	ARRAY_FOR_EACH(feed, capture->feeds)
+		(*feed)->type->detach(*feed);
+	if (capture->refusals > MOST_REFUSAL_NOTES)
+		sink_warn(capture->timeline->sink, 0, "more_not_recorded",
 			  "%zu more processes were not recorded.",
-			  collector->refusals - MOST_REFUSAL_NOTES);
-	collector->refusals = 0;
+			  capture->refusals - MOST_REFUSAL_NOTES);
+	capture->refusals = 0;
 }

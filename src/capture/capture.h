@@ -5,44 +5,44 @@
 #include "capture/feed.h"
 #include "capture/timeline.h"
 
-/* Service a collector at least this often: a ring holds about 300 ms of the fastest pauses. */
-#define COLLECTOR_TICK_MS 20
+/* Service a capture at least this often: a ring holds about 300 ms of the fastest pauses. */
+#define CAPTURE_TICK_MS 20
 
-struct collector;
+struct capture;
 
-[[nodiscard]] struct error *collector_create(struct timeline *timeline, struct collector **ret);
-void collector_destroy(struct collector *collector);
-DEFINE_CLEANUP(struct collector *, collector_destroy)
+[[nodiscard]] struct error *capture_create(struct timeline *timeline, struct capture **ret);
+void capture_destroy(struct capture *capture);
+DEFINE_CLEANUP(struct capture *, capture_destroy)
 
 /* What an agent needs in order to call. */
-const char *collector_address(const struct collector *collector);
+const char *capture_address(const struct capture *capture);
 
 /* Takes a new socket from another network namespace, and listens there too. */
-[[nodiscard]] struct error *collector_listen_on(struct collector *collector, int socket_fd);
+[[nodiscard]] struct error *capture_listen_on(struct capture *capture, int socket_fd);
 
-/* The collector owns the source from here on, and keeps it until it is finished. */
-void collector_add_source(struct collector *collector, struct source *source);
-/* Makes collector_fd readable when this one becomes so. */
-void collector_watch(struct collector *collector, int fd);
-struct timeline *collector_timeline(const struct collector *collector);
-bool collector_is_ready(const struct collector *collector);
-/* The failure of some source, or NULL. */
-[[nodiscard]] struct error *collector_take_failure(struct collector *collector);
+/* The capture owns the feed from here on, and keeps it until it is finished. */
+void capture_add_feed(struct capture *capture, struct feed *feed);
+/* Makes capture_fd readable when this one becomes so. */
+void capture_watch(struct capture *capture, int fd);
+struct timeline *capture_timeline(const struct capture *capture);
+bool capture_is_ready(const struct capture *capture);
+/* The failure of some feed, or NULL. */
+[[nodiscard]] struct error *capture_take_failure(struct capture *capture);
 
 /* Readable when an agent calls or a process ends. */
-int collector_fd(const struct collector *collector);
+int capture_fd(const struct capture *capture);
 
 /* Never blocks. */
-void collector_service(struct collector *collector);
+void capture_service(struct capture *capture);
 
 /* Sends the state of each running process, so that a recording cut off here is true. */
-void collector_checkpoint(struct collector *collector);
+void capture_checkpoint(struct capture *capture);
 
 /* The processes being recorded, by index from 0; NULL past the last. */
-const struct process *collector_running(const struct collector *collector, size_t index);
+const struct process *capture_running(const struct capture *capture, size_t index);
 
 /* A forked child or a caller is about to say hello. This passes within seconds at the most. */
-bool collector_expects_more(const struct collector *collector);
+bool capture_expects_more(const struct capture *capture);
 
 /* Stops every agent, ends its entry, and takes in no more. */
-void collector_detach(struct collector *collector);
+void capture_detach(struct capture *capture);

@@ -1,4 +1,4 @@
-/* Something besides a ring that a collector looks after: an attach, probes, a growing log. */
+/* Something besides a ring that a capture looks after: an attach, probes, a growing log. */
 #pragma once
 
 #include <sys/types.h>
@@ -6,25 +6,25 @@
 #include "base/error.h"
 #include "model/model.h"
 
-struct source;
+struct feed;
 
 /* Those marked so may be NULL. */
-struct source_type {
-	void (*service)(struct source *source);
-	void (*checkpoint)(struct source *source); /* Optional. */
+struct feed_type {
+	void (*service)(struct feed *feed);
+	void (*checkpoint)(struct feed *feed); /* Optional. */
 	/* Optional. An agent has said hello, or has refused. It may move the start. */
-	void (*on_arrival)(struct source *source, pid_t pid, const struct error *refusal,
+	void (*on_arrival)(struct feed *feed, pid_t pid, const struct error *refusal,
 			   int64_t *start_ns);
-	void (*detach)(struct source *source);
+	void (*detach)(struct feed *feed);
 	/* Optional. It has nothing more to do, and may be destroyed. */
-	bool (*is_finished)(const struct source *source);
-	void (*destroy)(struct source *source);
+	bool (*is_finished)(const struct feed *feed);
+	void (*destroy)(struct feed *feed);
 };
 
-/* The first member of each kind of source. */
-struct source {
-	const struct source_type *type;
+/* The first member of each kind of feed. */
+struct feed {
+	const struct feed_type *type;
 	const struct process *running; /* What it is recording by itself; NULL if nothing. */
 	bool ready; /* No collection can be missed from now on. */
-	struct error *failure; /* For whoever added the source to take. */
+	struct error *failure; /* For whoever added the feed to take. */
 };

@@ -32,7 +32,7 @@ static void learn_of_process(struct log_follower *follower, const struct process
 	move_time(follower, &end_ns);
 	adopt_text(&process->version, from_log->version);
 	adopt_text(&process->description, from_log->description);
-	process->sight |= from_log->sight;
+	process->capabilities |= from_log->capabilities;
 	process->missed_collections = from_log->missed_collections;
 	process->account = from_log->account;
 }
@@ -71,7 +71,7 @@ static void translate(void *self, struct event event)
 	}
 	/* We chose what is logged, so a log without pauses needs no advice on that. */
 	if (event.type == EVENT_NOTE && !follower->saw_pause &&
-	    follower->process.sight & SEES_PAUSES)
+	    follower->process.capabilities & SEES_PAUSES)
 		return;
 	follower->saw_pause |= event.type == EVENT_PAUSE;
 	event = event_with_process(event, follower->process.id, &copy);
@@ -106,7 +106,7 @@ void log_follower_deinit(struct log_follower *follower)
 void log_follower_set_listening(struct log_follower *follower)
 {
 	follower->listening = true;
-	follower->process.sight |= follower->sight;
+	follower->process.capabilities |= follower->capabilities;
 	sink_send(follower->timeline->sink, EVENT_PROCESS, &follower->process);
 }
 

@@ -12,7 +12,7 @@ struct log_follower {
 	struct log *log; /* NULL once it has ended. */
 	bool saw_pause;
 	bool listening; /* The runtime is known to write the log. Until then nothing counts as 0. */
-	int64_t sight; /* What the process gains once we are listening. */
+	int64_t capabilities; /* What the process gains once we are listening. */
 	bool numbers_from_zero; /* The log began before collection 0. */
 	int64_t highest_number; /* Of the collections so far; -1 if there is none. */
 	int64_t gap_first, gap_last; /* The numbers that were skipped last. */

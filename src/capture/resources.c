@@ -79,12 +79,12 @@ static struct error *make_public_directory(const char *path)
 /* With no directory, it only adds the content to *hash. */
 static struct error *copy_resource(const char *name, const char *directory, uint64_t *hash)
 {
-	CLEANUP_FREE char *source = NULL;
+	CLEANUP_FREE char *original = NULL;
 	CLEANUP_FREE char *bytes = NULL;
 	size_t size;
-	struct error *err = resource_find(name, &source);
+	struct error *err = resource_find(name, &original);
 
-	if (err || (err = file_read(source, LARGEST_RESOURCE, &bytes, &size)))
+	if (err || (err = file_read(original, LARGEST_RESOURCE, &bytes, &size)))
 		return err;
 	*hash = hash_bytes(*hash, bytes, size);
 	if (!directory)

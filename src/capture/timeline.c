@@ -3,7 +3,7 @@
 #include "os/procfs.h"
 
 struct process timeline_describe(const struct timeline *timeline, pid_t pid, const char *runtime,
-				 const char *source)
+				 const char *origin)
 {
 	struct process process = process_new(0);
 
@@ -11,7 +11,7 @@ struct process timeline_describe(const struct timeline *timeline, pid_t pid, con
 	process.parent_pid = measure_checked(procfs_status(pid, "PPid"));
 	process.title = procfs_title(pid);
 	process.runtime = must_strdup(runtime);
-	process.source = must_strdup(source);
+	process.origin = must_strdup(origin);
 	process.start_ns = process.end_ns = timeline_now(timeline);
 	return process;
 }

@@ -1,4 +1,4 @@
-/* What the live sources of one recording share: a sink, a zero of time and the process ids. */
+/* What the targets and feeds of one recording share: a sink, a zero of time and the process ids. */
 #pragma once
 
 #include <sys/types.h>
@@ -26,7 +26,7 @@ static inline int64_t timeline_now(const struct timeline *timeline)
 
 /* An entry for a process from now on, with no id yet. Release it with process_deinit. */
 struct process timeline_describe(const struct timeline *timeline, pid_t pid, const char *runtime,
-				 const char *source);
+				 const char *origin);
 
 /* Gives the entry its id and epoch, and sends it. */
 void timeline_announce(struct timeline *timeline, struct process *process);

@@ -11,7 +11,7 @@
 #define MOST_ITERATIONS 1000000
 
 struct bench_options {
-	struct tournament_options tournament;
+	struct bench_run_options bench;
 	struct verdict_options verdicts;
 	ARRAY(struct side) sides;
 	ARRAY(struct benchmark) benchmarks;
@@ -91,7 +91,7 @@ static bool names_a_table(const char *path, enum format format)
 
 static void complete(const struct argp_state *state, struct bench_options *chosen)
 {
-	struct tournament_options *tournament = &chosen->tournament;
+	struct bench_run_options *bench = &chosen->bench;
 
 	if (!chosen->sides.count && !chosen->benchmarks.count)
 		argp_error(state, "name a BENCHMARK, or programs to compare with -e");
@@ -99,21 +99,21 @@ static void complete(const struct argp_state *state, struct bench_options *chose
 		add_side(state, chosen, "ruby");
 	if (!chosen->benchmarks.count)
 		ARRAY_PUSH(chosen->benchmarks)->name = must_strdup("program");
-	if (!tournament->rounds && !tournament->budget_ns)
-		tournament->rounds = DEFAULT_ROUNDS;
-	if (!strcmp(tournament->results_path, "-") ||
-	    names_a_table(tournament->results_path, chosen->verdicts.format)) {
-		chosen->table_path = tournament->results_path;
-		tournament->results_path = DEFAULT_RESULTS;
+	if (!bench->rounds && !bench->budget_ns)
+		bench->rounds = DEFAULT_ROUNDS;
+	if (!strcmp(bench->results_path, "-") ||
+	    names_a_table(bench->results_path, chosen->verdicts.format)) {
+		chosen->table_path = bench->results_path;
+		bench->results_path = DEFAULT_RESULTS;
 	}
-	tournament->plan.sides = chosen->sides.items;
-	tournament->plan.side_count = chosen->sides.count;
-	tournament->benchmarks = chosen->benchmarks.items;
-	tournament->benchmark_count = chosen->benchmarks.count;
+	bench->plan.sides = chosen->sides.items;
+	bench->plan.side_count = chosen->sides.count;
+	bench->benchmarks = chosen->benchmarks.items;
+	bench->benchmark_count = chosen->benchmarks.count;
 }
 
-static error_t parse_tournament_option(int key, char *text, const struct argp_state *state,
-				       struct tournament_options *chosen)
+static error_t parse_rounds_option(int key, char *text, const struct argp_state *state,
+				   struct bench_run_options *chosen)
 {
 	if (key == 'o')
 		chosen->results_path = text;
@@ -132,7 +132,7 @@ static error_t parse_tournament_option(int key, char *text, const struct argp_st
 	else if (key == OPTION_CPU)
 		chosen->cpu = (int)cli_integer(state, "--cpu", text, 0, CPU_SETSIZE - 1);
 	else if (key == OPTION_NO_PIN)
-		chosen->cpu = TOURNAMENT_NO_PINNING;
+		chosen->cpu = BENCH_NO_PINNING;
 	else if (key == OPTION_NO_GC)
 		chosen->without_gc = true;
 	else if (key == OPTION_SEED)
@@ -157,7 +157,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 	else if (key == ARGP_KEY_END)
 		complete(state, chosen);
 	else
-		return parse_tournament_option(key, text, state, &chosen->tournament);
+		return parse_rounds_option(key, text, state, &chosen->bench);
 	return 0;
 }
 
@@ -194,7 +194,7 @@ static int run(const struct bench_options *chosen)
 {
 	CLEANUP(results_deinit) struct results results = { 0 };
 	int interrupted_by = 0;
-	struct error *err = tournament_run(&chosen->tournament, &results, &interrupted_by);
+	struct error *err = bench_run(&chosen->bench, &results, &interrupted_by);
 
 	progress_clear();
 	tell_failures(&results);
@@ -202,7 +202,7 @@ static int run(const struct bench_options *chosen)
 		cli_say("interrupted; %s", results.runs.count ? "the complete rounds are kept"
 							      : "no round was complete");
 	if (results.runs.count && !err)
-		cli_say("raw results are in %s", chosen->tournament.results_path);
+		cli_say("raw results are in %s", chosen->bench.results_path);
 
 	int status = cli_finish(err);
 	if (results.runs.count || results.failures.count)
@@ -213,12 +213,12 @@ static int run(const struct bench_options *chosen)
 
 int command_bench(int argc, char **argv)
 {
-	struct bench_options chosen = { .tournament = { .plan.warmup = 15,
-							.timeout_ns = 600 * NS_PER_S,
-							.seed = clock_ns(CLOCK_REALTIME) % NS_PER_S,
-							.cpu = TOURNAMENT_ANY_CPU,
-							.results_path = DEFAULT_RESULTS,
-							.on_progress = progress_show } };
+	struct bench_options chosen = { .bench = { .plan.warmup = 15,
+						   .timeout_ns = 600 * NS_PER_S,
+						   .seed = clock_ns(CLOCK_REALTIME) % NS_PER_S,
+						   .cpu = BENCH_ANY_CPU,
+						   .results_path = DEFAULT_RESULTS,
+						   .on_progress = progress_show } };
 
 	argp_parse(&parser, argc, argv, 0, NULL, &chosen);
 	int status = run(&chosen);

@@ -19,7 +19,7 @@ static bool is_an_input(const struct stat *output, const struct strings *inputs)
 	return false;
 }
 
-static FILE *open_staged(struct destination *destination, mode_t mode)
+static FILE *prepare_setupd(struct destination *destination, mode_t mode)
 {
 	CLEANUP_FREE char *staged = must_format("%s.XXXXXX", destination->path);
 	int fd = temporary_create_file(staged);
@@ -48,8 +48,8 @@ struct error *destination_open(struct destination *destination, const char *path
 		destination->out = fopen(path, "ae");
 	} else {
 		destination->path = realpath(path, NULL) ?: must_strdup(path);
-		destination->out = open_staged(destination, exists ? status.st_mode & 0777
-								   : file_default_mode());
+		destination->out = prepare_setupd(destination, exists ? status.st_mode & 0777
+								      : file_default_mode());
 	}
 	if (destination->out)
 		return NULL;

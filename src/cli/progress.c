@@ -17,7 +17,7 @@ static struct {
 	bool bar;
 } shown;
 
-void progress_show(const struct tournament_progress *progress)
+void progress_show(const struct bench_run_progress *progress)
 {
 	int64_t since_ns = monotonic_ns() - shown.ns;
 	int64_t left_s = (progress->left_ns + NS_PER_S - 1) / NS_PER_S;

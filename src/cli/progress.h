@@ -3,5 +3,5 @@
 
 #include "bench/bench_run.h"
 
-void progress_show(const struct tournament_progress *progress);
+void progress_show(const struct bench_run_progress *progress);
 void progress_clear(void);

@@ -46,7 +46,7 @@ static bool is_interrupted(int signal_fd)
 }
 
 /* A parent goes before its children are listed, so that none is forked unseen in between. */
-static struct error *attach_family(struct collector *collector, pid_t root, struct pid_list *seen,
+static struct error *attach_family(struct capture *capture, pid_t root, struct pid_list *seen,
 				   struct attach_options options)
 {
 	CLEANUP(error_freep) struct error *not_a_runtime = NULL;
@@ -58,7 +58,7 @@ static struct error *attach_family(struct collector *collector, pid_t root, stru
 		pid_t pid = seen->items[i];
 
 		options.may_be_starting = i == first;
-		struct error *err = attach(collector, pid, &options);
+		struct error *err = attach(capture, pid, &options);
 		attached += !err;
 		if (err && options.follow_forks && i == first && err->code == ENOEXEC)
 			not_a_runtime = TAKE(err);
@@ -66,11 +66,11 @@ static struct error *attach_family(struct collector *collector, pid_t root, stru
 			return err;
 		if (err && err->code != ENOEXEC && err->code != ESRCH) {
 			cli_say("%s", err->message);
-			sink_warn(collector_timeline(collector)->sink, 0, "not_recorded",
+			sink_warn(capture_timeline(capture)->sink, 0, "not_recorded",
 				  "A child is missing: %s.", err->message);
 		}
 		error_free(err);
-		collector_service(collector);
+		capture_service(capture);
 		if (options.follow_forks)
 			procfs_children(pid, &children);
 		ARRAY_FOR_EACH(child, children)
@@ -80,14 +80,14 @@ static struct error *attach_family(struct collector *collector, pid_t root, stru
 	return attached ? NULL : TAKE(not_a_runtime);
 }
 
-static struct error *wait_until_ready(struct collector *collector, int signal_fd)
+static struct error *wait_until_ready(struct capture *capture, int signal_fd)
 {
 	int64_t slow_ns = monotonic_ns() + SLOW_TO_BE_READY_NS;
 
 	for (;;) {
-		struct error *err = collector_take_failure(collector);
+		struct error *err = capture_take_failure(capture);
 
-		if (err || collector_is_ready(collector))
+		if (err || capture_is_ready(capture))
 			return err;
 		if (is_interrupted(signal_fd))
 			return error_new("interrupted before the process was ready");
@@ -96,8 +96,8 @@ static struct error *wait_until_ready(struct collector *collector, int signal_fd
 				"load");
 			slow_ns = INT64_MAX;
 		}
-		poll(&(struct pollfd){ .fd = collector_fd(collector), .events = POLLIN }, 1, 1);
-		collector_service(collector);
+		poll(&(struct pollfd){ .fd = capture_fd(capture), .events = POLLIN }, 1, 1);
+		capture_service(capture);
 	}
 }
 
@@ -105,7 +105,7 @@ static void announce(const struct recorder *recorder)
 {
 	int64_t count = 0;
 
-	while (collector_running(recorder->collector, (size_t)count))
+	while (capture_running(recorder->capture, (size_t)count))
 		count++;
 	fprintf(stderr, "Ready! Recording %s%s%s.\n",
 		label_plural(count, "process", "processes").text,
@@ -140,7 +140,7 @@ static int attach_and_record(struct recorder *recorder, const struct pid_list *p
 			     struct pid_list *seen, struct attach_options options)
 {
 	CLEANUP_CLOSE int signal_fd = watch_for_interrupts();
-	struct collector *collector = recorder->collector;
+	struct capture *capture = recorder->capture;
 	struct error *err = NULL;
 
 	options.tell = tell;
@@ -148,17 +148,17 @@ static int attach_and_record(struct recorder *recorder, const struct pid_list *p
 	recorder_allow_many_descriptors();
 	ARRAY_FOR_EACH(pid, *pids)
 		if (!err && !pid_list_has(seen, *pid))
-			err = attach_family(collector, *pid, seen, options);
-	if (err || (err = wait_until_ready(collector, signal_fd)))
+			err = attach_family(capture, *pid, seen, options);
+	if (err || (err = wait_until_ready(capture, signal_fd)))
 		return cli_finish(err);
 
 	recorder_start(recorder);
 	if (!recorder->stopped)
 		announce(recorder);
 	while (!recorder->stopped && !is_interrupted(signal_fd) &&
-	       (collector_running(collector, 0) || collector_expects_more(collector))) {
+	       (capture_running(capture, 0) || capture_expects_more(capture))) {
 		recorder_step(recorder, signal_fd);
-		recorder->failed |= cli_finish(collector_take_failure(collector));
+		recorder->failed |= cli_finish(capture_take_failure(capture));
 	}
 	recorder_finish(recorder);
 	return recorder->failed;
@@ -172,7 +172,7 @@ int record_attach(struct recorder *recorder, const struct pid_list *pids,
 
 	fan_out_add(&recorder->sinks, (struct sink){ report_exec, &watch });
 	int status = attach_and_record(recorder, pids, &seen, options);
-	/* The watch ends here, and a source may still send events when it is destroyed. */
+	/* The watch ends here, and a feed may still send events when it is destroyed. */
 	recorder->sinks.count--;
 	return status;
 }

@@ -31,7 +31,7 @@ static void name_running(const struct launch *launch, const char *before, const 
 {
 	const struct process *process;
 
-	for (size_t i = 0; (process = collector_running(launch->recorder->collector, i)); i++)
+	for (size_t i = 0; (process = capture_running(launch->recorder->capture, i)); i++)
 		cli_say("%s %" PRId64 " (%s)%s", before, process->pid, process->title, after);
 }
 
@@ -41,13 +41,13 @@ static void wait_for_the_rest(struct launch *launch)
 	bool announced = false;
 
 	while (!launch->recorder->stopped && !foreground_was_interrupted(launch->foreground)) {
-		if (collector_running(launch->recorder->collector, 0)) {
+		if (capture_running(launch->recorder->capture, 0)) {
 			if (!announced)
 				name_running(launch, "waiting for process",
 					     "; Ctrl-C stops recording");
 			announced = true;
 			last_running_ns = monotonic_ns();
-		} else if (!collector_expects_more(launch->recorder->collector) &&
+		} else if (!capture_expects_more(launch->recorder->capture) &&
 			   (!foreground_has_descendants(launch->foreground) ||
 			    monotonic_ns() - last_running_ns > DESCENDANT_PATIENCE_NS)) {
 			return;
@@ -66,12 +66,12 @@ static int run_to_the_end(struct launch *launch, bool wait_all)
 		if (recorder->stopped)
 			recorder_finish(recorder);
 	}
-	collector_service(recorder->collector);
-	while (collector_expects_more(recorder->collector))
+	capture_service(recorder->capture);
+	while (capture_expects_more(recorder->capture))
 		step(launch);
 	if (wait_all)
 		wait_for_the_rest(launch);
-	collector_checkpoint(recorder->collector);
+	capture_checkpoint(recorder->capture);
 	name_running(launch, "process",
 		     wait_all ? " runs on, unrecorded"
 			      : " runs on, unrecorded; --wait-all waits for it");
@@ -100,7 +100,7 @@ int record_launch(struct recorder *recorder, char *const *words, bool wait_all)
 
 	strings_add_all(&command.words, words);
 	strings_add_all(&command.environment, environ);
-	struct error *err = instrument(recorder->collector, &command);
+	struct error *err = instrument(recorder->capture, &command);
 	if (err)
 		return cli_finish(err);
 	err = foreground_start(&command, wait_all, &foreground);

@@ -46,7 +46,7 @@ static struct error *write_metrics(struct recorder *recorder)
 		*strrchr(name, '.') = '\0';
 
 	FILE *out = must(open_memstream(&text, &size));
-	running_print_metrics(out, &recorder->totals, name, clock_ns(CLOCK_REALTIME));
+	live_print_metrics(out, &recorder->totals, name, clock_ns(CLOCK_REALTIME));
 	fclose(out);
 	return file_replace(path, text, size, 0644);
 }
@@ -76,20 +76,20 @@ struct error *recorder_init(struct recorder *recorder, const struct recorder_opt
 	if (options->metrics)
 		refresh_metrics(recorder);
 	if (options->metrics || !options->output)
-		fan_out_add(&recorder->sinks, running_totals_sink(&recorder->totals));
+		fan_out_add(&recorder->sinks, live_totals_sink(&recorder->totals));
 	if (options->live)
-		fan_out_add(&recorder->sinks, pulse_sink(&recorder->pulse));
+		fan_out_add(&recorder->sinks, live_stats_sink(&recorder->stats));
 	recorder->timeline = timeline_start(fan_out_sink(&recorder->sinks));
-	return collector_create(&recorder->timeline, &recorder->collector);
+	return capture_create(&recorder->timeline, &recorder->capture);
 }
 
 void recorder_deinit(struct recorder *recorder)
 {
-	collector_destroy(recorder->collector);
+	capture_destroy(recorder->capture);
 	source_keeper_destroy(recorder->source_keeper);
 	recording_writer_destroy(recorder->writer);
-	pulse_deinit(&recorder->pulse);
-	running_totals_deinit(&recorder->totals);
+	live_stats_deinit(&recorder->stats);
+	live_totals_deinit(&recorder->totals);
 }
 
 /* Metrics do not depend on the recording, so they go on without it. */
@@ -135,32 +135,32 @@ static void print_live_line(struct recorder *recorder)
 {
 	int64_t now_ns = timeline_now(&recorder->timeline);
 
-	if (now_ns - recorder->pulse.since_ns < NS_PER_S)
+	if (now_ns - recorder->stats.since_ns < NS_PER_S)
 		return;
-	collector_checkpoint(recorder->collector);
-	running_print_beat(stderr, pulse_take_beat(&recorder->pulse, now_ns),
-			   label_time_of_day(recorder->timeline.epoch_ns, now_ns));
+	capture_checkpoint(recorder->capture);
+	live_print_interval(stderr, live_stats_take(&recorder->stats, now_ns),
+			    label_time_of_day(recorder->timeline.epoch_ns, now_ns));
 }
 
 void recorder_step(struct recorder *recorder, int wake_fd)
 {
 	struct pollfd watched[] = { { .fd = wake_fd, .events = POLLIN },
-				    { .fd = collector_fd(recorder->collector), .events = POLLIN } };
+				    { .fd = capture_fd(recorder->capture), .events = POLLIN } };
 
-	poll(watched, ARRAY_SIZE(watched), COLLECTOR_TICK_MS);
-	collector_service(recorder->collector);
+	poll(watched, ARRAY_SIZE(watched), CAPTURE_TICK_MS);
+	capture_service(recorder->capture);
 	if (recorder->stopped)
 		return;
 	if (recorder->options->live)
 		print_live_line(recorder);
 	if (recorder->options->metrics &&
 	    monotonic_ns() - recorder->metrics_written_ns >= METRICS_INTERVAL_NS) {
-		collector_checkpoint(recorder->collector);
+		capture_checkpoint(recorder->capture);
 		refresh_metrics(recorder);
 	}
 	if (recorder->writer && !recorder->recording_has_stopped &&
 	    recording_writer_commit_is_due(recorder->writer)) {
-		collector_checkpoint(recorder->collector);
+		capture_checkpoint(recorder->capture);
 		check(recorder, recording_writer_commit(recorder->writer));
 	}
 	recorder->stopped |= monotonic_ns() >= recorder->deadline_ns;
@@ -197,7 +197,7 @@ void recorder_finish(struct recorder *recorder)
 	if (recorder->finished)
 		return;
 	recorder->finished = true;
-	collector_detach(recorder->collector);
+	capture_detach(recorder->capture);
 	if (recorder->options->metrics)
 		refresh_metrics(recorder);
 	recorder->failed |= recorder->metrics_are_failing;
@@ -207,7 +207,7 @@ void recorder_finish(struct recorder *recorder)
 	if (!recorder->writer) {
 		struct document document = document_on(stderr, false);
 
-		running_print_summary(&document, &recorder->totals);
+		live_print_summary(&document, &recorder->totals);
 		return;
 	}
 	recorder->failed |= cli_finish(print_summary(recorder)) != EXIT_SUCCESS;

@@ -1,4 +1,4 @@
-/* One run of `record`: it joins the collector to the recording, and ends with the summary. */
+/* One run of `record`: it joins the capture to the recording, and ends with the summary. */
 #pragma once
 
 #include "analysis/live/live_stats.h"
@@ -22,13 +22,13 @@ struct recorder {
 	const struct recorder_options *options;
 	struct recording_writer *writer;
 	struct source_keeper *source_keeper;
-	struct pulse pulse;
-	struct running_totals totals;
+	struct live_stats stats;
+	struct live_totals totals;
 	int64_t metrics_written_ns;
 	bool metrics_are_failing;
 	struct fan_out sinks;
 	struct timeline timeline;
-	struct collector *collector;
+	struct capture *capture;
 	int64_t deadline_ns;
 	bool recording_has_stopped; /* By its size limit or an error. */
 	bool stopped; /* By its duration, or with the recording if there are no metrics. */

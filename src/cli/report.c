@@ -61,7 +61,7 @@ static struct error *write_report(void *context, FILE *out)
 	CLEANUP(summary_destroyp)
 	struct summary *summary =
 		summary_create(chosen->format == FORMAT_HTML ? html_windows : standard_windows);
-	CLEANUP(thinning_deinit) struct thinning thinning = { 0 };
+	CLEANUP(downsample_deinit) struct downsample downsample = { 0 };
 	CLEANUP(collection_rows_deinit) struct collection_rows rows = { .csv.out = out };
 	struct document document = document_on(out, chosen->format == FORMAT_MARKDOWN);
 	struct fan_out further = { 0 };
@@ -69,18 +69,18 @@ static struct error *write_report(void *context, FILE *out)
 	if (chosen->format == FORMAT_CSV)
 		fan_out_add(&further, collection_rows_sink(&rows));
 	if (chosen->format == FORMAT_HTML)
-		fan_out_add(&further, thinning_sink(&thinning));
+		fan_out_add(&further, downsample_sink(&downsample));
 	struct error *err = reading_summarise(&chosen->reading, summary, further);
 	if (err)
 		return err;
 
-	thinning_finish(&thinning);
+	downsample_finish(&downsample);
 	if (chosen->format == FORMAT_JSON)
 		report_print_json(out, summary);
 	else if (chosen->format == FORMAT_CSV)
 		say_notes(summary);
 	else if (chosen->format == FORMAT_HTML)
-		html_print_report(out, summary, &thinning);
+		html_print_report(out, summary, &downsample);
 	else
 		report_print(&document, summary);
 	return NULL;

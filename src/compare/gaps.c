@@ -29,8 +29,8 @@ unsigned gaps_of(const struct process *process)
 {
 	return (process->missed_collections > 0 ? GAP_MISSED_COLLECTIONS : 0) |
 	       (process->dropped_events > 0 ? GAP_DROPPED_EVENTS : 0) |
-	       (process->sight & HIDES_COLLECTIONS ? GAP_HIDDEN_COLLECTIONS : 0) |
-	       (process->sight & HIDES_WAITS ? GAP_HIDDEN_WAITS : 0) |
+	       (process->capabilities & HIDES_COLLECTIONS ? GAP_HIDDEN_COLLECTIONS : 0) |
+	       (process->capabilities & HIDES_WAITS ? GAP_HIDDEN_WAITS : 0) |
 	       (measured(process_cpu_resolution_ns(process)) ? GAP_COARSE_CPU_TIME : 0);
 }
 

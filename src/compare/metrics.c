@@ -73,11 +73,11 @@ double metric_value(const struct metric *metric, const struct run *run, enum clo
 {
 	size_t field = field_of(metric, clock);
 
-	if (metric->source == PER_PROCESS)
+	if (metric->basis == PER_PROCESS)
 		return run->peak_rss_bytes / (1 << 20);
-	if (metric->source == PER_ITERATION)
+	if (metric->basis == PER_ITERATION)
 		return run_mean(run, field, run->warmup, run->iterations.count);
-	return run_collection_mean(run, metric->source == PER_MINOR ? GC_KIND_MINOR : GC_KIND_MAJOR,
+	return run_collection_mean(run, metric->basis == PER_MINOR ? GC_KIND_MINOR : GC_KIND_MAJOR,
 				   field);
 }
 
@@ -86,8 +86,8 @@ bool metric_is_measurable(const struct metric *metric, const struct run *run, en
 	if (!isnan(metric_value(metric, run, clock)))
 		return true;
 	/* The kind was counted, and none ran. */
-	return (metric->source == PER_MINOR || metric->source == PER_MAJOR) &&
+	return (metric->basis == PER_MINOR || metric->basis == PER_MAJOR) &&
 	       !isnan(run_mean(run, field_of(metric, clock), run->warmup, run->iterations.count)) &&
-	       run_mean(run, metric->source == PER_MINOR ? FIELD_MINORS : FIELD_MAJORS, run->warmup,
+	       run_mean(run, metric->basis == PER_MINOR ? FIELD_MINORS : FIELD_MAJORS, run->warmup,
 			run->iterations.count) == 0;
 }

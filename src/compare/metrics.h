@@ -3,11 +3,11 @@
 
 #include "compare/results.h"
 
-enum metric_source { PER_ITERATION, PER_MINOR, PER_MAJOR, PER_PROCESS };
+enum metric_basis { PER_ITERATION, PER_MINOR, PER_MAJOR, PER_PROCESS };
 
 struct metric {
 	const char *name, *label, *unit;
-	enum metric_source source;
+	enum metric_basis basis;
 	enum iteration_field field;
 	bool follows_clock;
 	bool stand_in; /* Shown unasked only where mark and sweep are not known. */

@@ -75,8 +75,8 @@ static void add_run(const struct figures *figures, bool one_process, unsigned ga
 void recorded_runs_add(const struct summary *summary, const char *side, struct results *results)
 {
 	size_t count = summary_process_count(summary);
-	const char *source = summary_total(summary)->process.source;
-	bool is_log = source && text_ends_with(source, " log");
+	const char *origin = summary_total(summary)->process.origin;
+	bool is_log = origin && text_ends_with(origin, " log");
 	unsigned all_gaps = 0;
 
 	for (size_t i = 0; i < count; i++) {

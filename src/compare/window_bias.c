@@ -7,7 +7,7 @@
 /* The field that holds GC's part of a metric, or FIELD_COUNT if it has none. */
 static size_t gc_field_of(const struct metric *metric)
 {
-	if (metric->source != PER_ITERATION || metric->field == FIELD_WITHOUT_GC_MS ||
+	if (metric->basis != PER_ITERATION || metric->field == FIELD_WITHOUT_GC_MS ||
 	    metric->field == FIELD_OBJECTS)
 		return FIELD_COUNT;
 	if (metric->field == FIELD_TIME_MS || metric->field == FIELD_LONGEST_PAUSE_MS)

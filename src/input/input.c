@@ -61,7 +61,7 @@ static bool starts_json(const char *start)
 	return strchr("\"}", at[strspn(at, " \t\r\n")]) != NULL;
 }
 
-static struct error *copy_unpacked(struct input *input, struct byte_source *source,
+static struct error *copy_unpacked(struct input *input, struct byte_stream *stream,
 				   const char *start, size_t size)
 {
 	CLEANUP_CLOSE int packed __attribute__((unused)) = input->fd;
@@ -69,11 +69,11 @@ static struct error *copy_unpacked(struct input *input, struct byte_source *sour
 	struct error *err = NULL;
 	bool written = move_to_scratch(input) && file_write_all(input->fd, start, size);
 
-	while (written && size && !(err = byte_source_read(source, block, sizeof(block), &size)))
+	while (written && size && !(err = byte_stream_read(stream, block, sizeof(block), &size)))
 		written = file_write_all(input->fd, block, size);
 	if (!written)
 		return error_from_errno("cannot unpack it to %s", file_scratch_directory());
-	if (!err && byte_source_was_cut(source))
+	if (!err && byte_stream_was_cut(stream))
 		return error_new("it is cut off in the middle of its compressed data");
 	return err;
 }
@@ -81,12 +81,12 @@ static struct error *copy_unpacked(struct input *input, struct byte_source *sour
 /* A recording or JSON needs its plain bytes in a file. A log is unpacked as it is read. */
 static struct error *unpack_unless_log(struct input *input)
 {
-	CLEANUP(byte_source_closep) struct byte_source *source = NULL;
+	CLEANUP(byte_stream_closep) struct byte_stream *stream = NULL;
 	char start[START_SIZE] = "";
 	size_t size;
-	struct error *err = byte_source_open(input->fd, &source);
+	struct error *err = byte_stream_open(input->fd, &stream);
 
-	if (err || (err = byte_source_read(source, start, sizeof(start) - 1, &size)))
+	if (err || (err = byte_stream_read(stream, start, sizeof(start) - 1, &size)))
 		return err;
 	size_t mark = text_starts_with(start, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
 	const char *plain = start + mark;
@@ -94,7 +94,7 @@ static struct error *unpack_unless_log(struct input *input)
 	    !(text_equal(plain, RECORDING_MAGIC) || starts_json(plain)))
 		return NULL;
 	memcpy(input->start, plain, sizeof(start) - mark);
-	return copy_unpacked(input, source, plain, size - mark);
+	return copy_unpacked(input, stream, plain, size - mark);
 }
 
 struct error *input_open(const char *path, struct input **ret)

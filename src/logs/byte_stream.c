@@ -16,7 +16,7 @@ struct block {
 	size_t at, end;
 };
 
-struct byte_source {
+struct byte_stream {
 	int fd;
 	off_t offset;
 	int64_t produced;
@@ -28,46 +28,46 @@ struct byte_source {
 	struct block wide, narrow;
 };
 
-static struct error *read_file(struct byte_source *source, void *buffer, size_t size, size_t *got)
+static struct error *read_file(struct byte_stream *stream, void *buffer, size_t size, size_t *got)
 {
-	ssize_t count = pread(source->fd, buffer, size, source->offset);
+	ssize_t count = pread(stream->fd, buffer, size, stream->offset);
 
 	*got = count < 0 ? 0 : (size_t)count;
-	source->offset += (off_t)*got;
+	stream->offset += (off_t)*got;
 	return count < 0 ? error_from_errno("reading failed") : NULL;
 }
 
-static struct error *inflate_some(struct byte_source *source, void *buffer, size_t size,
+static struct error *inflate_some(struct byte_stream *stream, void *buffer, size_t size,
 				  size_t *got)
 {
-	struct block *packed = &source->packed;
-	z_stream *stream = source->gzip;
+	struct block *packed = &stream->packed;
+	z_stream *gzip = stream->gzip;
 
-	stream->next_in = (Bytef *)packed->bytes + packed->at;
-	stream->avail_in = (uInt)(packed->end - packed->at);
-	stream->next_out = buffer;
-	stream->avail_out = (uInt)size;
+	gzip->next_in = (Bytef *)packed->bytes + packed->at;
+	gzip->avail_in = (uInt)(packed->end - packed->at);
+	gzip->next_out = buffer;
+	gzip->avail_out = (uInt)size;
 
-	int result = inflate(stream, Z_NO_FLUSH);
-	packed->at = packed->end - stream->avail_in;
-	*got = size - stream->avail_out;
+	int result = inflate(gzip, Z_NO_FLUSH);
+	packed->at = packed->end - gzip->avail_in;
+	*got = size - gzip->avail_out;
 	if (result == Z_BUF_ERROR)
 		return NULL;
-	source->in_frame = result != Z_STREAM_END;
+	stream->in_frame = result != Z_STREAM_END;
 	if (result == Z_STREAM_END)
-		inflateReset(stream);
-	return result < 0 ? error_new("its gzip data is damaged: %s", stream->msg ?: "") : NULL;
+		inflateReset(gzip);
+	return result < 0 ? error_new("its gzip data is damaged: %s", gzip->msg ?: "") : NULL;
 }
 
-static struct error *unzstd_some(struct byte_source *source, void *buffer, size_t size, size_t *got)
+static struct error *unzstd_some(struct byte_stream *stream, void *buffer, size_t size, size_t *got)
 {
-	ZSTD_inBuffer in = { source->packed.bytes, source->packed.end, source->packed.at };
+	ZSTD_inBuffer in = { stream->packed.bytes, stream->packed.end, stream->packed.at };
 	ZSTD_outBuffer out = { buffer, size, 0 };
-	size_t result = ZSTD_decompressStream(source->zstd, &out, &in);
+	size_t result = ZSTD_decompressStream(stream->zstd, &out, &in);
 
-	if (out.pos || in.pos != source->packed.at)
-		source->in_frame = result != 0;
-	source->packed.at = in.pos;
+	if (out.pos || in.pos != stream->packed.at)
+		stream->in_frame = result != 0;
+	stream->packed.at = in.pos;
 	*got = out.pos;
 	return ZSTD_isError(result)
 		       ? error_new("its zstd data is damaged: %s", ZSTD_getErrorName(result))
@@ -75,46 +75,46 @@ static struct error *unzstd_some(struct byte_source *source, void *buffer, size_
 }
 
 /* Gives at least one byte, or none at the end. */
-static struct error *unpack(struct byte_source *source, void *buffer, size_t size, size_t *got)
+static struct error *unpack(struct byte_stream *stream, void *buffer, size_t size, size_t *got)
 {
-	struct block *packed = &source->packed;
+	struct block *packed = &stream->packed;
 	struct error *err = NULL;
 
-	if (!source->gzip && !source->zstd)
-		return read_file(source, buffer, size, got);
+	if (!stream->gzip && !stream->zstd)
+		return read_file(stream, buffer, size, got);
 	for (*got = 0; !err && !*got;) {
 		if (packed->at == packed->end) {
 			packed->at = 0;
-			err = read_file(source, packed->bytes, BLOCK, &packed->end);
+			err = read_file(stream, packed->bytes, BLOCK, &packed->end);
 		}
 		if (!err)
-			err = (source->gzip ? inflate_some : unzstd_some)(source, buffer, size,
+			err = (stream->gzip ? inflate_some : unzstd_some)(stream, buffer, size,
 									  got);
 		if (!*got && !packed->end) {
-			source->cut = source->in_frame;
+			stream->cut = stream->in_frame;
 			break;
 		}
 	}
-	source->produced += (int64_t)*got;
-	if (!err && source->produced > BYTE_SOURCE_FREE_BYTES &&
-	    source->produced / BYTE_SOURCE_MOST_EXPANSION > source->offset)
+	stream->produced += (int64_t)*got;
+	if (!err && stream->produced > BYTE_STREAM_FREE_BYTES &&
+	    stream->produced / BYTE_STREAM_MOST_EXPANSION > stream->offset)
 		err = error_new("it expands more than %d times, which no real log does; to read it "
 				"anyway, unpack it first",
-				BYTE_SOURCE_MOST_EXPANSION);
+				BYTE_STREAM_MOST_EXPANSION);
 	return err;
 }
 
-static struct error *convert_block(struct byte_source *source)
+static struct error *convert_block(struct byte_stream *stream)
 {
-	struct block *wide = &source->wide, *narrow = &source->narrow;
+	struct block *wide = &stream->wide, *narrow = &stream->narrow;
 	size_t left = wide->end - wide->at, room = BLOCK, got = 0;
 	char *in = wide->bytes, *out = narrow->bytes;
 
 	/* Half a block cannot overflow a whole one. */
 	memmove(in, in + wide->at, left);
-	struct error *err = unpack(source, in + left, BLOCK / 2, &got);
+	struct error *err = unpack(stream, in + left, BLOCK / 2, &got);
 	wide->end = left += got;
-	while (iconv(source->utf16, &in, &left, &out, &room) == (size_t)-1 && errno == EILSEQ) {
+	while (iconv(stream->utf16, &in, &left, &out, &room) == (size_t)-1 && errno == EILSEQ) {
 		in += 2;
 		left -= 2;
 	}
@@ -126,11 +126,11 @@ static struct error *convert_block(struct byte_source *source)
 	return err;
 }
 
-static struct error *read_converted(struct byte_source *source, char *buffer, size_t size,
+static struct error *read_converted(struct byte_stream *stream, char *buffer, size_t size,
 				    size_t *got)
 {
-	struct block *narrow = &source->narrow;
-	struct error *err = narrow->at == narrow->end ? convert_block(source) : NULL;
+	struct block *narrow = &stream->narrow;
+	struct error *err = narrow->at == narrow->end ? convert_block(stream) : NULL;
 
 	*got = narrow->end - narrow->at < size ? narrow->end - narrow->at : size;
 	memcpy(buffer, narrow->bytes + narrow->at, *got);
@@ -138,7 +138,7 @@ static struct error *read_converted(struct byte_source *source, char *buffer, si
 	return err;
 }
 
-struct error *byte_source_read(struct byte_source *source, void *buffer, size_t size, size_t *got)
+struct error *byte_stream_read(struct byte_stream *stream, void *buffer, size_t size, size_t *got)
 {
 	struct error *err = NULL;
 	size_t more = 1;
@@ -146,21 +146,21 @@ struct error *byte_source_read(struct byte_source *source, void *buffer, size_t 
 	for (*got = 0; !err && more && *got < size; *got += more) {
 		char *rest = (char *)buffer + *got;
 
-		err = source->utf16 ? read_converted(source, rest, size - *got, &more)
-				    : unpack(source, rest, size - *got, &more);
+		err = stream->utf16 ? read_converted(stream, rest, size - *got, &more)
+				    : unpack(stream, rest, size - *got, &more);
 	}
 	return err;
 }
 
-static void rewind_source(struct byte_source *source)
+static void rewind_stream(struct byte_stream *stream)
 {
-	source->offset = source->produced = 0;
-	source->packed.at = source->packed.end = 0;
-	source->in_frame = source->cut = false;
-	if (source->gzip)
-		inflateReset(source->gzip);
-	if (source->zstd)
-		ZSTD_initDStream(source->zstd);
+	stream->offset = stream->produced = 0;
+	stream->packed.at = stream->packed.end = 0;
+	stream->in_frame = stream->cut = false;
+	if (stream->gzip)
+		inflateReset(stream->gzip);
+	if (stream->zstd)
+		ZSTD_initDStream(stream->zstd);
 }
 
 static const char *utf16_name(const unsigned char *start)
@@ -172,49 +172,49 @@ static const char *utf16_name(const unsigned char *start)
 	return NULL;
 }
 
-struct error *byte_source_open(int fd, struct byte_source **ret)
+struct error *byte_stream_open(int fd, struct byte_stream **ret)
 {
-	CLEANUP(byte_source_closep) struct byte_source *source = must_calloc(1, sizeof(**ret));
+	CLEANUP(byte_stream_closep) struct byte_stream *stream = must_calloc(1, sizeof(**ret));
 	unsigned char start[4] = { 0 };
 	size_t got;
 
-	source->fd = fd;
-	struct error *err = byte_source_read(source, start, sizeof(start), &got);
+	stream->fd = fd;
+	struct error *err = byte_stream_read(stream, start, sizeof(start), &got);
 	if (!memcmp(start, "\x1f\x8b", 2)) {
-		source->gzip = must_calloc(1, sizeof(z_stream));
-		must(inflateInit2(source->gzip, GZIP_ONLY) == Z_OK ? source : NULL);
+		stream->gzip = must_calloc(1, sizeof(z_stream));
+		must(inflateInit2(stream->gzip, GZIP_ONLY) == Z_OK ? stream : NULL);
 	} else if (!memcmp(start, "\x28\xb5\x2f\xfd", 4)) {
-		source->zstd = must(ZSTD_createDStream());
+		stream->zstd = must(ZSTD_createDStream());
 	}
-	rewind_source(source);
-	if (err || (err = byte_source_read(source, start, sizeof(start), &got)))
+	rewind_stream(stream);
+	if (err || (err = byte_stream_read(stream, start, sizeof(start), &got)))
 		return err;
-	rewind_source(source);
+	rewind_stream(stream);
 	if (got == sizeof(start) && utf16_name(start)) {
 		iconv_t utf16 = iconv_open("UTF-8", utf16_name(start));
 
 		if (utf16 == (iconv_t)-1)
 			return error_from_errno("it is UTF-16, which this system cannot convert");
-		source->utf16 = utf16;
+		stream->utf16 = utf16;
 	}
-	*ret = TAKE(source);
+	*ret = TAKE(stream);
 	return NULL;
 }
 
-void byte_source_close(struct byte_source *source)
+void byte_stream_close(struct byte_stream *stream)
 {
-	if (!source)
+	if (!stream)
 		return;
-	if (source->gzip)
-		inflateEnd(source->gzip);
-	free(source->gzip);
-	ZSTD_freeDStream(source->zstd);
-	if (source->utf16)
-		iconv_close(source->utf16);
-	free(source);
+	if (stream->gzip)
+		inflateEnd(stream->gzip);
+	free(stream->gzip);
+	ZSTD_freeDStream(stream->zstd);
+	if (stream->utf16)
+		iconv_close(stream->utf16);
+	free(stream);
 }
 
-bool byte_source_was_cut(const struct byte_source *source)
+bool byte_stream_was_cut(const struct byte_stream *stream)
 {
-	return source->cut;
+	return stream->cut;
 }

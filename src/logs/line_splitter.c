@@ -10,51 +10,51 @@
 /* Small enough to stay in the cache between being read and being parsed. */
 #define READ_SIZE ((size_t)128 << 10)
 
-char *lines_room(struct lines *lines, size_t *size)
+char *line_splitter_room(struct line_splitter *splitter, size_t *size)
 {
-	if (!lines->buffer)
-		lines->buffer = must_calloc(LINES_LONGEST + READ_SIZE + 1, 1);
-	lines->end -= lines->start;
-	memmove(lines->buffer, lines->buffer + lines->start, lines->end);
-	lines->start = 0;
+	if (!splitter->buffer)
+		splitter->buffer = must_calloc(LONGEST_LINE + READ_SIZE + 1, 1);
+	splitter->end -= splitter->start;
+	memmove(splitter->buffer, splitter->buffer + splitter->start, splitter->end);
+	splitter->start = 0;
 	*size = READ_SIZE;
-	return lines->buffer + lines->end;
+	return splitter->buffer + splitter->end;
 }
 
 /* Rotation can leave any number of NULs. A lone CR ends a line, as in a progress bar. */
-static size_t mend_line_ends(struct lines *lines, char *bytes, size_t size)
+static size_t mend_line_ends(struct line_splitter *splitter, char *bytes, size_t size)
 {
 	size_t kept = 0;
 
 	for (size_t i = 0; i < size; i++) {
 		char byte = bytes[i];
 
-		if (byte && !(lines->after_return && (byte == '\n' || byte == '\r')))
+		if (byte && !(splitter->after_return && (byte == '\n' || byte == '\r')))
 			bytes[kept++] = (char)(byte == '\r' ? '\n' : byte);
-		lines->after_return = byte == '\r';
+		splitter->after_return = byte == '\r';
 	}
 	return kept;
 }
 
-struct error *lines_fill(struct lines *lines, size_t size)
+struct error *line_splitter_fill(struct line_splitter *splitter, size_t size)
 {
-	char *fresh = lines->buffer + lines->end;
+	char *fresh = splitter->buffer + splitter->end;
 
-	if (lines->after_return || cleaning_is_needed(fresh, size)) {
-		size = mend_line_ends(lines, fresh, size);
-		lines->dirty = cleaning_is_needed(lines->buffer, lines->end + size);
-	} else if (lines->dirty) {
-		lines->dirty = cleaning_is_needed(lines->buffer, lines->end);
+	if (splitter->after_return || cleaning_is_needed(fresh, size)) {
+		size = mend_line_ends(splitter, fresh, size);
+		splitter->dirty = cleaning_is_needed(splitter->buffer, splitter->end + size);
+	} else if (splitter->dirty) {
+		splitter->dirty = cleaning_is_needed(splitter->buffer, splitter->end);
 	}
 	const char *line_end = memchr(fresh, '\n', size);
-	lines->end += size;
-	if ((line_end ? (size_t)(line_end - lines->buffer) : lines->end) <= LINES_LONGEST)
+	splitter->end += size;
+	if ((line_end ? (size_t)(line_end - splitter->buffer) : splitter->end) <= LONGEST_LINE)
 		return NULL;
-	lines->end = 0;
+	splitter->end = 0;
 	return error_new("line %" PRId64
 			 " is longer than 1 MiB, which no GC log's is; if the file is "
 			 "one, `cut -b -100000` it first",
-			 lines->number + 1);
+			 splitter->number + 1);
 }
 
 /* Most lines of a large log start with a decorator or a number, and so have no prefix. */
@@ -72,22 +72,22 @@ static char *skip_spaces(char *text, size_t *length)
 	return text;
 }
 
-bool lines_next(struct lines *lines, bool at_end, struct line *line)
+bool line_splitter_next(struct line_splitter *splitter, bool at_end, struct line *line)
 {
-	size_t length = lines->end - lines->start;
+	size_t length = splitter->end - splitter->start;
 
 	if (!length)
 		return false;
-	char *text = lines->buffer + lines->start;
+	char *text = splitter->buffer + splitter->start;
 	const char *line_end = memchr(text, '\n', length);
 	if (!line_end && !at_end)
 		return false;
 	length = line_end ? (size_t)(line_end - text) : length;
-	lines->start += length + (line_end != NULL);
-	lines->number++;
+	splitter->start += length + (line_end != NULL);
+	splitter->number++;
 	text[length] = '\0';
 
-	if (lines->dirty)
+	if (splitter->dirty)
 		length = clean_characters(text, length);
 	text = skip_spaces(text, &length);
 	if (may_have_prefix(text, length))
@@ -98,7 +98,7 @@ bool lines_next(struct lines *lines, bool at_end, struct line *line)
 	return true;
 }
 
-void lines_deinit(struct lines *lines)
+void line_splitter_deinit(struct line_splitter *splitter)
 {
-	free(lines->buffer);
+	free(splitter->buffer);
 }

@@ -3,10 +3,10 @@
 
 #include "logs/log.h"
 
-#define LINES_LONGEST ((size_t)1 << 20)
+#define LONGEST_LINE ((size_t)1 << 20)
 
 /* Starts zeroed. */
-struct lines {
+struct line_splitter {
 	char *buffer;
 	size_t start, end;
 	int64_t number; /* Of the line last given. */
@@ -14,11 +14,11 @@ struct lines {
 };
 
 /* Where to put the next bytes, and how many fit. Then say how many came. */
-char *lines_room(struct lines *lines, size_t *size);
-/* Fails if a line is longer than LINES_LONGEST. */
-[[nodiscard]] struct error *lines_fill(struct lines *lines, size_t size);
+char *line_splitter_room(struct line_splitter *splitter, size_t *size);
+/* Fails if a line is longer than LONGEST_LINE. */
+[[nodiscard]] struct error *line_splitter_fill(struct line_splitter *splitter, size_t size);
 
 /* The line holds until the next call. At the end of the input, the unterminated rest is one too. */
-bool lines_next(struct lines *lines, bool at_end, struct line *line);
+bool line_splitter_next(struct line_splitter *splitter, bool at_end, struct line *line);
 
-void lines_deinit(struct lines *lines);
+void line_splitter_deinit(struct line_splitter *splitter);

@@ -21,7 +21,7 @@ struct line {
 };
 
 struct log_format {
-	const char *name; /* Ends in " log"; it becomes process.source. */
+	const char *name; /* Ends in " log"; it becomes process.origin. */
 	const char *description; /* For the list of what we read. */
 	size_t state_size; /* The state starts zeroed, and must stay bounded. */
 
@@ -33,9 +33,9 @@ struct log_format {
 	/* Optional. Another file of the same format follows; it may or may not continue the run. */
 	void (*next_file)(struct log *log, void *state);
 
-	/* A binary format has these instead. The source is at the start of the magic. */
+	/* A binary format has these instead. The stream is at the start of the magic. */
 	const char *magic;
-	struct error *(*parse_bytes)(struct log *log, void *state, struct byte_source *source);
+	struct error *(*parse_bytes)(struct log *log, void *state, struct byte_stream *stream);
 
 	/* Optional. Ends the open runs and frees the state's parts, once, even after an error. */
 	void (*finish)(struct log *log, void *state);
@@ -53,7 +53,7 @@ struct log_run {
 };
 
 /* The title is the file's name, unless the format sets another. Nothing is sent yet. */
-struct log_run log_run_begin(struct log *log, const char *runtime, int64_t sight);
+struct log_run log_run_begin(struct log *log, const char *runtime, int64_t capabilities);
 
 /* Widens the run to cover a time. The functions below do so for what they send. */
 void log_run_saw_time(struct log_run *run, int64_t ns);

@@ -15,7 +15,7 @@ struct log {
 	void *state;
 	struct sink sink;
 	int64_t *run_count;
-	struct lines lines;
+	struct line_splitter splitter;
 	struct strings names; /* Of the files so far. */
 	char preamble[256];
 	int64_t not_understood, first_not_understood;
@@ -44,14 +44,14 @@ static const char *file_name(const struct log *log)
 	return log->names.count ? log->names.items[log->names.count - 1] : NULL;
 }
 
-struct log_run log_run_begin(struct log *log, const char *runtime, int64_t sight)
+struct log_run log_run_begin(struct log *log, const char *runtime, int64_t capabilities)
 {
 	struct log_run run = { .process = process_new(++*log->run_count), .sink = log->sink };
 
 	run.process.title = file_name(log);
 	run.process.runtime = runtime;
-	run.process.source = log->format->name;
-	run.process.sight = sight;
+	run.process.origin = log->format->name;
+	run.process.capabilities = capabilities;
 	return run;
 }
 
@@ -59,7 +59,7 @@ void log_not_understood(struct log *log)
 {
 	if (log->not_understood++)
 		return;
-	log->first_not_understood = log->lines.number;
+	log->first_not_understood = log->splitter.number;
 	log->first_not_understood_file = file_name(log);
 }
 
@@ -89,19 +89,19 @@ static bool take_line(void *context, struct line line)
 	return true;
 }
 
-static struct error *pass_lines(struct byte_source *source, struct lines *lines,
+static struct error *pass_lines(struct byte_stream *stream, struct line_splitter *splitter,
 				bool (*take)(void *context, struct line line), void *context)
 {
 	for (bool at_end = false; !at_end;) {
 		size_t room, got;
-		char *bytes = lines_room(lines, &room);
-		struct error *err = byte_source_read(source, bytes, room, &got);
+		char *bytes = line_splitter_room(splitter, &room);
+		struct error *err = byte_stream_read(stream, bytes, room, &got);
 		struct line line;
 
-		if (err || (err = lines_fill(lines, got)))
+		if (err || (err = line_splitter_fill(splitter, got)))
 			return err;
 		at_end = got < room;
-		while (lines_next(lines, at_end, &line))
+		while (line_splitter_next(splitter, at_end, &line))
 			if (!take(context, line))
 				return NULL;
 	}
@@ -110,21 +110,21 @@ static struct error *pass_lines(struct byte_source *source, struct lines *lines,
 
 struct error *log_each_line(int fd, bool (*take)(void *context, struct line line), void *context)
 {
-	CLEANUP(byte_source_closep) struct byte_source *source = NULL;
-	CLEANUP(lines_deinit) struct lines lines = { 0 };
-	struct error *err = byte_source_open(fd, &source);
+	CLEANUP(byte_stream_closep) struct byte_stream *stream = NULL;
+	CLEANUP(line_splitter_deinit) struct line_splitter splitter = { 0 };
+	struct error *err = byte_stream_open(fd, &stream);
 
-	return err ? err : pass_lines(source, &lines, take, context);
+	return err ? err : pass_lines(stream, &splitter, take, context);
 }
 
 static struct error *find_binary_format(int fd, const struct log_format **found)
 {
-	CLEANUP(byte_source_closep) struct byte_source *source = NULL;
-	struct error *err = byte_source_open(fd, &source);
+	CLEANUP(byte_stream_closep) struct byte_stream *stream = NULL;
+	struct error *err = byte_stream_open(fd, &stream);
 	char start[16] = "";
 	size_t got;
 
-	if (err || (err = byte_source_read(source, start, sizeof(start), &got)))
+	if (err || (err = byte_stream_read(stream, start, sizeof(start), &got)))
 		return err;
 	for (const struct log_format *const *format = log_formats; *format; format++)
 		if ((*format)->magic && !memcmp(start, (*format)->magic, strlen((*format)->magic)))
@@ -134,24 +134,24 @@ static struct error *find_binary_format(int fd, const struct log_format **found)
 
 struct error *log_read_file(struct log *log, int fd, const char *name)
 {
-	CLEANUP(byte_source_closep) struct byte_source *source = NULL;
+	CLEANUP(byte_stream_closep) struct byte_stream *stream = NULL;
 	const struct log_format *binary = NULL;
 	struct error *err = log->format ? NULL : find_binary_format(fd, &binary);
 
-	if (err || (err = byte_source_open(fd, &source)))
+	if (err || (err = byte_stream_open(fd, &stream)))
 		return err;
 	strings_add(&log->names, name);
-	log->lines.number = 0;
+	log->splitter.number = 0;
 	if (binary)
 		settle_format(log, binary);
 	else if (log->names.count > 1 && log->format && log->format->next_file)
 		log->format->next_file(log, log->state);
 
 	if (log->format && log->format->parse_bytes)
-		err = log->format->parse_bytes(log, log->state, source);
+		err = log->format->parse_bytes(log, log->state, stream);
 	else
-		err = pass_lines(source, &log->lines, take_line, log);
-	if (byte_source_was_cut(source))
+		err = pass_lines(stream, &log->splitter, take_line, log);
+	if (byte_stream_was_cut(stream))
 		sink_warn(log->sink, 0, "file_cut_off",
 			  "%s is cut off in the middle of its compressed data.", name);
 	return err;
@@ -160,7 +160,7 @@ struct error *log_read_file(struct log *log, int fd, const char *name)
 struct error *log_read_more(struct log *log, int fd, size_t *size)
 {
 	size_t room;
-	char *bytes = lines_room(&log->lines, &room);
+	char *bytes = line_splitter_room(&log->splitter, &room);
 	ssize_t got = read(fd, bytes, room);
 	struct line line;
 
@@ -168,8 +168,8 @@ struct error *log_read_more(struct log *log, int fd, size_t *size)
 	if (got < 0)
 		return errno == EAGAIN ? NULL : error_from_errno("cannot read the log");
 
-	struct error *err = lines_fill(&log->lines, *size);
-	while (!err && lines_next(&log->lines, false, &line))
+	struct error *err = line_splitter_fill(&log->splitter, *size);
+	while (!err && line_splitter_next(&log->splitter, false, &line))
 		take_line(log, line);
 	return err;
 }
@@ -197,7 +197,7 @@ void log_destroy(struct log *log)
 	if (!log)
 		return;
 	log_finish(log);
-	lines_deinit(&log->lines);
+	line_splitter_deinit(&log->splitter);
 	strings_clear(&log->names);
 	free(log->state);
 	free(log);

@@ -8,7 +8,7 @@
 
 #define UNMEASURED INT64_C(-1)
 
-/* Sources keep to this, so that adding two quantities cannot overflow. */
+/* Readers keep to this, so that adding two quantities cannot overflow. */
 #define MEASURE_MAX (INT64_MAX / 2)
 
 static inline bool measured(int64_t value)

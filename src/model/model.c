@@ -88,7 +88,7 @@ struct process process_copy(const struct process *process)
 	copy.runtime = must_strdup(process->runtime);
 	copy.version = must_strdup(process->version);
 	copy.description = must_strdup(process->description);
-	copy.source = must_strdup(process->source);
+	copy.origin = must_strdup(process->origin);
 	return copy;
 }
 
@@ -98,12 +98,12 @@ void process_deinit(struct process *process)
 	free((char *)process->runtime);
 	free((char *)process->version);
 	free((char *)process->description);
-	free((char *)process->source);
+	free((char *)process->origin);
 }
 
 bool process_is_slowed_by_hooks(const struct process *process)
 {
-	return text_equal(process->source, "agent") && text_equal(process->runtime, "ruby") &&
+	return text_equal(process->origin, "agent") && text_equal(process->runtime, "ruby") &&
 	       process->version && strverscmp(process->version, "3.3") < 0;
 }
 

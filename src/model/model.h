@@ -1,5 +1,6 @@
 /*
- * What every source produces and every report consumes. A process has collections, and a
+ * The events that captures and log readers send, and reports take.
+ * A process has collections, and a
  * collection has one or more pauses. Times named start_ns and end_ns count from the zero of the
  * recording or log. Enum values are stored in recordings: only append.
  */
@@ -16,8 +17,8 @@ enum gc_kind {
 	GC_KIND_COUNT,
 };
 
-/* What a source is able to see. With no events, these figures are 0 and the others unknown. */
-enum sight {
+/* What can be seen of a process. With no events, these figures are 0 and the others unknown. */
+enum capabilities {
 	SEES_COLLECTIONS = 1,
 	SEES_PAUSES = 2,
 	SEES_KINDS = 4,
@@ -60,8 +61,8 @@ struct process {
 	int64_t pid, parent_pid;
 	const char *title;
 	const char *runtime, *version, *description;
-	const char *source; /* "agent", "probes", or the name of a log format. */
-	int64_t sight; /* A set of enum sight. */
+	const char *origin; /* "agent", "probes", or the name of a log format. */
+	int64_t capabilities; /* A set of enum capabilities. */
 	int64_t start_ns, end_ns; /* The end may be unknown although there is an ending. */
 	int64_t epoch_ns; /* The Unix time at zero. */
 	enum process_ending ending;

@@ -1,5 +1,5 @@
 /*
- * Sources hand events to a sink, and know nothing else of where they go.
+ * Captures and readers hand events to a sink, and know nothing else of where they go.
  *
  * A process comes before its other events, and again whenever more is known of it. Its pauses come
  * in order of time, and a collection comes once, after its pauses. Strings are lent for the call.

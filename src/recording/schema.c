@@ -15,7 +15,8 @@
 #define ROW struct process
 static const struct column program_columns[] = {
 	REQUIRED(id), QUANTITY(pid), QUANTITY(parent_pid), TEXT(title),
-	TEXT(runtime), TEXT(version), TEXT(description), TEXT(source), REQUIRED(sight),
+	TEXT(runtime), TEXT(version), TEXT(description), 
+	COLUMN(COLUMN_TEXT, "source", origin), COLUMN(COLUMN_REQUIRED, "sight", capabilities),
 	QUANTITY(start_ns), QUANTITY(end_ns), QUANTITY(epoch_ns), ENUM(ending, ENDING_COUNT),
 	QUANTITY(missed_collections), QUANTITY(dropped_events),
 };

@@ -5,7 +5,7 @@ load helpers
 @test "includes point one way" {
 	declare -A may_use=(
 		[wire]='' [base]='' [model]='base' [logs]='base model' [recording]='base model'
-		[os]='base wire' [input]='base model logs recording' [capture]='base model wire os logs'
+		[os]='base wire' [input]='base model logs recording analysis' [capture]='base model wire os logs'
 		[analysis]='base model' [compare]='base model analysis' [output]='base model analysis compare'
 		[bench]='base model os capture analysis compare'
 	)

@@ -129,10 +129,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct sink sink = summary_sink(summary);
 	struct process process = { .id = 1,
 				   .runtime = "ruby",
-				   .source = "agent",
+				   .origin = "agent",
 				   .end_ns = NOW_NS,
-				   .sight = SEES_COLLECTIONS | SEES_PAUSES | SEES_KINDS |
-					    SEES_PHASES | SEES_CPU };
+				   .capabilities = SEES_COLLECTIONS | SEES_PAUSES | SEES_KINDS |
+						   SEES_PHASES | SEES_CPU };
 	struct script script = { .in = { data, size < MOST_BYTES ? size : MOST_BYTES },
 				 .ring = &ring };
 	struct ring_reader reader = { .ring = &ring };

@@ -61,7 +61,7 @@ static void read_event(enum wire_type type, struct wire_gc_event *event)
 	if (cpu_first)
 		event->thread_cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
 	if (entering)
-		lines_on_pause_begin(event->monotonic_ns);
+		sampling_on_pause_begin(event->monotonic_ns);
 	event->thread = (uint32_t)gettid();
 	gc_counters_read_state(event);
 	if (!cpu_first)
@@ -103,7 +103,7 @@ static void send_event(struct ring *ring, enum wire_type type, int program_errno
 	push(ring, type, &record);
 	last_count_seen = record.event.gc_count;
 	if (type == WIRE_GC_EXIT)
-		lines_on_pause_end(record.event.monotonic_ns, pause_has_work);
+		sampling_on_pause_end(record.event.monotonic_ns, pause_has_work);
 	pause_has_work = type != WIRE_GC_ENTER || record.event.phase != WIRE_PHASE_NONE;
 }
 

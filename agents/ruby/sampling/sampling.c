@@ -58,7 +58,7 @@ static void on_cpu_sample(void *, int64_t weight_ns)
 	profile_send_bare_sample(SAMPLE_FAILED, weight_ns);
 }
 
-void lines_on_pause_begin(int64_t ns)
+void sampling_on_pause_begin(int64_t ns)
 {
 	if (!lines.on)
 		return;
@@ -70,7 +70,7 @@ void lines_on_pause_begin(int64_t ns)
 	}
 }
 
-void lines_on_pause_end(int64_t ns, bool counts)
+void sampling_on_pause_end(int64_t ns, bool counts)
 {
 	if (!lines.on || !lines.pause_start_ns)
 		return;
@@ -167,7 +167,7 @@ static void look_for_jit(void)
 			"--rate lessens that.");
 }
 
-void lines_flush(void)
+void sampling_flush(void)
 {
 	if (!lines.on)
 		return;
@@ -187,9 +187,9 @@ static void on_vm_exit(void *)
 	sampler_stop();
 }
 
-void lines_start(unsigned hz)
+void sampling_start(unsigned hz)
 {
-	lines_stop();
+	sampling_stop();
 	if (!hz)
 		return;
 	if (!lines.prepared)
@@ -203,7 +203,7 @@ void lines_start(unsigned hz)
 	sampler_start(hz, on_cpu_sample);
 }
 
-void lines_stop(void)
+void sampling_stop(void)
 {
 	if (!lines.prepared)
 		return;
@@ -216,15 +216,15 @@ void lines_stop(void)
 	frame_names_reset();
 }
 
-void lines_give_up(void)
+void sampling_give_up(void)
 {
 	if (lines.on)
 		profile_send_note(NOTE_WARNING, "sampling_stopped",
 				  "Sampling stopped partway: Ruby raised an error in the agent.");
-	lines_stop();
+	sampling_stop();
 }
 
-void lines_on_fork_in_child(void)
+void sampling_on_fork_in_child(void)
 {
 	lines.on = false;
 	sampler_forget();

@@ -5,15 +5,15 @@
 #include <stdint.h>
 
 /* At a safe point. A rate of 0 turns it off. */
-void lines_start(unsigned hz);
-void lines_stop(void);
+void sampling_start(unsigned hz);
+void sampling_stop(void);
 /* Stops with a note, after an exception in the job. */
-void lines_give_up(void);
+void sampling_give_up(void);
 /* From the job: names and sends what is waiting. */
-void lines_flush(void);
+void sampling_flush(void);
 
 /* Hook-safe. */
-void lines_on_pause_begin(int64_t monotonic_ns);
-void lines_on_pause_end(int64_t monotonic_ns, bool counts);
+void sampling_on_pause_begin(int64_t monotonic_ns);
+void sampling_on_pause_end(int64_t monotonic_ns, bool counts);
 /* Async-signal-safe. */
-void lines_on_fork_in_child(void);
+void sampling_on_fork_in_child(void);

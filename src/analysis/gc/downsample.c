@@ -26,87 +26,87 @@ static void keep_highest(struct series *series, int64_t interval_ns)
 	series->points.count = (size_t)(last - series->points.items) + 1;
 }
 
-static void apply_interval(struct thinning *thinning)
+static void apply_interval(struct downsample *downsample)
 {
-	thinning->point_count = 0;
-	ARRAY_FOR_EACH(value, thinning->series.values) {
+	downsample->point_count = 0;
+	ARRAY_FOR_EACH(value, downsample->series.values) {
 		struct series *series = *value;
 
 		qsort(series->points.items, series->points.count, sizeof(struct point),
 		      earlier_first);
-		if (thinning->interval_ns)
-			keep_highest(series, thinning->interval_ns);
-		thinning->point_count += series->points.count;
+		if (downsample->interval_ns)
+			keep_highest(series, downsample->interval_ns);
+		downsample->point_count += series->points.count;
 	}
 }
 
 /* However long the interval, a series keeps a point. */
-static size_t allowed_points(const struct thinning *thinning)
+static size_t allowed_points(const struct downsample *downsample)
 {
-	return MOST_POINTS + thinning->series.values.count;
+	return MOST_POINTS + downsample->series.values.count;
 }
 
 /* An interval is two of the previous length, so its highest point is one of theirs. */
-static void thin(struct thinning *thinning)
+static void thin(struct downsample *downsample)
 {
-	apply_interval(thinning);
-	while (thinning->point_count > allowed_points(thinning) &&
-	       thinning->interval_ns <= MEASURE_MAX) {
-		thinning->interval_ns =
-			thinning->interval_ns ? 2 * thinning->interval_ns : NS_PER_MS;
-		apply_interval(thinning);
+	apply_interval(downsample);
+	while (downsample->point_count > allowed_points(downsample) &&
+	       downsample->interval_ns <= MEASURE_MAX) {
+		downsample->interval_ns =
+			downsample->interval_ns ? 2 * downsample->interval_ns : NS_PER_MS;
+		apply_interval(downsample);
 	}
 }
 
-static void add_point(struct thinning *thinning, struct series wanted, struct point point)
+static void add_point(struct downsample *downsample, struct series wanted, struct point point)
 {
 	const int64_t key[] = { wanted.process, wanted.track };
 
 	if (!measured(point.time_ns) || !measured(point.value))
 		return;
-	struct series *series = dictionary_find(&thinning->series, key, sizeof(key));
+	struct series *series = dictionary_find(&downsample->series, key, sizeof(key));
 	if (!series) {
-		series = dictionary_add(&thinning->series, key, sizeof(key), sizeof(*series));
+		series = dictionary_add(&downsample->series, key, sizeof(key), sizeof(*series));
 		*series = wanted;
 	}
 	*ARRAY_PUSH(series->points) = point;
-	if (++thinning->point_count > 2 * allowed_points(thinning))
-		thin(thinning);
+	if (++downsample->point_count > 2 * allowed_points(downsample))
+		thin(downsample);
 }
 
-static void add_band(struct thinning *thinning, struct length_band part)
+static void add_band(struct downsample *downsample, struct length_band part)
 {
 	const int64_t key[] = { part.process, part.band };
-	struct length_band *band = dictionary_find(&thinning->bands, key, sizeof(key));
+	struct length_band *band = dictionary_find(&downsample->bands, key, sizeof(key));
 
 	if (!band) {
-		band = dictionary_add(&thinning->bands, key, sizeof(key), sizeof(*band));
+		band = dictionary_add(&downsample->bands, key, sizeof(key), sizeof(*band));
 		*band = (struct length_band){ .process = part.process, .band = part.band };
 	}
 	band->count += part.count;
 	band->longest_ns = measure_max(band->longest_ns, part.longest_ns);
 }
 
-static void count_length(struct thinning *thinning, int64_t process, int64_t ns)
+static void count_length(struct downsample *downsample, int64_t process, int64_t ns)
 {
 	int64_t band = ns ? 1 + (int64_t)(log2((double)ns) * BANDS_PER_DOUBLING) : 0;
 
-	add_band(thinning, (struct length_band){ process, band, 1, ns });
+	add_band(downsample, (struct length_band){ process, band, 1, ns });
 }
 
-static void take_pause(struct thinning *thinning, const struct pause *pause)
+static void take_pause(struct downsample *downsample, const struct pause *pause)
 {
 	struct series series = { .process = pause->process, .track = (enum track)pause->kind };
 
 	if (measured(pause->paused.wall_ns))
-		count_length(thinning, pause->process, pause->paused.wall_ns);
+		count_length(downsample, pause->process, pause->paused.wall_ns);
 	/* One that a log rounded to zero has no height to draw. */
 	if (pause->paused.wall_ns > 0)
-		add_point(thinning, series,
+		add_point(downsample, series,
 			  (struct point){ pause->start_ns, pause->paused.wall_ns });
 }
 
-static void take_collection(struct thinning *thinning, const struct collection *collection)
+static void take_collection(struct downsample *downsample, const struct collection *collection)
 {
 	int64_t end_ns = measure_max(collection->start_ns, collection->end_ns);
 	const struct point points[TRACK_COUNT] = {
@@ -117,7 +117,7 @@ static void take_collection(struct thinning *thinning, const struct collection *
 	};
 
 	for (enum track track = TRACK_HEAP_BYTES; track < TRACK_COUNT; track++)
-		add_point(thinning,
+		add_point(downsample,
 			  (struct series){ .process = collection->process, .track = track },
 			  points[track]);
 }
@@ -130,14 +130,14 @@ static void take_event(void *self, struct event event)
 		take_collection(self, event.collection);
 }
 
-struct sink thinning_sink(struct thinning *thinning)
+struct sink downsample_sink(struct downsample *downsample)
 {
-	return (struct sink){ .accept = take_event, .self = thinning };
+	return (struct sink){ .accept = take_event, .self = downsample };
 }
 
-void thinning_finish(struct thinning *thinning)
+void downsample_finish(struct downsample *downsample)
 {
-	thin(thinning);
+	thin(downsample);
 }
 
 static int64_t id_if_kept(const struct dictionary *kept, int64_t id)
@@ -145,9 +145,9 @@ static int64_t id_if_kept(const struct dictionary *kept, int64_t id)
 	return dictionary_find(kept, &id, sizeof(id)) ? id : 0;
 }
 
-struct thinning thinning_narrowed(const struct thinning *all, const struct dictionary *kept)
+struct downsample downsample_narrowed(const struct downsample *all, const struct dictionary *kept)
 {
-	struct thinning narrowed = { .interval_ns = all->interval_ns };
+	struct downsample narrowed = { .interval_ns = all->interval_ns };
 
 	ARRAY_FOR_EACH(value, all->series.values) {
 		const struct series *series = *value;
@@ -165,17 +165,17 @@ struct thinning thinning_narrowed(const struct thinning *all, const struct dicti
 		band.process = id_if_kept(kept, band.process);
 		add_band(&narrowed, band);
 	}
-	thinning_finish(&narrowed);
+	downsample_finish(&narrowed);
 	return narrowed;
 }
 
-void thinning_deinit(struct thinning *thinning)
+void downsample_deinit(struct downsample *downsample)
 {
-	ARRAY_FOR_EACH(value, thinning->series.values) {
+	ARRAY_FOR_EACH(value, downsample->series.values) {
 		struct series *series = *value;
 
 		free(series->points.items);
 	}
-	dictionary_deinit(&thinning->series);
-	dictionary_deinit(&thinning->bands);
+	dictionary_deinit(&downsample->series);
+	dictionary_deinit(&downsample->bands);
 }

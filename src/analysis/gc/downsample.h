@@ -37,21 +37,21 @@ struct length_band {
 };
 
 /* Starts zeroed. */
-struct thinning {
+struct downsample {
 	struct dictionary series, bands; /* Of struct series, and of struct length_band. */
 	size_t point_count;
 	int64_t interval_ns; /* 0 while every point is kept. */
 };
 
-struct sink thinning_sink(struct thinning *thinning);
+struct sink downsample_sink(struct downsample *downsample);
 
 /* Call it once, after the last event. */
-void thinning_finish(struct thinning *thinning);
+void downsample_finish(struct downsample *downsample);
 
 /*
  * A finished copy in which only some processes, whose ids are the keys of `kept`, have their own
  * series. The others' pauses go together under process 0, and their heaps are left out.
  */
-struct thinning thinning_narrowed(const struct thinning *all, const struct dictionary *kept);
+struct downsample downsample_narrowed(const struct downsample *all, const struct dictionary *kept);
 
-void thinning_deinit(struct thinning *thinning);
+void downsample_deinit(struct downsample *downsample);

@@ -301,9 +301,9 @@ static void merge_process(struct process *total, const struct process *part)
 	keep_if_common(&total->runtime, part->runtime);
 	keep_if_common(&total->version, part->version);
 	keep_if_common(&total->description, part->description);
-	keep_if_common(&total->source, part->source);
-	total->sight =
-		(total->sight & part->sight) | ((total->sight | part->sight) & HIDES_ANYTHING);
+	keep_if_common(&total->origin, part->origin);
+	total->capabilities = (total->capabilities & part->capabilities) |
+			      ((total->capabilities | part->capabilities) & HIDES_ANYTHING);
 	if (total->epoch_ns != part->epoch_ns)
 		total->epoch_ns = UNMEASURED;
 	total->start_ns = measure_min(total->start_ns, part->start_ns);
@@ -351,7 +351,7 @@ static void merge_stops(struct figures *total, const struct figures *part, bool 
 	total->out_of_order |= part->out_of_order;
 
 	/* The worst of the others could be far better than that of a process that has none. */
-	bool withheld = total->out_of_order || total->process.sight & HIDES_ANYTHING;
+	bool withheld = total->out_of_order || total->process.capabilities & HIDES_ANYTHING;
 	for (size_t w = 0; w < UTILISATION_MOST_WINDOWS; w++)
 		total->utilisation[w] =
 			withheld ? NAN
@@ -413,7 +413,7 @@ static void forget_zero_counts(struct kind_figures *kind)
 
 void figures_withhold_hidden(struct figures *figures)
 {
-	if (!(figures->process.sight & HIDES_COLLECTIONS))
+	if (!(figures->process.capabilities & HIDES_COLLECTIONS))
 		return;
 	if (!figures->all.pauses)
 		figures->paused_within_ns = UNMEASURED;
@@ -427,7 +427,8 @@ void figures_withhold_hidden(struct figures *figures)
 static double share_of_elapsed(const struct figures *figures, int64_t ns)
 {
 	if (figures->elapsed_ns <= 0 || !measured(ns) ||
-	    figures->process.sight & HIDES_COLLECTIONS || (!ns && figures_are_incomplete(figures)))
+	    figures->process.capabilities & HIDES_COLLECTIONS ||
+	    (!ns && figures_are_incomplete(figures)))
 		return NAN;
 	return (double)ns / (double)figures->elapsed_ns;
 }
@@ -465,5 +466,5 @@ double account_productivity(const struct account *account, bool on_wall)
 bool figures_are_incomplete(const struct figures *figures)
 {
 	return figures->process.missed_collections > 0 || figures->process.dropped_events > 0 ||
-	       figures->process.sight & HIDES_COLLECTIONS;
+	       figures->process.capabilities & HIDES_COLLECTIONS;
 }

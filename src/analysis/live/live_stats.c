@@ -3,23 +3,23 @@
 #include <math.h>
 #include <stdlib.h>
 
-static struct pulse_process *find(struct pulse *pulse, int64_t id)
+static struct live_stats_process *find(struct live_stats *stats, int64_t id)
 {
-	ARRAY_FOR_EACH(process, pulse->running)
+	ARRAY_FOR_EACH(process, stats->running)
 		if (process->id == id)
 			return process;
 
-	struct pulse_process *process = ARRAY_PUSH(pulse->running);
-	*process = (struct pulse_process){ .id = id, .heap_bytes = UNMEASURED };
+	struct live_stats_process *process = ARRAY_PUSH(stats->running);
+	*process = (struct live_stats_process){ .id = id, .heap_bytes = UNMEASURED };
 	return process;
 }
 
-static void take_collection(struct pulse *pulse, const struct collection *collection)
+static void take_collection(struct live_stats *stats, const struct collection *collection)
 {
-	struct pulse_process *process = find(pulse, collection->process);
+	struct live_stats_process *process = find(stats, collection->process);
 
 	if (collection->id != process->last_collection && collection->extent != EXTENT_UNDER_WAY)
-		pulse->collections++;
+		stats->collections++;
 	process->last_collection = collection->id;
 	if (measured(collection->heap_bytes))
 		process->heap_bytes = collection->heap_bytes;
@@ -27,53 +27,53 @@ static void take_collection(struct pulse *pulse, const struct collection *collec
 
 static void take_event(void *self, struct event event)
 {
-	struct pulse *pulse = self;
+	struct live_stats *stats = self;
 
 	if (event.type == EVENT_PROCESS) {
-		struct pulse_process *process = find(pulse, event.process->id);
+		struct live_stats_process *process = find(stats, event.process->id);
 
-		process->hides_collections = event.process->sight & HIDES_COLLECTIONS;
+		process->hides_collections = event.process->capabilities & HIDES_COLLECTIONS;
 		if (event.process->ending) {
-			*process = pulse->running.items[--pulse->running.count];
-			pulse->ended++;
+			*process = stats->running.items[--stats->running.count];
+			stats->ended++;
 		}
 	} else if (event.type == EVENT_PAUSE) {
-		measure_add(&pulse->paused_ns, event.pause->paused.wall_ns);
-		pulse->longest_ns = measure_max(pulse->longest_ns, event.pause->paused.wall_ns);
+		measure_add(&stats->paused_ns, event.pause->paused.wall_ns);
+		stats->longest_ns = measure_max(stats->longest_ns, event.pause->paused.wall_ns);
 	} else if (event.type == EVENT_COLLECTION || event.type == EVENT_COLLECTION_SO_FAR) {
-		take_collection(pulse, event.collection);
+		take_collection(stats, event.collection);
 	}
 }
 
-struct sink pulse_sink(struct pulse *pulse)
+struct sink live_stats_sink(struct live_stats *stats)
 {
-	return (struct sink){ .accept = take_event, .self = pulse };
+	return (struct sink){ .accept = take_event, .self = stats };
 }
 
-struct beat pulse_take_beat(struct pulse *pulse, int64_t now_ns)
+struct live_interval live_stats_take(struct live_stats *stats, int64_t now_ns)
 {
-	struct beat beat = { .processes = pulse->running.count + pulse->ended,
-			     .collections = pulse->collections,
-			     .longest_ns = pulse->longest_ns,
-			     .heap_bytes = UNMEASURED };
-	double span_ns = (double)(now_ns - pulse->since_ns) * (double)beat.processes;
+	struct live_interval interval = { .processes = stats->running.count + stats->ended,
+					  .collections = stats->collections,
+					  .longest_ns = stats->longest_ns,
+					  .heap_bytes = UNMEASURED };
+	double span_ns = (double)(now_ns - stats->since_ns) * (double)interval.processes;
 
-	beat.share = span_ns > 0 ? fmin(1, (double)pulse->paused_ns / span_ns) : NAN;
-	ARRAY_FOR_EACH(process, pulse->running) {
-		measure_add(&beat.heap_bytes, process->heap_bytes);
+	interval.share = span_ns > 0 ? fmin(1, (double)stats->paused_ns / span_ns) : NAN;
+	ARRAY_FOR_EACH(process, stats->running) {
+		measure_add(&interval.heap_bytes, process->heap_bytes);
 		if (process->hides_collections) {
-			beat.share = NAN;
-			beat.collections = beat.collections ?: UNMEASURED;
-			beat.longest_ns = beat.longest_ns ?: UNMEASURED;
+			interval.share = NAN;
+			interval.collections = interval.collections ?: UNMEASURED;
+			interval.longest_ns = interval.longest_ns ?: UNMEASURED;
 		}
 	}
-	pulse->since_ns = now_ns;
-	pulse->collections = pulse->paused_ns = pulse->longest_ns = 0;
-	pulse->ended = 0;
-	return beat;
+	stats->since_ns = now_ns;
+	stats->collections = stats->paused_ns = stats->longest_ns = 0;
+	stats->ended = 0;
+	return interval;
 }
 
-void pulse_deinit(struct pulse *pulse)
+void live_stats_deinit(struct live_stats *stats)
 {
-	free(pulse->running.items);
+	free(stats->running.items);
 }

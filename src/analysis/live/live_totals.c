@@ -7,7 +7,7 @@
 
 #define MOST_NOTES 10
 
-const int64_t running_bounds_ns[RUNNING_BUCKETS] = {
+const int64_t live_bounds_ns[LIVE_BUCKETS] = {
 	10000,     25000,      50000,      100000,     250000,      500000,    1000000,
 	2500000,   5000000,    10000000,   25000000,   50000000,    100000000, 250000000,
 	500000000, 1000000000, 2500000000, 5000000000, 10000000000,
@@ -20,44 +20,44 @@ static void raise_to(int64_t *total, int64_t *own, int64_t latest)
 	*own = measure_max(*own, latest);
 }
 
-static void take_process(struct running_totals *totals, const struct process *process)
+static void take_process(struct live_totals *totals, const struct process *process)
 {
-	struct running_process *entry = NULL;
+	struct live_process *entry = NULL;
 
 	ARRAY_FOR_EACH(candidate, totals->running)
 		if (candidate->id == process->id)
 			entry = candidate;
 	if (!entry) {
 		entry = ARRAY_PUSH(totals->running);
-		*entry = (struct running_process){ .id = process->id };
+		*entry = (struct live_process){ .id = process->id };
 		totals->process_count++;
 	}
 	raise_to(&totals->missed_collections, &entry->missed_collections,
 		 process->missed_collections);
 	raise_to(&totals->dropped_events, &entry->dropped_events, process->dropped_events);
-	if (!entry->hides_gc && process->sight & HIDES_ANYTHING) {
+	if (!entry->hides_gc && process->capabilities & HIDES_ANYTHING) {
 		entry->hides_gc = true;
 		totals->hiding_processes++;
 	}
 	totals->knows_missed |= measured(process->missed_collections);
-	totals->knows_phases |= (process->sight & SEES_PHASES) != 0;
-	if (process->sight & SEES_KINDS)
+	totals->knows_phases |= (process->capabilities & SEES_PHASES) != 0;
+	if (process->capabilities & SEES_KINDS)
 		totals->pauses[GC_KIND_MINOR].expected = totals->pauses[GC_KIND_MAJOR].expected =
 			true;
-	else if (process->sight & SEES_PAUSES)
+	else if (process->capabilities & SEES_PAUSES)
 		totals->pauses[GC_KIND_UNKNOWN].expected = true;
 	if (process->ending)
 		*entry = totals->running.items[--totals->running.count];
 }
 
-static void take_pause(struct running_totals *totals, const struct pause *pause)
+static void take_pause(struct live_totals *totals, const struct pause *pause)
 {
-	struct running_pauses *pauses = &totals->pauses[pause->kind];
+	struct live_pauses *pauses = &totals->pauses[pause->kind];
 	size_t bucket = 0;
 
 	if (!measured(pause->paused.wall_ns))
 		return;
-	while (bucket < RUNNING_BUCKETS && pause->paused.wall_ns > running_bounds_ns[bucket])
+	while (bucket < LIVE_BUCKETS && pause->paused.wall_ns > live_bounds_ns[bucket])
 		bucket++;
 	pauses->expected = true;
 	pauses->counts[bucket]++;
@@ -68,8 +68,8 @@ static void take_pause(struct running_totals *totals, const struct pause *pause)
 	measure_add(&totals->sweep_ns, pause->sweep.wall_ns);
 }
 
-static struct running_cause *find_cause(struct running_totals *totals, enum gc_kind kind,
-					const char *name)
+static struct live_cause *find_cause(struct live_totals *totals, enum gc_kind kind,
+				     const char *name)
 {
 	ARRAY_FOR_EACH(cause, totals->causes)
 		if (cause->kind == kind && !strncmp(cause->cause, name, sizeof(cause->cause) - 1))
@@ -77,18 +77,18 @@ static struct running_cause *find_cause(struct running_totals *totals, enum gc_k
 	return NULL;
 }
 
-static void take_collection(struct running_totals *totals, const struct collection *collection)
+static void take_collection(struct live_totals *totals, const struct collection *collection)
 {
 	const char *name = collection_main_cause(collection) ?: "unknown";
-	struct running_cause *cause = find_cause(totals, collection->kind, name);
+	struct live_cause *cause = find_cause(totals, collection->kind, name);
 
-	if (!cause && totals->causes.count >= RUNNING_MOST_CAUSES) {
+	if (!cause && totals->causes.count >= LIVE_MOST_CAUSES) {
 		name = "other";
 		cause = find_cause(totals, collection->kind, name);
 	}
 	if (!cause) {
 		cause = ARRAY_PUSH(totals->causes);
-		*cause = (struct running_cause){ collection->kind, "", 0, UNMEASURED, UNMEASURED };
+		*cause = (struct live_cause){ collection->kind, "", 0, UNMEASURED, UNMEASURED };
 		snprintf(cause->cause, sizeof(cause->cause), "%s", name);
 	}
 	cause->collections++;
@@ -96,7 +96,7 @@ static void take_collection(struct running_totals *totals, const struct collecti
 	measure_add(&cause->sweep_ns, collection->sweep.wall_ns);
 }
 
-static void take_span(struct running_totals *totals, const struct span *span)
+static void take_span(struct live_totals *totals, const struct span *span)
 {
 	if (span->type != SPAN_GC_SAFEPOINT && span->type != SPAN_OTHER_SAFEPOINT)
 		return;
@@ -104,7 +104,7 @@ static void take_span(struct running_totals *totals, const struct span *span)
 	totals->longest_safepoint_ns = measure_max(totals->longest_safepoint_ns, span->wall_ns);
 }
 
-static void take_note(struct running_totals *totals, const struct note *note)
+static void take_note(struct live_totals *totals, const struct note *note)
 {
 	if (strings_find(&totals->notes, note->text) < totals->notes.count)
 		return;
@@ -117,7 +117,7 @@ static void take_note(struct running_totals *totals, const struct note *note)
 
 static void take_event(void *self, struct event event)
 {
-	struct running_totals *totals = self;
+	struct live_totals *totals = self;
 
 	if (event.type == EVENT_PROCESS)
 		take_process(totals, event.process);
@@ -131,25 +131,25 @@ static void take_event(void *self, struct event event)
 		take_note(totals, event.note);
 }
 
-struct sink running_totals_sink(struct running_totals *totals)
+struct sink live_totals_sink(struct live_totals *totals)
 {
 	return (struct sink){ .accept = take_event, .self = totals };
 }
 
-void running_totals_deinit(struct running_totals *totals)
+void live_totals_deinit(struct live_totals *totals)
 {
 	free(totals->causes.items);
 	free(totals->running.items);
 	strings_clear(&totals->notes);
 }
 
-struct running_pauses running_totals_all_pauses(const struct running_totals *totals)
+struct live_pauses live_totals_all_pauses(const struct live_totals *totals)
 {
-	struct running_pauses all = { 0 };
+	struct live_pauses all = { 0 };
 
-	for (const struct running_pauses *kind = totals->pauses;
-	     kind < totals->pauses + GC_KIND_COUNT; kind++) {
-		for (size_t bucket = 0; bucket <= RUNNING_BUCKETS; bucket++)
+	for (const struct live_pauses *kind = totals->pauses; kind < totals->pauses + GC_KIND_COUNT;
+	     kind++) {
+		for (size_t bucket = 0; bucket <= LIVE_BUCKETS; bucket++)
 			all.counts[bucket] += kind->counts[bucket];
 		all.expected |= kind->expected;
 		all.count += kind->count;
@@ -159,14 +159,14 @@ struct running_pauses running_totals_all_pauses(const struct running_totals *tot
 	return all;
 }
 
-int64_t running_pauses_bound(const struct running_pauses *pauses, double share)
+int64_t live_pauses_bound(const struct live_pauses *pauses, double share)
 {
 	int64_t below = 0;
 
-	for (size_t bucket = 0; bucket < RUNNING_BUCKETS; bucket++) {
+	for (size_t bucket = 0; bucket < LIVE_BUCKETS; bucket++) {
 		below += pauses->counts[bucket];
 		if ((double)below >= share * (double)pauses->count)
-			return measure_min(running_bounds_ns[bucket], pauses->max_ns);
+			return measure_min(live_bounds_ns[bucket], pauses->max_ns);
 	}
 	return pauses->max_ns;
 }

@@ -3,36 +3,36 @@
 
 #include "model/sink.h"
 
-#define RUNNING_BUCKETS 19
+#define LIVE_BUCKETS 19
 /* Causes past this many are added up as "other". */
-#define RUNNING_MOST_CAUSES 32
+#define LIVE_MOST_CAUSES 32
 
 /* The upper bounds, inclusive. A last bucket holds what is longer. */
-extern const int64_t running_bounds_ns[RUNNING_BUCKETS];
+extern const int64_t live_bounds_ns[LIVE_BUCKETS];
 
-struct running_pauses {
-	bool expected; /* Some source can see pauses of this kind. */
-	int64_t counts[RUNNING_BUCKETS + 1];
+struct live_pauses {
+	bool expected; /* Pauses of this kind can be seen in some process. */
+	int64_t counts[LIVE_BUCKETS + 1];
 	int64_t count, total_ns, max_ns;
 };
 
 /* A collection is added when it ends. */
-struct running_cause {
+struct live_cause {
 	enum gc_kind kind;
 	char cause[48];
 	int64_t collections, mark_ns, sweep_ns;
 };
 
-struct running_process {
+struct live_process {
 	int64_t id, missed_collections, dropped_events;
 	bool hides_gc;
 };
 
 /* Starts zeroed. */
-struct running_totals {
-	struct running_pauses pauses[GC_KIND_COUNT];
-	ARRAY(struct running_cause) causes;
-	ARRAY(struct running_process) running;
+struct live_totals {
+	struct live_pauses pauses[GC_KIND_COUNT];
+	ARRAY(struct live_cause) causes;
+	ARRAY(struct live_process) running;
 	int64_t process_count;
 	int64_t missed_collections, dropped_events;
 	int64_t hiding_processes; /* Those that hid collections, or the wait for them. */
@@ -44,10 +44,10 @@ struct running_totals {
 	int64_t notes_left_out;
 };
 
-struct sink running_totals_sink(struct running_totals *totals);
-void running_totals_deinit(struct running_totals *totals);
+struct sink live_totals_sink(struct live_totals *totals);
+void live_totals_deinit(struct live_totals *totals);
 
-struct running_pauses running_totals_all_pauses(const struct running_totals *totals);
+struct live_pauses live_totals_all_pauses(const struct live_totals *totals);
 
 /* What that share of the pauses does not exceed: a bucket's bound, or the longest pause. */
-int64_t running_pauses_bound(const struct running_pauses *pauses, double share);
+int64_t live_pauses_bound(const struct live_pauses *pauses, double share);

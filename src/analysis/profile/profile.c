@@ -120,7 +120,7 @@ static struct profile_node *intern_node(struct profile *profile, struct profile_
 					       .next_sibling = caller->first_callee,
 					       .method = method,
 					       .line = line,
-					       .payer = line ? node : caller->payer };
+					       .charged_to = line ? node : caller->charged_to };
 		caller->first_callee = node;
 	}
 	return node;
@@ -179,8 +179,8 @@ static void take_sample(struct profile *profile, const struct sample *sample)
 		struct frame frame = { .type = FRAME_RUNTIME, .name = name };
 
 		node = intern_node(profile, node, intern_method(profile, &frame), UNMEASURED);
-		node->payer = NULL;
-	} else if (!node->payer) {
+		node->charged_to = NULL;
+	} else if (!node->charged_to) {
 		row = ROW_NO_LINE;
 	}
 	add_weights(node->self, weights);
@@ -214,11 +214,11 @@ struct sink profile_sink(struct profile *profile)
 
 static void charge_self(struct profile *profile, const struct profile_node *node)
 {
-	struct profile_line *line = node->payer->line;
+	struct profile_line *line = node->charged_to->line;
 
 	add_weights(line->charge.self, node->self);
 	add_weights(line->file->charge.self, node->self);
-	add_weights(node->payer->method->charge.self, node->self);
+	add_weights(node->charged_to->method->charge.self, node->self);
 	if (node->method->type != FRAME_RUNTIME)
 		return;
 
@@ -280,7 +280,7 @@ void profile_finish(struct profile *profile)
 
 		add_weights(node->total, node->self);
 		add_weights(node->caller->total, node->total);
-		if (node->payer)
+		if (node->charged_to)
 			charge_self(profile, node);
 	}
 	add_weights(profile->root.total, profile->root.self);

@@ -70,7 +70,7 @@ struct profile_node {
 	struct profile_node *caller, *first_callee, *next_sibling;
 	struct profile_method *method; /* NULL at the root. */
 	struct profile_line *line; /* NULL unless it is a source frame with a line. */
-	const struct profile_node *payer; /* The node whose line gets its self, or NULL. */
+	const struct profile_node *charged_to; /* The node whose line gets its self, or NULL. */
 	int64_t self[WEIGHT_COUNT], total[WEIGHT_COUNT];
 };
 

@@ -28,8 +28,8 @@ struct ghc_start {
 };
 
 struct ghc_log {
-	struct source source;
-	struct collector *collector;
+	struct feed feed;
+	struct capture *capture;
 	struct log_follower follower;
 	struct relay_options relay;
 	int reading_fd, relay_fd,
@@ -67,7 +67,7 @@ static void enter_child(void *context)
 
 static void begin(struct ghc_log *log)
 {
-	struct timeline *timeline = collector_timeline(log->collector);
+	struct timeline *timeline = capture_timeline(log->capture);
 	struct ghc_start start;
 
 	if (read(log->relay_fd, &start, sizeof(start)) != sizeof(start))
@@ -80,7 +80,7 @@ static void begin(struct ghc_log *log)
 	process.title = TAKE(log->title);
 	process.start_ns = process.end_ns = start.monotonic_ns - timeline->zero_ns;
 	log_follower_init(&log->follower, timeline, &ghc_text_format, process, process.start_ns);
-	log->source.running = &log->follower.process;
+	log->feed.running = &log->follower.process;
 	if (start.relay_error)
 		log->obstacle = "we could not start the process that reads its standard error";
 	log->pidfd = procfs_open_pidfd((pid_t)start.pid);
@@ -108,7 +108,7 @@ static const char *explain_silence(const struct ghc_log *log, enum process_endin
 
 static void end(struct ghc_log *log, enum process_ending ending)
 {
-	log->source.running = NULL;
+	log->feed.running = NULL;
 	read_statistics(log);
 	log_follower_end(&log->follower, ending);
 	if (!log->follower.run_count)
@@ -118,13 +118,13 @@ static void end(struct ghc_log *log, enum process_ending ending)
 	log->relay_fd = -1;
 }
 
-static void service(struct source *source)
+static void service(struct feed *feed)
 {
-	struct ghc_log *log = (struct ghc_log *)source;
+	struct ghc_log *log = (struct ghc_log *)feed;
 
 	if (log->title)
 		begin(log);
-	if (!source->running)
+	if (!feed->running)
 		return;
 	if (log->pidfd >= 0 && !procfs_has_ended(log->pidfd)) {
 		log_follower_saw_alive(&log->follower);
@@ -136,20 +136,20 @@ static void service(struct source *source)
 	end(log, ENDING_EXIT);
 }
 
-static void checkpoint(struct source *source)
+static void checkpoint(struct feed *feed)
 {
-	log_follower_checkpoint(&((struct ghc_log *)source)->follower);
+	log_follower_checkpoint(&((struct ghc_log *)feed)->follower);
 }
 
-static void detach(struct source *source)
+static void detach(struct feed *feed)
 {
-	if (source->running)
-		end((struct ghc_log *)source, ENDING_DETACH);
+	if (feed->running)
+		end((struct ghc_log *)feed, ENDING_DETACH);
 }
 
-static void destroy(struct source *source)
+static void destroy(struct feed *feed)
 {
-	struct ghc_log *log = (struct ghc_log *)source;
+	struct ghc_log *log = (struct ghc_log *)feed;
 
 	log_follower_deinit(&log->follower);
 	closep(&log->relay.statistics_fd);
@@ -162,7 +162,7 @@ static void destroy(struct source *source)
 	free(log);
 }
 
-static const struct source_type ghc_log_type = {
+static const struct feed_type ghc_log_type = {
 	.service = service,
 	.checkpoint = checkpoint,
 	.detach = detach,
@@ -224,16 +224,16 @@ static const char *find_obstacle(const char *program, const struct ghc_log *log)
 	return NULL;
 }
 
-void ghc_instrument(struct collector *collector, struct command *command, const char *program)
+void ghc_instrument(struct capture *capture, struct command *command, const char *program)
 {
-	struct sink sink = collector_timeline(collector)->sink;
+	struct sink sink = capture_timeline(capture)->sink;
 	struct ghc_link_info info = ghc_link_info_read(program);
 	struct ghc_log *log = must_calloc(1, sizeof(*log));
 	int ends[2] = { -1, -1 };
 	bool piped = pipe2(ends, O_CLOEXEC | O_NONBLOCK) == 0;
 
-	log->source = (struct source){ &ghc_log_type, NULL, true, NULL };
-	log->collector = collector;
+	log->feed = (struct feed){ &ghc_log_type, NULL, true, NULL };
+	log->capture = capture;
 	log->command = command;
 	log->takes = info.takes;
 	log->title = text_shell_join(command->words.items);
@@ -251,7 +251,7 @@ void ghc_instrument(struct collector *collector, struct command *command, const 
 
 	CLEANUP_FREE char *path = must_format("/proc/self/fd/%d", log->relay.statistics_fd);
 	log->reading_fd = open(path, O_RDONLY | O_CLOEXEC);
-	collector_add_source(collector, &log->source);
+	capture_add_feed(capture, &log->feed);
 	if (!piped || log->reading_fd < 0 || log->relay.counters == MAP_FAILED) {
 		sink_warn(sink, 0, "not_recorded", "The GHC program was not recorded: %s.",
 			  strerror(errno));

@@ -12,8 +12,8 @@
 #define START_PATIENCE_NS (2 * NS_PER_S)
 
 struct late_load {
-	struct source source;
-	struct collector *collector;
+	struct feed feed;
+	struct capture *capture;
 	struct remote remote;
 	int64_t process, socket_seen_ns;
 	unsigned sample_hz;
@@ -86,7 +86,7 @@ static bool will_archive(const struct remote *remote)
 	return !remote_mapping_named(remote, name);
 }
 
-struct error *jvm_agent_load(struct collector *collector, const struct remote *remote,
+struct error *jvm_agent_load(struct capture *capture, const struct remote *remote,
 			     unsigned sample_hz)
 {
 	/* Two copies of the agent would contend for one signal. */
@@ -94,7 +94,7 @@ struct error *jvm_agent_load(struct collector *collector, const struct remote *r
 	CLEANUP_FREE char *path =
 		loaded && text_ends_with(loaded->path, ".so") ? must_strdup(loaded->path) : NULL;
 	CLEANUP_FREE char *options = must_format(
-		"recorder=%s,rate=%u,retry=%.3s%s", collector_address(collector), sample_hz,
+		"recorder=%s,rate=%u,retry=%.3s%s", capture_address(capture), sample_hz,
 		getenv(JVM_RETRY_VARIABLE) ?: "on", will_archive(remote) ? ",recompile=off" : "");
 	CLEANUP_FREE char *reply = NULL;
 	struct error *err = path ? NULL : jvm_agent_publish(&path);
@@ -126,13 +126,13 @@ static struct error *load_now(struct late_load *load)
 	    jvm_options_mention(&options, "AOTMode=create"))
 		return error_new("it only writes an archive of classes");
 	return remote_read_mappings(&load->remote)
-		       ?: jvm_agent_load(load->collector, &load->remote, load->sample_hz);
+		       ?: jvm_agent_load(load->capture, &load->remote, load->sample_hz);
 }
 
 static void give_up(struct late_load *load, const char *reason)
 {
 	if (!load->finished)
-		sink_warn(collector_timeline(load->collector)->sink, load->process, "not_sampled",
+		sink_warn(capture_timeline(load->capture)->sink, load->process, "not_sampled",
 			  "Its lines were not sampled: %s.", reason);
 	load->finished = true;
 }
@@ -142,9 +142,9 @@ static bool has_ended(const struct late_load *load)
 	return load->remote.pidfd < 0 || procfs_has_ended(load->remote.pidfd);
 }
 
-static void service(struct source *source)
+static void service(struct feed *feed)
 {
-	struct late_load *load = (struct late_load *)source;
+	struct late_load *load = (struct late_load *)feed;
 
 	if (load->finished)
 		return;
@@ -162,38 +162,38 @@ static void service(struct source *source)
 	}
 }
 
-static void detach(struct source *source)
+static void detach(struct feed *feed)
 {
-	give_up((struct late_load *)source, "the recording ended before the agent was loaded");
+	give_up((struct late_load *)feed, "the recording ended before the agent was loaded");
 }
 
-static bool is_finished(const struct source *source)
+static bool is_finished(const struct feed *feed)
 {
-	return ((const struct late_load *)source)->finished;
+	return ((const struct late_load *)feed)->finished;
 }
 
-static void destroy(struct source *source)
+static void destroy(struct feed *feed)
 {
-	remote_deinit(&((struct late_load *)source)->remote);
-	free(source);
+	remote_deinit(&((struct late_load *)feed)->remote);
+	free(feed);
 }
 
-static const struct source_type late_load_type = {
+static const struct feed_type late_load_type = {
 	.service = service,
 	.detach = detach,
 	.is_finished = is_finished,
 	.destroy = destroy,
 };
 
-void jvm_agent_load_once_started(struct collector *collector, pid_t pid, int64_t process,
+void jvm_agent_load_once_started(struct capture *capture, pid_t pid, int64_t process,
 				 unsigned sample_hz)
 {
 	struct late_load *load = must_calloc(1, sizeof(*load));
 
-	*load = (struct late_load){ .source = { &late_load_type, NULL, true, NULL },
-				    .collector = collector,
+	*load = (struct late_load){ .feed = { &late_load_type, NULL, true, NULL },
+				    .capture = capture,
 				    .process = process,
 				    .sample_hz = sample_hz };
 	error_free(remote_init(&load->remote, pid));
-	collector_add_source(collector, &load->source);
+	capture_add_feed(capture, &load->feed);
 }

@@ -24,7 +24,7 @@
 extern const struct log_format jvm_unified_format;
 
 struct jvm_log {
-	struct source source;
+	struct feed feed;
 	struct log_follower follower;
 	pid_t pid;
 	int pidfd, folder, fd;
@@ -124,7 +124,7 @@ static void stop_reading(struct jvm_log *log, enum process_ending ending)
 {
 	struct log_follower *follower = &log->follower;
 
-	log->source.running = NULL;
+	log->feed.running = NULL;
 	read_across_rotation(log);
 	if (!follower->listening)
 		sink_warn(
@@ -156,33 +156,33 @@ static void check_still_open(struct jvm_log *log)
 	}
 }
 
-static void service(struct source *source)
+static void service(struct feed *feed)
 {
-	struct jvm_log *log = (struct jvm_log *)source;
+	struct jvm_log *log = (struct jvm_log *)feed;
 
 	if (log->deleted)
 		return;
 	if (has_exited(log)) {
-		if (source->running)
+		if (feed->running)
 			stop_reading(log, ENDING_EXIT);
 		delete_files(log);
-	} else if (source->running) {
+	} else if (feed->running) {
 		read_across_rotation(log);
 		check_still_open(log);
 	}
 }
 
-static void checkpoint(struct source *source)
+static void checkpoint(struct feed *feed)
 {
-	log_follower_checkpoint(&((struct jvm_log *)source)->follower);
+	log_follower_checkpoint(&((struct jvm_log *)feed)->follower);
 }
 
-static void detach(struct source *source)
+static void detach(struct feed *feed)
 {
-	struct jvm_log *log = (struct jvm_log *)source;
+	struct jvm_log *log = (struct jvm_log *)feed;
 
-	service(source);
-	if (!source->running)
+	service(feed);
+	if (!feed->running)
 		return;
 
 	CLEANUP_FREE char *off = must_format("VM.log output=%s what=all=off", log->output);
@@ -196,16 +196,16 @@ static void detach(struct source *source)
 		delete_files(log);
 }
 
-static bool is_finished(const struct source *source)
+static bool is_finished(const struct feed *feed)
 {
-	return ((const struct jvm_log *)source)->deleted;
+	return ((const struct jvm_log *)feed)->deleted;
 }
 
-static void destroy(struct source *source)
+static void destroy(struct feed *feed)
 {
-	struct jvm_log *log = (struct jvm_log *)source;
+	struct jvm_log *log = (struct jvm_log *)feed;
 
-	detach(source);
+	detach(feed);
 	log_follower_deinit(&log->follower);
 	closep(&log->folder);
 	closep(&log->pidfd);
@@ -215,7 +215,7 @@ static void destroy(struct source *source)
 	free(log);
 }
 
-static const struct source_type jvm_log_type = {
+static const struct feed_type jvm_log_type = {
 	.service = service,
 	.checkpoint = checkpoint,
 	.detach = detach,
@@ -223,13 +223,13 @@ static const struct source_type jvm_log_type = {
 	.destroy = destroy,
 };
 
-static struct jvm_log *add_log(struct collector *collector, pid_t pid, const char *name)
+static struct jvm_log *add_log(struct capture *capture, pid_t pid, const char *name)
 {
 	struct jvm_log *log = must_calloc(1, sizeof(*log));
 	CLEANUP_FREE char *folder = jvm_temporary_path(pid, "");
 	long owner = procfs_status(pid, "Uid");
 
-	log->source = (struct source){ &jvm_log_type, NULL, true, NULL };
+	log->feed = (struct feed){ &jvm_log_type, NULL, true, NULL };
 	log->pid = pid;
 	log->pidfd = procfs_open_pidfd(pid);
 	log->name = must_strdup(name);
@@ -239,36 +239,36 @@ static struct jvm_log *add_log(struct collector *collector, pid_t pid, const cha
 	log->folder = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
 	if (log->folder < 0)
 		log->folder = open("/tmp", O_PATH | O_DIRECTORY | O_CLOEXEC);
-	collector_add_source(collector, &log->source);
-	collector_watch(collector, log->pidfd);
+	capture_add_feed(capture, &log->feed);
+	capture_watch(capture, log->pidfd);
 	return log;
 }
 
-void jvm_log_delete_after_exit(struct collector *collector, pid_t pid, const char *name)
+void jvm_log_delete_after_exit(struct capture *capture, pid_t pid, const char *name)
 {
-	add_log(collector, pid, name);
+	add_log(capture, pid, name);
 }
 
-int64_t jvm_log_follow(struct collector *collector, const struct jvm_log_origin *origin)
+int64_t jvm_log_follow(struct capture *capture, const struct jvm_log_origin *origin)
 {
-	struct timeline *timeline = collector_timeline(collector);
+	struct timeline *timeline = capture_timeline(capture);
 	struct process process = timeline_describe(timeline, origin->pid, "jvm", "log");
-	struct jvm_log *log = add_log(collector, origin->pid, origin->name);
+	struct jvm_log *log = add_log(capture, origin->pid, origin->name);
 
 	free((char *)process.title);
 	process.title = must_strdup(origin->title);
 	log->output = must_strdup(origin->output);
 	log_follower_init(&log->follower, timeline, &jvm_unified_format, process,
 			  -timeline->zero_ns);
-	log->follower.sight = SEES_COLLECTIONS | SEES_PAUSES | SEES_KINDS;
+	log->follower.capabilities = SEES_COLLECTIONS | SEES_PAUSES | SEES_KINDS;
 	log->follower.numbers_from_zero = origin->from_start;
 	if (!origin->from_start)
 		log_follower_set_listening(&log->follower);
-	log->source.running = &log->follower.process;
+	log->feed.running = &log->follower.process;
 	return log->follower.process.id;
 }
 
-struct error *jvm_attach(struct collector *collector, struct remote *remote,
+struct error *jvm_attach(struct capture *capture, struct remote *remote,
 			 const struct attach_options *options)
 {
 	CLEANUP_FREE char *rotation = jvm_log_rotation(remote->pid);
@@ -291,7 +291,7 @@ struct error *jvm_attach(struct collector *collector, struct remote *remote,
 	if (err)
 		return error_advise(err, "attaching needs JDK 9 or later; `pausewatch record -- "
 					 "COMMAND` records a JVM from its start");
-	jvm_log_follow(collector,
+	jvm_log_follow(capture,
 		       &(struct jvm_log_origin){ remote->pid, name, output, title, false });
-	return options->sample_hz ? jvm_agent_load(collector, remote, options->sample_hz) : NULL;
+	return options->sample_hz ? jvm_agent_load(capture, remote, options->sample_hz) : NULL;
 }

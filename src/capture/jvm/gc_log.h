@@ -25,10 +25,10 @@ struct jvm_log_origin {
 };
 
 /* Follows a log that the JVM has made, and gives the id of its process. */
-int64_t jvm_log_follow(struct collector *collector, const struct jvm_log_origin *origin);
+int64_t jvm_log_follow(struct capture *capture, const struct jvm_log_origin *origin);
 
 /* For a JVM that starts after the recording has ended. */
-void jvm_log_delete_after_exit(struct collector *collector, pid_t pid, const char *name);
+void jvm_log_delete_after_exit(struct capture *capture, pid_t pid, const char *name);
 
-[[nodiscard]] struct error *jvm_attach(struct collector *collector, struct remote *remote,
+[[nodiscard]] struct error *jvm_attach(struct capture *capture, struct remote *remote,
 				       const struct attach_options *options);

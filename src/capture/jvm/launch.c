@@ -15,8 +15,8 @@
 #include "os/environment.h"
 
 struct jvm_watch {
-	struct source source;
-	struct collector *collector;
+	struct feed feed;
+	struct capture *capture;
 	int fd;
 	char *prefix, *output;
 	char *title; /* For a JVM that is gone before we see it; NULL if that is not known. */
@@ -45,15 +45,15 @@ static void take_file(struct jvm_watch *watch, const char *name, bool deleted)
 
 	pid_t pid = (pid_t)strtol(name + strlen(watch->prefix), NULL, 10);
 	if (watch->detached) {
-		jvm_log_delete_after_exit(watch->collector, pid, name);
+		jvm_log_delete_after_exit(watch->capture, pid, name);
 		return;
 	}
 
 	CLEANUP_FREE char *title = jvm_title(pid, &watch->added);
 	struct jvm_log_origin origin = { pid, name, watch->output, title ?: watch->title, true };
-	int64_t process = jvm_log_follow(watch->collector, &origin);
+	int64_t process = jvm_log_follow(watch->capture, &origin);
 	if (watch->late_sample_hz)
-		jvm_agent_load_once_started(watch->collector, pid, process, watch->late_sample_hz);
+		jvm_agent_load_once_started(watch->capture, pid, process, watch->late_sample_hz);
 }
 
 /* The kernel's queue of events was full, as it can be after we were stopped. */
@@ -68,9 +68,9 @@ static void search_folder(struct jvm_watch *watch)
 	closedir(folder);
 }
 
-static void service(struct source *source)
+static void service(struct feed *feed)
 {
-	struct jvm_watch *watch = (struct jvm_watch *)source;
+	struct jvm_watch *watch = (struct jvm_watch *)feed;
 	_Alignas(struct inotify_event) char events[4096];
 	ssize_t size;
 
@@ -88,14 +88,14 @@ static void service(struct source *source)
 	}
 }
 
-static void detach(struct source *source)
+static void detach(struct feed *feed)
 {
-	((struct jvm_watch *)source)->detached = true;
+	((struct jvm_watch *)feed)->detached = true;
 }
 
-static void destroy(struct source *source)
+static void destroy(struct feed *feed)
 {
-	struct jvm_watch *watch = (struct jvm_watch *)source;
+	struct jvm_watch *watch = (struct jvm_watch *)feed;
 
 	closep(&watch->fd);
 	strings_clear(&watch->added);
@@ -106,11 +106,11 @@ static void destroy(struct source *source)
 	free(watch);
 }
 
-static const struct source_type jvm_watch_type = { .service = service,
-						   .detach = detach,
-						   .destroy = destroy };
+static const struct feed_type jvm_watch_type = { .service = service,
+						 .detach = detach,
+						 .destroy = destroy };
 
-static struct jvm_watch *watch_for_logs(struct collector *collector)
+static struct jvm_watch *watch_for_logs(struct capture *capture)
 {
 	int fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
 
@@ -121,11 +121,11 @@ static struct jvm_watch *watch_for_logs(struct collector *collector)
 
 	struct jvm_watch *watch = must_calloc(1, sizeof(*watch));
 	*watch = (struct jvm_watch){
-		{ &jvm_watch_type, NULL, true, NULL }, collector, fd, .prefix = jvm_log_prefix()
+		{ &jvm_watch_type, NULL, true, NULL }, capture, fd, .prefix = jvm_log_prefix()
 	};
 	watch->output = must_format("/tmp/%s%%p.log", watch->prefix);
-	collector_add_source(collector, &watch->source);
-	collector_watch(collector, fd);
+	capture_add_feed(capture, &watch->feed);
+	capture_watch(capture, fd);
 	return watch;
 }
 
@@ -157,7 +157,7 @@ static void add_agent(struct jvm_watch *watch, struct command *command,
 	size_t index = launcher->first_argument;
 
 	if (err) {
-		sink_warn(collector_timeline(watch->collector)->sink, 0, "not_sampled",
+		sink_warn(capture_timeline(watch->capture)->sink, 0, "not_sampled",
 			  "No JVM's lines could be recorded: %s.", err->message);
 	} else if ((type == LAUNCHER_JAVA || type == LAUNCHER_JDK_TOOL) &&
 		   launcher->can_link_agent && !jvm_options_may_archive(options) &&
@@ -174,9 +174,9 @@ static void add_agent(struct jvm_watch *watch, struct command *command,
 	}
 }
 
-void jvm_instrument(struct collector *collector, struct command *command)
+void jvm_instrument(struct capture *capture, struct command *command)
 {
-	struct sink sink = collector_timeline(collector)->sink;
+	struct sink sink = capture_timeline(capture)->sink;
 	struct jvm_launcher launcher = jvm_launcher_find(command);
 
 	if (launcher.refusal) {
@@ -185,7 +185,7 @@ void jvm_instrument(struct collector *collector, struct command *command)
 	}
 
 	CLEANUP_FREE char *rotation = jvm_log_rotation(getpid());
-	struct jvm_watch *watch = rotation ? watch_for_logs(collector) : NULL;
+	struct jvm_watch *watch = rotation ? watch_for_logs(capture) : NULL;
 	if (!watch) {
 		sink_warn(sink, 0, "not_recorded", "No JVM could be recorded: %s.",
 			  rotation ? "/tmp cannot be written or watched" : JVM_LOG_NO_ROOM);

@@ -98,9 +98,9 @@ static struct process describe(struct timeline *timeline, const struct arrival *
 	process.runtime = hello->runtime;
 	process.version = hello->runtime_version;
 	process.description = hello->description;
-	process.source = "agent";
+	process.origin = "agent";
 	if (!strcmp(hello->runtime, "ruby"))
-		process.sight = SEES_EVERYTHING;
+		process.capabilities = SEES_EVERYTHING;
 	process.start_ns = process.end_ns = start_on_timeline(timeline, hello);
 	process.account.collections_before = measure_checked(hello->collections_before);
 	process.account.first_heap_slots = measure_checked(hello->heap_slots);
@@ -199,7 +199,7 @@ static void read_account(struct target *target)
 
 	posted.flags |= target->posted.flags;
 	target->posted = posted;
-	target->process.sight = ruby_sight(target->api_version, posted.flags);
+	target->process.capabilities = ruby_capabilities(target->api_version, posted.flags);
 }
 
 static bool handle_record(struct target *target, const struct ring_record *record)
@@ -241,7 +241,7 @@ static void send_process(struct target *target, int64_t end_ns)
 	process->end_ns = measured(end_ns) ? measure_max(end_ns, target->events.latest_ns) : end_ns;
 	process->dropped_events = (int64_t)target->dropped + target->events.unusable;
 	/* Ruby's own count is then of one Ractor, and others' collections send stray events. */
-	if (process->sight & HIDES_COLLECTIONS) {
+	if (process->capabilities & HIDES_COLLECTIONS) {
 		process->dropped_events = (int64_t)target->dropped;
 		process->account = account_unmeasured();
 		process->missed_collections = UNMEASURED;

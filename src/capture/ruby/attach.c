@@ -22,7 +22,7 @@
 #define SILENCE_NS (5 * NS_PER_S)
 
 struct ruby_attachment {
-	struct source source;
+	struct feed feed;
 	struct timeline *timeline;
 	struct remote remote;
 	struct injection injection;
@@ -35,9 +35,9 @@ struct ruby_attachment {
 
 static void stop_waiting(struct ruby_attachment *attachment, struct error *failure)
 {
-	attachment->source.running = NULL;
-	attachment->source.ready = true;
-	attachment->source.failure =
+	attachment->feed.running = NULL;
+	attachment->feed.ready = true;
+	attachment->feed.failure =
 		error_wrap(failure, "cannot attach to process %d", attachment->remote.pid);
 }
 
@@ -45,12 +45,12 @@ static void end_without_agent(struct ruby_attachment *attachment, enum process_e
 {
 	struct process *process = &attachment->process;
 
-	if (!attachment->source.ready) {
+	if (!attachment->feed.ready) {
 		stop_waiting(attachment,
 			     error_new("it reached no safe point at which to load the agent"));
 		return;
 	}
-	process->sight = SEES_EVERYTHING | SEES_STOPS;
+	process->capabilities = SEES_EVERYTHING | SEES_STOPS;
 	process->missed_collections = process->dropped_events = 0;
 	process->ending = ending;
 	timeline_announce(attachment->timeline, process);
@@ -115,18 +115,18 @@ static bool all_asleep(const struct ruby_attachment *attachment)
 	return !attachment->put_off_threads;
 }
 
-static void service(struct source *source)
+static void service(struct feed *feed)
 {
-	struct ruby_attachment *attachment = (struct ruby_attachment *)source;
+	struct ruby_attachment *attachment = (struct ruby_attachment *)feed;
 	int64_t now_ns = timeline_now(attachment->timeline);
 	struct error *err =
-		source->running && attachment->put_off_threads ? arm_threads(attachment) : NULL;
+		feed->running && attachment->put_off_threads ? arm_threads(attachment) : NULL;
 
 	if (err)
 		stop_waiting(attachment, err);
-	if (!source->running)
+	if (!feed->running)
 		return;
-	bool asleep = source->ready || all_asleep(attachment);
+	bool asleep = feed->ready || all_asleep(attachment);
 	enum job_state job = injection_job_state(&attachment->injection);
 	bool ended = procfs_has_ended(attachment->remote.pidfd);
 
@@ -134,9 +134,9 @@ static void service(struct source *source)
 		end_without_agent(attachment, ended ? ENDING_EXIT : ENDING_UNKNOWN);
 	} else if (job == JOB_WAITING) {
 		attachment->process.end_ns = now_ns;
-		if (asleep && !source->ready)
+		if (asleep && !feed->ready)
 			attachment->process.start_ns = now_ns;
-		source->ready = asleep;
+		feed->ready = asleep;
 	} else if (job == JOB_DONE && !attachment->job_done_ns) {
 		attachment->job_done_ns = now_ns;
 	} else if (job == JOB_DONE && (injection_failed_to_load(&attachment->injection) ||
@@ -145,27 +145,26 @@ static void service(struct source *source)
 	}
 }
 
-static void on_arrival(struct source *source, pid_t pid, const struct error *refusal,
-		       int64_t *start_ns)
+static void on_arrival(struct feed *feed, pid_t pid, const struct error *refusal, int64_t *start_ns)
 {
-	struct ruby_attachment *attachment = (struct ruby_attachment *)source;
+	struct ruby_attachment *attachment = (struct ruby_attachment *)feed;
 
-	if (!source->running || pid != attachment->remote.pid)
+	if (!feed->running || pid != attachment->remote.pid)
 		return;
-	if (source->ready)
+	if (feed->ready)
 		*start_ns = attachment->process.start_ns;
 	stop_waiting(attachment, refusal ? error_new("%s", refusal->message) : NULL);
 }
 
-static void detach(struct source *source)
+static void detach(struct feed *feed)
 {
-	if (source->running)
-		end_without_agent((struct ruby_attachment *)source, ENDING_DETACH);
+	if (feed->running)
+		end_without_agent((struct ruby_attachment *)feed, ENDING_DETACH);
 }
 
-static void destroy(struct source *source)
+static void destroy(struct feed *feed)
 {
-	struct ruby_attachment *attachment = (struct ruby_attachment *)source;
+	struct ruby_attachment *attachment = (struct ruby_attachment *)feed;
 
 	closep(&attachment->lock_fd);
 	remote_deinit(&attachment->remote);
@@ -176,7 +175,7 @@ static void destroy(struct source *source)
 	free(attachment);
 }
 
-static const struct source_type ruby_attachment_type = {
+static const struct feed_type ruby_attachment_type = {
 	.service = service,
 	.on_arrival = on_arrival,
 	.detach = detach,
@@ -214,9 +213,9 @@ static struct error *check_conditions(struct ruby_attachment *attachment,
 	return NULL;
 }
 
-static struct error *listen_on(void *collector, int socket_fd)
+static struct error *listen_on(void *capture, int socket_fd)
 {
-	return collector_listen_on(collector, socket_fd);
+	return capture_listen_on(capture, socket_fd);
 }
 
 static struct error *read_agent(struct injection *injection)
@@ -227,10 +226,10 @@ static struct error *read_agent(struct injection *injection)
 	return err ?: file_read(path, 64 << 20, &injection->agent_bytes, &injection->agent_size);
 }
 
-static void prepare_request(struct injection *injection, struct collector *collector,
+static void prepare_request(struct injection *injection, struct capture *capture,
 			    const struct attach_options *options)
 {
-	const char *address = collector_address(collector);
+	const char *address = capture_address(capture);
 
 	snprintf(injection->request.address, sizeof(injection->request.address), "%.*s:%u",
 		 (int)(strrchr(address, ':') - address), address,
@@ -239,10 +238,10 @@ static void prepare_request(struct injection *injection, struct collector *colle
 	injection->request.sample_hz = options->sample_hz;
 	injection->needs_socket = !procfs_shares_namespace(injection->remote->pid, "net");
 	injection->listen_on = listen_on;
-	injection->context = collector;
+	injection->context = capture;
 }
 
-struct error *ruby_attach(struct collector *collector, struct remote *remote,
+struct error *ruby_attach(struct capture *capture, struct remote *remote,
 			  const struct attach_options *options)
 {
 	struct ruby_image image;
@@ -254,12 +253,12 @@ struct error *ruby_attach(struct collector *collector, struct remote *remote,
 
 	struct ruby_attachment *attachment = must_calloc(1, sizeof(*attachment));
 	attachment->lock_fd = attachment->remote.pidfd = -1;
-	attachment->timeline = collector_timeline(collector);
+	attachment->timeline = capture_timeline(capture);
 	attachment->injection = (struct injection){ .remote = remote, .image = image };
 	attachment->process = timeline_describe(attachment->timeline, remote->pid, "ruby", "agent");
 	attachment->process.version = must_strdup(image.version);
 	attachment->process.description = must_strdup(image.description);
-	prepare_request(&attachment->injection, collector, options);
+	prepare_request(&attachment->injection, capture, options);
 
 	err = check_conditions(attachment, remote);
 	if (!err && process_is_slowed_by_hooks(&attachment->process))
@@ -271,12 +270,12 @@ struct error *ruby_attach(struct collector *collector, struct remote *remote,
 		/* The caller may still try another way. */
 		*remote = attachment->remote;
 		attachment->remote = (struct remote){ .pidfd = -1 };
-		destroy(&attachment->source);
+		destroy(&attachment->feed);
 		return err;
 	}
 	*remote = (struct remote){ .pidfd = -1 };
-	attachment->source =
-		(struct source){ &ruby_attachment_type, &attachment->process, false, NULL };
-	collector_add_source(collector, &attachment->source);
+	attachment->feed =
+		(struct feed){ &ruby_attachment_type, &attachment->process, false, NULL };
+	capture_add_feed(capture, &attachment->feed);
 	return NULL;
 }

@@ -3,7 +3,7 @@
 #define NEWEST_KNOWN_RUBY 400
 #define FIRST_WITH_RACTOR_HEAPS 401
 
-int64_t ruby_sight(int api_version, uint64_t account_flags)
+int64_t ruby_capabilities(int api_version, uint64_t account_flags)
 {
 	if (!(account_flags & WIRE_ACCOUNT_RACTORS))
 		return SEES_EVERYTHING | (account_flags & WIRE_ACCOUNT_NO_RACTORS ? SEES_STOPS : 0);

@@ -4,8 +4,8 @@
 #include "model/sink.h"
 #include "wire/records.h"
 
-/* A set of enum sight. `account_flags` holds every wire_account_flag that was posted. */
-int64_t ruby_sight(int api_version, uint64_t account_flags);
+/* A set of enum capabilities. `account_flags` holds every wire_account_flag that was posted. */
+int64_t ruby_capabilities(int api_version, uint64_t account_flags);
 
 /* At the end of a process. `collections_seen` are those whose start the hooks told. */
 void ruby_explain_blind_spots(struct sink sink, const struct process *process, int api_version,

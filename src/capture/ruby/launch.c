@@ -14,15 +14,15 @@
 #define MOST_REASONS 8
 
 struct declines {
-	struct source source;
+	struct feed feed;
 	struct sink sink;
 	int pipe[2]; /* The loader opens it through /proc, so no child inherits it. */
 	struct strings reasons;
 };
 
-static void note_new_reasons(struct source *source)
+static void note_new_reasons(struct feed *feed)
 {
-	struct declines *declines = (struct declines *)source;
+	struct declines *declines = (struct declines *)feed;
 	char text[65536 + 1];
 	ssize_t size = read(declines->pipe[0], text, sizeof(text) - 1);
 	char *rest;
@@ -40,9 +40,9 @@ static void note_new_reasons(struct source *source)
 	}
 }
 
-static void destroy(struct source *source)
+static void destroy(struct feed *feed)
 {
-	struct declines *declines = (struct declines *)source;
+	struct declines *declines = (struct declines *)feed;
 
 	close(declines->pipe[0]);
 	close(declines->pipe[1]);
@@ -50,13 +50,13 @@ static void destroy(struct source *source)
 	free(declines);
 }
 
-static const struct source_type declines_type = {
+static const struct feed_type declines_type = {
 	.service = note_new_reasons,
 	.detach = note_new_reasons,
 	.destroy = destroy,
 };
 
-static struct error *listen_for_declines(struct collector *collector, struct strings *environment)
+static struct error *listen_for_declines(struct capture *capture, struct strings *environment)
 {
 	struct stat status;
 	int ends[2];
@@ -65,10 +65,10 @@ static struct error *listen_for_declines(struct collector *collector, struct str
 		return error_from_errno("cannot create a pipe");
 
 	struct declines *declines = must_calloc(1, sizeof(*declines));
-	*declines = (struct declines){ .source = { &declines_type, NULL, true, NULL },
-				       .sink = collector_timeline(collector)->sink,
+	*declines = (struct declines){ .feed = { &declines_type, NULL, true, NULL },
+				       .sink = capture_timeline(capture)->sink,
 				       .pipe = { ends[0], ends[1] } };
-	collector_add_source(collector, &declines->source);
+	capture_add_feed(capture, &declines->feed);
 
 	CLEANUP_FREE char *address =
 		must_format("/proc/%d/fd/%d pipe:[%lu]", getpid(), ends[1], status.st_ino);
@@ -76,7 +76,7 @@ static struct error *listen_for_declines(struct collector *collector, struct str
 	return NULL;
 }
 
-struct error *ruby_instrument(struct collector *collector, struct command *command)
+struct error *ruby_instrument(struct capture *capture, struct command *command)
 {
 	static const char *const files[] = { LOADER, "pausewatch_ruby.so", NULL };
 	struct strings *environment = &command->environment;
@@ -94,8 +94,8 @@ struct error *ruby_instrument(struct collector *collector, struct command *comma
 								: " -",
 						first);
 	environment_set(environment, "RUBYOPT", joined);
-	environment_set(environment, WIRE_ADDRESS_VARIABLE, collector_address(collector));
+	environment_set(environment, WIRE_ADDRESS_VARIABLE, capture_address(capture));
 	CLEANUP_FREE char *rate = must_format("%u", command->sample_hz);
 	environment_set(environment, WIRE_RATE_VARIABLE, rate);
-	return listen_for_declines(collector, environment);
+	return listen_for_declines(capture, environment);
 }

@@ -116,9 +116,9 @@ static void keep_if_ended(struct eventlog *log, struct stretch *stretch)
 	if (stretch->phase != ENDED)
 		return;
 	if (stretch->kind != GC_KIND_UNKNOWN)
-		log->run.process.sight |= SEES_PAUSES;
+		log->run.process.capabilities |= SEES_PAUSES;
 	if (stretch->kind == GC_KIND_MINOR || stretch->kind == GC_KIND_MAJOR)
-		log->run.process.sight |= SEES_COLLECTIONS | SEES_KINDS;
+		log->run.process.capabilities |= SEES_COLLECTIONS | SEES_KINDS;
 	if (log->waiting.count == MOST_WAITING)
 		send_earliest(log, MOST_WAITING / 2);
 	*ARRAY_PUSH(log->waiting) = *stretch;
@@ -270,7 +270,7 @@ static void end_run(struct eventlog *log, enum eventlog_ending ending)
 			     "collections may be missing from any part of the run.",
 			     ending == EVENTLOG_CUT ? "cut off" : "damaged, and was read in part");
 	}
-	if (!(run->process.sight & SEES_COLLECTIONS))
+	if (!(run->process.capabilities & SEES_COLLECTIONS))
 		log_run_warn(run, "no_pauses_logged",
 			     "The eventlog has no collections in it; +RTS -lg logs them.");
 	if (log->out_of_order)
@@ -281,7 +281,7 @@ static void end_run(struct eventlog *log, enum eventlog_ending ending)
 }
 
 /* Each file is a run. */
-static struct error *parse_bytes(struct log *log, void *, struct byte_source *source)
+static struct error *parse_bytes(struct log *log, void *, struct byte_stream *input)
 {
 	CLEANUP_FREE struct eventlog *eventlog = must_calloc(1, sizeof(*eventlog));
 	enum eventlog_ending ending = EVENTLOG_DAMAGED;
@@ -289,7 +289,7 @@ static struct error *parse_bytes(struct log *log, void *, struct byte_source *so
 	eventlog->run = log_run_begin(log, "ghc", 0);
 	log_run_saw_time(&eventlog->run, 0);
 
-	struct error *err = eventlog_stream(source, take_event, eventlog, &ending);
+	struct error *err = eventlog_stream(input, take_event, eventlog, &ending);
 
 	end_run(eventlog, ending);
 	free(eventlog->waiting.items);

@@ -36,7 +36,7 @@ static void send_row(struct ghc_text *text, const struct ghc_row *row, int64_t o
 	pause.paused = row->paused;
 	if (row->is_sync) {
 		pause.kind = GC_KIND_SYNC;
-		text->out.process.sight &= ~SEES_CPU; /* GHC gives none for a sync. */
+		text->out.process.capabilities &= ~SEES_CPU; /* GHC gives none for a sync. */
 		log_run_pause(&text->out, NULL, &pause);
 		return;
 	}
@@ -56,7 +56,8 @@ static void release_rows(struct ghc_text *text, const struct ghc_run *run)
 	if (measured(text->first_oldest))
 		return;
 	if (run->rows)
-		text->out.process.sight = SEES_COLLECTIONS | SEES_PAUSES | SEES_KINDS | SEES_CPU;
+		text->out.process.capabilities =
+			SEES_COLLECTIONS | SEES_PAUSES | SEES_KINDS | SEES_CPU;
 	text->first_oldest = ghc_run_oldest_generation(run);
 	for (size_t i = 0; i < text->held_count; i++)
 		send_row(text, &text->held[i], text->first_oldest);
@@ -137,7 +138,7 @@ static void send_kind_totals(struct log_run *out, const struct ghc_run *run)
 			kinds[i].max_ns = kinds[i].resolution_ns = UNMEASURED;
 		}
 	}
-	out->process.sight |= SEES_KINDS;
+	out->process.capabilities |= SEES_KINDS;
 	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
 		log_run_totals(out, &kinds[i]);
 }
@@ -179,7 +180,7 @@ static void send_totals(struct log_run *out, const struct ghc_run *run)
 	syncs.resolution_ns = of[GHC_SYNC_WALL].resolution;
 	syncs.max_ns = of[GHC_SYNC_MAX].value;
 	if (measured(syncs.paused.wall_ns)) {
-		out->process.sight &= ~SEES_CPU;
+		out->process.capabilities &= ~SEES_CPU;
 		log_run_totals(out, &syncs);
 	}
 }

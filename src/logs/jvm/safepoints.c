@@ -93,7 +93,7 @@ void jvm_safepoints_add(struct jvm_safepoints *safepoints, const struct pause_hi
 	if (safepoints->too_late)
 		return;
 	if (!safepoints->seen) {
-		run->process.sight |= SEES_STOPS;
+		run->process.capabilities |= SEES_STOPS;
 		run->announced = false;
 		safepoints->seen = true;
 	}

@@ -142,7 +142,7 @@ void jvm_end_run(struct jvm_tracker *tracker)
 		bool never_collected = tracker->logs_collections && !tracker->saw_gc;
 
 		if (!never_collected)
-			run->process.sight &=
+			run->process.capabilities &=
 				SEES_STOPS |
 				(tracker->saw_cycle ? SEES_COLLECTIONS | SEES_KINDS : 0);
 		log_run_warn(run, "no_pauses_logged", "This log holds no pauses. %s with %s.",

@@ -8,7 +8,8 @@
 /* Enough of them for a curve. */
 extern const struct utilisation_windows html_windows;
 
-/* The summary and the thinning must be finished, and of the same events. */
-void html_print_report(FILE *out, const struct summary *summary, const struct thinning *thinning);
+/* The summary and the downsample must be finished, and of the same events. */
+void html_print_report(FILE *out, const struct summary *summary,
+		       const struct downsample *downsample);
 
 void html_print_comparison(FILE *out, const struct comparison *comparison);

@@ -75,15 +75,15 @@ static json_t *series_json(const struct series *series)
 			 "unit", unit, "points", points);
 }
 
-static json_t *timeline_json(const struct thinning *all, const struct dictionary *listed,
+static json_t *timeline_json(const struct downsample *all, const struct dictionary *listed,
 			     json_t *ids)
 {
-	CLEANUP(thinning_deinit) struct thinning thinning = thinning_narrowed(all, listed);
+	CLEANUP(downsample_deinit) struct downsample downsample = downsample_narrowed(all, listed);
 	json_t *series = json_array(), *bands = json_array();
 
-	ARRAY_FOR_EACH(value, thinning.series.values)
+	ARRAY_FOR_EACH(value, downsample.series.values)
 		json_array_append_new(series, series_json(*value));
-	ARRAY_FOR_EACH(value, thinning.bands.values) {
+	ARRAY_FOR_EACH(value, downsample.bands.values) {
 		const struct length_band *band = *value;
 
 		json_array_append_new(bands,
@@ -92,7 +92,7 @@ static json_t *timeline_json(const struct thinning *all, const struct dictionary
 						json_count(band->longest_ns)));
 	}
 	return json_pack("{so so so so}", "process_ids", ids, "interval_ms",
-			 json_ms(thinning.interval_ns ?: UNMEASURED), "series", series, "bands",
+			 json_ms(downsample.interval_ns ?: UNMEASURED), "series", series, "bands",
 			 bands);
 }
 
@@ -174,7 +174,8 @@ static json_t *files_json(const struct profile *profile)
 	return files;
 }
 
-void html_print_report(FILE *out, const struct summary *summary, const struct thinning *thinning)
+void html_print_report(FILE *out, const struct summary *summary,
+		       const struct downsample *downsample)
 {
 	const struct profile *profile = summary_profile(summary);
 	CLEANUP(dictionary_deinit) struct dictionary listed = { 0 };
@@ -194,6 +195,6 @@ void html_print_report(FILE *out, const struct summary *summary, const struct th
 	page_print(out,
 		   json_pack("{so so so so so}", "report", report_json_with(summary, processes),
 			     "process_count", json_count((int64_t)summary_process_count(summary)),
-			     "timeline", timeline_json(thinning, &listed, ids), "calls",
+			     "timeline", timeline_json(downsample, &listed, ids), "calls",
 			     calls_json(profile_root(profile)), "files", files_json(profile)));
 }

@@ -6,9 +6,9 @@
 #include "output/format/document.h"
 
 /* Prometheus's text format. The name tells this recorder's series from others' on one machine. */
-void running_print_metrics(FILE *out, const struct running_totals *totals, const char *name,
-			   int64_t now_unix_ns);
+void live_print_metrics(FILE *out, const struct live_totals *totals, const char *name,
+			int64_t now_unix_ns);
 
-void running_print_summary(struct document *document, const struct running_totals *totals);
+void live_print_summary(struct document *document, const struct live_totals *totals);
 
-void running_print_beat(FILE *out, struct beat beat, struct label time_of_day);
+void live_print_interval(FILE *out, struct live_interval interval, struct label time_of_day);

@@ -46,15 +46,14 @@ static void end_series(const struct page *page, int64_t value, bool is_time)
 }
 
 static void print_histogram(const struct page *page, enum gc_kind kind,
-			    const struct running_pauses *pauses)
+			    const struct live_pauses *pauses)
 {
 	int64_t below = 0;
 
-	for (size_t bucket = 0; bucket <= RUNNING_BUCKETS; bucket++) {
+	for (size_t bucket = 0; bucket <= LIVE_BUCKETS; bucket++) {
 		begin_series(page, "gc_pause_seconds_bucket", kind);
-		if (bucket < RUNNING_BUCKETS)
-			fprintf(page->out, ",le=\"%g\"",
-				(double)running_bounds_ns[bucket] / NS_PER_S);
+		if (bucket < LIVE_BUCKETS)
+			fprintf(page->out, ",le=\"%g\"", (double)live_bounds_ns[bucket] / NS_PER_S);
 		else
 			fputs(",le=\"+Inf\"", page->out);
 		end_series(page, below += pauses->counts[bucket], false);
@@ -65,7 +64,7 @@ static void print_histogram(const struct page *page, enum gc_kind kind,
 	end_series(page, pauses->count, false);
 }
 
-static void print_by_cause(const struct page *page, const struct running_totals *totals,
+static void print_by_cause(const struct page *page, const struct live_totals *totals,
 			   const char *metric, const char *help, size_t offset)
 {
 	describe(page, metric, "counter", help);
@@ -89,8 +88,8 @@ static void print_single(const struct page *page, const char *metric, const char
 	end_series(page, value, strstr(metric, "seconds"));
 }
 
-void running_print_metrics(FILE *out, const struct running_totals *totals, const char *name,
-			   int64_t now_unix_ns)
+void live_print_metrics(FILE *out, const struct live_totals *totals, const char *name,
+			int64_t now_unix_ns)
 {
 	const struct page page = { out, name };
 
@@ -100,12 +99,12 @@ void running_print_metrics(FILE *out, const struct running_totals *totals, const
 		if (totals->pauses[kind].expected)
 			print_histogram(&page, kind, &totals->pauses[kind]);
 	print_by_cause(&page, totals, "gc_collections_total", "Collections that have ended.",
-		       offsetof(struct running_cause, collections));
+		       offsetof(struct live_cause, collections));
 	print_by_cause(&page, totals, "gc_mark_seconds_total", "Wall time that they spent marking.",
-		       offsetof(struct running_cause, mark_ns));
+		       offsetof(struct live_cause, mark_ns));
 	print_by_cause(&page, totals, "gc_sweep_seconds_total",
 		       "Wall time that they spent sweeping.",
-		       offsetof(struct running_cause, sweep_ns));
+		       offsetof(struct live_cause, sweep_ns));
 	if (totals->safepoint_ns)
 		print_single(&page, "safepoint_seconds_total",
 			     "Wall time for which a JVM was stopped, for GC or not, with the wait "

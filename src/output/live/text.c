@@ -1,24 +1,25 @@
 #include "output/live/live.h"
 #include "output/report/report.h"
 
-void running_print_beat(FILE *out, struct beat beat, struct label time_of_day)
+void live_print_interval(FILE *out, struct live_interval interval, struct label time_of_day)
 {
 	CLEANUP_FREE char *line = must_format("%.8s  ", time_of_day.text);
 
-	if (beat.processes)
+	if (interval.processes)
 		sentence_add(&line, "%5s collections  GC %6s  longest pause %6s ms  heap %10s",
-			     label_count(beat.collections).text, label_percent(beat.share).text,
-			     label_ms(beat.longest_ns).text, label_bytes(beat.heap_bytes).text);
+			     label_count(interval.collections).text,
+			     label_percent(interval.share).text, label_ms(interval.longest_ns).text,
+			     label_bytes(interval.heap_bytes).text);
 	else
 		sentence_add(&line, "waiting for a runtime to start or wake");
-	if (beat.processes > 1)
-		sentence_add(&line, "  in %zu processes", beat.processes);
+	if (interval.processes > 1)
+		sentence_add(&line, "  in %zu processes", interval.processes);
 	fprintf(out, "%s\n", line);
 }
 
-static void print_figures(struct document *document, const struct running_totals *totals)
+static void print_figures(struct document *document, const struct live_totals *totals)
 {
-	struct running_pauses all = running_totals_all_pauses(totals);
+	struct live_pauses all = live_totals_all_pauses(totals);
 	int64_t collections = 0;
 
 	ARRAY_FOR_EACH(cause, totals->causes)
@@ -40,8 +41,8 @@ static void print_figures(struct document *document, const struct running_totals
 		document_item(document,
 			      "Pauses, from a histogram since nothing was recorded: p50 at most %s "
 			      "ms, p99 at most %s ms, max %s ms.",
-			      label_ms(running_pauses_bound(&all, 0.5)).text,
-			      label_ms(running_pauses_bound(&all, 0.99)).text,
+			      label_ms(live_pauses_bound(&all, 0.5)).text,
+			      label_ms(live_pauses_bound(&all, 0.99)).text,
 			      label_ms(all.max_ns).text);
 	if (totals->missed_collections || totals->dropped_events)
 		document_item(
@@ -55,7 +56,7 @@ static void print_figures(struct document *document, const struct running_totals
 			      label_plural(totals->hiding_processes, "process", "processes").text);
 }
 
-void running_print_summary(struct document *document, const struct running_totals *totals)
+void live_print_summary(struct document *document, const struct live_totals *totals)
 {
 	if (totals->process_count)
 		print_figures(document, totals);

@@ -249,7 +249,7 @@ static void put_identity(json_t *object, const struct process *process)
 	json_put(object, "runtime", json_text(process->runtime));
 	json_put(object, "version", json_text(process->version));
 	json_put(object, "description", json_text(process->description));
-	json_put(object, "source", json_text(process->source));
+	json_put(object, "source", json_text(process->origin));
 	json_put(object, "started", time_json(process->epoch_ns, process->start_ns));
 	json_put(object, "start_ms", json_ms(process->start_ns));
 	json_put(object, "ending", json_text(endings[process->ending]));

@@ -46,18 +46,18 @@ static void add_source_notes(const struct summary *summary, struct strings *note
 
 static bool hides_collections(const struct figures *figures)
 {
-	return figures->process.sight & HIDES_COLLECTIONS;
+	return figures->process.capabilities & HIDES_COLLECTIONS;
 }
 
 static bool hides_waits(const struct figures *figures)
 {
-	return figures->process.sight & HIDES_WAITS;
+	return figures->process.capabilities & HIDES_WAITS;
 }
 
 static bool lacks_safepoints(const struct figures *figures)
 {
 	return text_equal(figures->process.runtime, "jvm") && figures->all.pauses > 0 &&
-	       !(figures->process.sight & SEES_STOPS) && !figures->safepoints.all.count;
+	       !(figures->process.capabilities & SEES_STOPS) && !figures->safepoints.all.count;
 }
 
 static bool is_out_of_order(const struct figures *figures)

@@ -49,7 +49,7 @@ static void print_account(struct document *document, const struct figures *total
 	CLEANUP_FREE char *line = NULL;
 
 	/* What is hidden from us may be missing from the runtime's counters too. */
-	if (!measured(own->collections) || total->process.sight & HIDES_COLLECTIONS)
+	if (!measured(own->collections) || total->process.capabilities & HIDES_COLLECTIONS)
 		return;
 	sentence_add(&line, "%s own figures: %s",
 		     text_equal(total->process.runtime, "ruby") ? "Ruby's" : "The runtime's",

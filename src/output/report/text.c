@@ -128,7 +128,7 @@ static void print_kinds(struct document *document, const struct figures *total)
 						     "sweep/GC|pauses|paused|paused/pause");
 	const struct kind_figures *other = &total->kinds[GC_KIND_UNKNOWN];
 
-	if (total->process.sight & SEES_KINDS) {
+	if (total->process.capabilities & SEES_KINDS) {
 		add_kind_row(&table, "minor", &total->kinds[GC_KIND_MINOR]);
 		add_kind_row(&table, "major", &total->kinds[GC_KIND_MAJOR]);
 		if (other->collections > 0 || other->pauses > 0)

@@ -13,7 +13,7 @@
 #define MOST_ROWS_LOST (1 << 20)
 
 struct batch_reader {
-	const struct batch_source *source;
+	const struct batch_tables *stored;
 	struct references *references;
 	struct batch_losses *losses;
 	int64_t last_rows[TABLE_COUNT], rows_lost;
@@ -70,7 +70,7 @@ static bool read_part(struct batch_reader *reader, enum table_id table, struct b
 	reader->newer_rows = 0;
 
 	CLEANUP(error_freep)
-	struct error *err = table_reader_read(reader->source->tables[table], part.first_row,
+	struct error *err = table_reader_read(reader->stored->tables[table], part.first_row,
 					      part.last_row, keep_row, reader, &checksum);
 	if (!err && (uint32_t)checksum == part.checksum) {
 		reader->losses->newer_rows += reader->newer_rows;
@@ -125,11 +125,11 @@ static bool read_batch(struct batch_reader *reader, const struct batch *batch, b
 static struct error *replay(struct batch_reader *reader, struct time_filter filter)
 {
 	CLEANUP(sqlite3_finalizep) sqlite3_stmt *select = NULL;
-	struct error *err = database_prepare(reader->source->db, BATCH_SELECT, &select);
+	struct error *err = database_prepare(reader->stored->db, BATCH_SELECT, &select);
 
 	if (err)
 		return error_wrap(err, "its table batches is damaged");
-	for (int64_t id = reader->source->first_batch; id <= reader->source->last_batch; id++) {
+	for (int64_t id = reader->stored->first_batch; id <= reader->stored->last_batch; id++) {
 		struct batch batch;
 
 		if (!batch_load(id, select, &batch)) {
@@ -155,15 +155,15 @@ static void look_for_rows_outside(const struct batch_reader *reader)
 	for (enum table_id t = FIRST_BATCHED_TABLE; t < TABLE_COUNT; t++) {
 		int64_t last_row;
 
-		error_free(table_reader_last_row(reader->source->tables[t], &last_row));
+		error_free(table_reader_last_row(reader->stored->tables[t], &last_row));
 		reader->losses->rows_outside_batches |= last_row > reader->last_rows[t];
 	}
 }
 
-struct error *batches_read(const struct batch_source *source, struct time_filter filter,
+struct error *batches_read(const struct batch_tables *stored, struct time_filter filter,
 			   struct references *references, struct batch_losses *losses)
 {
-	struct batch_reader reader = { .source = source,
+	struct batch_reader reader = { .stored = stored,
 				       .references = references,
 				       .losses = losses };
 

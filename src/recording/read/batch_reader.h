@@ -6,7 +6,7 @@
 #include "recording/read/references.h"
 #include "recording/read/table_reader.h"
 
-struct batch_source {
+struct batch_tables {
 	sqlite3 *db;
 	struct table_reader *const *tables;
 	int64_t first_batch, last_batch;
@@ -19,6 +19,6 @@ struct batch_losses {
 };
 
 /* Sends the events to `references`. Damage is no error: it goes into *losses. */
-[[nodiscard]] struct error *batches_read(const struct batch_source *source,
+[[nodiscard]] struct error *batches_read(const struct batch_tables *stored,
 					 struct time_filter filter, struct references *references,
 					 struct batch_losses *losses);

@@ -26,7 +26,7 @@ struct reading {
 	bool being_written;
 
 	int64_t format, state, checksum;
-	struct batch_source batches;
+	struct batch_tables batches;
 	struct table_reader *tables[TABLE_COUNT];
 	sqlite3_stmt *last_counters;
 	uint64_t checksum_found;
@@ -70,7 +70,7 @@ static struct error *check_format(sqlite3 *db, int64_t *format)
 
 static struct error *read_batch_range(struct reading *reading)
 {
-	struct batch_source *batches = &reading->batches;
+	struct batch_tables *batches = &reading->batches;
 	sqlite3 *db = reading->db;
 	int64_t pages, page_bytes;
 	struct error *err =
@@ -128,7 +128,7 @@ static bool pass_process(void *context, struct event event, enum row_state state
 		return false;
 	if (measured(lost.start_ns) && lost.end_ns >= process.start_ns &&
 	    (!measured(process.end_ns) || lost.start_ns <= process.end_ns))
-		process.sight |= HIDES_COLLECTIONS;
+		process.capabilities |= HIDES_COLLECTIONS;
 	return pass_row(reading, (struct event){ EVENT_PROCESS, { &process } }, state);
 }
 

@@ -1,7 +1,7 @@
 /* Built instead of probes.c where libbpf or clang is missing. */
 #include "capture/attach.h"
 
-struct error *probes_attach(struct collector *, struct remote *)
+struct error *probes_attach(struct capture *, struct remote *)
 {
 	return error_new("this pausewatch was built without probes; install libbpf and clang, and "
 			 "build it with -Dprobes=enabled");

@@ -17,7 +17,7 @@
 #include "probes.bpf.o.h"
 
 struct probes {
-	struct source source;
+	struct feed feed;
 	struct timeline *timeline;
 	struct remote remote;
 	struct process process;
@@ -57,9 +57,9 @@ static void send_process(struct probes *probes)
 
 static void end(struct probes *probes, enum process_ending ending)
 {
-	if (!probes->source.running)
+	if (!probes->feed.running)
 		return;
-	probes->source.running = NULL;
+	probes->feed.running = NULL;
 	ring_buffer__consume(probes->events);
 	probe_pairing_finish(&probes->pairing);
 	probes->process.ending = ending;
@@ -82,36 +82,36 @@ static bool has_called_exec(const struct probes *probes)
 	return title != NULL;
 }
 
-static void service(struct source *source)
+static void service(struct feed *feed)
 {
-	struct probes *probes = (struct probes *)source;
+	struct probes *probes = (struct probes *)feed;
 
-	if (source->running)
+	if (feed->running)
 		ring_buffer__consume(probes->events);
 	if (procfs_has_ended(probes->remote.pidfd))
 		end(probes, ENDING_EXIT);
-	else if (source->running && has_called_exec(probes))
+	else if (feed->running && has_called_exec(probes))
 		end(probes, ENDING_EXEC);
 }
 
-static void checkpoint(struct source *source)
+static void checkpoint(struct feed *feed)
 {
-	struct probes *probes = (struct probes *)source;
+	struct probes *probes = (struct probes *)feed;
 
-	if (!source->running)
+	if (!feed->running)
 		return;
 	send_process(probes);
 	probe_pairing_checkpoint(&probes->pairing);
 }
 
-static void detach(struct source *source)
+static void detach(struct feed *feed)
 {
-	end((struct probes *)source, ENDING_DETACH);
+	end((struct probes *)feed, ENDING_DETACH);
 }
 
-static void destroy(struct source *source)
+static void destroy(struct feed *feed)
 {
-	struct probes *probes = (struct probes *)source;
+	struct probes *probes = (struct probes *)feed;
 
 	for (size_t p = 0; p < PROBE_COUNT; p++)
 		bpf_link__destroy(probes->links[p]);
@@ -124,7 +124,7 @@ static void destroy(struct source *source)
 	free(probes);
 }
 
-static const struct source_type probes_type = {
+static const struct feed_type probes_type = {
 	.service = service,
 	.checkpoint = checkpoint,
 	.detach = detach,
@@ -211,7 +211,7 @@ static struct error *place_probes(struct probes *probes, pid_t pid, const char *
 	return NULL;
 }
 
-struct error *probes_attach(struct collector *collector, struct remote *remote)
+struct error *probes_attach(struct capture *capture, struct remote *remote)
 {
 	CLEANUP_FREE char *path = NULL;
 	struct error *err = find_ruby_file(remote, &path);
@@ -223,9 +223,9 @@ struct error *probes_attach(struct collector *collector, struct remote *remote)
 	CLEANUP_FREE char *maps = must_format("/proc/%d/maps", remote->pid);
 	probes->maps_fd = open(maps, O_RDONLY | O_CLOEXEC);
 	probes->remote.pidfd = -1;
-	probes->timeline = collector_timeline(collector);
+	probes->timeline = capture_timeline(capture);
 	if ((err = place_probes(probes, remote->pid, path))) {
-		destroy(&probes->source);
+		destroy(&probes->feed);
 		return err;
 	}
 
@@ -233,7 +233,7 @@ struct error *probes_attach(struct collector *collector, struct remote *remote)
 	probes->process = timeline_describe(probes->timeline, remote->pid, "ruby", "probes");
 	probes->process.version = must_strdup(*image.version ? image.version : NULL);
 	probes->process.description = must_strdup(*image.description ? image.description : NULL);
-	probes->process.sight = SEES_COLLECTIONS | SEES_PAUSES | SEES_PHASES;
+	probes->process.capabilities = SEES_COLLECTIONS | SEES_PAUSES | SEES_PHASES;
 	timeline_announce(probes->timeline, &probes->process);
 	sink_warn(probes->timeline->sink, probes->process.id, "probes_are_partial",
 		  "Probes cannot see kinds, causes, CPU time, forked children, or the steps of "
@@ -242,7 +242,7 @@ struct error *probes_attach(struct collector *collector, struct remote *remote)
 	probes->pairing.process = probes->process.id;
 	probes->remote = *remote;
 	*remote = (struct remote){ .pidfd = -1 };
-	probes->source = (struct source){ &probes_type, &probes->process, true, NULL };
-	collector_add_source(collector, &probes->source);
+	probes->feed = (struct feed){ &probes_type, &probes->process, true, NULL };
+	capture_add_feed(capture, &probes->feed);
 	return NULL;
 }
