@@ -13,6 +13,7 @@ embed = generator(
 subdir('base')
 subdir('wire')
 subdir('model')
+subdir('runtimes')
 subdir('os')
 subdir('logs')
 subdir('capture')
@@ -29,6 +30,7 @@ core_library = static_library(
   base_sources,
   wire_sources,
   model_sources,
+  runtimes_sources,
   os_sources,
   logs_sources,
   capture_sources,

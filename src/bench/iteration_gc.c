@@ -6,6 +6,7 @@
 #include "compare/gaps.h"
 #include "compare/metrics.h"
 #include "compare/recorded_run.h"
+#include "runtimes/runtime.h"
 
 #define MOST_NOTES 3
 

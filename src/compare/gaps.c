@@ -1,4 +1,5 @@
 #include "compare/gaps.h"
+#include "runtimes/runtime.h"
 
 #include <math.h>
 

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "compare/gaps.h"
+#include "runtimes/runtime.h"
 
 static void put_cost(double *values, size_t field, struct cost cost, double divisor)
 {

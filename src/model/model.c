@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/text.h"
 
 struct account account_unmeasured(void)
 {
@@ -99,17 +98,6 @@ void process_deinit(struct process *process)
 	free((char *)process->version);
 	free((char *)process->description);
 	free((char *)process->origin);
-}
-
-bool process_is_slowed_by_hooks(const struct process *process)
-{
-	return text_equal(process->origin, "agent") && text_equal(process->runtime, "ruby") &&
-	       process->version && strverscmp(process->version, "3.3") < 0;
-}
-
-int64_t process_cpu_resolution_ns(const struct process *process)
-{
-	return text_equal(process->runtime, "jvm") ? 10 * NS_PER_MS : UNMEASURED;
 }
 
 const char *gc_kind_name(enum gc_kind kind)

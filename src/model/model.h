@@ -156,11 +156,5 @@ struct totals totals_new(int64_t process, enum gc_kind kind);
 struct process process_copy(const struct process *process);
 void process_deinit(struct process *process);
 
-/* Before Ruby 3.3, any GC hook sends allocation down a slower path. */
-bool process_is_slowed_by_hooks(const struct process *process);
-
-/* The step in which a pause's CPU time is counted, if that is coarse. A pause under it has none. */
-int64_t process_cpu_resolution_ns(const struct process *process);
-
 /* NULL for an unknown kind. */
 const char *gc_kind_name(enum gc_kind kind);

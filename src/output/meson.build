@@ -13,7 +13,6 @@ output_sources = files(
   'profile/json.c',
   'profile/text.c',
   'report/cause_rows.c',
-  'report/causes.c',
   'report/collection_rows.c',
   'report/json.c',
   'report/notes.c',

@@ -4,10 +4,11 @@ load helpers
 
 @test "includes point one way" {
 	declare -A may_use=(
-		[wire]='' [base]='' [model]='base' [logs]='base model' [recording]='base model'
-		[os]='base wire' [input]='base model logs recording analysis' [capture]='base model wire os logs'
-		[analysis]='base model' [compare]='base model analysis' [output]='base model analysis compare'
-		[bench]='base model os capture analysis compare'
+		[wire]='' [base]='' [model]='base' [os]='base wire' [runtimes]='base model' [recording]='base model'
+		[logs]='base model runtimes' [input]='base model runtimes logs recording analysis'
+		[capture]='base model runtimes wire os logs' [analysis]='base model runtimes'
+		[compare]='base model runtimes analysis' [output]='base model runtimes analysis compare'
+		[bench]='base model runtimes os capture analysis compare'
 	)
 	cd "$ROOT"
 	for layer in "${!may_use[@]}"; do

@@ -11,6 +11,7 @@
 #include "capture/ruby/blind_spots.h"
 #include "capture/ruby/events.h"
 #include "os/procfs.h"
+#include "runtimes/runtime.h"
 
 #define CHILD_PATIENCE_NS NS_PER_S
 #define TITLE_INTERVAL_NS NS_PER_S

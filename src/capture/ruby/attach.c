@@ -17,6 +17,7 @@
 #include "capture/rings/listener.h"
 #include "capture/ruby/injection.h"
 #include "os/procfs.h"
+#include "runtimes/runtime.h"
 
 /* The agent may have to wait its turn behind the program's busy threads. */
 #define SILENCE_NS (5 * NS_PER_S)

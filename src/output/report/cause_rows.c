@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "output/report/causes.h"
 #include "output/report/report.h"
+#include "runtimes/runtime.h"
 
 static bool has_cause(const struct figures *figures, const struct cause_figures *wanted)
 {

@@ -6,6 +6,7 @@
 #include "output/format/label.h"
 #include "output/profile/profile.h"
 #include "output/report/report.h"
+#include "runtimes/runtime.h"
 
 #define REPORT_FORMAT 1
 

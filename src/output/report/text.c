@@ -6,8 +6,8 @@
 #include "output/format/label.h"
 #include "output/format/table.h"
 #include "output/profile/profile.h"
-#include "output/report/causes.h"
 #include "output/report/report.h"
+#include "runtimes/runtime.h"
 
 #define SHOWN_CAUSES 6
 #define SHOWN_PAUSES 5

@@ -1,0 +1,9 @@
+runtimes_sources = files(
+  'runtime.c',
+  'table.c',
+  'ghc.c',
+  'go.c',
+  'jvm.c',
+  'ruby.c',
+  'v8.c',
+)
