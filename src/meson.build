@@ -23,6 +23,7 @@ subdir('analysis')
 subdir('compare')
 subdir('bench')
 subdir('output')
+subdir('recorder')
 subdir('cli')
 
 core_library = static_library(
@@ -40,6 +41,7 @@ core_library = static_library(
   compare_sources,
   bench_sources,
   output_sources,
+  recorder_sources,
   include_directories: includes,
   dependencies: libraries,
 )

@@ -8,6 +8,7 @@ foreach name : [
   'analysis',
   'live_totals',
   'log_cuts',
+  'recorder',
   'ring',
   'ruby_events',
   'statistics',

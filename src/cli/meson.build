@@ -10,9 +10,7 @@ cli_sources = files(
   'progress.c',
   'reading.c',
   'record.c',
-  'record_attach.c',
-  'record_launch.c',
-  'recorder.c',
+  'record_printing.c',
   'report.c',
   'verdicts.c',
 )

@@ -1,10 +1,18 @@
+#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 
 #include "base/quantity.h"
 #include "base/text.h"
 #include "cli/cli.h"
-#include "cli/record_attach.h"
-#include "cli/record_launch.h"
+#include "cli/record_printing.h"
+#include "os/foreground.h"
+#include "recorder/attach.h"
+#include "recorder/launch.h"
+
+#define EXIT_CANNOT_RUN 126
+#define EXIT_NOT_FOUND 127
 
 struct record_options {
 	struct recorder_options recorder;
@@ -149,18 +157,45 @@ static const struct argp parser = {
 	       "Example:\n  pausewatch record -- bundle exec rake test",
 };
 
+/* Returns the command's exit status. If a signal ended the command, it ends us the same way. */
+static int record_command(struct recorder *recorder, const struct record_options *chosen)
+{
+	struct launch_outcome outcome;
+	struct error *err = recorder_launch(recorder, chosen->command, chosen->wait_all, &outcome);
+
+	if (err) {
+		int cannot_run = err->code == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+
+		cli_finish(err);
+		return outcome.cannot_run ? cannot_run : EXIT_FAILURE;
+	}
+	if (WIFSIGNALED(outcome.wait_status)) {
+		foreground_die_by(WTERMSIG(outcome.wait_status));
+		return 128 + WTERMSIG(outcome.wait_status);
+	}
+	return WEXITSTATUS(outcome.wait_status) ?: recorder->failed;
+}
+
+static int record_processes(struct recorder *recorder, const struct record_options *chosen)
+{
+	return cli_finish(recorder_attach(recorder, &chosen->pids, chosen->attach))
+		       ?: recorder->failed;
+}
+
 int command_record(int argc, char **argv)
 {
 	struct record_options chosen = {
 		.recorder = { .output = DEFAULT_RECORDING, .max_bytes = INT64_C(1) << 30 },
+		.attach = { .tell = record_print_attach_news },
 	};
+	struct observer observer = record_printer(&chosen.recorder);
 	CLEANUP(recorder_deinit) struct recorder recorder = { 0 };
 
 	argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &chosen);
-	struct error *err = recorder_init(&recorder, &chosen.recorder);
+	struct error *err = recorder_init(&recorder, &chosen.recorder, &observer);
 	int status = err              ? cli_finish(err)
-		     : chosen.command ? record_launch(&recorder, chosen.command, chosen.wait_all)
-				      : record_attach(&recorder, &chosen.pids, chosen.attach);
+		     : chosen.command ? record_command(&recorder, &chosen)
+				      : record_processes(&recorder, &chosen);
 	pid_list_deinit(&chosen.pids);
 	strings_clear(&chosen.recorder.source_directories);
 	return status;

@@ -171,3 +171,15 @@ bool foreground_was_interrupted(const struct foreground *foreground)
 {
 	return foreground->interrupted;
 }
+
+void foreground_die_by(int signal_number)
+{
+	sigset_t one;
+
+	prctl(PR_SET_DUMPABLE, 0);
+	signal(signal_number, SIG_DFL);
+	sigemptyset(&one);
+	sigaddset(&one, signal_number);
+	raise(signal_number);
+	sigprocmask(SIG_UNBLOCK, &one, NULL);
+}

@@ -29,3 +29,9 @@ bool foreground_has_descendants(const struct foreground *foreground);
 
 /* We were asked to end: by Ctrl-C at any time, or by another signal after the command's end. */
 bool foreground_was_interrupted(const struct foreground *foreground);
+
+/*
+ * Ends us by the signal that ended the command, without a core dump. A shell loop stops at Ctrl-C
+ * only if its child died of the signal, not if it exited with 130.
+ */
+void foreground_die_by(int signal_number);

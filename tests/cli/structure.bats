@@ -4,6 +4,7 @@ load helpers
 
 @test "includes point one way" {
 	declare -A may_use=(
+		[recorder]='base model os capture recording analysis output'
 		[wire]='' [base]='' [model]='base' [os]='base wire' [runtimes]='base model' [recording]='base model'
 		[logs]='base model runtimes' [input]='base model runtimes logs recording analysis'
 		[capture]='base model runtimes wire os logs' [analysis]='base model runtimes'

@@ -1,11 +1,12 @@
-/* One run of `record`: it joins the capture to the recording, and ends with the summary. */
+/*
+ * The loop of `record`. It services the capture, whose events go to the recording, the metrics file
+ * and the live line. launch.h and attach.h give it processes to record, and drive it.
+ */
 #pragma once
 
-#include "analysis/live/live_stats.h"
-#include "analysis/live/live_totals.h"
 #include "capture/capture.h"
-#include "capture/source_keeper.h"
-#include "recording/write/writer.h"
+#include "recorder/metrics_file.h"
+#include "recorder/recording_file.h"
 
 struct recorder_options {
 	const char *output; /* NULL for no recording. */
@@ -20,27 +21,31 @@ struct recorder_options {
 
 struct recorder {
 	const struct recorder_options *options;
-	struct recording_writer *writer;
-	struct source_keeper *source_keeper;
+	const struct observer *observer;
+	struct recording_file recording;
+	struct metrics_file metrics;
 	struct live_stats stats;
 	struct live_totals totals;
-	int64_t metrics_written_ns;
-	bool metrics_are_failing;
 	struct fan_out sinks;
 	struct timeline timeline;
 	struct capture *capture;
 	int64_t deadline_ns;
-	bool recording_has_stopped; /* By its size limit or an error. */
 	bool stopped; /* By its duration, or with the recording if there are no metrics. */
-	bool failed, finished;
+	bool finished;
+	bool failed; /* Something was lost, and the observer was told. Final once finished. */
 };
 
-/* Fails if the recording cannot be written. Call recorder_deinit whatever the result. */
+/*
+ * Fails if the recording cannot be written. Call recorder_deinit whatever the result. The options
+ * and the observer must outlive the recorder.
+ */
 [[nodiscard]] struct error *recorder_init(struct recorder *recorder,
-					  const struct recorder_options *options);
+					  const struct recorder_options *options,
+					  const struct observer *observer);
 void recorder_deinit(struct recorder *recorder);
 
-/* There is something to record: the previous recording gives way, and the duration begins. */
+/* Call it once there is something to record: it replaces the last recording and starts the clock.
+ */
 void recorder_start(struct recorder *recorder);
 
 /* Each process takes a few descriptors. A program that we start should keep the old limit. */
@@ -49,5 +54,5 @@ void recorder_allow_many_descriptors(void);
 /* Waits for a tick, or until the descriptor is readable, and records what has happened. */
 void recorder_step(struct recorder *recorder, int wake_fd);
 
-/* Lets go of the processes, completes the recording and prints its summary. Only once. */
+/* Detaches, completes the files, and hands the observer the summary. Later calls do nothing. */
 void recorder_finish(struct recorder *recorder);

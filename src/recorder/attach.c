@@ -1,28 +1,13 @@
-#include "cli/record_attach.h"
+#include "recorder/attach.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
 
-#include "cli/cli.h"
-#include "output/format/label.h"
-
 #define SLOW_TO_BE_READY_NS (2 * NS_PER_S)
-
-static void tell(pid_t pid, const char *news)
-{
-	static char last[256];
-
-	/* Thirty workers need not each say the same. */
-	if (strncmp(last, news, sizeof(last) - 1) != 0)
-		cli_say("process %d: %s", pid, news);
-	snprintf(last, sizeof(last), "%s", news);
-}
 
 static int watch_for_interrupts(void)
 {
@@ -45,10 +30,11 @@ static bool is_interrupted(int signal_fd)
 	return poll(&(struct pollfd){ .fd = signal_fd, .events = POLLIN }, 1, 0) > 0;
 }
 
-/* A parent goes before its children are listed, so that none is forked unseen in between. */
-static struct error *attach_family(struct capture *capture, pid_t root, struct pid_list *seen,
+/* Attaches to a parent before listing its children, so that no fork in between is missed. */
+static struct error *attach_family(struct recorder *recorder, pid_t root, struct pid_list *seen,
 				   struct attach_options options)
 {
+	struct capture *capture = recorder->capture;
 	CLEANUP(error_freep) struct error *not_a_runtime = NULL;
 	size_t first = seen->count, attached = 0;
 
@@ -65,7 +51,7 @@ static struct error *attach_family(struct capture *capture, pid_t root, struct p
 		if (err && (i == first || err->code == ETIMEDOUT))
 			return err;
 		if (err && err->code != ENOEXEC && err->code != ESRCH) {
-			cli_say("%s", err->message);
+			observer_say(recorder->observer, "%s", err->message);
 			sink_warn(capture_timeline(capture)->sink, 0, "not_recorded",
 				  "A child is missing: %s.", err->message);
 		}
@@ -80,8 +66,9 @@ static struct error *attach_family(struct capture *capture, pid_t root, struct p
 	return attached ? NULL : TAKE(not_a_runtime);
 }
 
-static struct error *wait_until_ready(struct capture *capture, int signal_fd)
+static struct error *wait_until_ready(struct recorder *recorder, int signal_fd)
 {
+	struct capture *capture = recorder->capture;
 	int64_t slow_ns = monotonic_ns() + SLOW_TO_BE_READY_NS;
 
 	for (;;) {
@@ -92,8 +79,8 @@ static struct error *wait_until_ready(struct capture *capture, int signal_fd)
 		if (is_interrupted(signal_fd))
 			return error_new("interrupted before the process was ready");
 		if (monotonic_ns() > slow_ns) {
-			cli_say("waiting for a long call into C to return, so that the agent can "
-				"load");
+			observer_say(recorder->observer, "waiting for a long call into C to "
+							 "return, so that the agent can load");
 			slow_ns = INT64_MAX;
 		}
 		poll(&(struct pollfd){ .fd = capture_fd(capture), .events = POLLIN }, 1, 1);
@@ -107,14 +94,11 @@ static void announce(const struct recorder *recorder)
 
 	while (capture_running(recorder->capture, (size_t)count))
 		count++;
-	fprintf(stderr, "Ready! Recording %s%s%s.\n",
-		label_plural(count, "process", "processes").text,
-		recorder->options->duration_ns ? " for " : "; Ctrl-C ends it",
-		recorder->options->duration_ns ? label_duration(recorder->options->duration_ns).text
-					       : "");
+	recorder->observer->ready(recorder->observer->self, count);
 }
 
 struct exec_watch {
+	const struct observer *observer;
 	struct sink notes;
 	/* Only these matter: a later fork that calls exec is just running a command. */
 	const struct pid_list *attached;
@@ -128,7 +112,8 @@ static void report_exec(void *self, struct event event)
 	    !pid_list_has(watch->attached, (pid_t)event.process->pid))
 		return;
 	int64_t pid = event.process->pid;
-	cli_say("process %" PRId64 " called exec, and is no longer recorded", pid);
+	observer_say(watch->observer, "process %" PRId64 " called exec, and is no longer recorded",
+		     pid);
 	sink_warn(watch->notes, event.process->id, "exec",
 		  "Process %" PRId64
 		  " called exec, which ended its recording. To record the new program, attach "
@@ -136,21 +121,30 @@ static void report_exec(void *self, struct event event)
 		  pid, pid);
 }
 
-static int attach_and_record(struct recorder *recorder, const struct pid_list *pids,
-			     struct pid_list *seen, struct attach_options options)
+static void report_failure(struct recorder *recorder)
+{
+	CLEANUP(error_freep) struct error *err = capture_take_failure(recorder->capture);
+
+	if (!err)
+		return;
+	observer_say(recorder->observer, "%s", err->message);
+	recorder->failed = true;
+}
+
+static struct error *attach_and_record(struct recorder *recorder, const struct pid_list *pids,
+				       struct pid_list *seen, struct attach_options options)
 {
 	CLEANUP_CLOSE int signal_fd = watch_for_interrupts();
 	struct capture *capture = recorder->capture;
 	struct error *err = NULL;
 
-	options.tell = tell;
 	options.sample_hz = recorder->options->sample_hz;
 	recorder_allow_many_descriptors();
 	ARRAY_FOR_EACH(pid, *pids)
 		if (!err && !pid_list_has(seen, *pid))
-			err = attach_family(capture, *pid, seen, options);
-	if (err || (err = wait_until_ready(capture, signal_fd)))
-		return cli_finish(err);
+			err = attach_family(recorder, *pid, seen, options);
+	if (err || (err = wait_until_ready(recorder, signal_fd)))
+		return err;
 
 	recorder_start(recorder);
 	if (!recorder->stopped)
@@ -158,21 +152,21 @@ static int attach_and_record(struct recorder *recorder, const struct pid_list *p
 	while (!recorder->stopped && !is_interrupted(signal_fd) &&
 	       (capture_running(capture, 0) || capture_expects_more(capture))) {
 		recorder_step(recorder, signal_fd);
-		recorder->failed |= cli_finish(capture_take_failure(capture));
+		report_failure(recorder);
 	}
 	recorder_finish(recorder);
-	return recorder->failed;
+	return NULL;
 }
 
-int record_attach(struct recorder *recorder, const struct pid_list *pids,
-		  struct attach_options options)
+struct error *recorder_attach(struct recorder *recorder, const struct pid_list *pids,
+			      struct attach_options options)
 {
 	CLEANUP(pid_list_deinit) struct pid_list seen = { 0 };
-	struct exec_watch watch = { recorder->timeline.sink, &seen };
+	struct exec_watch watch = { recorder->observer, recorder->timeline.sink, &seen };
 
 	fan_out_add(&recorder->sinks, (struct sink){ report_exec, &watch });
-	int status = attach_and_record(recorder, pids, &seen, options);
+	struct error *err = attach_and_record(recorder, pids, &seen, options);
 	/* The watch ends here, and a feed may still send events when it is destroyed. */
 	recorder->sinks.count--;
-	return status;
+	return err;
 }

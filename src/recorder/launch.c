@@ -1,19 +1,12 @@
-#include "cli/record_launch.h"
+#include "recorder/launch.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "capture/instrument.h"
-#include "cli/cli.h"
 #include "os/foreground.h"
 
-#define EXIT_CANNOT_RUN 126
-#define EXIT_NOT_FOUND 127
-/* For --wait-all: a descendant that is no Ruby may be about to start one, or may never end. */
+/* How long --wait-all waits for descendants to start a runtime. Some never do, and never end. */
 #define DESCENDANT_PATIENCE_NS (3 * NS_PER_S)
 
 struct launch {
@@ -32,7 +25,8 @@ static void name_running(const struct launch *launch, const char *before, const 
 	const struct process *process;
 
 	for (size_t i = 0; (process = capture_running(launch->recorder->capture, i)); i++)
-		cli_say("%s %" PRId64 " (%s)%s", before, process->pid, process->title, after);
+		observer_say(launch->recorder->observer, "%s %" PRId64 " (%s)%s", before,
+			     process->pid, process->title, after);
 }
 
 static void wait_for_the_rest(struct launch *launch)
@@ -79,44 +73,26 @@ static int run_to_the_end(struct launch *launch, bool wait_all)
 	return status;
 }
 
-/* A shell loop stops at Ctrl-C only if its child died of the signal, not if it exited with 130. */
-static void die_by(int signal_number)
-{
-	sigset_t one;
-
-	prctl(PR_SET_DUMPABLE, 0);
-	signal(signal_number, SIG_DFL);
-	sigemptyset(&one);
-	sigaddset(&one, signal_number);
-	raise(signal_number);
-	sigprocmask(SIG_UNBLOCK, &one, NULL);
-}
-
-int record_launch(struct recorder *recorder, char *const *words, bool wait_all)
+struct error *recorder_launch(struct recorder *recorder, char *const *words, bool wait_all,
+			      struct launch_outcome *outcome)
 {
 	CLEANUP(foreground_destroyp) struct foreground *foreground = NULL;
 	CLEANUP(command_deinit)
 	struct command command = { .sample_hz = recorder->options->sample_hz };
 
+	*outcome = (struct launch_outcome){ 0 };
 	strings_add_all(&command.words, words);
 	strings_add_all(&command.environment, environ);
 	struct error *err = instrument(recorder->capture, &command);
 	if (err)
-		return cli_finish(err);
+		return err;
 	err = foreground_start(&command, wait_all, &foreground);
-	if (err) {
-		int status = err->code == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
-
-		cli_finish(err);
-		return status;
-	}
+	outcome->cannot_run = err != NULL;
+	if (err)
+		return err;
 
 	recorder_allow_many_descriptors();
 	recorder_start(recorder);
-	int status = run_to_the_end(&(struct launch){ recorder, foreground }, wait_all);
-	if (WIFSIGNALED(status)) {
-		die_by(WTERMSIG(status));
-		return 128 + WTERMSIG(status);
-	}
-	return WEXITSTATUS(status) ? WEXITSTATUS(status) : recorder->failed;
+	outcome->wait_status = run_to_the_end(&(struct launch){ recorder, foreground }, wait_all);
+	return NULL;
 }

@@ -1,0 +1,9 @@
+recorder_sources = files(
+  'attach.c',
+  'launch.c',
+  'live_line.c',
+  'metrics_file.c',
+  'observer.c',
+  'recorder.c',
+  'recording_file.c',
+)

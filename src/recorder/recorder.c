@@ -1,0 +1,115 @@
+#include "recorder/recorder.h"
+
+#include <poll.h>
+#include <sys/resource.h>
+
+#include "recorder/live_line.h"
+
+static struct error *open_recording(struct recorder *recorder)
+{
+	const struct recorder_options *options = recorder->options;
+
+	recorder->recording = (struct recording_file){
+		.path = options->output,
+		.max_bytes = options->max_bytes,
+		.metrics_outlast_it = options->metrics != NULL,
+		.observer = recorder->observer,
+	};
+	struct error *err = recording_file_open(&recorder->recording, &recorder->sinks);
+	if (!err && options->sample_hz && !options->no_source)
+		recording_file_keep_source(&recorder->recording, &options->source_directories,
+					   &recorder->sinks);
+	return err;
+}
+
+struct error *recorder_init(struct recorder *recorder, const struct recorder_options *options,
+			    const struct observer *observer)
+{
+	*recorder = (struct recorder){ .options = options, .observer = observer };
+
+	struct error *err = options->output ? open_recording(recorder) : NULL;
+	if (err)
+		return err;
+	if (options->metrics)
+		metrics_file_init(&recorder->metrics, options->metrics, &recorder->totals,
+				  observer);
+	if (options->metrics || !options->output)
+		fan_out_add(&recorder->sinks, live_totals_sink(&recorder->totals));
+	if (options->live)
+		fan_out_add(&recorder->sinks, live_stats_sink(&recorder->stats));
+	recorder->timeline = timeline_start(fan_out_sink(&recorder->sinks));
+	return capture_create(&recorder->timeline, &recorder->capture);
+}
+
+void recorder_deinit(struct recorder *recorder)
+{
+	capture_destroy(recorder->capture);
+	recording_file_deinit(&recorder->recording);
+	live_stats_deinit(&recorder->stats);
+	live_totals_deinit(&recorder->totals);
+}
+
+void recorder_allow_many_descriptors(void)
+{
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+		limit.rlim_cur = limit.rlim_max;
+		setrlimit(RLIMIT_NOFILE, &limit);
+	}
+}
+
+/* Metrics do not depend on the recording, so they go on without it. */
+static bool has_nothing_to_write(const struct recorder *recorder)
+{
+	return recorder->recording.has_stopped && !recorder->options->metrics;
+}
+
+void recorder_start(struct recorder *recorder)
+{
+	int64_t duration_ns = recorder->options->duration_ns;
+
+	recorder->deadline_ns = duration_ns ? monotonic_ns() + duration_ns : INT64_MAX;
+	if (recorder->options->output)
+		recording_file_start(&recorder->recording);
+	recorder->stopped = has_nothing_to_write(recorder);
+}
+
+void recorder_step(struct recorder *recorder, int wake_fd)
+{
+	const struct recorder_options *options = recorder->options;
+	struct pollfd watched[] = { { .fd = wake_fd, .events = POLLIN },
+				    { .fd = capture_fd(recorder->capture), .events = POLLIN } };
+
+	poll(watched, ARRAY_SIZE(watched), CAPTURE_TICK_MS);
+	capture_service(recorder->capture);
+	if (recorder->stopped)
+		return;
+	if (options->live)
+		live_line_update(&recorder->stats, recorder->capture, recorder->observer);
+	if (options->metrics && metrics_file_is_due(&recorder->metrics)) {
+		capture_checkpoint(recorder->capture);
+		metrics_file_refresh(&recorder->metrics);
+	}
+	if (options->output && recording_file_commit_is_due(&recorder->recording)) {
+		capture_checkpoint(recorder->capture);
+		recording_file_commit(&recorder->recording);
+	}
+	recorder->stopped =
+		has_nothing_to_write(recorder) || monotonic_ns() >= recorder->deadline_ns;
+}
+
+void recorder_finish(struct recorder *recorder)
+{
+	if (recorder->finished)
+		return;
+	recorder->finished = recorder->stopped = true;
+	capture_detach(recorder->capture);
+	if (recorder->options->metrics)
+		metrics_file_refresh(&recorder->metrics);
+	if (recorder->options->output)
+		recording_file_finish(&recorder->recording);
+	else
+		recorder->observer->totals(recorder->observer->self, &recorder->totals);
+	recorder->failed |= recorder->metrics.is_failing || recorder->recording.failed;
+}
