@@ -9,6 +9,7 @@ foreach name : [
   'live_totals',
   'log_cuts',
   'recorder',
+  'recording',
   'ring',
   'ruby_events',
   'statistics',
@@ -23,10 +24,27 @@ foreach name : [
   )
   test(name, unit_tests[-1])
 endforeach
+unit_tests += executable(
+  'agent_tables_test',
+  [
+    'unit/agent_tables_test.c',
+    '../agents/jvm/names/frame_keys.c',
+    '../agents/ruby/sampling/pending_samples.c',
+  ],
+  include_directories: include_directories('../agents'),
+  dependencies: [core, cmocka, dependency('threads')],
+  build_by_default: false,
+)
+test('agent_tables', unit_tests[-1])
 if not is_disabler(jvmti)
   unit_tests += executable(
     'jvm_agent_test',
-    ['unit/jvm_agent_test.c', '../agents/jvm/jruby/jruby_names.c', '../agents/jvm/walk/pauses.c'],
+    [
+      'unit/jvm_agent_test.c',
+      '../agents/jvm/jruby/jruby_names.c',
+      '../agents/jvm/walk/code_map.c',
+      '../agents/jvm/walk/pauses.c',
+    ],
     include_directories: include_directories('../agents'),
     dependencies: [core, cmocka, jvmti],
     build_by_default: false,

@@ -36,7 +36,7 @@ static void on_signal(int, siginfo_t *info, void *context)
 	sampler_handler *handler = sampler.handler;
 	int saved_errno = errno;
 
-	/* Equal signals merge, so someone else's may have taken the place of ours. */
+	/* The kernel merges pending signals of one number, so ours may be lost. */
 	if (!thread_clock_sent(info))
 		sampler_announce_lost_signal();
 	else if (handler)

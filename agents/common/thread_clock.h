@@ -29,7 +29,7 @@ void thread_clock_close(const struct thread_clock *clock);
 
 /* The rest are async-signal-safe. */
 
-/* In a forked child: lets go of the parent's clock without stopping it. */
+/* In a forked child: closes the parent's clock without stopping it. */
 void thread_clock_forget(const struct thread_clock *clock);
 
 bool thread_clock_sent(const siginfo_t *signal);

@@ -174,7 +174,7 @@ static void prepare_jvm(JNIEnv *jni, const struct options *options)
 	bool has_old_code = !agent.events_on;
 
 	switch_events(true);
-	/* The end of a pause may have come after the last recorder left. */
+	/* The last recorder may have detached during a pause, whose end we then missed. */
 	if (has_old_code)
 		pauses_on_end(jvmti);
 	(*jvmti)->GenerateEvents(jvmti, JVMTI_EVENT_DYNAMIC_CODE_GENERATED);

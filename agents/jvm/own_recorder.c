@@ -35,7 +35,7 @@ static bool find_binary(char *path, size_t size)
 	return access(path, X_OK) == 0;
 }
 
-/* Through a shell that ends at once, so that a program that waits for all its children can. */
+/* A shell starts it and exits, so a program that waits for all its children is not held up. */
 static pid_t spawn_orphan(const char *binary, const char *file, const char *rate)
 {
 	static const char script[] = "\"$0\" record --lines ${3:+--rate \"$3\"} -o \"$1\" -p "

@@ -16,7 +16,7 @@
 enum occasion {
 	/* Inside the loader's `require`, which holds back what is sent to the thread. */
 	OCCASION_LAUNCH,
-	/* In a job. The work gets a Ruby thread of its own, at which the program aims nothing. */
+	/* In a job. The work gets a new Ruby thread, at which the program raises nothing. */
 	OCCASION_ATTACH,
 };
 

@@ -60,3 +60,11 @@ def bpftrace_script
   probes = File.read(File.join(ROOT, "tests/fixtures/gc_probes.bt")).gsub("LIBRUBY", library)
   "BEGIN { printf(\"Ready!\\n\"); } #{probes}"
 end
+
+# The CPU time of the commands that the block runs, which a busy machine disturbs less than the clock.
+def cpu_seconds
+  before = Process.times
+  yield
+  after = Process.times
+  after.cutime + after.cstime - before.cutime - before.cstime
+end

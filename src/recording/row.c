@@ -9,6 +9,14 @@ static uint64_t hash_text(uint64_t hash, const char *text)
 	return text ? hash_bytes(hash, text, strlen(text)) : hash_word(hash, (uint64_t)UNMEASURED);
 }
 
+static bool is_null(const struct column *column, const void *field)
+{
+	return column->type == COLUMN_TEXT
+		       ? !*(const char *const *)field
+		       : column->type != COLUMN_ENUM &&
+				 !measured(measure_checked(*(const int64_t *)field));
+}
+
 uint64_t row_bind(const struct schema_table *table, const void *row, sqlite3_stmt *insert)
 {
 	uint64_t hash = HASH_SEED;
@@ -18,6 +26,10 @@ uint64_t row_bind(const struct schema_table *table, const void *row, sqlite3_stm
 		const void *field = (const char *)row + column->offset;
 		int parameter = (int)c + 1;
 
+		if (column->since > 1 && is_null(column, field)) {
+			sqlite3_bind_null(insert, parameter);
+			continue;
+		}
 		if (column->type == COLUMN_TEXT) {
 			const char *text = *(const char *const *)field;
 
@@ -65,6 +77,12 @@ enum row_state row_load(const struct column *const *columns, sqlite3_value **val
 	for (size_t c = 0; c < count; c++) {
 		const struct column *column = columns[c];
 
+		if ((!column || column->since > 1) &&
+		    sqlite3_value_type(values[c]) == SQLITE_NULL) {
+			if (column)
+				row_clear_field(column, row);
+			continue;
+		}
 		if (!column) {
 			sum = hash_unknown(sum, values[c]);
 			continue;

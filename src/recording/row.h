@@ -1,6 +1,7 @@
 /*
  * Moves an event's fields to and from SQLite's values. SQLite does not notice damage inside a
- * value, so both directions also hash the row. The hash needs no knowledge of what a column means.
+ * value, so both directions also hash the row. The hash needs no knowledge of what a column means,
+ * and leaves out NULLs in columns that came after format 1: an empty column changes nothing.
  */
 #pragma once
 

@@ -66,7 +66,8 @@ static const struct column totals_columns[] = {
 
 #define ROW struct counter
 static const struct column counter_columns[] = {
-	REQUIRED(process), QUANTITY(time_ns), TEXT(name), QUANTITY(value), TEXT(text),
+	ADDED(2, COLUMN_REQUIRED, process, 0), ADDED(2, COLUMN_QUANTITY, time_ns, 0),
+	ADDED(2, COLUMN_TEXT, name, 0), ADDED(2, COLUMN_QUANTITY, value, 0), ADDED(2, COLUMN_TEXT, text, 0),
 };
 #undef ROW
 

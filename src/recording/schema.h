@@ -32,7 +32,7 @@ struct column {
 	size_t offset;
 	enum column_type type;
 	unsigned limit;
-	int since; /* The format that brought it. */
+	int since; /* The format that brought it. New columns go at the end of their table. */
 	const char *format_1_name; /* If that was another. */
 };
 

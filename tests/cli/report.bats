@@ -106,6 +106,18 @@ sql() {
 	says "$(pausewatch report)" "may have been edited"
 }
 
+@test "a damaged batch loses only itself, and the report says so" {
+	copy_recording
+	lost=$(sql "SELECT parts ->> '\$.pauses[1]' - parts ->> '\$.pauses[0]' + 1 FROM batches
+		WHERE parts ->> '\$.pauses[0]' = 1")
+	all=$(sql 'SELECT count(*) FROM pauses')
+	[ "$lost" -lt "$all" ]
+	sql 'UPDATE pauses SET wall_ns = wall_ns + 1 WHERE rowid = 1'
+	says "$(pausewatch report)" "DAMAGED: 1 of" "at least"
+	expect_report --argjson left $((all - lost)) \
+		'.processes[0] | .pauses.count == $left and .lower_bounds'
+}
+
 @test "a recording cannot make us run its SQL" {
 	copy_recording
 	sql 'DROP TABLE coded_notes; CREATE VIEW coded_notes AS

@@ -7,6 +7,7 @@
 #include <cmocka.h>
 
 #include "jvm/jruby/jruby_names.h"
+#include "jvm/walk/code_map.h"
 #include "jvm/walk/pauses.h"
 
 #define S "\u00a0"
@@ -30,6 +31,22 @@ static void a_pause_stops_waiting_for_a_handler_and_tells_it(void **)
 	assert_true(pauses_still_held(later));
 	pauses_let_go();
 	alarm(0);
+}
+
+static void code_is_known_by_its_pages_and_the_interpreter_by_its_bytes(void **)
+{
+	static _Alignas(4096) char code[4 * 4096];
+	uintptr_t start = (uintptr_t)code;
+
+	assert_false(code_map_has(start));
+	code_map_on_stub(NULL, "Interpreter", code + 8000, 200);
+	assert_false(code_map_has(start + 4095));
+	assert_true(code_map_has(start + 4096) && code_map_has(start + 12287));
+	assert_false(code_map_has(start + 12288) || code_map_has(0) || code_map_has(UINTPTR_MAX));
+	assert_true(code_map_is_interpreter(start + 8000) && code_map_is_interpreter(start + 8199));
+	assert_false(code_map_is_interpreter(start + 7999) ||
+		     code_map_is_interpreter(start + 8200));
+	assert_false(code_map_is_barrier(start + 8000));
 }
 
 static void both_forms_of_a_name_read_as_ruby_prints_it(void **)
@@ -62,6 +79,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_pause_stops_waiting_for_a_handler_and_tells_it),
+		cmocka_unit_test(code_is_known_by_its_pages_and_the_interpreter_by_its_bytes),
 		cmocka_unit_test(both_forms_of_a_name_read_as_ruby_prints_it),
 	};
 

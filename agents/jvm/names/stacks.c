@@ -86,7 +86,7 @@ static void add_ruby_stack(struct translation *to)
 			add_method(to, i, FRAME_SOURCE);
 			has_line = true;
 		} else if (is_interpreted(role)) {
-			/* On the way in or out, its entry may or may not be there. */
+			/* While a call begins or returns, JRuby may not have an entry for it. */
 			if (!inside_body)
 				known_calls = 0;
 			bool known = next_call < known_calls;

@@ -1,3 +1,8 @@
+/*
+ * Rules: the JVM's threads add code while signal handlers ask about it, so every field is atomic
+ * and nobody waits. Bits are only ever set. A range's size is stored after its start, and is 0
+ * until then.
+ */
 #include "jvm/walk/code_map.h"
 
 #include <stdatomic.h>

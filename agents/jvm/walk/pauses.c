@@ -1,7 +1,9 @@
 /*
- * Each side announces itself before it looks for the other, so one of them always gives way. A
- * handler can lose its processor for any length of time, so a pause stops waiting in the end, and
- * counts that before it moves anything. The handler checks the count after each read.
+ * A pause sets `in_progress` and then reads `holders`; a signal handler raises `holders` and then
+ * reads `in_progress`. So at least one sees the other: the handler gives up, or the pause waits.
+ *
+ * A handler can be descheduled for any length of time, so a pause waits 100 ms at most. It then
+ * raises `timeouts` before any object moves, and the handler checks that count after each read.
  */
 #include "jvm/walk/pauses.h"
 

@@ -1,6 +1,9 @@
 /*
- * A new thread stores its own JNIEnv. For an older one we use that HotSpot keeps the JNIEnv inside
- * its thread object, whose address is both in Thread.eetop and under some pthread key.
+ * A new thread stores its own JNIEnv. For a thread that began before the agent, it is found inside
+ * HotSpot's thread object, whose address is both in Thread.eetop and under some pthread key.
+ *
+ * Rules: only threads_adopt adds to the list of older threads, and each removes only itself. A
+ * signal handler reads the list without a lock, and trusts no JNIEnv that is not in it.
  */
 #include "jvm/walk/threads.h"
 
@@ -24,7 +27,7 @@ static struct {
 	pthread_key_t key;
 	JNIEnv *_Atomic envs[MOST_ADOPTED];
 	_Atomic size_t count;
-	/* Between recordings threads end unseen, so old answers lapse. */
+	/* We hear of no thread's end between recordings, so each has its own number. */
 	_Atomic unsigned adoption;
 } threads;
 

@@ -1,3 +1,9 @@
+/*
+ * Rules: a hook runs inside Ruby's collector. It reads clocks and counters and writes one record to
+ * the ring; it must not allocate, lock, do I/O or raise. Any other work is left to the postponed
+ * job. Every event takes a sequence number, also one that is dropped, so the recorder can count the
+ * gaps.
+ */
 #include "ruby/gc/gc_hooks.h"
 
 #include <errno.h>

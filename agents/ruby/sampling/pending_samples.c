@@ -1,3 +1,9 @@
+/*
+ * A slot is FREE, OWNED by the one caller whose compare-and-swap took it, or WAITING for the job.
+ * Only its owner reads or writes a slot, and hands it on by storing the next state. Nobody waits
+ * for a slot, so a handler may interrupt any of these functions. The mark function alone reads
+ * slots that it does not own, so it marks conservatively.
+ */
 #include "ruby/sampling/pending_samples.h"
 
 #include <stdatomic.h>

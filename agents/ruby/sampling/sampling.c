@@ -1,7 +1,19 @@
 /*
- * The interpreter keeps its line current, so the signal handler's walk is right, where the job's
- * would blame a short method's `end`. Compiled code stores its line only when it calls out, so
- * under a JIT the job's walk is the better one, unless the sample fell in a C function.
+ * A sample passes through three hands:
+ *
+ * 1. The signal handler, or the GC hook, claims a slot of pending_samples, walks the stack into it,
+ *    publishes it and asks for the postponed job. It does not allocate, and reads no frame's name.
+ * 2. Until the job runs, the agent's mark function keeps the slot's frames alive and in place.
+ * 3. The job, at a safe point and with the VM lock, names the frames, sends the sample and frees
+ *    the slot.
+ *
+ * If no slot is free or a walk faults, the sample is sent at once without a stack, so its time
+ * still counts.
+ *
+ * The job may walk the stack again. The interpreter keeps its line current, so there the handler's
+ * walk is right, and the job's would blame a short method's `end`. Compiled code stores its line
+ * only when it calls out, so under a JIT the job's walk is the better one, unless the sample fell
+ * in a C function.
  */
 #include "ruby/sampling/sampling.h"
 
@@ -25,7 +37,7 @@ static struct {
 	int64_t pause_start_ns;
 	struct ruby_stack here; /* The job's own walk. */
 	struct profile_sample named;
-} lines;
+} sampling;
 
 static struct pending_sample *begin_sample(enum sample_type type, int64_t ns, int64_t weight_ns)
 {
@@ -60,38 +72,38 @@ static void on_cpu_sample(void *, int64_t weight_ns)
 
 void sampling_on_pause_begin(int64_t ns)
 {
-	if (!lines.on)
+	if (!sampling.on)
 		return;
-	lines.pause_start_ns = ns;
-	lines.pause = lines.pause ?: begin_sample(SAMPLE_PAUSE, ns, 0);
-	if (lines.pause) {
-		lines.pause->walked = true;
-		stack_walk(&lines.pause->stack);
+	sampling.pause_start_ns = ns;
+	sampling.pause = sampling.pause ?: begin_sample(SAMPLE_PAUSE, ns, 0);
+	if (sampling.pause) {
+		sampling.pause->walked = true;
+		stack_walk(&sampling.pause->stack);
 	}
 }
 
 void sampling_on_pause_end(int64_t ns, bool counts)
 {
-	if (!lines.on || !lines.pause_start_ns)
+	if (!sampling.on || !sampling.pause_start_ns)
 		return;
-	if (lines.pause && !counts) {
-		pending_free(lines.pause);
-	} else if (lines.pause) {
-		lines.pause->head.weight_ns = ns - lines.pause_start_ns;
-		pending_publish(lines.pause);
+	if (sampling.pause && !counts) {
+		pending_free(sampling.pause);
+	} else if (sampling.pause) {
+		sampling.pause->head.weight_ns = ns - sampling.pause_start_ns;
+		pending_publish(sampling.pause);
 		vm_request_job();
 	} else if (counts) {
-		profile_send_bare_sample(SAMPLE_PAUSE, ns - lines.pause_start_ns);
+		profile_send_bare_sample(SAMPLE_PAUSE, ns - sampling.pause_start_ns);
 	}
-	lines.pause = NULL;
-	lines.pause_start_ns = 0;
+	sampling.pause = NULL;
+	sampling.pause_start_ns = 0;
 }
 
 static bool is_on_our_stack(VALUE frame)
 {
-	stack_walk(&lines.here);
-	for (int i = 0; i < lines.here.depth; i++)
-		if (lines.here.frames[i] == frame)
+	stack_walk(&sampling.here);
+	for (int i = 0; i < sampling.here.depth; i++)
+		if (sampling.here.frames[i] == frame)
 			return true;
 	return false;
 }
@@ -107,11 +119,14 @@ static int settle_stack(struct pending_sample *sample)
 	if (!sample->walked && !ours) {
 		sample->head.type = SAMPLE_NATIVE;
 	} else if (ours &&
-		   (!sample->walked ||
-		    (lines.jit_is_on && (stack->lines[0] || is_on_our_stack(stack->frames[0]))))) {
+		   (!sample->walked || (sampling.jit_is_on &&
+					(stack->lines[0] || is_on_our_stack(stack->frames[0]))))) {
 		stack_walk(stack);
 	} else if (stack->lines[0] && !frame_names_know(stack->frames[0])) {
-		/* A method takes the job before it returns, so one that is not here was stale. */
+		/*
+		 * Ruby runs postponed jobs before a method returns. If the sampled frame is no
+		 * longer on the stack, the signal saw a half-pushed frame: drop it.
+		 */
 		return !(ours && is_on_our_stack(stack->frames[0]));
 	}
 	return 0;
@@ -124,7 +139,7 @@ static void send_sample(struct pending_sample *sample)
 
 	frame_names_prepare();
 	for (int i = settle_stack(sample); i < stack->depth; i++) {
-		struct wire_call *call = &lines.named.calls[depth++];
+		struct wire_call *call = &sampling.named.calls[depth++];
 
 		call->line = stack->lines[i] > 0 ? (uint32_t)stack->lines[i] : 0;
 		if (!frame_names_key(stack->frames[i], &call->key)) {
@@ -132,10 +147,10 @@ static void send_sample(struct pending_sample *sample)
 			break;
 		}
 	}
-	lines.named.head = sample->head;
+	sampling.named.head = sample->head;
 	if (!depth && sample->head.type == SAMPLE_CODE)
-		lines.named.head.type = SAMPLE_FAILED;
-	profile_send_sample(&lines.named, depth);
+		sampling.named.head.type = SAMPLE_FAILED;
+	profile_send_sample(&sampling.named, depth);
 }
 
 /* A program can turn its JIT on at any time, as Rails does. Ruby then renews this constant. */
@@ -152,11 +167,11 @@ static bool runs_a_jit(void)
 
 static void look_for_jit(void)
 {
-	if (lines.jit_is_on || monotonic_ns() - lines.jit_checked_ns < JIT_CHECK_NS)
+	if (sampling.jit_is_on || monotonic_ns() - sampling.jit_checked_ns < JIT_CHECK_NS)
 		return;
-	lines.jit_checked_ns = monotonic_ns();
-	lines.jit_is_on = runs_a_jit();
-	if (lines.jit_is_on)
+	sampling.jit_checked_ns = monotonic_ns();
+	sampling.jit_is_on = runs_a_jit();
+	if (sampling.jit_is_on)
 		profile_send_note(
 			NOTE_INFO, "jit_lines",
 			"Under a JIT a line is known only at a call or a loop's end, so "
@@ -169,7 +184,7 @@ static void look_for_jit(void)
 
 void sampling_flush(void)
 {
-	if (!lines.on)
+	if (!sampling.on)
 		return;
 	sampler_refresh();
 	look_for_jit();
@@ -183,7 +198,7 @@ void sampling_flush(void)
 
 static void on_vm_exit(void *)
 {
-	lines.on = false;
+	sampling.on = false;
 	sampler_stop();
 }
 
@@ -192,33 +207,33 @@ void sampling_start(unsigned hz)
 	sampling_stop();
 	if (!hz)
 		return;
-	if (!lines.prepared)
+	if (!sampling.prepared)
 		ruby_vm_at_exit(on_vm_exit);
-	lines.prepared = true;
-	lines.jit_is_on = false;
-	lines.jit_checked_ns = 0;
+	sampling.prepared = true;
+	sampling.jit_is_on = false;
+	sampling.jit_checked_ns = 0;
 	look_for_jit();
-	lines.on = true;
+	sampling.on = true;
 	stack_walk_guard(true);
 	sampler_start(hz, on_cpu_sample);
 }
 
 void sampling_stop(void)
 {
-	if (!lines.prepared)
+	if (!sampling.prepared)
 		return;
-	lines.on = false;
+	sampling.on = false;
 	sampler_stop();
 	stack_walk_guard(false);
-	lines.pause = NULL;
-	lines.pause_start_ns = 0;
+	sampling.pause = NULL;
+	sampling.pause_start_ns = 0;
 	pending_free_all();
 	frame_names_reset();
 }
 
 void sampling_give_up(void)
 {
-	if (lines.on)
+	if (sampling.on)
 		profile_send_note(NOTE_WARNING, "sampling_stopped",
 				  "Sampling stopped partway: Ruby raised an error in the agent.");
 	sampling_stop();
@@ -226,6 +241,6 @@ void sampling_give_up(void)
 
 void sampling_on_fork_in_child(void)
 {
-	lines.on = false;
+	sampling.on = false;
 	sampler_forget();
 }

@@ -1,3 +1,12 @@
+/*
+ * A sample's signal can arrive while Ruby is pushing a frame, so a walk may read a wild pointer.
+ * While sampling, our SIGSEGV handler is therefore put in front of Ruby's.
+ *
+ * Rules: only one thread at a time walks from a signal handler, the one whose id is in `walker`;
+ * another gives up instead of waiting. A fault on that thread jumps back to the start of its walk.
+ * Every other fault goes to Ruby's handler, unchanged. A walk that overlaps a collection is
+ * dropped.
+ */
 #include "ruby/sampling/stack_walk.h"
 
 #include <sched.h>

@@ -15,7 +15,7 @@ static void create_table(sqlite3_str *sql, const struct schema_table *table)
 	static const char *const declarations[] = {
 		[COLUMN_QUANTITY] = "INTEGER",
 		[COLUMN_REQUIRED] = "INTEGER NOT NULL",
-		[COLUMN_ENUM] = "INTEGER NOT NULL",
+		[COLUMN_ENUM] = "INTEGER NOT NULL DEFAULT 0",
 		[COLUMN_TEXT] = "TEXT",
 	};
 
@@ -59,15 +59,15 @@ static void create_view(sqlite3_str *sql, const struct schema_table *table)
 
 static void insert_through_view(sqlite3_str *sql, const struct schema_table *table)
 {
-	static const char *const new_columns[TABLE_COUNT] = {
-		[TABLE_PROGRAMS] = "",
-		[TABLE_SAMPLES] = ", NEW.type = 6, NULL",
-		[TABLE_NOTES] = ", NULL, 0, 1",
-	};
+	bool is_sample = table->event == EVENT_SAMPLE;
 
-	sqlite3_str_appendf(sql, "INSERT INTO %s VALUES (", table->name);
+	sqlite3_str_appendf(sql, "INSERT INTO %s (", table->name);
+	list_old_columns(sql, table, "%s%.0s", ", ");
+	sqlite3_str_appendf(sql, "%s) VALUES (", is_sample ? ", weight_type" : "");
 	list_old_columns(sql, table, "%.0sNEW.%s", ", ");
-	sqlite3_str_appendf(sql, "%s);", new_columns[table - schema_tables]);
+	if (is_sample)
+		sqlite3_str_appendf(sql, ", NEW.type = %d", SAMPLE_PAUSE);
+	sqlite3_str_appendall(sql, ");");
 }
 
 /* A row of a view has no id, so it is found by its values. */
