@@ -5,6 +5,8 @@ analysis_sources = files(
   'summary.c',
   'gc/downsample.c',
   'gc/figures.c',
+  'gc/figures_merge.c',
+  'gc/gc_sum.c',
   'gc/percentile.c',
   'gc/safepoint_figures.c',
   'gc/utilisation.c',

@@ -5,10 +5,12 @@
 
 #define MOST_PIDS_NAMED 12
 
+/* The selected part of one process's time. */
 struct stretch {
 	int64_t since_ns, until_ns;
 	int64_t pid;
-	bool selected, cuts;
+	bool seen, selected;
+	bool cuts; /* The process also ran outside the stretch. */
 };
 
 struct selector {
@@ -77,12 +79,10 @@ static struct process clipped(struct process process, const struct stretch *stre
 static void select_process(struct selector *selector, const struct process *process)
 {
 	const struct selection *selection = selector->selection;
-	struct stretch stretch = { .until_ns = INT64_MAX, .pid = process->pid };
+	struct stretch stretch = { .until_ns = INT64_MAX, .pid = process->pid, .seen = true };
 	bool open_ended = measured(process->start_ns) && !measured(process->end_ns);
 	int64_t end_ns = open_ended ? INT64_MAX : process->end_ns;
 
-	while (selector->by_id.count <= (size_t)process->id)
-		ARRAY_PUSH(selector->by_id)->pid = UNMEASURED;
 	selector->latest_ns = measure_max(selector->latest_ns, process->end_ns);
 
 	if (wants_pid(selection, process->pid)) {
@@ -95,7 +95,7 @@ static void select_process(struct selector *selector, const struct process *proc
 					   measure_min(stretch.until_ns, end_ns);
 	}
 	stretch.cuts = stretch.since_ns > process->start_ns || stretch.until_ns < end_ns;
-	selector->by_id.items[process->id] = stretch;
+	*ARRAY_AT(selector->by_id, (size_t)process->id) = stretch;
 	if (!stretch.selected)
 		return;
 
@@ -180,7 +180,7 @@ static struct error *no_such_pid(const struct selector *selector)
 	FILE *out = must(open_memstream(&list, &size));
 
 	ARRAY_FOR_EACH(stretch, selector->by_id)
-		if (measured(stretch->pid) && named++ < MOST_PIDS_NAMED)
+		if (stretch->seen && measured(stretch->pid) && named++ < MOST_PIDS_NAMED)
 			fprintf(out, "%s%" PRId64, named > 1 ? ", " : "", stretch->pid);
 	fclose(out);
 	if (!named)

@@ -1,6 +1,7 @@
 /*
  * Narrows events to some processes and a stretch of time. A pause is kept, whole, if it overlaps
- * the stretch. A collection is counted if it began in it, and is under way if it only reaches in.
+ * the stretch. A collection is counted if it began in the stretch. One that began earlier
+ * and ends in the stretch is passed on as EXTENT_UNDER_WAY.
  */
 #pragma once
 

@@ -2,13 +2,14 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/gc/percentile.h"
 
-/* Logs round their stamps to the millisecond, and a start is worked out from one. */
+/* Logs round time stamps to the millisecond, so consecutive pauses can seem to overlap. */
 #define STAMP_ERROR_NS (2 * NS_PER_MS)
 
-/* The times at which a process stood still: its pauses, or its safepoints. */
+/* The times at which a process was stopped: its pauses, or its safepoints. */
 struct stop_times {
 	struct utilisation utilisation;
 	int64_t overhang_ns; /* Their time outside the process's start and end. */
@@ -19,7 +20,8 @@ struct entry {
 	struct figures figures;
 	struct stop_times pauses, safepoints;
 	struct spill_list durations[GC_KIND_COUNT];
-	int64_t duration_counts[GC_KIND_COUNT], longest_ns[GC_KIND_COUNT];
+	struct gc_sum
+		listed[GC_KIND_COUNT]; /* Of those pauses, whatever the runtime's totals say. */
 	struct totals totals[GC_KIND_COUNT];
 };
 
@@ -71,10 +73,8 @@ void summary_destroy(struct summary *summary)
 
 static void take_process(struct summary *summary, const struct process *process)
 {
-	while (summary->by_id.count <= (size_t)process->id)
-		*ARRAY_PUSH(summary->by_id) = NULL;
+	struct entry **entry = ARRAY_AT(summary->by_id, (size_t)process->id);
 
-	struct entry **entry = &summary->by_id.items[process->id];
 	if (!*entry) {
 		*entry = must_calloc(1, sizeof(**entry));
 		figures_init(&(*entry)->figures);
@@ -124,9 +124,6 @@ static void take_pause(struct summary *summary, struct entry *entry, const struc
 		return;
 	figures_add_pause(&entry->figures, pause);
 	spill_append(&summary->spill, &entry->durations[pause->kind], pause->paused.wall_ns);
-	entry->duration_counts[pause->kind]++;
-	entry->longest_ns[pause->kind] =
-		measure_max(entry->longest_ns[pause->kind], pause->paused.wall_ns);
 	add_stop(&entry->pauses, &entry->figures.process, pause->start_ns, pause->paused.wall_ns);
 }
 
@@ -172,27 +169,6 @@ struct sink summary_sink(struct summary *summary)
 	return (struct sink){ .accept = take_event, .self = summary };
 }
 
-static void zero_if(int64_t capabilities, int64_t needed, int64_t *value)
-{
-	if ((capabilities & needed) == needed)
-		measure_add(value, 0);
-}
-
-/* Where an event would have been seen and none came, the figure is 0, not unknown. */
-static void settle_zeroes(struct kind_figures *kind, int64_t capabilities)
-{
-	zero_if(capabilities, SEES_COLLECTIONS, &kind->collections);
-	zero_if(capabilities, SEES_PAUSES, &kind->pauses);
-	zero_if(capabilities, SEES_PAUSES, &kind->paused.wall_ns);
-	zero_if(capabilities, SEES_PAUSES | SEES_CPU, &kind->paused.cpu_ns);
-	zero_if(capabilities, SEES_PHASES, &kind->mark.wall_ns);
-	zero_if(capabilities, SEES_PHASES, &kind->sweep.wall_ns);
-	zero_if(capabilities, SEES_PHASES, &kind->counted_mark_ns);
-	zero_if(capabilities, SEES_PHASES, &kind->counted_sweep_ns);
-	zero_if(capabilities, SEES_PHASES | SEES_CPU, &kind->mark.cpu_ns);
-	zero_if(capabilities, SEES_PHASES | SEES_CPU, &kind->sweep.cpu_ns);
-}
-
 /* The runtime's account also covers the time before the first collection and after the last. */
 static void settle_heap(struct figures *figures)
 {
@@ -205,7 +181,7 @@ static void settle_heap(struct figures *figures)
 		figures->last_heap_slots = account->last_heap_slots;
 		counted_ns = measure_difference(account->taken_ns, figures->process.start_ns);
 	}
-	/* Killed before it collected, a process has said nothing since its start. */
+	/* A process that was killed before its first collection never updated its counters. */
 	if (!figures->allocated_objects && account->gc_cpu_resolution_ns != 1)
 		figures->allocated_objects = figures->last_heap_slots = UNMEASURED;
 	if (measured(figures->allocated_objects) && counted_ns > 0)
@@ -250,11 +226,12 @@ static void finish_entry(struct entry *entry)
 
 	figures->elapsed_ns =
 		measure_difference(figures->process.end_ns, figures->process.start_ns);
+	memcpy(entry->listed, figures->kinds, sizeof(entry->listed));
 	figures_prefer_totals(figures, entry->totals);
-	settle_zeroes(&figures->all, capabilities);
-	settle_zeroes(&figures->kinds[GC_KIND_UNKNOWN], capabilities);
+	gc_sum_settle_zeroes(&figures->all, capabilities);
+	gc_sum_settle_zeroes(&figures->kinds[GC_KIND_UNKNOWN], capabilities);
 	for (size_t k = GC_KIND_MINOR; capabilities & SEES_KINDS && k < GC_KIND_COUNT; k++)
-		settle_zeroes(&figures->kinds[k], capabilities);
+		gc_sum_settle_zeroes(&figures->kinds[k], capabilities);
 	figures->paused_within_ns =
 		measure_difference(figures->all.paused.wall_ns, entry->pauses.overhang_ns);
 	settle_stops(entry);
@@ -263,8 +240,9 @@ static void finish_entry(struct entry *entry)
 }
 
 /* A kind of GC_KIND_COUNT stands for all kinds. */
-static void find_percentiles(const struct summary *summary, struct entry *const *entries,
-			     size_t entry_count, size_t kind, struct kind_figures *figures)
+static struct percentiles find_percentiles(const struct summary *summary,
+					   struct entry *const *entries, size_t entry_count,
+					   size_t kind, const struct gc_sum *sum)
 {
 	static const int64_t millionths[] = { 500000, 900000, 990000 };
 	struct population population = { .file = &summary->spill };
@@ -277,25 +255,25 @@ static void find_percentiles(const struct summary *summary, struct entry *const 
 		if (k != kind && kind != GC_KIND_COUNT)
 			continue;
 		*ARRAY_PUSH(population.lists) = &entry->durations[k];
-		population.count += entry->duration_counts[k];
-		population.max = measure_max(population.max, entry->longest_ns[k]);
+		measure_add(&population.count, entry->listed[k].pauses);
+		population.max = measure_max(population.max, entry->listed[k].max_ns);
 	}
-	/* Where a total counts far more pauses than were listed, those cannot stand for all. */
-	if (population.count < figures->pauses - figures->pauses / 10)
+	/* If the runtime's total counts far more pauses than we saw, ours are not a fair sample. */
+	if (population.count < sum->pauses - sum->pauses / 10)
 		population.count = 0;
 	percentiles_exact(&population, millionths, ARRAY_SIZE(millionths), ns);
-	figures->p50_ns = ns[0];
-	figures->p90_ns = ns[1];
-	figures->p99_ns = ns[2];
 	free(population.lists.items);
+	return (struct percentiles){ ns[0], ns[1], ns[2] };
 }
 
 static void find_all_percentiles(const struct summary *summary, struct entry *const *entries,
 				 size_t entry_count, struct figures *figures)
 {
-	for (size_t k = 0; k <= GC_KIND_COUNT; k++)
-		find_percentiles(summary, entries, entry_count, k,
-				 k < GC_KIND_COUNT ? &figures->kinds[k] : &figures->all);
+	for (size_t k = 0; k < GC_KIND_COUNT; k++)
+		figures->kind_percentiles[k] =
+			find_percentiles(summary, entries, entry_count, k, &figures->kinds[k]);
+	figures->percentiles =
+		find_percentiles(summary, entries, entry_count, GC_KIND_COUNT, &figures->all);
 }
 
 static bool began_earlier_in_one_recording(const struct entry *entry, const struct entry *other)
@@ -306,7 +284,10 @@ static bool began_earlier_in_one_recording(const struct entry *entry, const stru
 	       a->start_ns < b->start_ns;
 }
 
-/* After an attach, a sleeping parent says hello later than its workers. Files keep their order. */
+/*
+ * After an attach, the agent in a sleeping parent reports later than those in its workers. So sort
+ * the processes of each recording by their start. Processes of different files keep their order.
+ */
 static void order_by_start(struct summary *summary)
 {
 	ARRAY_FOR_EACH(next, summary->entries) {

@@ -1,4 +1,4 @@
-/* Boils events down to figures, in memory that does not grow with the number of pauses. */
+/* Adds up events into figures, in memory that does not grow with the number of pauses. */
 #pragma once
 
 #include "analysis/gc/figures.h"

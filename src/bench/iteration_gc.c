@@ -12,9 +12,7 @@
 
 static void take_process(struct iteration_gc *events, const struct process *process)
 {
-	while (events->processes.count < (size_t)process->id)
-		*ARRAY_PUSH(events->processes) = process_new(0);
-	events->processes.items[process->id - 1] = *process;
+	*ARRAY_AT(events->processes, (size_t)process->id - 1) = *process;
 	if (!events->description)
 		events->description = must_strdup(process->description);
 	events->slowed_by_hooks |= process_is_slowed_by_hooks(process);
@@ -24,20 +22,37 @@ static void take_event(void *self, struct event event)
 {
 	struct iteration_gc *events = self;
 
-	if (event.type == EVENT_PROCESS)
+	switch (event.type) {
+	case EVENT_PROCESS:
 		take_process(events, event.process);
-	else if (event.type == EVENT_TOTALS)
+		break;
+	case EVENT_TOTALS:
 		events->totals[event.totals->kind] = *event.totals;
-	else if (event.type == EVENT_PAUSE)
+		break;
+	case EVENT_PAUSE:
 		*ARRAY_PUSH(events->pauses) = *event.pause;
-	else if (event.type == EVENT_COLLECTION && event.collection->extent != EXTENT_UNDER_WAY)
-		*ARRAY_PUSH(events->collections) = *event.collection;
-	else if (event.type == EVENT_SPAN && (event.span->type == SPAN_GC_SAFEPOINT ||
-					      event.span->type == SPAN_OTHER_SAFEPOINT))
-		*ARRAY_PUSH(events->safepoints) = *event.span;
-	else if (event.type == EVENT_NOTE && !event.note->process &&
-		 events->notes.count < MOST_NOTES)
-		strings_add(&events->notes, event.note->text);
+		break;
+	case EVENT_COLLECTION:
+		if (event.collection->extent != EXTENT_UNDER_WAY)
+			*ARRAY_PUSH(events->collections) = *event.collection;
+		break;
+	case EVENT_SPAN:
+		if (event.span->type == SPAN_GC_SAFEPOINT ||
+		    event.span->type == SPAN_OTHER_SAFEPOINT)
+			*ARRAY_PUSH(events->safepoints) = *event.span;
+		break;
+	case EVENT_NOTE:
+		if (!event.note->process && events->notes.count < MOST_NOTES)
+			strings_add(&events->notes, event.note->text);
+		break;
+	case EVENT_COLLECTION_SO_FAR:
+	case EVENT_COUNTER:
+	case EVENT_FRAME:
+	case EVENT_STACK:
+	case EVENT_SAMPLE:
+	case EVENT_SOURCE_TEXT:
+		break;
+	}
 }
 
 struct sink iteration_gc_sink(struct iteration_gc *events)
@@ -81,65 +96,62 @@ static struct iteration *iteration_at(struct run *run, const struct iteration_sp
 		       : NULL;
 }
 
-static void start_from_zero(struct iteration *iteration, int64_t capabilities)
-{
-	static const int64_t needs[FIELD_COUNT] = {
-		[FIELD_PAUSE_MS] = SEES_PAUSES,
-		[FIELD_PAUSE_CPU_MS] = SEES_PAUSES | SEES_CPU,
-		[FIELD_MARK_MS] = SEES_PHASES,
-		[FIELD_MARK_CPU_MS] = SEES_PHASES | SEES_CPU,
-		[FIELD_SWEEP_MS] = SEES_PHASES,
-		[FIELD_SWEEP_CPU_MS] = SEES_PHASES | SEES_CPU,
-		[FIELD_LONGEST_PAUSE_MS] = SEES_PAUSES,
-		[FIELD_LONGEST_PAUSE_CPU_MS] = SEES_PAUSES | SEES_CPU,
-		[FIELD_COLLECTIONS] = SEES_COLLECTIONS,
-		[FIELD_MINORS] = SEES_KINDS,
-		[FIELD_MAJORS] = SEES_KINDS,
-	};
+struct iteration_sums {
+	struct gc_sum pauses;
+	struct gc_sum collections, kinds[GC_KIND_COUNT];
+};
 
-	for (size_t f = 0; f < FIELD_COUNT; f++)
-		if (needs[f] && (capabilities & needs[f]) == needs[f])
-			iteration->values[f] = 0;
+static void put_cost(double *values, size_t field, struct cost cost)
+{
+	values[field] = ms_or_nan(cost.wall_ns);
+	values[field + CLOCK_KIND_CPU] = ms_or_nan(cost.cpu_ns);
 }
 
-static void add_cost(double *values, size_t field, struct cost cost)
+/* A merge, so that a time which one pause lacks is unknown for its whole iteration. */
+static void add_pause(struct iteration_sums *sums, const struct pause *pause)
 {
-	values[field] += ms_or_nan(cost.wall_ns);
-	values[field + CLOCK_KIND_CPU] += ms_or_nan(cost.cpu_ns);
+	struct gc_sum one = gc_sum_unmeasured();
+
+	gc_sum_add_pause(&one, pause);
+	gc_sum_merge(&sums->pauses, &one);
 }
 
-/* Unlike fmax, it leaves unknown what is unknown. */
-static void keep_longest(double *longest, int64_t ns)
+static void put_sums(double *values, const struct iteration_sums *sums, int64_t capabilities)
 {
-	if (!isnan(*longest) && !(ms_or_nan(ns) <= *longest))
-		*longest = ms_or_nan(ns);
+	const struct gc_sum *pauses = &sums->pauses;
+	struct cost longest = pauses->paused;
+
+	if (longest.wall_ns > 0)
+		longest.wall_ns = pauses->max_ns;
+	if (longest.cpu_ns > 0)
+		longest.cpu_ns = pauses->max_cpu_ns;
+	put_cost(values, FIELD_PAUSE_MS, pauses->paused);
+	put_cost(values, FIELD_MARK_MS, pauses->mark);
+	put_cost(values, FIELD_SWEEP_MS, pauses->sweep);
+	put_cost(values, FIELD_LONGEST_PAUSE_MS, longest);
+	if (capabilities & SEES_COLLECTIONS)
+		values[FIELD_COLLECTIONS] = (double)sums->collections.collections;
+	if (capabilities & SEES_KINDS) {
+		values[FIELD_MINORS] = (double)sums->kinds[GC_KIND_MINOR].collections;
+		values[FIELD_MAJORS] = (double)sums->kinds[GC_KIND_MAJOR].collections;
+	}
 }
 
-static void add_pause(struct iteration *iteration, const struct pause *pause)
-{
-	add_cost(iteration->values, FIELD_PAUSE_MS, pause->paused);
-	add_cost(iteration->values, FIELD_MARK_MS, pause->mark);
-	add_cost(iteration->values, FIELD_SWEEP_MS, pause->sweep);
-	keep_longest(&iteration->values[FIELD_LONGEST_PAUSE_MS], pause->paused.wall_ns);
-	keep_longest(&iteration->values[FIELD_LONGEST_PAUSE_CPU_MS], pause->paused.cpu_ns);
-}
-
-static void add_collection(struct run *run, struct iteration *iteration,
+static void add_collection(struct run *run, size_t iteration, struct iteration_sums *sums,
 			   const struct collection *collection)
 {
 	struct timed_collection *timed = ARRAY_PUSH(run->collections);
 	bool whole = collection->extent == EXTENT_WHOLE;
 	bool marked = whole || measured(collection->live_slots_after);
 
-	iteration->values[FIELD_COLLECTIONS]++;
-	iteration->values[FIELD_MINORS] += collection->kind == GC_KIND_MINOR;
-	iteration->values[FIELD_MAJORS] += collection->kind == GC_KIND_MAJOR;
-	timed->iteration = (size_t)(iteration - run->iterations.items);
+	gc_sum_add_collection(&sums->collections, collection);
+	gc_sum_add_collection(&sums->kinds[collection->kind], collection);
+	timed->iteration = iteration;
 	timed->kind = collection->kind;
-	add_cost(timed->values, FIELD_TIME_MS, COST_UNMEASURED);
-	add_cost(timed->values, FIELD_PAUSE_MS, whole ? collection->paused : COST_UNMEASURED);
-	add_cost(timed->values, FIELD_MARK_MS, marked ? collection->mark : COST_UNMEASURED);
-	add_cost(timed->values, FIELD_SWEEP_MS, whole ? collection->sweep : COST_UNMEASURED);
+	put_cost(timed->values, FIELD_TIME_MS, COST_UNMEASURED);
+	put_cost(timed->values, FIELD_PAUSE_MS, whole ? collection->paused : COST_UNMEASURED);
+	put_cost(timed->values, FIELD_MARK_MS, marked ? collection->mark : COST_UNMEASURED);
+	put_cost(timed->values, FIELD_SWEEP_MS, whole ? collection->sweep : COST_UNMEASURED);
 }
 
 /* Pauses that may fall at the same moment cannot be taken from the wall time. */
@@ -174,8 +186,7 @@ static void prefer_totals(const struct iteration_gc *events, struct run *run,
 	if (!events->totals[GC_KIND_UNKNOWN].process)
 		return;
 	figures_prefer_totals(&figures, events->totals);
-	values[FIELD_PAUSE_MS] = values[FIELD_PAUSE_CPU_MS] = 0;
-	add_cost(values, FIELD_PAUSE_MS, figures.all.paused);
+	put_cost(values, FIELD_PAUSE_MS, figures.all.paused);
 	run->collections.count = 0;
 	recorded_run_add_averages(run, &figures);
 }
@@ -199,12 +210,36 @@ static bool stops_dominate(const struct iteration_gc *events, int64_t pid,
 	return figures_stops_dominate(&figures);
 }
 
+static void share_out(const struct iteration_gc *events, int64_t pid,
+		      const struct iteration_span *spans, int64_t capabilities, struct run *run)
+{
+	CLEANUP_FREE struct iteration_sums *sums =
+		must_calloc(run->iterations.count, sizeof(*sums));
+	struct iteration *iteration, *first = run->iterations.items;
+
+	for (size_t i = 0; i < run->iterations.count; i++) {
+		sums[i].pauses = gc_sum_unmeasured();
+		gc_sum_settle_zeroes(&sums[i].pauses, capabilities);
+	}
+	ARRAY_FOR_EACH(pause, events->pauses)
+		if (is_of(events, pause->process, pid) &&
+		    (iteration = iteration_at(run, spans, pause->start_ns)))
+			add_pause(&sums[iteration - first], pause);
+	ARRAY_FOR_EACH(collection, events->collections)
+		if (is_of(events, collection->process, pid) &&
+		    (iteration = iteration_at(run, spans, collection->start_ns)))
+			add_collection(run, (size_t)(iteration - first), &sums[iteration - first],
+				       collection);
+	for (size_t i = 0; i < run->iterations.count; i++)
+		put_sums(first[i].values, &sums[i], capabilities);
+}
+
 unsigned iteration_gc_apply(const struct iteration_gc *events, int64_t pid,
 			    const struct iteration_span *spans, struct run *run)
 {
 	int64_t capabilities = -1;
 	unsigned gaps = 0;
-	struct iteration *iteration, *first = run->iterations.items;
+	struct iteration *first = run->iterations.items;
 
 	run->slowed_by_hooks = events->slowed_by_hooks;
 	if (!run->description)
@@ -220,16 +255,7 @@ unsigned iteration_gc_apply(const struct iteration_gc *events, int64_t pid,
 	if (!first)
 		return gaps;
 
-	ARRAY_FOR_EACH(each, run->iterations)
-		start_from_zero(each, capabilities);
-	ARRAY_FOR_EACH(pause, events->pauses)
-		if (is_of(events, pause->process, pid) &&
-		    (iteration = iteration_at(run, spans, pause->start_ns)))
-			add_pause(iteration, pause);
-	ARRAY_FOR_EACH(collection, events->collections)
-		if (is_of(events, collection->process, pid) &&
-		    (iteration = iteration_at(run, spans, collection->start_ns)))
-			add_collection(run, iteration, collection);
+	share_out(events, pid, spans, capabilities, run);
 	prefer_totals(events, run, first);
 	ARRAY_FOR_EACH(each, run->iterations)
 		iteration_derive(each);

@@ -12,7 +12,7 @@ static void put_cost(double *values, size_t field, struct cost cost, double divi
 	values[field + CLOCK_KIND_CPU] = ms_or_nan(cost.cpu_ns) / divisor;
 }
 
-static void put_costs(double *values, const struct kind_figures *kind, double divisor)
+static void put_costs(double *values, const struct gc_sum *kind, double divisor)
 {
 	put_cost(values, FIELD_PAUSE_MS, kind->paused, divisor);
 	put_cost(values, FIELD_MARK_MS, kind->mark, divisor);
@@ -22,7 +22,7 @@ static void put_costs(double *values, const struct kind_figures *kind, double di
 static void add_average_collection(struct run *run, const struct figures *figures,
 				   enum gc_kind kind)
 {
-	const struct kind_figures *totals = &figures->kinds[kind];
+	const struct gc_sum *totals = &figures->kinds[kind];
 
 	if (totals->collections <= 0)
 		return;

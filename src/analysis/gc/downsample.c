@@ -40,13 +40,13 @@ static void apply_interval(struct downsample *downsample)
 	}
 }
 
-/* However long the interval, a series keeps a point. */
+/* Each series keeps at least one point, so allow for those. */
 static size_t allowed_points(const struct downsample *downsample)
 {
 	return MOST_POINTS + downsample->series.values.count;
 }
 
-/* An interval is two of the previous length, so its highest point is one of theirs. */
+/* Doubles the interval until the points fit. That joins pairs, so no highest point is lost. */
 static void thin(struct downsample *downsample)
 {
 	apply_interval(downsample);
@@ -124,10 +124,25 @@ static void take_collection(struct downsample *downsample, const struct collecti
 
 static void take_event(void *self, struct event event)
 {
-	if (event.type == EVENT_PAUSE)
+	switch (event.type) {
+	case EVENT_PAUSE:
 		take_pause(self, event.pause);
-	else if (event.type == EVENT_COLLECTION)
+		break;
+	case EVENT_COLLECTION:
 		take_collection(self, event.collection);
+		break;
+	case EVENT_PROCESS:
+	case EVENT_COLLECTION_SO_FAR:
+	case EVENT_SPAN:
+	case EVENT_TOTALS:
+	case EVENT_COUNTER:
+	case EVENT_FRAME:
+	case EVENT_STACK:
+	case EVENT_SAMPLE:
+	case EVENT_SOURCE_TEXT:
+	case EVENT_NOTE:
+		break;
+	}
 }
 
 struct sink downsample_sink(struct downsample *downsample)

@@ -9,12 +9,6 @@
 /* A file can name any number of causes; those past this many are added up as one. */
 #define MOST_CAUSES 64
 
-static void kind_init(struct kind_figures *kind)
-{
-	/* Every field is an int64_t, and UNMEASURED has every bit set. */
-	memset(kind, 0xff, sizeof(*kind));
-}
-
 void figures_init(struct figures *figures)
 {
 	*figures = (struct figures){
@@ -23,6 +17,7 @@ void figures_init(struct figures *figures)
 		.least_elapsed_ns = UNMEASURED,
 		.paused_within_ns = UNMEASURED,
 		.stopped = { UNMEASURED, UNMEASURED, UNMEASURED },
+		.percentiles = { UNMEASURED, UNMEASURED, UNMEASURED },
 		.compactions = UNMEASURED,
 		.allocated_objects = UNMEASURED,
 		.objects_per_second = NAN,
@@ -34,9 +29,11 @@ void figures_init(struct figures *figures)
 		.last_used_bytes = UNMEASURED,
 	};
 	safepoint_figures_init(&figures->safepoints);
-	kind_init(&figures->all);
-	for (size_t k = 0; k < GC_KIND_COUNT; k++)
-		kind_init(&figures->kinds[k]);
+	figures->all = gc_sum_unmeasured();
+	for (size_t k = 0; k < GC_KIND_COUNT; k++) {
+		figures->kinds[k] = figures->all;
+		figures->kind_percentiles[k] = figures->percentiles;
+	}
 }
 
 static void long_pause_deinit(struct long_pause *entry)
@@ -63,8 +60,10 @@ static bool is_among_longest(const struct figures *figures, int64_t wall_ns)
 	       wall_ns > figures->longest.items[LONGEST_PAUSE_COUNT - 1].pause.paused.wall_ns;
 }
 
-static void rank_pause(struct figures *figures, struct long_pause entry)
+void figures_offer_long_pause(struct figures *figures, struct long_pause entry)
 {
+	if (!is_among_longest(figures, entry.pause.paused.wall_ns))
+		return;
 	if (figures->longest.count == LONGEST_PAUSE_COUNT)
 		long_pause_deinit(&figures->longest.items[--figures->longest.count]);
 
@@ -78,21 +77,12 @@ static void rank_pause(struct figures *figures, struct long_pause entry)
 	place->pause.name = place->name = must_strdup(entry.pause.name);
 }
 
-static void kind_add_pause(struct kind_figures *kind, const struct pause *pause)
-{
-	measure_add(&kind->pauses, 1);
-	cost_add(&kind->paused, pause->paused);
-	cost_add(&kind->mark, pause->mark);
-	cost_add(&kind->sweep, pause->sweep);
-	kind->max_ns = measure_max(kind->max_ns, pause->paused.wall_ns);
-}
-
 void figures_add_pause(struct figures *figures, const struct pause *pause)
 {
 	size_t bucket = 0;
 
-	kind_add_pause(&figures->all, pause);
-	kind_add_pause(&figures->kinds[pause->kind], pause);
+	gc_sum_add_pause(&figures->all, pause);
+	gc_sum_add_pause(&figures->kinds[pause->kind], pause);
 	if (!pause->paused.wall_ns) {
 		figures->rounded_to_zero++;
 		return;
@@ -101,11 +91,11 @@ void figures_add_pause(struct figures *figures, const struct pause *pause)
 	     bucket < HISTOGRAM_BUCKETS - 1 && pause->paused.wall_ns >= bound_ns; bound_ns *= 10)
 		bucket++;
 	figures->histogram[bucket]++;
-	if (is_among_longest(figures, pause->paused.wall_ns))
-		rank_pause(figures, (struct long_pause){ .pause = *pause,
-							 .pid = figures->process.pid,
-							 .epoch_ns = figures->process.epoch_ns,
-							 .number = UNMEASURED });
+	figures_offer_long_pause(figures,
+				 (struct long_pause){ .pause = *pause,
+						      .pid = figures->process.pid,
+						      .epoch_ns = figures->process.epoch_ns,
+						      .number = UNMEASURED });
 }
 
 const char *collection_main_cause(const struct collection *collection)
@@ -123,8 +113,8 @@ const char *collection_main_cause(const struct collection *collection)
 	return telling ? collection->major_cause : collection->cause;
 }
 
-static void add_cause(struct figures *figures, enum gc_kind kind, const char *name,
-		      int64_t collections, int64_t paused_ns)
+void figures_add_cause(struct figures *figures, enum gc_kind kind, const char *name,
+		       int64_t collections, int64_t paused_ns)
 {
 	struct cause_figures *found = NULL;
 
@@ -142,13 +132,6 @@ static void add_cause(struct figures *figures, enum gc_kind kind, const char *na
 	}
 	found->collections += collections;
 	measure_add(&found->paused_ns, paused_ns);
-}
-
-static void kind_add_collection(struct kind_figures *kind, const struct collection *collection)
-{
-	measure_add(&kind->collections, 1);
-	measure_add(&kind->counted_mark_ns, collection->mark.wall_ns);
-	measure_add(&kind->counted_sweep_ns, collection->sweep.wall_ns);
 }
 
 static void follow_heap(struct figures *figures, const struct collection *collection)
@@ -182,14 +165,14 @@ void figures_add_collection(struct figures *figures, const struct collection *co
 		return;
 	}
 	figures->unfinished += collection->extent == EXTENT_UNFINISHED;
-	kind_add_collection(&figures->all, collection);
-	kind_add_collection(&figures->kinds[collection->kind], collection);
-	add_cause(figures, collection->kind, cause, 1, collection->paused.wall_ns);
+	gc_sum_add_collection(&figures->all, collection);
+	gc_sum_add_collection(&figures->kinds[collection->kind], collection);
+	figures_add_cause(figures, collection->kind, cause, 1, collection->paused.wall_ns);
 	measure_add(&figures->compactions, collection->compacted);
 	follow_heap(figures, collection);
 }
 
-static void add_spans(struct span_figures *total, struct span_figures part)
+void span_figures_add(struct span_figures *total, struct span_figures part)
 {
 	total->count += part.count;
 	measure_add(&total->total_ns, part.total_ns);
@@ -203,8 +186,8 @@ static void add_concurrent_piece(struct figures *figures, const struct span *spa
 	if (!resumed)
 		figures->latest_phase_ns = 0;
 	measure_add(&figures->latest_phase_ns, span->wall_ns);
-	add_spans(&figures->concurrent,
-		  (struct span_figures){ !resumed, span->wall_ns, figures->latest_phase_ns });
+	span_figures_add(&figures->concurrent, (struct span_figures){ !resumed, span->wall_ns,
+								      figures->latest_phase_ns });
 }
 
 void figures_add_span(struct figures *figures, const struct span *span)
@@ -212,8 +195,8 @@ void figures_add_span(struct figures *figures, const struct span *span)
 	if (span->type == SPAN_CONCURRENT || span->type == SPAN_CONCURRENT_RESUMED)
 		add_concurrent_piece(figures, span);
 	else if (span->type == SPAN_STALL)
-		add_spans(&figures->stalls,
-			  (struct span_figures){ 1, span->wall_ns, span->wall_ns });
+		span_figures_add(&figures->stalls,
+				 (struct span_figures){ 1, span->wall_ns, span->wall_ns });
 	else
 		safepoint_figures_add(&figures->safepoints, span);
 }
@@ -224,7 +207,7 @@ static void prefer(int64_t *ours, int64_t theirs)
 		*ours = theirs;
 }
 
-static void kind_prefer(struct kind_figures *kind, const struct totals *totals)
+static void kind_prefer(struct gc_sum *kind, const struct totals *totals)
 {
 	if (totals->kind != GC_KIND_SYNC)
 		prefer(&kind->collections, totals->count);
@@ -237,7 +220,7 @@ static void kind_prefer(struct kind_figures *kind, const struct totals *totals)
 
 void figures_prefer_totals(struct figures *figures, const struct totals *totals)
 {
-	const struct kind_figures *syncs = &figures->kinds[GC_KIND_SYNC];
+	const struct gc_sum *syncs = &figures->kinds[GC_KIND_SYNC];
 	struct totals all = totals[GC_KIND_UNKNOWN];
 
 	for (size_t k = GC_KIND_MINOR; k < GC_KIND_COUNT; k++)
@@ -258,135 +241,6 @@ void figures_prefer_totals(struct figures *figures, const struct totals *totals)
 		figures->all.max_ns = measure_max(all.max_ns, syncs->max_ns);
 }
 
-/* A total that lacks one process's part would mislead, so it is unknown. */
-static void merge_value(int64_t *total, int64_t part, bool first)
-{
-	if (first || !measured(part))
-		*total = part;
-	else if (measured(*total))
-		measure_add(total, part);
-}
-
-static void merge_cost(struct cost *total, struct cost part, bool first)
-{
-	merge_value(&total->wall_ns, part.wall_ns, first);
-	merge_value(&total->cpu_ns, part.cpu_ns, first);
-}
-
-static void merge_kind(struct kind_figures *total, const struct kind_figures *part, bool first)
-{
-	merge_value(&total->collections, part->collections, first);
-	merge_value(&total->pauses, part->pauses, first);
-	merge_cost(&total->paused, part->paused, first);
-	merge_cost(&total->mark, part->mark, first);
-	merge_cost(&total->sweep, part->sweep, first);
-	merge_value(&total->counted_mark_ns, part->counted_mark_ns, first);
-	merge_value(&total->counted_sweep_ns, part->counted_sweep_ns, first);
-	total->max_ns = measure_max(total->max_ns, part->max_ns);
-	measure_add(&total->resolution_ns, part->resolution_ns);
-}
-
-static void keep_if_common(const char **total, const char *part)
-{
-	if (!text_equal(*total, part))
-		free((char *)TAKE(*total));
-}
-
-static void merge_process(struct process *total, const struct process *part)
-{
-	struct account *account = &total->account;
-
-	total->pid = total->parent_pid = UNMEASURED;
-	keep_if_common(&total->title, part->title);
-	keep_if_common(&total->runtime, part->runtime);
-	keep_if_common(&total->version, part->version);
-	keep_if_common(&total->description, part->description);
-	keep_if_common(&total->origin, part->origin);
-	total->capabilities = (total->capabilities & part->capabilities) |
-			      ((total->capabilities | part->capabilities) & HIDES_ANYTHING);
-	if (total->epoch_ns != part->epoch_ns)
-		total->epoch_ns = UNMEASURED;
-	total->start_ns = measure_min(total->start_ns, part->start_ns);
-	total->end_ns = measured(total->end_ns) && measured(part->end_ns)
-				? measure_max(total->end_ns, part->end_ns)
-				: UNMEASURED;
-	measure_add(&total->missed_collections, part->missed_collections);
-	measure_add(&total->dropped_events, part->dropped_events);
-	merge_value(&account->collections, part->account.collections, false);
-	merge_value(&account->major, part->account.major, false);
-	merge_value(&account->gc_cpu_ns, part->account.gc_cpu_ns, false);
-	account->gc_cpu_resolution_ns =
-		measure_max(account->gc_cpu_resolution_ns, part->account.gc_cpu_resolution_ns);
-	account->collections_before = UNMEASURED;
-	merge_cost(&account->init, part->account.init, false);
-	merge_cost(&account->mutator, part->account.mutator, false);
-	merge_cost(&account->concurrent, part->account.concurrent, false);
-	merge_cost(&account->total, part->account.total, false);
-	merge_value(&account->time_resolution_ns, part->account.time_resolution_ns, false);
-	merge_value(&account->allocated_bytes, part->account.allocated_bytes, false);
-	account->memory_bytes = measure_max(account->memory_bytes, part->account.memory_bytes);
-	account->max_residency_bytes =
-		measure_max(account->max_residency_bytes, part->account.max_residency_bytes);
-	account->mean_residency_bytes = account->residency_samples = UNMEASURED;
-}
-
-static void merge_heap(struct figures *total, const struct figures *part, bool first)
-{
-	merge_value(&total->allocated_objects, part->allocated_objects, first);
-	merge_value(&total->first_heap_slots, part->first_heap_slots, first);
-	merge_value(&total->last_heap_slots, part->last_heap_slots, first);
-	merge_value(&total->last_live_slots, part->last_live_slots, first);
-	merge_value(&total->first_used_bytes, part->first_used_bytes, first);
-	merge_value(&total->last_used_bytes, part->last_used_bytes, first);
-	total->peak_heap_bytes = measure_max(total->peak_heap_bytes, part->peak_heap_bytes);
-	total->objects_per_second = first ? part->objects_per_second : NAN;
-}
-
-static void merge_stops(struct figures *total, const struct figures *part, bool first)
-{
-	merge_value(&total->stopped.total_ns, part->stopped.total_ns, first);
-	merge_value(&total->stopped.within_ns, part->stopped.within_ns, first);
-	total->stopped.max_ns = measure_max(total->stopped.max_ns, part->stopped.max_ns);
-	safepoint_figures_merge(&total->safepoints, &part->safepoints);
-	total->out_of_order |= part->out_of_order;
-
-	/* The worst of the others could be far better than that of a process that has none. */
-	bool withheld = total->out_of_order || total->process.capabilities & HIDES_ANYTHING;
-	for (size_t w = 0; w < UTILISATION_MOST_WINDOWS; w++)
-		total->utilisation[w] =
-			withheld ? NAN
-				 : fmin(first ? NAN : total->utilisation[w], part->utilisation[w]);
-}
-
-void figures_merge(struct figures *total, const struct figures *part, bool first)
-{
-	if (first)
-		total->process = process_copy(&part->process);
-	else
-		merge_process(&total->process, &part->process);
-	merge_value(&total->elapsed_ns, part->elapsed_ns, first);
-	merge_value(&total->least_elapsed_ns, part->least_elapsed_ns, first);
-	merge_value(&total->paused_within_ns, part->paused_within_ns, first);
-	merge_kind(&total->all, &part->all, first);
-	for (size_t k = 0; k < GC_KIND_COUNT; k++)
-		merge_kind(&total->kinds[k], &part->kinds[k], first);
-	add_spans(&total->concurrent, part->concurrent);
-	add_spans(&total->stalls, part->stalls);
-	merge_stops(total, part, first);
-	for (size_t b = 0; b < HISTOGRAM_BUCKETS; b++)
-		total->histogram[b] += part->histogram[b];
-	ARRAY_FOR_EACH(cause, part->causes)
-		add_cause(total, cause->kind, cause->cause, cause->collections, cause->paused_ns);
-	ARRAY_FOR_EACH(entry, part->longest)
-		if (is_among_longest(total, entry->pause.paused.wall_ns))
-			rank_pause(total, *entry);
-	measure_add(&total->compactions, part->compactions);
-	total->rounded_to_zero += part->rounded_to_zero;
-	total->under_way += part->under_way;
-	total->unfinished += part->unfinished;
-	merge_heap(total, part, first);
-}
-
 static int by_cost(const void *left, const void *right)
 {
 	const struct cause_figures *a = left, *b = right;
@@ -402,12 +256,12 @@ void figures_rank(struct figures *figures)
 		      by_cost);
 }
 
-static void forget_zero_counts(struct kind_figures *kind)
+static void forget_zero_counts(struct gc_sum *kind)
 {
 	int64_t collections = kind->collections ?: UNMEASURED;
 
 	if (!kind->pauses)
-		kind_init(kind);
+		*kind = gc_sum_unmeasured();
 	kind->collections = collections;
 }
 

@@ -1,6 +1,7 @@
 /* What is known of the garbage collection of one process, or of several together. */
 #pragma once
 
+#include "analysis/gc/gc_sum.h"
 #include "analysis/gc/safepoint_figures.h"
 #include "analysis/gc/utilisation.h"
 #include "model/model.h"
@@ -9,12 +10,9 @@
 /* Under 10 us, under 100 us, and so on to 1 s and over. */
 #define HISTOGRAM_BUCKETS 7
 
-struct kind_figures {
-	int64_t collections, pauses;
-	struct cost paused, mark, sweep; /* Summed over pauses. */
-	int64_t counted_mark_ns, counted_sweep_ns; /* Over the counted collections, for means. */
-	int64_t max_ns, p50_ns, p90_ns, p99_ns;
-	int64_t resolution_ns; /* Measured if `paused` is the runtime's own, rounded, total. */
+/* Of the lengths of pauses. */
+struct percentiles {
+	int64_t p50_ns, p90_ns, p99_ns;
 };
 
 struct span_figures {
@@ -45,7 +43,8 @@ struct figures {
 	int64_t elapsed_ns; /* In a total: the sum. */
 	int64_t least_elapsed_ns; /* The same, but where an end is unknown, up to the last pause. */
 	int64_t paused_within_ns; /* Pause time inside the elapsed time. */
-	struct kind_figures all, kinds[GC_KIND_COUNT];
+	struct gc_sum all, kinds[GC_KIND_COUNT];
+	struct percentiles percentiles, kind_percentiles[GC_KIND_COUNT];
 	struct span_figures concurrent, stalls;
 	int64_t latest_phase_ns; /* The pieces so far of the latest concurrent phase. */
 	struct stopped_figures stopped;
@@ -71,20 +70,30 @@ void figures_add_pause(struct figures *figures, const struct pause *pause);
 void figures_add_collection(struct figures *figures, const struct collection *collection);
 
 void figures_add_span(struct figures *figures, const struct span *span);
-/* Takes an array by kind, in which a process of 0 marks those that the runtime did not give. */
+/*
+ * Replaces our sums with the runtime's own totals. `totals` is indexed by kind; an entry whose
+ * process is 0 was not given.
+ */
 void figures_prefer_totals(struct figures *figures, const struct totals *totals);
+
+/* Counts collections under their kind and cause. The name may be NULL, and is copied. */
+void figures_add_cause(struct figures *figures, enum gc_kind kind, const char *name,
+		       int64_t collections, int64_t paused_ns);
+/* Lists a copy of the pause if it is one of the longest. */
+void figures_offer_long_pause(struct figures *figures, struct long_pause entry);
+void span_figures_add(struct span_figures *total, struct span_figures part);
 
 /* Adds a finished process to a total. Percentiles are left to the caller. */
 void figures_merge(struct figures *total, const struct figures *part, bool first);
 /* Puts causes and safepoint operations in order of cost. */
 void figures_rank(struct figures *figures);
-/* Where collections are hidden, a count of 0 proves nothing, and becomes unknown. */
+/* If some collections could not be seen, a count of 0 may be wrong: make it unknown. */
 void figures_withhold_hidden(struct figures *figures);
 
 /* GC's share of the elapsed time, from 0 to 1, or NAN. */
 double figures_share(const struct figures *figures);
 double figures_stopped_share(const struct figures *figures);
-/* The program was stopped for so much longer than it was paused that a report leads with that. */
+/* Whether the stopped time is far above the pause time. If so, a report begins with it. */
 bool figures_stops_dominate(const struct figures *figures);
 /* The program's own share of its CPU or wall time, as GHC defines it; NAN if unknown. */
 double account_productivity(const struct account *account, bool on_wall);

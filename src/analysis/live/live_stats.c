@@ -19,29 +19,47 @@ static void take_collection(struct live_stats *stats, const struct collection *c
 	struct live_stats_process *process = find(stats, collection->process);
 
 	if (collection->id != process->last_collection && collection->extent != EXTENT_UNDER_WAY)
-		stats->collections++;
+		gc_sum_add_collection(&stats->sum, collection);
 	process->last_collection = collection->id;
 	if (measured(collection->heap_bytes))
 		process->heap_bytes = collection->heap_bytes;
+}
+
+static void take_process(struct live_stats *stats, const struct process *process)
+{
+	struct live_stats_process *entry = find(stats, process->id);
+
+	entry->hides_collections = process->capabilities & HIDES_COLLECTIONS;
+	if (process->ending) {
+		*entry = stats->running.items[--stats->running.count];
+		stats->ended++;
+	}
 }
 
 static void take_event(void *self, struct event event)
 {
 	struct live_stats *stats = self;
 
-	if (event.type == EVENT_PROCESS) {
-		struct live_stats_process *process = find(stats, event.process->id);
-
-		process->hides_collections = event.process->capabilities & HIDES_COLLECTIONS;
-		if (event.process->ending) {
-			*process = stats->running.items[--stats->running.count];
-			stats->ended++;
-		}
-	} else if (event.type == EVENT_PAUSE) {
-		measure_add(&stats->paused_ns, event.pause->paused.wall_ns);
-		stats->longest_ns = measure_max(stats->longest_ns, event.pause->paused.wall_ns);
-	} else if (event.type == EVENT_COLLECTION || event.type == EVENT_COLLECTION_SO_FAR) {
+	switch (event.type) {
+	case EVENT_PROCESS:
+		take_process(stats, event.process);
+		break;
+	case EVENT_PAUSE:
+		gc_sum_add_pause(&stats->sum, event.pause);
+		break;
+	case EVENT_COLLECTION:
+	case EVENT_COLLECTION_SO_FAR:
 		take_collection(stats, event.collection);
+		break;
+	case EVENT_SPAN:
+	case EVENT_TOTALS:
+	case EVENT_COUNTER:
+	case EVENT_FRAME:
+	case EVENT_STACK:
+	case EVENT_SAMPLE:
+	case EVENT_SOURCE_TEXT:
+	case EVENT_NOTE:
+		break;
 	}
 }
 
@@ -53,12 +71,12 @@ struct sink live_stats_sink(struct live_stats *stats)
 struct live_interval live_stats_take(struct live_stats *stats, int64_t now_ns)
 {
 	struct live_interval interval = { .processes = stats->running.count + stats->ended,
-					  .collections = stats->collections,
-					  .longest_ns = stats->longest_ns,
+					  .collections = stats->sum.collections,
+					  .longest_ns = stats->sum.max_ns,
 					  .heap_bytes = UNMEASURED };
 	double span_ns = (double)(now_ns - stats->since_ns) * (double)interval.processes;
 
-	interval.share = span_ns > 0 ? fmin(1, (double)stats->paused_ns / span_ns) : NAN;
+	interval.share = span_ns > 0 ? fmin(1, (double)stats->sum.paused.wall_ns / span_ns) : NAN;
 	ARRAY_FOR_EACH(process, stats->running) {
 		measure_add(&interval.heap_bytes, process->heap_bytes);
 		if (process->hides_collections) {
@@ -68,7 +86,7 @@ struct live_interval live_stats_take(struct live_stats *stats, int64_t now_ns)
 		}
 	}
 	stats->since_ns = now_ns;
-	stats->collections = stats->paused_ns = stats->longest_ns = 0;
+	stats->sum = (struct gc_sum){ 0 };
 	stats->ended = 0;
 	return interval;
 }

@@ -1,6 +1,7 @@
 /* The figures of the last moment, for --live. It holds state for running processes only. */
 #pragma once
 
+#include "analysis/gc/gc_sum.h"
 #include "model/sink.h"
 
 struct live_stats_process {
@@ -13,7 +14,7 @@ struct live_stats {
 	ARRAY(struct live_stats_process) running;
 	size_t ended; /* In this interval. */
 	int64_t since_ns;
-	int64_t collections, paused_ns, longest_ns;
+	struct gc_sum sum; /* Since then. */
 };
 
 struct live_interval {

@@ -61,11 +61,7 @@ static void take_pause(struct live_totals *totals, const struct pause *pause)
 		bucket++;
 	pauses->expected = true;
 	pauses->counts[bucket]++;
-	pauses->count++;
-	pauses->max_ns = measure_max(pauses->max_ns, pause->paused.wall_ns);
-	measure_add(&pauses->total_ns, pause->paused.wall_ns);
-	measure_add(&totals->mark_ns, pause->mark.wall_ns);
-	measure_add(&totals->sweep_ns, pause->sweep.wall_ns);
+	gc_sum_add_pause(&pauses->sum, pause);
 }
 
 static struct live_cause *find_cause(struct live_totals *totals, enum gc_kind kind,
@@ -88,12 +84,10 @@ static void take_collection(struct live_totals *totals, const struct collection 
 	}
 	if (!cause) {
 		cause = ARRAY_PUSH(totals->causes);
-		*cause = (struct live_cause){ collection->kind, "", 0, UNMEASURED, UNMEASURED };
+		*cause = (struct live_cause){ collection->kind, "", gc_sum_unmeasured() };
 		snprintf(cause->cause, sizeof(cause->cause), "%s", name);
 	}
-	cause->collections++;
-	measure_add(&cause->mark_ns, collection->mark.wall_ns);
-	measure_add(&cause->sweep_ns, collection->sweep.wall_ns);
+	gc_sum_add_collection(&cause->sum, collection);
 }
 
 static void take_span(struct live_totals *totals, const struct span *span)
@@ -119,16 +113,32 @@ static void take_event(void *self, struct event event)
 {
 	struct live_totals *totals = self;
 
-	if (event.type == EVENT_PROCESS)
+	switch (event.type) {
+	case EVENT_PROCESS:
 		take_process(totals, event.process);
-	else if (event.type == EVENT_PAUSE)
+		break;
+	case EVENT_PAUSE:
 		take_pause(totals, event.pause);
-	else if (event.type == EVENT_COLLECTION && event.collection->extent != EXTENT_UNDER_WAY)
-		take_collection(totals, event.collection);
-	else if (event.type == EVENT_SPAN)
+		break;
+	case EVENT_COLLECTION:
+		if (event.collection->extent != EXTENT_UNDER_WAY)
+			take_collection(totals, event.collection);
+		break;
+	case EVENT_SPAN:
 		take_span(totals, event.span);
-	else if (event.type == EVENT_NOTE)
+		break;
+	case EVENT_NOTE:
 		take_note(totals, event.note);
+		break;
+	case EVENT_COLLECTION_SO_FAR:
+	case EVENT_TOTALS:
+	case EVENT_COUNTER:
+	case EVENT_FRAME:
+	case EVENT_STACK:
+	case EVENT_SAMPLE:
+	case EVENT_SOURCE_TEXT:
+		break;
+	}
 }
 
 struct sink live_totals_sink(struct live_totals *totals)
@@ -152,9 +162,7 @@ struct live_pauses live_totals_all_pauses(const struct live_totals *totals)
 		for (size_t bucket = 0; bucket <= LIVE_BUCKETS; bucket++)
 			all.counts[bucket] += kind->counts[bucket];
 		all.expected |= kind->expected;
-		all.count += kind->count;
-		all.max_ns = measure_max(all.max_ns, kind->max_ns);
-		measure_add(&all.total_ns, kind->total_ns);
+		gc_sum_merge(&all.sum, &kind->sum);
 	}
 	return all;
 }
@@ -165,8 +173,8 @@ int64_t live_pauses_bound(const struct live_pauses *pauses, double share)
 
 	for (size_t bucket = 0; bucket < LIVE_BUCKETS; bucket++) {
 		below += pauses->counts[bucket];
-		if ((double)below >= share * (double)pauses->count)
-			return measure_min(live_bounds_ns[bucket], pauses->max_ns);
+		if ((double)below >= share * (double)pauses->sum.pauses)
+			return measure_min(live_bounds_ns[bucket], pauses->sum.max_ns);
 	}
-	return pauses->max_ns;
+	return pauses->sum.max_ns;
 }

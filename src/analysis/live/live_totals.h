@@ -1,6 +1,7 @@
 /* Totals and a histogram of pauses, in memory that stays the same however long a run is. */
 #pragma once
 
+#include "analysis/gc/gc_sum.h"
 #include "model/sink.h"
 
 #define LIVE_BUCKETS 19
@@ -13,14 +14,14 @@ extern const int64_t live_bounds_ns[LIVE_BUCKETS];
 struct live_pauses {
 	bool expected; /* Pauses of this kind can be seen in some process. */
 	int64_t counts[LIVE_BUCKETS + 1];
-	int64_t count, total_ns, max_ns;
+	struct gc_sum sum;
 };
 
 /* A collection is added when it ends. */
 struct live_cause {
 	enum gc_kind kind;
 	char cause[48];
-	int64_t collections, mark_ns, sweep_ns;
+	struct gc_sum sum;
 };
 
 struct live_process {
@@ -36,7 +37,6 @@ struct live_totals {
 	int64_t process_count;
 	int64_t missed_collections, dropped_events;
 	int64_t hiding_processes; /* Those that hid collections, or the wait for them. */
-	int64_t mark_ns, sweep_ns; /* Of all pauses, if knows_phases. */
 	int64_t safepoint_ns,
 		longest_safepoint_ns; /* Where there are any, they cover the pauses. */
 	bool knows_phases, knows_missed;

@@ -1,6 +1,7 @@
 /*
- * Viewers take slices that overlap on a thread for calls, or drop them. So each track is a set of
- * lanes, each a thread to the viewer, and a slice goes to the first lane that is free.
+ * Trace viewers expect the slices of a thread to nest like calls, and drop those that only overlap.
+ * So each track has several lanes, which the viewer sees as threads. A slice goes to the first lane
+ * that is free at its start.
  */
 #include "output/export/trace.h"
 
@@ -161,8 +162,9 @@ static void put_known(json_t *arguments, const char *key, json_t *value)
 }
 
 /*
- * Only the lengths of phases are known. They have a place if they fill the pause, and it holds one
- * phase or one collection. A collection's first pause may also end the previous one's sweep.
+ * We know how long marking and sweeping took in a pause, but not their order. It is mark, then
+ * sweep, unless this is a collection's first pause, which may begin with the rest of the previous
+ * sweep. Phases are drawn only if their order is certain and they fill the pause.
  */
 static bool phases_have_a_place(const struct traced_process *process, const struct pause *pause)
 {
@@ -288,16 +290,28 @@ static void take_event(void *self, struct event event)
 {
 	struct trace *trace = self;
 
-	if (event.type == EVENT_PROCESS) {
-		while (trace->by_id.count <= (size_t)event.process->id)
-			(void)ARRAY_PUSH(trace->by_id);
-		trace->by_id.items[event.process->id].pid = event.process->pid;
-	} else if (event.type == EVENT_PAUSE) {
+	switch (event.type) {
+	case EVENT_PROCESS:
+		ARRAY_AT(trace->by_id, (size_t)event.process->id)->pid = event.process->pid;
+		break;
+	case EVENT_PAUSE:
 		take_pause(trace, event.pause);
-	} else if (event.type == EVENT_SPAN) {
+		break;
+	case EVENT_SPAN:
 		take_span(trace, event.span);
-	} else if (event.type == EVENT_COLLECTION) {
+		break;
+	case EVENT_COLLECTION:
 		take_collection(trace, event.collection);
+		break;
+	case EVENT_COLLECTION_SO_FAR:
+	case EVENT_TOTALS:
+	case EVENT_COUNTER:
+	case EVENT_FRAME:
+	case EVENT_STACK:
+	case EVENT_SAMPLE:
+	case EVENT_SOURCE_TEXT:
+	case EVENT_NOTE:
+		break;
 	}
 }
 

@@ -59,9 +59,9 @@ static void print_histogram(const struct page *page, enum gc_kind kind,
 		end_series(page, below += pauses->counts[bucket], false);
 	}
 	begin_series(page, "gc_pause_seconds_sum", kind);
-	end_series(page, pauses->total_ns, true);
+	end_series(page, pauses->sum.paused.wall_ns, true);
 	begin_series(page, "gc_pause_seconds_count", kind);
-	end_series(page, pauses->count, false);
+	end_series(page, pauses->sum.pauses, false);
 }
 
 static void print_by_cause(const struct page *page, const struct live_totals *totals,
@@ -99,12 +99,12 @@ void live_print_metrics(FILE *out, const struct live_totals *totals, const char 
 		if (totals->pauses[kind].expected)
 			print_histogram(&page, kind, &totals->pauses[kind]);
 	print_by_cause(&page, totals, "gc_collections_total", "Collections that have ended.",
-		       offsetof(struct live_cause, collections));
+		       offsetof(struct live_cause, sum.collections));
 	print_by_cause(&page, totals, "gc_mark_seconds_total", "Wall time that they spent marking.",
-		       offsetof(struct live_cause, mark_ns));
+		       offsetof(struct live_cause, sum.counted_mark_ns));
 	print_by_cause(&page, totals, "gc_sweep_seconds_total",
 		       "Wall time that they spent sweeping.",
-		       offsetof(struct live_cause, sweep_ns));
+		       offsetof(struct live_cause, sum.counted_sweep_ns));
 	if (totals->safepoint_ns)
 		print_single(&page, "safepoint_seconds_total",
 			     "Wall time for which a JVM was stopped, for GC or not, with the wait "

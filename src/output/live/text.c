@@ -23,27 +23,28 @@ static void print_figures(struct document *document, const struct live_totals *t
 	int64_t collections = 0;
 
 	ARRAY_FOR_EACH(cause, totals->causes)
-		collections += cause->collections;
+		collections += cause->sum.collections;
 	if (totals->safepoint_ns)
 		document_title(document,
 			       "The JVM was stopped for %s ms in safepoints, the longest %s ms.",
 			       label_ms(totals->safepoint_ns).text,
 			       label_ms(totals->longest_safepoint_ns).text);
-	if (!all.expected || (!all.count && totals->hiding_processes)) {
+	if (!all.expected || (!all.sum.pauses && totals->hiding_processes)) {
 		document_title(document, "GC's pause time is unknown.");
 		return;
 	}
-	document_title(document, "GC took %s ms: %s and %s, in %s.", label_ms(all.total_ns).text,
+	document_title(document, "GC took %s ms: %s and %s, in %s.",
+		       label_ms(all.sum.paused.wall_ns).text,
 		       label_plural(collections, "collection", "collections").text,
-		       label_plural(all.count, "pause", "pauses").text,
+		       label_plural(all.sum.pauses, "pause", "pauses").text,
 		       label_plural(totals->process_count, "process", "processes").text);
-	if (all.count)
+	if (all.sum.pauses)
 		document_item(document,
 			      "Pauses, from a histogram since nothing was recorded: p50 at most %s "
 			      "ms, p99 at most %s ms, max %s ms.",
 			      label_ms(live_pauses_bound(&all, 0.5)).text,
 			      label_ms(live_pauses_bound(&all, 0.99)).text,
-			      label_ms(all.max_ns).text);
+			      label_ms(all.sum.max_ns).text);
 	if (totals->missed_collections || totals->dropped_events)
 		document_item(
 			document, "MISSED: %s. DROPPED: %s. Times and counts are lower bounds.",
@@ -69,6 +70,8 @@ void live_print_summary(struct document *document, const struct live_totals *tot
 		document_item(document, "%s left out; a recording would keep them.",
 			      label_plural(totals->notes_left_out, "more note is", "more notes are")
 				      .text);
+
+	struct gc_sum all = live_totals_all_pauses(totals).sum;
 	if (totals->knows_phases)
-		report_print_phase_totals(document->out, totals->mark_ns, totals->sweep_ns);
+		report_print_phase_totals(document->out, all.mark.wall_ns, all.sweep.wall_ns);
 }

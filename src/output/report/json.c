@@ -30,7 +30,7 @@ static json_t *phase_json(struct cost cost, int64_t counted_ns, int64_t collecti
 			 json_ms(cost.cpu_ns), "mean_wall_ms", mean_ms(counted_ns, collections));
 }
 
-static void put_times(json_t *object, const struct kind_figures *kind)
+static void put_times(json_t *object, const struct gc_sum *kind, struct percentiles percentiles)
 {
 	json_t *pauses = json_object();
 
@@ -40,9 +40,9 @@ static void put_times(json_t *object, const struct kind_figures *kind)
 	json_put(pauses, "cpu_ms", json_ms(kind->paused.cpu_ns));
 	json_put(pauses, "mean_ms", mean_ms(kind->paused.wall_ns, kind->pauses));
 	json_put(pauses, "max_ms", json_ms(kind->max_ns));
-	json_put(pauses, "p50_ms", json_ms(kind->p50_ns));
-	json_put(pauses, "p90_ms", json_ms(kind->p90_ns));
-	json_put(pauses, "p99_ms", json_ms(kind->p99_ns));
+	json_put(pauses, "p50_ms", json_ms(percentiles.p50_ns));
+	json_put(pauses, "p90_ms", json_ms(percentiles.p90_ns));
+	json_put(pauses, "p99_ms", json_ms(percentiles.p99_ns));
 	json_put(object, "pauses", pauses);
 	json_put(object, "mark", phase_json(kind->mark, kind->counted_mark_ns, kind->collections));
 	json_put(object, "sweep",
@@ -54,13 +54,13 @@ static json_t *kinds_json(const struct figures *figures)
 	json_t *kinds = json_object();
 
 	for (enum gc_kind k = 0; k < GC_KIND_COUNT; k++) {
-		const struct kind_figures *kind = &figures->kinds[k];
+		const struct gc_sum *kind = &figures->kinds[k];
 
 		if (k != GC_KIND_MINOR && k != GC_KIND_MAJOR && kind->pauses <= 0 &&
 		    kind->collections <= 0)
 			continue;
 		json_t *object = json_pack("{so}", "count", json_count(kind->collections));
-		put_times(object, kind);
+		put_times(object, kind, figures->kind_percentiles[k]);
 		json_put(kinds, k ? gc_kind_name(k) : "other", object);
 	}
 	return kinds;
@@ -264,7 +264,7 @@ static json_t *put_figures(json_t *object, const struct figures *figures,
 	json_put(object, "collections", collections_json(figures));
 	json_put(object, "dropped_events", json_count(figures->process.dropped_events));
 	json_put(object, "lower_bounds", json_boolean(figures_are_incomplete(figures)));
-	put_times(object, &figures->all);
+	put_times(object, &figures->all, figures->percentiles);
 	json_put(json_object_get(object, "pauses"), "cpu_resolution_ms",
 		 json_ms(process_cpu_resolution_ns(&figures->process)));
 	json_put(object, "stopped", stopped_json(figures));
@@ -274,7 +274,7 @@ static json_t *put_figures(json_t *object, const struct figures *figures,
 	json_put(object, "own", account_json(&figures->process.account));
 	json_put(object, "heap", heap_json(figures));
 	json_put(object, "histogram",
-		 measured(figures->all.p50_ns) ? histogram_json(figures) : json_null());
+		 measured(figures->percentiles.p50_ns) ? histogram_json(figures) : json_null());
 	json_put(object, "utilisation", utilisation_json(figures, summary_windows(summary)));
 	json_put(object, "causes", causes_json(summary, figures));
 	json_put(object, "longest_pauses", longest_json(figures));

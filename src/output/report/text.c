@@ -100,7 +100,7 @@ static void print_highest_share(struct document *document, const struct summary 
 				   label_percent(figures_share(highest)).text);
 }
 
-static void add_kind_row(struct table *table, const char *name, const struct kind_figures *kind)
+static void add_kind_row(struct table *table, const char *name, const struct gc_sum *kind)
 {
 	bool phases = measured(kind->mark.wall_ns);
 
@@ -126,7 +126,7 @@ static void print_kinds(struct document *document, const struct figures *total)
 
 	struct table table = table_with("lrrrrrrrr", "Wall ms|collections|mark|mark/GC|sweep|"
 						     "sweep/GC|pauses|paused|paused/pause");
-	const struct kind_figures *other = &total->kinds[GC_KIND_UNKNOWN];
+	const struct gc_sum *other = &total->kinds[GC_KIND_UNKNOWN];
 
 	if (total->process.capabilities & SEES_KINDS) {
 		add_kind_row(&table, "minor", &total->kinds[GC_KIND_MINOR]);
@@ -208,19 +208,21 @@ static void print_histogram(struct document *document, const struct figures *tot
 static void print_spread(struct document *document, const struct summary *summary)
 {
 	const struct figures *total = summary_total(summary);
-	const struct kind_figures *all = &total->all;
+	const struct gc_sum *all = &total->all;
 	struct utilisation_windows windows = summary_windows(summary);
 	CLEANUP_FREE char *line = NULL;
 
-	if (measured(all->p50_ns))
+	if (measured(total->percentiles.p50_ns))
 		document_item(document, "Pauses: p50 %s, p90 %s, p99 %s, max %s.",
-			      pause_length(all->p50_ns).text, pause_length(all->p90_ns).text,
-			      pause_length(all->p99_ns).text, pause_length(all->max_ns).text);
+			      pause_length(total->percentiles.p50_ns).text,
+			      pause_length(total->percentiles.p90_ns).text,
+			      pause_length(total->percentiles.p99_ns).text,
+			      pause_length(all->max_ns).text);
 	else if (all->max_ns > 0)
 		document_item(document, "Longest pause: %s.", pause_length(all->max_ns).text);
 	if (!figures_stops_dominate(total))
 		report_print_stopped_item(document, total);
-	if (!measured(all->p50_ns) && !total->safepoints.all.count)
+	if (!measured(total->percentiles.p50_ns) && !total->safepoints.all.count)
 		return;
 	for (size_t w = 0; w < windows.count; w++)
 		if (isfinite(total->utilisation[w]))
