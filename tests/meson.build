@@ -6,6 +6,7 @@ endif
 unit_tests = []
 foreach name : [
   'analysis',
+  'input',
   'live_totals',
   'log_cuts',
   'recorder',

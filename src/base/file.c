@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/staged_file.h"
 #include "base/temporary.h"
 #include "base/text.h"
 
@@ -68,16 +69,14 @@ bool file_copy_rest(int from, int to)
 
 struct error *file_replace(const char *path, const void *bytes, size_t size, mode_t mode)
 {
-	CLEANUP_FREE char *staged = must_format("%s.XXXXXX", path);
-	CLEANUP_CLOSE int fd = temporary_create_file(staged);
+	CLEANUP(staged_file_deinit) struct staged_file file;
+	struct error *err = staged_file_open(&file, path);
 
-	if (fd < 0)
+	if (err)
+		return err;
+	if (fwrite(bytes, 1, size, file.out) != size || fchmod(fileno(file.out), mode) != 0)
 		return error_from_errno("cannot write %s", path);
-	if (!file_write_all(fd, bytes, size) || fchmod(fd, mode) != 0)
-		temporary_remove(staged);
-	else if (temporary_rename(staged, path))
-		return NULL;
-	return error_from_errno("cannot write %s", path);
+	return staged_file_commit(&file);
 }
 
 bool file_is_stream(const char *path)
@@ -106,10 +105,19 @@ const char *file_scratch_directory(void)
 	return directory && *directory == '/' ? directory : "/tmp";
 }
 
+int file_create_scratch(char **path)
+{
+	CLEANUP_FREE char *name = must_format("%s/pausewatch.XXXXXX", file_scratch_directory());
+	int fd = temporary_create_file(name);
+
+	*path = fd >= 0 ? TAKE(name) : NULL;
+	return fd;
+}
+
 int file_open_scratch(void)
 {
-	CLEANUP_FREE char *path = must_format("%s/pausewatch.XXXXXX", file_scratch_directory());
-	int fd = temporary_create_file(path);
+	CLEANUP_FREE char *path = NULL;
+	int fd = file_create_scratch(&path);
 
 	if (fd >= 0)
 		temporary_remove(path);

@@ -9,7 +9,7 @@
 /* Reads at most `limit` bytes and adds a NUL; a longer file fails with EFBIG. size may be NULL. */
 [[nodiscard]] struct error *file_read(const char *path, size_t limit, char **text, size_t *size);
 
-/* Readers see the old content or the new, never a part. The mode is not masked by the umask. */
+/* Replaces the file in one step (see staged_file.h). The mode is not masked by the umask. */
 [[nodiscard]] struct error *file_replace(const char *path, const void *bytes, size_t size,
 					 mode_t mode);
 
@@ -24,6 +24,8 @@ bool file_write_all(int fd, const void *bytes, size_t size);
 bool file_copy_rest(int from, int to);
 /* An unnamed file in TMPDIR, gone once it is closed. */
 int file_open_scratch(void);
+/* The same with a name, which the caller gives to temporary_remove and frees. NULL on failure. */
+int file_create_scratch(char **path);
 
 const char *file_scratch_directory(void);
 

@@ -8,6 +8,7 @@ base_sources = files(
   'quantity.c',
   'source_file.c',
   'spill.c',
+  'staged_file.c',
   'temporary.c',
   'text.c',
 )

@@ -1,12 +1,12 @@
 #include "cli/destination.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/temporary.h"
 
 static bool is_an_input(const struct stat *output, const struct strings *inputs)
 {
@@ -17,18 +17,6 @@ static bool is_an_input(const struct stat *output, const struct strings *inputs)
 		    input.st_ino == output->st_ino)
 			return true;
 	return false;
-}
-
-static FILE *prepare_setupd(struct destination *destination, mode_t mode)
-{
-	CLEANUP_FREE char *staged = must_format("%s.XXXXXX", destination->path);
-	int fd = temporary_create_file(staged);
-
-	if (fd < 0)
-		return NULL;
-	fchmod(fd, mode);
-	destination->staged_path = TAKE(staged);
-	return must(fdopen(fd, "w"));
 }
 
 struct error *destination_open(struct destination *destination, const char *path,
@@ -44,35 +32,38 @@ struct error *destination_open(struct destination *destination, const char *path
 	if (exists && is_an_input(&status, inputs))
 		return error_new("-o %s would overwrite an input; name another file", path);
 	if (file_is_stream(path)) {
-		destination->path = must_strdup(path);
+		destination->stream_path = path;
 		destination->out = fopen(path, "ae");
-	} else {
-		destination->path = realpath(path, NULL) ?: must_strdup(path);
-		destination->out = prepare_setupd(destination, exists ? status.st_mode & 0777
-								      : file_default_mode());
+		return destination->out ? NULL : error_from_errno("cannot write %s", path);
 	}
-	if (destination->out)
-		return NULL;
 
-	struct error *err = error_from_errno("cannot write %s", path);
-	free(TAKE(destination->path));
-	return err;
+	/* If the path is a symbolic link, the link stays and its target is replaced. */
+	CLEANUP_FREE char *target = realpath(path, NULL);
+	struct error *err = staged_file_open(&destination->file, target ?: path);
+	if (err) {
+		/* The message names the path as the user gave it. */
+		CLEANUP(error_freep) struct error *cause = err;
+
+		errno = cause->code;
+		return error_from_errno("cannot write %s", path);
+	}
+	destination->out = destination->file.out;
+	fchmod(fileno(destination->out), exists ? status.st_mode & 0777 : file_default_mode());
+	return NULL;
 }
 
 struct error *destination_close(struct destination *destination, struct error *err)
 {
-	const char *name = destination->path ? destination->path : "the output";
+	const char *name = destination->stream_path ?: "the output";
 
+	if (destination->file.out) {
+		err = err ? err : staged_file_commit(&destination->file);
+		staged_file_deinit(&destination->file);
+		return err;
+	}
 	if ((fflush(destination->out) != 0 || ferror(destination->out)) && !err)
 		err = error_from_errno("cannot write %s", name);
-	if (destination->path && fclose(destination->out) != 0 && !err)
+	if (destination->stream_path && fclose(destination->out) != 0 && !err)
 		err = error_from_errno("cannot write %s", name);
-	if (destination->staged_path && err)
-		temporary_remove(destination->staged_path);
-	else if (destination->staged_path &&
-		 !temporary_rename(destination->staged_path, destination->path))
-		err = error_from_errno("cannot write %s", name);
-	free(destination->path);
-	free(destination->staged_path);
 	return err;
 }

@@ -1,7 +1,7 @@
 /* Where results go: stdout, or a file that is replaced only once the new one is whole. */
 #pragma once
 
-#include "base/error.h"
+#include "base/staged_file.h"
 
 /* In the order of FORMAT_NAMES. */
 enum format { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_JSON, FORMAT_CSV, FORMAT_HTML };
@@ -9,10 +9,11 @@ enum format { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_JSON, FORMAT_CSV, FORMAT_HTML
 
 struct destination {
 	FILE *out;
-	char *path, *staged_path;
+	struct staged_file file; /* For a regular file. */
+	const char *stream_path; /* For a pipe or a device. */
 };
 
-/* A path of NULL or "-" is stdout. It must not be one of the inputs. */
+/* A path of NULL or "-" is stdout. It must outlive the destination, and be no input. */
 [[nodiscard]] struct error *destination_open(struct destination *destination, const char *path,
 					     const struct strings *inputs);
 

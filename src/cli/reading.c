@@ -58,13 +58,24 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 
 const struct argp reading_parser = { .options = options, .parser = parse_option };
 
+static struct error *read_selected(const struct reading *reading, struct sink sink)
+{
+	if (selection_is_everything(&reading->selection))
+		return event_files_read(&reading->paths, sink);
+
+	CLEANUP(selector_destroyp)
+	struct selector *selector = selector_create(&reading->selection, sink);
+	struct error *err = event_files_read_for_selection(
+		&reading->paths, selector_time_filter(selector), selector_sink(selector));
+	return err ? err : selector_finish(selector);
+}
+
 struct error *reading_summarise(const struct reading *reading, struct summary *summary,
 				struct fan_out further)
 {
 	fan_out_add(&further, summary_sink(summary));
-	struct error *err =
-		event_files_read(&reading->paths, &reading->selection,
-				 further.count > 1 ? fan_out_sink(&further) : further.outputs[0]);
+	struct error *err = read_selected(reading, further.count > 1 ? fan_out_sink(&further)
+								     : further.outputs[0]);
 
 	if (!err)
 		summary_finish(summary);

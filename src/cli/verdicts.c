@@ -1,6 +1,5 @@
 #include "cli/verdicts.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,8 +46,8 @@ static void parse_gate(const struct argp_state *state, const char *text)
 			   text);
 
 	size_t metric = parse_metric(state, name);
-	chosen->gated_metrics |= 1U << metric;
-	chosen->allowed_percent[metric] = percent;
+	chosen->gate.metrics |= 1U << metric;
+	chosen->gate.allowed_percent[metric] = percent;
 }
 
 static error_t parse_option(int key, char *text, struct argp_state *state)
@@ -78,55 +77,30 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 
 const struct argp verdict_parser = { .options = table_options, .parser = parse_option };
 
-/* A gate that cannot look must not pass. */
-static bool passes_gate(const struct comparison *gated, const struct metric *metric, double percent)
+static void tell_gate_failure(const struct comparison *comparison, struct gate_failure failure)
 {
-	bool checked = false, passed = true;
+	const struct comparison_row *row = failure.row;
 
-	ARRAY_FOR_EACH(row, gated->rows) {
-		if (row->metric != metric)
-			continue;
-		checked |= !isnan(row->ratio.high) ||
-			   (row->side && row->baseline.value == 0 && row->candidate.value == 0);
-		if (!(row->ratio.high < 1 / (1 + percent / 100)))
-			continue;
-		passed = false;
-		const char *side = gated->results->sides.items[row->side];
-		const char *benchmark = comparison_benchmark_name(gated, row->benchmark);
-
-		if (row->too_few_collections)
-			cli_say("--fail-if-worse cannot check %s of %s on %s: it looks worse, but "
-				"there "
-				"were too few collections to tell; raise --bench",
-				metric->name, side, benchmark);
-		else if (row->ratio.high == 0)
-			cli_say("%s of %s on %s has risen from 0, past the limit of %g%%",
-				metric->name, side, benchmark, percent);
-		else
-			cli_say("%s of %s on %s is worse by at least %.1f%%, past the limit of "
-				"%g%%",
-				metric->name, side, benchmark, 100 * (1 / row->ratio.high - 1),
-				percent);
-	}
-	if (!checked)
+	if (!row) {
 		cli_say("--fail-if-worse cannot check %s: that takes two sides, and samples in two "
 			"rounds",
-			metric->name);
-	return checked && passed;
-}
+			failure.metric->name);
+		return;
+	}
+	CLEANUP_FREE char *subject = must_format(
+		"%s of %s on %s", failure.metric->name, comparison->results->sides.items[row->side],
+		comparison_benchmark_name(comparison, row->benchmark));
 
-static bool passes_gates(const struct results *results, const struct verdict_options *options)
-{
-	CLEANUP(comparison_deinit) struct comparison gated;
-	bool passed = true;
-
-	comparison_init(
-		&gated, results,
-		(struct comparison_options){ options->comparison.clock, options->gated_metrics });
-	for (size_t m = 0; m < METRIC_COUNT; m++)
-		if (options->gated_metrics >> m & 1)
-			passed &= passes_gate(&gated, &metrics[m], options->allowed_percent[m]);
-	return passed;
+	if (row->too_few_collections)
+		cli_say("--fail-if-worse cannot check %s: it looks worse, but there were too few "
+			"collections to tell; raise --bench",
+			subject);
+	else if (row->ratio.high == 0)
+		cli_say("%s has risen from 0, past the limit of %g%%", subject,
+			failure.allowed_percent);
+	else
+		cli_say("%s is worse by at least %.1f%%, past the limit of %g%%", subject,
+			100 * (1 / row->ratio.high - 1), failure.allowed_percent);
 }
 
 static void print_table(FILE *out, const struct comparison *comparison, enum format format)
@@ -160,5 +134,8 @@ int verdicts_deliver(const struct results *results, const struct verdict_options
 	print_table(destination.out, &comparison, options->format);
 
 	int status = cli_finish(destination_close(&destination, NULL));
-	return options->gated_metrics && !passes_gates(results, options) ? EXIT_FAILURE : status;
+	if (options->gate.metrics &&
+	    !gate_check(&options->gate, results, options->comparison.clock, tell_gate_failure))
+		return EXIT_FAILURE;
+	return status;
 }

@@ -5,14 +5,14 @@
 
 #include "cli/destination.h"
 #include "compare/comparison.h"
+#include "compare/gate.h"
 
 #define DEFAULT_RESULTS "pausewatch-bench.json"
 
 struct verdict_options {
 	enum format format;
 	struct comparison_options comparison;
-	uint32_t gated_metrics; /* A bit for each. */
-	double allowed_percent[METRIC_COUNT];
+	struct gate gate;
 };
 
 /* A child parser; its input is a zeroed struct verdict_options. */

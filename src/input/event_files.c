@@ -14,10 +14,11 @@ struct event_file {
 
 struct event_files {
 	ARRAY(struct event_file) files;
+	bool has_log;
 	struct sink output;
 	struct time_filter filter;
 	int64_t offset, highest; /* Each file counts its processes from 1. */
-	ARRAY(struct process) finals; /* By id, if a first pass has found them. */
+	ARRAY(struct process) finals; /* Each process's last state, by id, after a first pass. */
 };
 
 static void event_files_deinit(struct event_files *all)
@@ -55,12 +56,12 @@ static struct event_file *next_part(struct event_files *all, struct event_file *
 
 static struct error *read_log(struct event_files *all, struct event_file *first)
 {
+	struct sink sink = { renumber, all };
 	int64_t run_count = 0;
-	CLEANUP(log_destroyp)
-	struct log *log = log_create(NULL, (struct sink){ renumber, all }, &run_count);
+	CLEANUP(log_destroyp) struct log *log = log_create(NULL, sink, &run_count);
 
 	for (struct event_file *part; (part = next_part(all, first)); part->done = true) {
-		struct error *err = log_read_file(log, input_fd(part->input), part->path);
+		struct error *err = input_read_log(part->input, log, sink);
 
 		if (err)
 			return error_wrap(err, "cannot read %s", part->path);
@@ -95,16 +96,38 @@ static struct error *read_all(struct event_files *all, struct sink output)
 	return err;
 }
 
+/* NULL for any other event. */
+static const struct process *process_in(struct event event)
+{
+	switch (event.type) {
+	case EVENT_PROCESS:
+		return event.process;
+	case EVENT_PAUSE:
+	case EVENT_COLLECTION:
+	case EVENT_COLLECTION_SO_FAR:
+	case EVENT_SPAN:
+	case EVENT_TOTALS:
+	case EVENT_COUNTER:
+	case EVENT_FRAME:
+	case EVENT_STACK:
+	case EVENT_SAMPLE:
+	case EVENT_SOURCE_TEXT:
+	case EVENT_NOTE:
+		break;
+	}
+	return NULL;
+}
+
 static void keep_final(void *self, struct event event)
 {
 	struct event_files *all = self;
+	const struct process *process = process_in(event);
 
-	if (event.type != EVENT_PROCESS)
+	if (!process)
 		return;
-	while (all->finals.count <= (size_t)event.process->id)
-		*ARRAY_PUSH(all->finals) = process_new(0);
-	process_deinit(&all->finals.items[event.process->id]);
-	all->finals.items[event.process->id] = process_copy(event.process);
+	struct process *final = ARRAY_AT(all->finals, (size_t)process->id);
+	process_deinit(final);
+	*final = process_copy(process);
 }
 
 struct with_finals {
@@ -115,39 +138,47 @@ struct with_finals {
 static void substitute_final(void *self, struct event event)
 {
 	const struct with_finals *with = self;
+	const struct process *process = process_in(event);
 
-	if (event.type == EVENT_PROCESS && (size_t)event.process->id < with->all->finals.count)
-		event.process = &with->all->finals.items[event.process->id];
+	if (process && (size_t)process->id < with->all->finals.count &&
+	    with->all->finals.items[process->id].id)
+		event.process = &with->all->finals.items[process->id];
 	with->output.accept(with->output.self, event);
 }
 
-struct error *event_files_read(const struct strings *paths, const struct selection *selection,
-			       struct sink sink)
+static struct error *open_all(struct event_files *all, const struct strings *paths)
 {
-	CLEANUP(event_files_deinit) struct event_files all = { 0 };
-	bool any_log = false;
-	struct error *err;
-
 	ARRAY_FOR_EACH(path, *paths) {
-		struct event_file *file = ARRAY_PUSH(all.files);
+		struct event_file *file = ARRAY_PUSH(all->files);
+		struct error *err = input_open(*path, &file->input);
 
 		file->path = *path;
-		if ((err = input_open(*path, &file->input)))
+		if (err)
 			return err;
 		if ((err = input_identify(file->input, &file->log)))
 			return error_wrap(err, "cannot read %s", *path);
-		any_log |= file->log.format != NULL;
+		all->has_log |= file->log.format != NULL;
 	}
-	if (!selection || selection_is_everything(selection))
-		return read_all(&all, sink);
+	return NULL;
+}
 
-	/* A selection must know a run's extent first, and a log tells that last. */
-	if (any_log && (err = read_all(&all, (struct sink){ keep_final, &all })))
+struct error *event_files_read(const struct strings *paths, struct sink sink)
+{
+	CLEANUP(event_files_deinit) struct event_files all = { 0 };
+	struct error *err = open_all(&all, paths);
+
+	return err ? err : read_all(&all, sink);
+}
+
+struct error *event_files_read_for_selection(const struct strings *paths, struct time_filter filter,
+					     struct sink sink)
+{
+	CLEANUP(event_files_deinit) struct event_files all = { 0 };
+	struct error *err = open_all(&all, paths);
+
+	if (err || (all.has_log && (err = read_all(&all, (struct sink){ keep_final, &all }))))
 		return err;
-	CLEANUP(selector_destroyp) struct selector *selector = selector_create(selection, sink);
-	all.filter = selector_time_filter(selector);
-	err = read_all(&all,
-		       (struct sink){ substitute_final,
-				      &(struct with_finals){ &all, selector_sink(selector) } });
-	return err ? err : selector_finish(selector);
+	all.filter = filter;
+	return read_all(&all,
+			(struct sink){ substitute_final, &(struct with_finals){ &all, sink } });
 }

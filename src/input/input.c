@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "base/temporary.h"
 #include "base/text.h"
+#include "input/byte_stream.h"
 #include "recording/read/reader.h"
 #include "wire/hash.h"
 
@@ -29,28 +30,28 @@ static void remove_copy_path(struct input *input)
 	free(TAKE(input->copy_path));
 }
 
-/* Makes an empty file the input's. The caller closes the descriptor that it had. */
+/* Points the input at a new, empty scratch file. The caller closes the previous descriptor. */
 static bool move_to_scratch(struct input *input)
 {
-	CLEANUP_FREE char *path = must_format("%s/pausewatch.XXXXXX", file_scratch_directory());
-
 	remove_copy_path(input);
-	input->fd = temporary_create_file(path);
-	input->copy_path = input->fd >= 0 ? TAKE(path) : NULL;
+	input->fd = file_create_scratch(&input->copy_path);
 	return input->fd >= 0;
 }
 
 /* SQLite needs a file that it can seek in, so a pipe is copied to one. */
 static struct error *copy_stream(struct input *input)
 {
-	CLEANUP_CLOSE int stream = input->fd;
+	CLEANUP_CLOSE int pipe_fd = input->fd;
 
-	if (!move_to_scratch(input) || !file_copy_rest(stream, input->fd))
+	if (!move_to_scratch(input) || !file_copy_rest(pipe_fd, input->fd))
 		return error_from_errno("cannot copy a stream to %s", file_scratch_directory());
 	return NULL;
 }
 
-/* Docker and journald wrap each line of a log in JSON, and JDK 8's can start with a brace. */
+/*
+ * A leading brace is not enough. Docker and journald wrap each line of a log in a JSON object, and
+ * a JDK 8 log can start with "{Heap before GC".
+ */
 static bool starts_json(const char *start)
 {
 	const char *at = start + strspn(start, " \t\r\n");
@@ -117,7 +118,7 @@ struct error *input_open(const char *path, struct input **ret)
 		return error_new("%s is empty", is_stdin ? "standard input" : path);
 	if ((err = unpack_unless_log(input)))
 		return error_wrap(err, "cannot read %s", path);
-	/* Only SQLite opens its file by name. Without a name, not even SIGKILL leaves the copy. */
+	/* Only SQLite needs a name. Any other copy is unlinked now, so SIGKILL cannot leave it. */
 	if (!text_equal(input->start, RECORDING_MAGIC))
 		remove_copy_path(input);
 	*ret = TAKE(input);
@@ -161,7 +162,33 @@ struct error *input_identify(const struct input *input, struct log_identity *log
 	if (input_is_json(input))
 		return error_new(
 			"it is JSON; `pausewatch compare` reads the results of benchmarks");
-	return log_identify(input->fd, log);
+
+	CLEANUP(byte_stream_closep) struct byte_stream *stream = NULL;
+	struct error *err = byte_stream_open(input->fd, &stream);
+	return err ? err : log_identify(byte_stream_reader(stream), log);
+}
+
+struct error *input_read_log(const struct input *input, struct log *log, struct sink notes)
+{
+	CLEANUP(byte_stream_closep) struct byte_stream *stream = NULL;
+	struct error *err = byte_stream_open(input->fd, &stream);
+
+	if (err)
+		return err;
+	err = log_read_file(log, byte_stream_reader(stream), input->path);
+	if (byte_stream_was_cut(stream))
+		sink_warn(notes, 0, "file_cut_off",
+			  "%s is cut off in the middle of its compressed data.", input->path);
+	return err;
+}
+
+struct error *input_each_line(const struct input *input,
+			      bool (*take)(void *context, struct line line), void *context)
+{
+	CLEANUP(byte_stream_closep) struct byte_stream *stream = NULL;
+	struct error *err = byte_stream_open(input->fd, &stream);
+
+	return err ? err : log_each_line(byte_stream_reader(stream), take, context);
 }
 
 struct error *input_read_events(struct input *input, struct time_filter filter, struct sink sink)
@@ -174,5 +201,5 @@ struct error *input_read_events(struct input *input, struct time_filter filter, 
 		return err ? err : recording_read(input->copy_path ?: input->path, filter, sink);
 
 	CLEANUP(log_destroyp) struct log *log = log_create(NULL, sink, &run_count);
-	return log_read_file(log, input->fd, input->path);
+	return input_read_log(input, log, sink);
 }

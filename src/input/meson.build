@@ -1,4 +1,6 @@
 input_sources = files(
+  'byte_stream.c',
   'event_files.c',
   'input.c',
 )
+libraries += [dependency('zlib'), dependency('libzstd')]

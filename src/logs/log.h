@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "logs/byte_stream.h"
+#include "logs/byte_reader.h"
 #include "model/sink.h"
 
 struct log;
@@ -33,9 +33,9 @@ struct log_format {
 	/* Optional. Another file of the same format follows; it may or may not continue the run. */
 	void (*next_file)(struct log *log, void *state);
 
-	/* A binary format has these instead. The stream is at the start of the magic. */
+	/* A binary format has these instead. The bytes start with the magic. */
 	const char *magic;
-	struct error *(*parse_bytes)(struct log *log, void *state, struct byte_stream *stream);
+	struct error *(*parse_bytes)(struct log *log, void *state, struct byte_reader bytes);
 
 	/* Optional. Ends the open runs and frees the state's parts, once, even after an error. */
 	void (*finish)(struct log *log, void *state);

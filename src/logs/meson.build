@@ -1,5 +1,4 @@
 logs_sources = files(
-  'byte_stream.c',
   'cleaning.c',
   'formats.c',
   'line_splitter.c',
@@ -11,4 +10,3 @@ logs_sources = files(
 subdir('ghc')
 subdir('jvm')
 logs_sources += files('go.c', 'v8.c')
-libraries += [dependency('zlib'), dependency('libzstd')]

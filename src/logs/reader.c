@@ -9,6 +9,7 @@
 #include "logs/line_splitter.h"
 
 #define MOST_LINES_TO_LOCATE 10000
+#define LONGEST_MAGIC 16
 
 struct log {
 	const struct log_format *format;
@@ -89,13 +90,13 @@ static bool take_line(void *context, struct line line)
 	return true;
 }
 
-static struct error *pass_lines(struct byte_stream *stream, struct line_splitter *splitter,
+static struct error *pass_lines(struct byte_reader bytes, struct line_splitter *splitter,
 				bool (*take)(void *context, struct line line), void *context)
 {
 	for (bool at_end = false; !at_end;) {
 		size_t room, got;
-		char *bytes = line_splitter_room(splitter, &room);
-		struct error *err = byte_stream_read(stream, bytes, room, &got);
+		char *buffer = line_splitter_room(splitter, &room);
+		struct error *err = byte_reader_read(bytes, buffer, room, &got);
 		struct line line;
 
 		if (err || (err = line_splitter_fill(splitter, got)))
@@ -108,37 +109,60 @@ static struct error *pass_lines(struct byte_stream *stream, struct line_splitter
 	return NULL;
 }
 
-struct error *log_each_line(int fd, bool (*take)(void *context, struct line line), void *context)
+struct error *log_each_line(struct byte_reader bytes, bool (*take)(void *context, struct line line),
+			    void *context)
 {
-	CLEANUP(byte_stream_closep) struct byte_stream *stream = NULL;
 	CLEANUP(line_splitter_deinit) struct line_splitter splitter = { 0 };
-	struct error *err = byte_stream_open(fd, &stream);
 
-	return err ? err : pass_lines(stream, &splitter, take, context);
+	return pass_lines(bytes, &splitter, take, context);
 }
 
-static struct error *find_binary_format(int fd, const struct log_format **found)
-{
-	CLEANUP(byte_stream_closep) struct byte_stream *stream = NULL;
-	struct error *err = byte_stream_open(fd, &stream);
-	char start[16] = "";
-	size_t got;
+/* A reader whose first bytes were taken to look for a magic, and are given out again. */
+struct peeked {
+	struct byte_reader rest;
+	char start[LONGEST_MAGIC];
+	size_t at, end;
+};
 
-	if (err || (err = byte_stream_read(stream, start, sizeof(start), &got)))
+static struct error *read_peeked(void *self, void *buffer, size_t size, size_t *got)
+{
+	struct peeked *peeked = self;
+	size_t left = peeked->end - peeked->at, again = left < size ? left : size;
+
+	memcpy(buffer, peeked->start + peeked->at, again);
+	peeked->at += again;
+
+	struct error *err =
+		byte_reader_read(peeked->rest, (char *)buffer + again, size - again, got);
+	*got += again;
+	return err;
+}
+
+/* Afterwards *bytes is still at its start, and holds for as long as *peeked does. */
+static struct error *find_binary_format(struct byte_reader *bytes, struct peeked *peeked,
+					const struct log_format **found)
+{
+	*peeked = (struct peeked){ .rest = *bytes };
+	*bytes = (struct byte_reader){ read_peeked, peeked };
+
+	struct error *err =
+		byte_reader_read(peeked->rest, peeked->start, sizeof(peeked->start), &peeked->end);
+	if (err)
 		return err;
 	for (const struct log_format *const *format = log_formats; *format; format++)
-		if ((*format)->magic && !memcmp(start, (*format)->magic, strlen((*format)->magic)))
+		if ((*format)->magic &&
+		    !memcmp(peeked->start, (*format)->magic, strlen((*format)->magic)))
 			*found = *format;
 	return NULL;
 }
 
-struct error *log_read_file(struct log *log, int fd, const char *name)
+struct error *log_read_file(struct log *log, struct byte_reader bytes, const char *name)
 {
-	CLEANUP(byte_stream_closep) struct byte_stream *stream = NULL;
 	const struct log_format *binary = NULL;
-	struct error *err = log->format ? NULL : find_binary_format(fd, &binary);
+	struct peeked peeked;
+	struct error *err = log->format ? NULL : find_binary_format(&bytes, &peeked, &binary);
 
-	if (err || (err = byte_stream_open(fd, &stream)))
+	if (err)
 		return err;
 	strings_add(&log->names, name);
 	log->splitter.number = 0;
@@ -148,13 +172,8 @@ struct error *log_read_file(struct log *log, int fd, const char *name)
 		log->format->next_file(log, log->state);
 
 	if (log->format && log->format->parse_bytes)
-		err = log->format->parse_bytes(log, log->state, stream);
-	else
-		err = pass_lines(stream, &log->splitter, take_line, log);
-	if (byte_stream_was_cut(stream))
-		sink_warn(log->sink, 0, "file_cut_off",
-			  "%s is cut off in the middle of its compressed data.", name);
-	return err;
+		return log->format->parse_bytes(log, log->state, bytes);
+	return pass_lines(bytes, &log->splitter, take_line, log);
 }
 
 struct error *log_read_more(struct log *log, int fd, size_t *size)
@@ -221,13 +240,15 @@ static bool identify_by_line(void *context, struct line line)
 	       ++identifying->lines_searched < MOST_LINES_TO_LOCATE;
 }
 
-struct error *log_identify(int fd, struct log_identity *identity)
+struct error *log_identify(struct byte_reader bytes, struct log_identity *identity)
 {
+	struct peeked peeked;
+
 	*identity = (struct log_identity){ .position = UNMEASURED };
 
-	struct error *err = find_binary_format(fd, &identity->format);
+	struct error *err = find_binary_format(&bytes, &peeked, &identity->format);
 	if (!err && !identity->format)
-		err = log_each_line(fd, identify_by_line, &(struct identifying){ identity, 0 });
+		err = log_each_line(bytes, identify_by_line, &(struct identifying){ identity, 0 });
 	if (err || identity->format)
 		return err;
 

@@ -10,7 +10,8 @@ void log_destroy(struct log *log);
 DEFINE_CLEANUP(struct log *, log_destroy)
 
 /* Reads a whole file. Several in a row are taken as the parts of a rotated log. */
-[[nodiscard]] struct error *log_read_file(struct log *log, int fd, const char *name);
+[[nodiscard]] struct error *log_read_file(struct log *log, struct byte_reader bytes,
+					  const char *name);
 
 /* For a log that is still growing: reads what has come, and gives how much that was. */
 [[nodiscard]] struct error *log_read_more(struct log *log, int fd, size_t *size);
@@ -24,8 +25,9 @@ struct log_identity {
 };
 
 /* Fails, with a list of what we read, if the file is no log that we know. */
-[[nodiscard]] struct error *log_identify(int fd, struct log_identity *identity);
+[[nodiscard]] struct error *log_identify(struct byte_reader bytes, struct log_identity *identity);
 
 /* Gives each cleaned line of a file, for as long as `take` returns true. */
-[[nodiscard]] struct error *log_each_line(int fd, bool (*take)(void *context, struct line line),
+[[nodiscard]] struct error *log_each_line(struct byte_reader bytes,
+					  bool (*take)(void *context, struct line line),
 					  void *context);

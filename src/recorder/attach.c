@@ -104,21 +104,40 @@ struct exec_watch {
 	const struct pid_list *attached;
 };
 
-static void report_exec(void *self, struct event event)
+static void report_exec(const struct exec_watch *watch, const struct process *process)
 {
-	const struct exec_watch *watch = self;
+	int64_t pid = process->pid;
 
-	if (event.type != EVENT_PROCESS || event.process->ending != ENDING_EXEC ||
-	    !pid_list_has(watch->attached, (pid_t)event.process->pid))
+	if (process->ending != ENDING_EXEC || !pid_list_has(watch->attached, (pid_t)pid))
 		return;
-	int64_t pid = event.process->pid;
 	observer_say(watch->observer, "process %" PRId64 " called exec, and is no longer recorded",
 		     pid);
-	sink_warn(watch->notes, event.process->id, "exec",
+	sink_warn(watch->notes, process->id, "exec",
 		  "Process %" PRId64
 		  " called exec, which ended its recording. To record the new program, attach "
 		  "again with -p %" PRId64 ". `pausewatch record -- COMMAND` follows every exec.",
 		  pid, pid);
+}
+
+static void watch_for_exec(void *self, struct event event)
+{
+	switch (event.type) {
+	case EVENT_PROCESS:
+		report_exec(self, event.process);
+		break;
+	case EVENT_PAUSE:
+	case EVENT_COLLECTION:
+	case EVENT_COLLECTION_SO_FAR:
+	case EVENT_SPAN:
+	case EVENT_TOTALS:
+	case EVENT_COUNTER:
+	case EVENT_FRAME:
+	case EVENT_STACK:
+	case EVENT_SAMPLE:
+	case EVENT_SOURCE_TEXT:
+	case EVENT_NOTE:
+		break;
+	}
 }
 
 static void report_failure(struct recorder *recorder)
@@ -164,7 +183,7 @@ struct error *recorder_attach(struct recorder *recorder, const struct pid_list *
 	CLEANUP(pid_list_deinit) struct pid_list seen = { 0 };
 	struct exec_watch watch = { recorder->observer, recorder->timeline.sink, &seen };
 
-	fan_out_add(&recorder->sinks, (struct sink){ report_exec, &watch });
+	fan_out_add(&recorder->sinks, (struct sink){ watch_for_exec, &watch });
 	struct error *err = attach_and_record(recorder, pids, &seen, options);
 	/* The watch ends here, and a feed may still send events when it is destroyed. */
 	recorder->sinks.count--;

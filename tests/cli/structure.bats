@@ -6,9 +6,9 @@ load helpers
 	declare -A may_use=(
 		[recorder]='base model os capture recording analysis output'
 		[wire]='' [base]='' [model]='base' [os]='base wire' [runtimes]='base model' [recording]='base model'
-		[logs]='base model runtimes' [input]='base model runtimes logs recording analysis'
+		[logs]='base model runtimes' [input]='base model runtimes logs recording'
 		[capture]='base model runtimes wire os logs' [analysis]='base model runtimes'
-		[compare]='base model runtimes analysis' [output]='base model runtimes analysis compare'
+		[compare]='base model runtimes input analysis' [output]='base model runtimes analysis compare'
 		[bench]='base model runtimes os capture analysis compare'
 	)
 	cd "$ROOT"

@@ -1,7 +1,5 @@
 /* Any cut of a log keeps its whole lines, and invents nothing from the line that it breaks. */
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "logs/reader.h"
@@ -23,15 +21,28 @@ static void count_pause(void *self, struct event event)
 	}
 }
 
+struct text_left {
+	const char *at, *end;
+};
+
+static struct error *read_text(void *self, void *buffer, size_t size, size_t *got)
+{
+	struct text_left *left = self;
+
+	*got = (size_t)measure_min((int64_t)size, left->end - left->at);
+	memcpy(buffer, left->at, *got);
+	left->at += *got;
+	return NULL;
+}
+
 static struct pauses pauses_in(const char *from, const char *to)
 {
-	CLEANUP_CLOSE int fd = memfd_create("log", 0);
+	struct text_left left = { from, to };
 	struct pauses pauses = { 0 };
 	int64_t runs = 0;
 	struct log *log = log_create(NULL, (struct sink){ count_pause, &pauses }, &runs);
 
-	assert_true(file_write_all(fd, from, (size_t)(to - from)));
-	error_free(log_read_file(log, fd, "cut"));
+	error_free(log_read_file(log, (struct byte_reader){ read_text, &left }, "cut"));
 	log_destroy(log);
 	return pauses;
 }

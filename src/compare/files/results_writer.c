@@ -3,22 +3,16 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "base/temporary.h"
+#include "base/staged_file.h"
 #include "compare/files/results_schema.h"
 
 struct error *results_file_check_writable(const char *path)
 {
-	CLEANUP_FREE char *trial = must_format("%s.XXXXXX", path);
+	CLEANUP(staged_file_deinit) struct staged_file trial = { 0 };
 
 	if (file_is_stream(path))
 		return error_new("cannot save results in %s, which is not a regular file", path);
-
-	CLEANUP_CLOSE int fd = temporary_create_file(trial);
-	if (fd < 0)
-		return error_advise(error_from_errno("cannot write %s", path),
-				    "name another place with -o");
-	temporary_remove(trial);
-	return NULL;
+	return error_advise(staged_file_open(&trial, path), "name another place with -o");
 }
 
 /* An array for each field that anything has. The rows are `stride` bytes apart. */

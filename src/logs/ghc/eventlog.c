@@ -281,7 +281,7 @@ static void end_run(struct eventlog *log, enum eventlog_ending ending)
 }
 
 /* Each file is a run. */
-static struct error *parse_bytes(struct log *log, void *, struct byte_stream *input)
+static struct error *parse_bytes(struct log *log, void *, struct byte_reader input)
 {
 	CLEANUP_FREE struct eventlog *eventlog = must_calloc(1, sizeof(*eventlog));
 	enum eventlog_ending ending = EVENTLOG_DAMAGED;

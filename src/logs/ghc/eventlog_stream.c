@@ -6,7 +6,7 @@
 #define VARIABLE_SIZE 0xffff
 
 struct stream {
-	struct byte_stream *input;
+	struct byte_reader input;
 	struct error *err;
 	struct cursor unread;
 	struct {
@@ -23,7 +23,7 @@ static bool take(struct stream *in, size_t size, struct cursor *bytes)
 		size_t kept = in->unread.left, got = 0;
 
 		memmove(in->buffer, in->unread.at, kept);
-		in->err = byte_stream_read(in->input, in->buffer + kept, sizeof(in->buffer) - kept,
+		in->err = byte_reader_read(in->input, in->buffer + kept, sizeof(in->buffer) - kept,
 					   &got);
 		in->unread = (struct cursor){ in->buffer, in->err ? 0 : kept + got };
 	}
@@ -99,7 +99,7 @@ static enum eventlog_ending read_events(struct stream *in, eventlog_handler *han
 	return EVENTLOG_CUT;
 }
 
-struct error *eventlog_stream(struct byte_stream *input, eventlog_handler *handle, void *context,
+struct error *eventlog_stream(struct byte_reader input, eventlog_handler *handle, void *context,
 			      enum eventlog_ending *ending)
 {
 	CLEANUP_FREE struct stream *in = must_calloc(1, sizeof(*in));

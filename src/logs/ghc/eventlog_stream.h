@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/cursor.h"
-#include "logs/byte_stream.h"
+#include "logs/byte_reader.h"
 
 #define EVENTLOG_MAGIC "hdrb"
 
@@ -17,5 +17,5 @@ enum eventlog_ending { EVENTLOG_WHOLE, EVENTLOG_CUT, EVENTLOG_DAMAGED };
 typedef void eventlog_handler(void *context, struct eventlog_event event);
 
 /* Hands on each whole event, in the file's order. A bad header is an error. */
-[[nodiscard]] struct error *eventlog_stream(struct byte_stream *input, eventlog_handler *handle,
+[[nodiscard]] struct error *eventlog_stream(struct byte_reader input, eventlog_handler *handle,
 					    void *context, enum eventlog_ending *ending);

@@ -1,7 +1,7 @@
 /* The bytes of a file, as they were before gzip or zstd, and in UTF-8 if they were UTF-16. */
 #pragma once
 
-#include "base/error.h"
+#include "logs/byte_reader.h"
 
 /* Compressed input may grow by this factor, once it has passed BYTE_STREAM_FREE_BYTES. */
 #define BYTE_STREAM_MOST_EXPANSION 400
@@ -17,6 +17,9 @@ DEFINE_CLEANUP(struct byte_stream *, byte_stream_close)
 /* Fills the buffer; *got is less than the size only at the end. */
 [[nodiscard]] struct error *byte_stream_read(struct byte_stream *stream, void *buffer, size_t size,
 					     size_t *got);
+
+/* Reads on from where the stream is. It holds for as long as the stream is open. */
+struct byte_reader byte_stream_reader(struct byte_stream *stream);
 
 /* The compressed stream ended early. What came before that stands. */
 bool byte_stream_was_cut(const struct byte_stream *stream);

@@ -1,4 +1,4 @@
-#include "logs/byte_stream.h"
+#include "input/byte_stream.h"
 
 #include <errno.h>
 #include <iconv.h>
@@ -150,6 +150,16 @@ struct error *byte_stream_read(struct byte_stream *stream, void *buffer, size_t 
 				    : unpack(stream, rest, size - *got, &more);
 	}
 	return err;
+}
+
+static struct error *read_for_reader(void *self, void *buffer, size_t size, size_t *got)
+{
+	return byte_stream_read(self, buffer, size, got);
+}
+
+struct byte_reader byte_stream_reader(struct byte_stream *stream)
+{
+	return (struct byte_reader){ read_for_reader, stream };
 }
 
 static void rewind_stream(struct byte_stream *stream)
