@@ -22,7 +22,7 @@ teardown() {
 
 # Starts a command with the signals that a terminal would give it. Its id is in $!.
 background() {
-	env --default-signal=INT,QUIT "$@" <&0 3>&- &
+	env --default-signal=INT,QUIT,HUP "$@" <&0 3>&- &
 	started+=($!)
 }
 
