@@ -5,7 +5,7 @@
 #define uthash_malloc(size) must_calloc(1, size)
 #include <uthash.h>
 
-/* The value lies behind the entry, and the key behind the value. */
+/* One allocation holds the entry, then the value, then the key. */
 struct dictionary_entry {
 	UT_hash_handle hh;
 	max_align_t value[];

@@ -58,7 +58,7 @@ void freep(void *pointer_variable);
 void closep(const int *fd);
 DEFINE_CLEANUP(FILE *, fclose)
 
-/* These end the tool when memory runs out; a recording stands up to its last commit. */
+/* These end the tool when memory runs out. A recording stays readable up to its last commit. */
 __attribute__((returns_nonnull)) void *must(void *allocation);
 __attribute__((returns_nonnull)) void *must_calloc(size_t count, size_t size);
 __attribute__((returns_nonnull)) PRINTF_LIKE(1) char *must_format(const char *format, ...);

@@ -23,7 +23,7 @@ static int open_in(int root, const char *path, int flags)
 	return (int)syscall(SYS_openat2, root, path, &how, sizeof(how));
 }
 
-/* 0 if it is no source. The files of /proc claim to be empty, so they are none. */
+/* 0 if it cannot be a source file. That rules out the files of /proc, whose size is given as 0. */
 static size_t source_size(int fd)
 {
 	struct stat status;
@@ -36,7 +36,7 @@ static size_t source_size(int fd)
 
 char *source_file_read(int root, const char *path)
 {
-	/* Opening a device or a pipe has effects, so look first. */
+	/* Opening a device or a pipe can have side effects, so check the type first. */
 	CLEANUP_CLOSE int place = open_in(root, path, O_PATH);
 	if (!source_size(place))
 		return NULL;

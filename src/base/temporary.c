@@ -1,7 +1,13 @@
 /*
  * A handler for each signal that would end the tool removes the listed paths, and then lets the
- * signal take effect. The list changes only while all signals are blocked, so the handler never
- * sees it half changed. The handlers are in place only while the list has entries.
+ * signal take effect.
+ *
+ * - The list changes only while all signals are blocked, so the handler never sees it half changed.
+ *   A file is created and listed within one such stretch. This relies on the tool having one
+ *   thread.
+ * - The handler makes only async-signal-safe calls, and frees nothing.
+ * - The handlers are in place only while the list has entries, and replace only the default action.
+ * - A forked child inherits the list, but removes nothing.
  */
 #include "base/temporary.h"
 

@@ -16,7 +16,7 @@
 struct bench_run {
 	const struct bench_run_options *options;
 	struct results *results;
-	struct process_setup setup;
+	struct side_shared shared;
 	json_t *setting;
 	uint64_t random;
 	bool *failed; /* For each benchmark. */
@@ -50,7 +50,7 @@ static void describe_setting(struct bench_run *bench)
 	json_put(setting, "started_unix_s", json_integer(time(NULL)));
 	json_put(setting, "seed", json_integer(options->seed));
 	json_put(setting, "order", json_string(order));
-	json_put(setting, "pinned_cpu", json_count(bench->setup.cpu));
+	json_put(setting, "pinned_cpu", json_count(bench->shared.cpu));
 	json_put(setting, "gc_hooks", json_boolean(!options->without_gc));
 	json_put(setting, "machine",
 		 json_pack("{so so so so so}", "processor", json_text(processor), "cores",
@@ -93,15 +93,15 @@ static struct error *choose_cpu(int wanted, int *cpu)
 	return NULL;
 }
 
-static struct error *prepare_setup(struct bench_run *bench)
+static struct error *prepare_shared(struct bench_run *bench)
 {
 	static const int watched[] = { SIGINT, SIGTERM, SIGQUIT, SIGCHLD };
 	static const int unless_ignored[] = { SIGHUP, SIGPIPE };
 	const struct bench_run_options *options = bench->options;
-	struct process_setup *setup = &bench->setup;
+	struct side_shared *shared = &bench->shared;
 	sigset_t signals;
 
-	*setup = (struct process_setup){
+	*shared = (struct side_shared){
 		.without_gc = options->without_gc,
 		.timeout_ns = options->timeout_ns,
 		.stops_waiting_sides = !options->plan.serial && options->plan.side_count > 1,
@@ -120,16 +120,18 @@ static struct error *prepare_setup(struct bench_run *bench)
 			sigaddset(&signals, unless_ignored[i]);
 	}
 	signal(SIGCHLD, SIG_DFL);
-	sigprocmask(SIG_BLOCK, &signals, &setup->child_signal_mask);
-	setup->signal_fd = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
-	if (setup->signal_fd < 0)
+	sigprocmask(SIG_BLOCK, &signals, &shared->child_signal_mask);
+	shared->signal_fd = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
+	if (shared->signal_fd < 0)
 		return error_from_errno("cannot watch for signals");
 	strays_adopt();
 
-	return choose_cpu(options->cpu, &setup->cpu);
+	return choose_cpu(options->cpu, &shared->cpu);
 }
 
-/* The time limit was chosen up front, and never looks at results, so it cannot bias them. */
+/*
+ * Whether to go on depends only on the options and the clock. Stopping on results would bias them.
+ */
 static bool has_time_for_a_round(const struct bench_run *bench)
 {
 	const struct bench_run_options *options = bench->options;
@@ -152,7 +154,7 @@ static struct error *save(struct bench_run *bench)
 	return results_file_write(path, bench->results, bench->setting);
 }
 
-static struct error *play_round(struct bench_run *bench)
+static struct error *measure_round(struct bench_run *bench)
 {
 	const struct bench_run_options *options = bench->options;
 	int64_t start_ns = monotonic_ns();
@@ -162,9 +164,9 @@ static struct error *play_round(struct bench_run *bench)
 			continue;
 		bench->progress.benchmark = options->benchmarks[b].name;
 		bench->failed[b] =
-			!round_play(&bench->setup, &options->plan, &options->benchmarks[b],
-				    &bench->random, bench->results);
-		if (bench->setup.interrupted_by)
+			!round_measure(&bench->shared, &options->plan, &options->benchmarks[b],
+				       &bench->random, bench->results);
+		if (bench->shared.interrupted_by)
 			return NULL;
 
 		struct error *err = save(bench);
@@ -189,19 +191,19 @@ struct error *bench_run(const struct bench_run_options *options, struct results 
 				   .random = (uint64_t)options->seed << 32,
 				   .failed = failed,
 				   .start_ns = monotonic_ns() };
-	struct error *err = prepare_setup(&bench);
+	struct error *err = prepare_shared(&bench);
 
 	for (size_t s = 0; s < options->plan.side_count; s++)
 		results_side(results, options->plan.sides[s].name, options->plan.sides[s].command);
 	describe_setting(&bench);
 	if (!err)
 		err = results_file_check_writable(options->results_path);
-	while (!err && !bench.setup.interrupted_by &&
+	while (!err && !bench.shared.interrupted_by &&
 	       results->failures.count < options->benchmark_count && has_time_for_a_round(&bench))
-		err = play_round(&bench);
+		err = measure_round(&bench);
 
-	*interrupted_by = bench.setup.interrupted_by;
-	closep(&bench.setup.signal_fd);
-	sigprocmask(SIG_SETMASK, &bench.setup.child_signal_mask, NULL);
+	*interrupted_by = bench.shared.interrupted_by;
+	closep(&bench.shared.signal_fd);
+	sigprocmask(SIG_SETMASK, &bench.shared.child_signal_mask, NULL);
 	return err;
 }

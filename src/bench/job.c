@@ -1,3 +1,16 @@
+/*
+ * A job is a process group. Its leader is an idle process of ours; the command is the second
+ * member.
+ *
+ * - The group must not outlive us, even if we get SIGKILL while it is stopped. So the leader asks
+ *   for SIGCONT on our death, which wakes a stopped process, and then kills the group.
+ * - The leader blocks every signal, and stays our unreaped child until job_destroy. Its id
+ *   therefore cannot be reused, and a signal to the group never reaches a stranger.
+ * - Parent and child both call setpgid for the leader, so that the group exists whichever runs
+ *   first.
+ * - We install no handler. The caller blocks SIGCHLD and reads it from a signalfd, and the command
+ *   gets the caller's original signal mask back before exec.
+ */
 #include "bench/job.h"
 
 #include <errno.h>
@@ -14,8 +27,8 @@
 
 #define KEPT_STDERR 4096
 
-/* What the child notes just before exec. */
-struct launch_pad {
+/* The child's clock and usage just before exec, in memory that it shares with us. */
+struct exec_snapshot {
 	int64_t start_ns, cpu_ns, peak_rss_bytes;
 };
 
@@ -23,14 +36,14 @@ struct job {
 	pid_t pid, group;
 	int stderr_pipe[2];
 	const sigset_t *signal_mask;
-	struct launch_pad *pad;
+	struct exec_snapshot *at_exec;
 	struct job_outcome outcome;
 	bool ended;
 	char stderr_text[2 * KEPT_STDERR + 1];
 	size_t stderr_size;
 };
 
-/* It leads the group, and kills it if we die. Only SIGCONT reaches it while it is stopped. */
+/* Returns the leader's pid, which is also the group's id, or -1. */
 static pid_t start_group_leader(void)
 {
 	pid_t parent = getpid(), leader = fork();
@@ -70,19 +83,19 @@ static void prepare_child(void *context)
 	dup2(job->stderr_pipe[1], STDERR_FILENO);
 	sigprocmask(SIG_SETMASK, job->signal_mask, NULL);
 	getrusage(RUSAGE_SELF, &usage);
-	*job->pad =
-		(struct launch_pad){ monotonic_ns(), cpu_ns_of(&usage), usage.ru_maxrss * 1024 };
+	*job->at_exec =
+		(struct exec_snapshot){ monotonic_ns(), cpu_ns_of(&usage), usage.ru_maxrss * 1024 };
 }
 
 struct error *job_start(const struct command *command, const sigset_t *signal_mask,
 			struct job **ret)
 {
 	struct job *job = must_calloc(1, sizeof(*job));
-	void *pad = mmap(NULL, sizeof(*job->pad), PROT_READ | PROT_WRITE,
-			 MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	void *shared = mmap(NULL, sizeof(*job->at_exec), PROT_READ | PROT_WRITE,
+			    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	struct error *err;
 
-	job->pad = must(pad == MAP_FAILED ? NULL : pad);
+	job->at_exec = must(shared == MAP_FAILED ? NULL : shared);
 	job->signal_mask = signal_mask;
 	job->stderr_pipe[0] = job->stderr_pipe[1] = -1;
 	job->group = start_group_leader();
@@ -114,7 +127,7 @@ void job_destroy(struct job *job)
 		waitpid(job->pid, NULL, 0);
 	}
 	closep(&job->stderr_pipe[0]);
-	munmap(job->pad, sizeof(*job->pad));
+	munmap(job->at_exec, sizeof(*job->at_exec));
 	free(job);
 }
 
@@ -154,11 +167,11 @@ const struct job_outcome *job_service(struct job *job)
 	if (!job->ended && wait4(job->pid, &outcome->status, WNOHANG, &usage) == job->pid) {
 		job->ended = true;
 		outcome->end_ns = monotonic_ns();
-		outcome->start_ns = job->pad->start_ns;
-		outcome->cpu_ns = cpu_ns_of(&usage) - job->pad->cpu_ns;
+		outcome->start_ns = job->at_exec->start_ns;
+		outcome->cpu_ns = cpu_ns_of(&usage) - job->at_exec->cpu_ns;
 		/* The peak survives exec, so a program smaller than we are would show our size. */
 		outcome->peak_rss_bytes =
-			usage.ru_maxrss * 1024 > job->pad->peak_rss_bytes + (1 << 20)
+			usage.ru_maxrss * 1024 > job->at_exec->peak_rss_bytes + (1 << 20)
 				? usage.ru_maxrss * 1024
 				: UNMEASURED;
 	}

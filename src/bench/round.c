@@ -13,21 +13,22 @@
 #define MOST_DEFAULT_ITERATIONS 1000
 #define MOST_PADDING 4096
 
-struct seat {
+/* One side in one round: its process, and then what was measured. */
+struct side_entry {
 	size_t side;
-	struct side_process *child;
+	struct side_process *process;
 	struct run run;
 	unsigned gaps;
 	struct strings notes;
 };
 
 struct round {
-	struct process_setup *setup;
+	struct side_shared *shared;
 	const struct round_plan *plan;
 	const struct benchmark *benchmark;
 	uint64_t *random;
-	size_t iterations; /* Once settled, the same for every side. */
-	struct seat *current; /* The one to blame for a failure. */
+	size_t iterations; /* The same for every side; 0 until the default has been worked out. */
+	struct side_entry *current; /* Whose turn it is. A failure is reported as this side's. */
 };
 
 static size_t random_below(uint64_t *state, size_t limit)
@@ -35,26 +36,27 @@ static size_t random_below(uint64_t *state, size_t limit)
 	return hash_word(hash_word(hash_word(HASH_SEED, ++*state), 1), 2) % limit;
 }
 
-static void shuffle(uint64_t *random, struct seat *seats, size_t count)
+static void shuffle(uint64_t *random, struct side_entry *entries, size_t count)
 {
 	for (size_t i = count; i > 1; i--) {
-		struct seat *other = &seats[random_below(random, i)], moved = seats[i - 1];
+		struct side_entry *other = &entries[random_below(random, i)],
+				  moved = entries[i - 1];
 
-		seats[i - 1] = *other;
+		entries[i - 1] = *other;
 		*other = moved;
 	}
 }
 
-/* Every seat does the same number of iterations. Gives the time of the slowest. */
-static struct error *take_turns(struct round *round, struct seat *seats, size_t count,
+/* Every side does the same number of iterations. Gives the time of the slowest. */
+static struct error *take_turns(struct round *round, struct side_entry *entries, size_t count,
 				size_t iterations, int64_t *slowest_ns)
 {
 	*slowest_ns = 1;
-	shuffle(round->random, seats, count);
-	for (round->current = seats; round->current < seats + count; round->current++) {
+	shuffle(round->random, entries, count);
+	for (round->current = entries; round->current < entries + count; round->current++) {
 		int64_t spent_ns;
 		struct error *err =
-			side_process_iterate(round->current->child, iterations, &spent_ns);
+			side_process_iterate(round->current->process, iterations, &spent_ns);
 
 		if (err)
 			return err;
@@ -63,7 +65,7 @@ static struct error *take_turns(struct round *round, struct seat *seats, size_t 
 	return NULL;
 }
 
-static struct error *iterate(struct round *round, struct seat *seats, size_t count)
+static struct error *iterate(struct round *round, struct side_entry *entries, size_t count)
 {
 	size_t warmup = round->plan->warmup, done = 0, turn = 1;
 	int64_t measured_ns = 0, spent_ns;
@@ -73,7 +75,7 @@ static struct error *iterate(struct round *round, struct seat *seats, size_t cou
 		size_t left = done < warmup ? warmup - done : warmup + goal - done;
 
 		turn = turn < left ? turn : left;
-		struct error *err = take_turns(round, seats, count, turn, &spent_ns);
+		struct error *err = take_turns(round, entries, count, turn, &spent_ns);
 		if (err)
 			return err;
 		measured_ns += done >= warmup ? spent_ns : 0;
@@ -86,84 +88,85 @@ static struct error *iterate(struct round *round, struct seat *seats, size_t cou
 	return NULL;
 }
 
-static struct error *play(struct round *round, struct seat *seats, size_t count)
+static struct error *measure_together(struct round *round, struct side_entry *entries, size_t count)
 {
 	struct error *err = NULL;
 
 	for (size_t i = 0; !err && i < count; i++) {
-		round->current = &seats[i];
+		round->current = &entries[i];
 		err = side_process_start(
-			round->setup, &round->plan->sides[seats[i].side], round->benchmark,
-			1 + random_below(round->random, MOST_PADDING), &seats[i].child);
-		if (!err && side_process_is_whole_process(seats[i].child) !=
-				    side_process_is_whole_process(seats[0].child))
+			round->shared, &round->plan->sides[entries[i].side], round->benchmark,
+			1 + random_below(round->random, MOST_PADDING), &entries[i].process);
+		if (!err && side_process_is_whole_process(entries[i].process) !=
+				    side_process_is_whole_process(entries[0].process))
 			err = error_new("one side calls run_benchmark and another does not");
 	}
-	if (!err && !side_process_is_whole_process(seats[0].child))
-		err = iterate(round, seats, count);
+	if (!err && !side_process_is_whole_process(entries[0].process))
+		err = iterate(round, entries, count);
 	for (size_t i = 0; !err && i < count; i++) {
-		round->current = &seats[i];
-		err = side_process_finish(seats[i].child, &seats[i].run, &seats[i].gaps,
-					  &seats[i].notes);
+		round->current = &entries[i];
+		err = side_process_finish(entries[i].process, &entries[i].run, &entries[i].gaps,
+					  &entries[i].notes);
 	}
 	return err;
 }
 
-static struct error *play_all(struct round *round, struct seat *seats)
+static struct error *measure_all(struct round *round, struct side_entry *entries)
 {
 	size_t count = round->plan->side_count;
 
 	if (!round->plan->serial)
-		return play(round, seats, count);
+		return measure_together(round, entries, count);
 	for (size_t i = 0; i < count; i++) {
-		struct error *err = play(round, &seats[i], 1);
+		struct error *err = measure_together(round, &entries[i], 1);
 
 		if (err)
 			return err;
-		if (seats[i].run.whole_process != seats[0].run.whole_process)
+		if (entries[i].run.whole_process != entries[0].run.whole_process)
 			return error_new("one side calls run_benchmark and another does not");
-		side_process_destroy(TAKE(seats[i].child));
+		side_process_destroy(TAKE(entries[i].process));
 		strays_kill();
 	}
 	return NULL;
 }
 
-static void keep_run(const struct seat *seat, struct results *results)
+static void keep_run(const struct side_entry *entry, struct results *results)
 {
-	*ARRAY_PUSH(results->runs) = seat->run;
-	gaps_explain(seat->gaps, &seat->run, results);
-	for (size_t i = 0; seat->gaps & GAP_NO_RUNTIME && i < seat->notes.count; i++)
-		results_remark(&results->notes, "%s: %s", results->sides.items[seat->side],
-			       seat->notes.items[i]);
+	*ARRAY_PUSH(results->runs) = entry->run;
+	gaps_explain(entry->gaps, &entry->run, results);
+	for (size_t i = 0; entry->gaps & GAP_NO_RUNTIME && i < entry->notes.count; i++)
+		results_remark(&results->notes, "%s: %s", results->sides.items[entry->side],
+			       entry->notes.items[i]);
 }
 
-bool round_play(struct process_setup *setup, const struct round_plan *plan,
-		const struct benchmark *benchmark, uint64_t *random, struct results *results)
+bool round_measure(struct side_shared *shared, const struct round_plan *plan,
+		   const struct benchmark *benchmark, uint64_t *random, struct results *results)
 {
-	struct round round = { setup, plan, benchmark, random, plan->iterations, NULL };
-	CLEANUP_FREE struct seat *seats = must_calloc(plan->side_count, sizeof(*seats));
+	struct round round = { shared, plan, benchmark, random, plan->iterations, NULL };
+	CLEANUP_FREE struct side_entry *entries = must_calloc(plan->side_count, sizeof(*entries));
 	size_t index = results_benchmark(results, benchmark->name);
 
 	for (size_t i = 0; i < plan->side_count; i++)
-		seats[i].side = i;
-	shuffle(random, seats, plan->side_count);
+		entries[i].side = i;
+	shuffle(random, entries, plan->side_count);
 
-	CLEANUP(error_freep) struct error *err = play_all(&round, seats);
-	if (err && !setup->interrupted_by)
-		*ARRAY_PUSH(results->failures) =
-			(struct failure){ index, round.current->side, must_strdup(err->message),
-					  must_strdup(side_process_stderr(round.current->child)) };
-	for (struct seat *seat = seats; seat < seats + plan->side_count; seat++) {
-		side_process_destroy(seat->child);
-		seat->run.benchmark = index;
-		seat->run.side = seat->side;
-		seat->run.round = results->round_count;
-		seat->run.warmup = seat->run.whole_process ? 0 : plan->warmup;
+	CLEANUP(error_freep) struct error *err = measure_all(&round, entries);
+	if (err && !shared->interrupted_by)
+		*ARRAY_PUSH(results->failures) = (struct failure){
+			index, round.current->side, must_strdup(err->message),
+			must_strdup(side_process_stderr(round.current->process))
+		};
+	for (struct side_entry *entry = entries; entry < entries + plan->side_count; entry++) {
+		side_process_destroy(entry->process);
+		entry->run.benchmark = index;
+		entry->run.side = entry->side;
+		entry->run.round = results->round_count;
+		entry->run.warmup = entry->run.whole_process ? 0 : plan->warmup;
 		if (err)
-			run_deinit(&seat->run);
+			run_deinit(&entry->run);
 		else
-			keep_run(seat, results);
-		strings_clear(&seat->notes);
+			keep_run(entry, results);
+		strings_clear(&entry->notes);
 	}
 	strays_kill();
 	return !err;

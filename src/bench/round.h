@@ -15,5 +15,5 @@ struct round_plan {
 };
 
 /* Adds a run for every side, or else a failure, unless it was interrupted. Returns success. */
-bool round_play(struct process_setup *setup, const struct round_plan *plan,
-		const struct benchmark *benchmark, uint64_t *random, struct results *results);
+bool round_measure(struct side_shared *shared, const struct round_plan *plan,
+		   const struct benchmark *benchmark, uint64_t *random, struct results *results);

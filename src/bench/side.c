@@ -5,6 +5,8 @@
 #include <string.h>
 #include <wordexp.h>
 
+#include "runtimes/runtime.h"
+
 static bool is_assignment(const char *word)
 {
 	const char *c = word;
@@ -69,4 +71,13 @@ void side_deinit(struct side *side)
 	free(side->command);
 	strings_clear(&side->assignments);
 	strings_clear(&side->words);
+}
+
+const char *side_default_command(void)
+{
+	const struct runtime *const *runtime = runtimes;
+
+	while (!(*runtime)->default_bench_command)
+		runtime++;
+	return (*runtime)->default_bench_command;
 }

@@ -11,3 +11,6 @@ struct side {
 /* Without "NAME::" the command is the name. Call side_deinit whatever the result. */
 [[nodiscard]] struct error *side_parse(const char *text, struct side *side);
 void side_deinit(struct side *side);
+
+/* The side to use if none is named. */
+const char *side_default_command(void);

@@ -9,53 +9,53 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/text.h"
 #include "bench/harness_link.h"
 #include "bench/iteration_gc.h"
 #include "bench/job.h"
 #include "capture/instrument.h"
 #include "os/environment.h"
 #include "os/procfs.h"
+#include "runtimes/runtime.h"
 
 struct side_process {
-	struct process_setup *setup;
+	struct side_shared *shared;
 	struct harness_link link;
 	struct job *job;
 	const struct job_outcome *outcome;
-	struct iteration_gc events;
+	struct iteration_gc gc;
 	struct timeline timeline;
 	struct capture *capture;
 	pid_t harness_pid;
 	bool pinned;
-	struct cost set_up;
+	struct cost set_up_cost;
 	struct run run;
 	ARRAY(struct iteration_span) spans;
 };
 
-void side_process_destroy(struct side_process *child)
+void side_process_destroy(struct side_process *process)
 {
-	if (!child)
+	if (!process)
 		return;
-	job_destroy(child->job);
-	capture_destroy(child->capture);
-	harness_link_deinit(&child->link);
-	iteration_gc_deinit(&child->events);
-	run_deinit(&child->run);
-	free(child->spans.items);
-	free(child);
+	job_destroy(process->job);
+	capture_destroy(process->capture);
+	harness_link_deinit(&process->link);
+	iteration_gc_deinit(&process->gc);
+	run_deinit(&process->run);
+	free(process->spans.items);
+	free(process);
 }
 
-/* Only CRuby: a JVM that sees one core picks another collector. */
-static void pin(struct side_process *child, pid_t pid)
+/* Only for a runtime whose facts allow it: see is_pinned. */
+static void pin(struct side_process *process, pid_t pid)
 {
 	CLEANUP(pid_list_deinit) struct pid_list threads = { 0 };
 	cpu_set_t one;
 
-	child->pinned = true;
-	if (child->setup->cpu < 0)
+	process->pinned = true;
+	if (process->shared->cpu < 0)
 		return;
 	CPU_ZERO(&one);
-	CPU_SET(child->setup->cpu, &one);
+	CPU_SET(process->shared->cpu, &one);
 	procfs_threads(pid, &threads);
 	ARRAY_FOR_EACH(thread, threads)
 		sched_setaffinity(*thread, sizeof(one), &one);
@@ -66,63 +66,63 @@ static double status_bytes(pid_t pid, const char *name)
 	return count_or_nan(procfs_status(pid, name)) * 1024;
 }
 
-static void take_iteration(struct side_process *child, const int64_t *values)
+static void take_iteration(struct side_process *process, const int64_t *values)
 {
 	struct iteration iteration = iteration_unmeasured();
-	int64_t zero_ns = child->timeline.zero_ns;
+	int64_t zero_ns = process->timeline.zero_ns;
 
 	iteration.values[FIELD_TIME_MS] = ms_or_nan(measure_difference(values[1], values[0]));
 	iteration.values[FIELD_TIME_CPU_MS] = ms_or_nan(values[2]);
 	iteration.values[FIELD_OBJECTS] = count_or_nan(values[3]);
-	iteration.values[FIELD_RSS_BYTES] = status_bytes(child->harness_pid, "VmRSS");
-	*ARRAY_PUSH(child->run.iterations) = iteration;
-	*ARRAY_PUSH(child->spans) =
+	iteration.values[FIELD_RSS_BYTES] = status_bytes(process->harness_pid, "VmRSS");
+	*ARRAY_PUSH(process->run.iterations) = iteration;
+	*ARRAY_PUSH(process->spans) =
 		(struct iteration_span){ values[0] - zero_ns, values[1] - zero_ns };
 }
 
-static void take_message(struct side_process *child, const struct harness_message *message)
+static void take_message(struct side_process *process, const struct harness_message *message)
 {
 	const int64_t *values = message->values;
 
-	if (message->type == HARNESS_READY && !child->harness_pid) {
-		child->harness_pid = (pid_t)values[0];
-		child->run.description = must_strdup(message->text);
+	if (message->type == HARNESS_READY && !process->harness_pid) {
+		process->harness_pid = (pid_t)values[0];
+		process->run.description = must_strdup(message->text);
 		if (values[1])
-			pin(child, child->harness_pid);
+			pin(process, process->harness_pid);
 	} else if (message->type == HARNESS_ITERATION) {
-		take_iteration(child, values);
+		take_iteration(process, values);
 	} else if (message->type == HARNESS_POOL) {
-		*ARRAY_PUSH(child->run.pools) =
+		*ARRAY_PUSH(process->run.pools) =
 			(struct size_pool){ values[0], values[1], values[2] };
 	} else if (message->type == HARNESS_SET_UP) {
-		cost_add(&child->set_up, (struct cost){ values[0], values[1] });
+		cost_add(&process->set_up_cost, (struct cost){ values[0], values[1] });
 	}
 }
 
-static void wait_a_tick(struct side_process *child)
+static void wait_a_tick(struct side_process *process)
 {
-	struct process_setup *setup = child->setup;
-	struct capture *capture = child->capture;
-	struct pollfd watched[] = { { .fd = setup->signal_fd, .events = POLLIN },
-				    { .fd = child->link.reports, .events = POLLIN },
-				    { .fd = job_fd(child->job), .events = POLLIN },
+	struct side_shared *shared = process->shared;
+	struct capture *capture = process->capture;
+	struct pollfd watched[] = { { .fd = shared->signal_fd, .events = POLLIN },
+				    { .fd = process->link.reports, .events = POLLIN },
+				    { .fd = job_fd(process->job), .events = POLLIN },
 				    { .fd = capture ? capture_fd(capture) : -1,
 				      .events = POLLIN } };
 	struct signalfd_siginfo info;
 
 	poll(watched, ARRAY_SIZE(watched), CAPTURE_TICK_MS);
-	while (read(setup->signal_fd, &info, sizeof(info)) == sizeof(info))
+	while (read(shared->signal_fd, &info, sizeof(info)) == sizeof(info))
 		if (info.ssi_signo != SIGCHLD)
-			setup->interrupted_by = (int)info.ssi_signo;
-	child->outcome = job_service(child->job);
+			shared->interrupted_by = (int)info.ssi_signo;
+	process->outcome = job_service(process->job);
 	if (capture) {
 		capture_service(capture);
 		const struct process *first = capture_running(capture, 0);
 
-		if (first && !child->pinned && text_equal(first->runtime, "ruby"))
-			pin(child, (pid_t)first->pid);
+		if (first && !process->pinned && runtime_of(first)->is_pinned)
+			pin(process, (pid_t)first->pid);
 	}
-	setup->on_tick(setup->context);
+	shared->on_tick(shared->context);
 }
 
 static struct error *check_status(int status)
@@ -134,34 +134,37 @@ static struct error *check_status(int status)
 }
 
 /* Waits for a message of the given type, or for the process to end well. */
-static struct error *await(struct side_process *child, enum harness_message_type type)
+static struct error *await(struct side_process *process, enum harness_message_type type)
 {
-	int64_t deadline_ns = monotonic_ns() + child->setup->timeout_ns;
+	int64_t deadline_ns = monotonic_ns() + process->shared->timeout_ns;
 	struct harness_message message;
 
 	for (;;) {
-		wait_a_tick(child);
-		if (child->setup->interrupted_by)
+		wait_a_tick(process);
+		if (process->shared->interrupted_by)
 			return error_new("interrupted");
-		while (harness_link_receive(&child->link, &message)) {
-			take_message(child, &message);
+		while (harness_link_receive(&process->link, &message)) {
+			take_message(process, &message);
 			if (message.type == type)
 				return NULL;
 		}
-		if (child->outcome)
-			return check_status(child->outcome->status);
+		if (process->outcome)
+			return check_status(process->outcome->status);
 		if (monotonic_ns() > deadline_ns)
 			return error_new(
 				"it timed out after %g s in one turn; --timeout allows more",
-				(double)child->setup->timeout_ns / NS_PER_S);
+				(double)process->shared->timeout_ns / NS_PER_S);
 	}
 }
 
-static struct error *prepare_command(struct side_process *child, const struct side *side,
+static struct error *prepare_command(struct side_process *process, const struct side *side,
 				     size_t padding, struct command *command)
 {
 	struct strings *environment = &command->environment;
-	/* Its size moves the stack, and with that a program's speed. */
+	/*
+	 * The environment's size shifts the stack, which can change a program's speed. Random
+	 * padding keeps that from favouring one side.
+	 */
 	CLEANUP_FREE char *filler = must_format("%0*d", (int)padding, 0);
 
 	strings_add_all(environment, environ);
@@ -172,111 +175,112 @@ static struct error *prepare_command(struct side_process *child, const struct si
 	}
 	environment_set(environment, "PAUSEWATCH_PADDING", filler);
 
-	struct error *err = harness_link_init(&child->link, environment);
-	if (err || child->setup->without_gc)
+	struct error *err = harness_link_init(&process->link, environment);
+	if (err || process->shared->without_gc)
 		return err;
-	err = capture_create(&child->timeline, &child->capture);
-	return err ? err : instrument(child->capture, command);
+	err = capture_create(&process->timeline, &process->capture);
+	return err ? err : instrument(process->capture, command);
 }
 
-static void set_paused(const struct side_process *child, bool paused)
+static void set_paused(const struct side_process *process, bool paused)
 {
-	if (child->setup->stops_waiting_sides)
-		job_pause(child->job, paused);
+	if (process->shared->stops_waiting_sides)
+		job_pause(process->job, paused);
 }
 
-struct error *side_process_start(struct process_setup *setup, const struct side *side,
+struct error *side_process_start(struct side_shared *shared, const struct side *side,
 				 const struct benchmark *benchmark, size_t padding,
 				 struct side_process **ret)
 {
-	struct side_process *child = must_calloc(1, sizeof(*child));
+	struct side_process *process = must_calloc(1, sizeof(*process));
 	CLEANUP(command_deinit) struct command command = { 0 };
 
-	*ret = child;
-	child->setup = setup;
-	child->timeline = timeline_start(iteration_gc_sink(&child->events));
+	*ret = process;
+	process->shared = shared;
+	process->timeline = timeline_start(iteration_gc_sink(&process->gc));
 	strings_add_all(&command.words, side->words.items);
 	if (benchmark->script)
 		strings_add(&command.words, benchmark->script);
 
-	struct error *err = prepare_command(child, side, padding, &command);
+	struct error *err = prepare_command(process, side, padding, &command);
 	if (!err)
-		err = job_start(&command, &setup->child_signal_mask, &child->job);
+		err = job_start(&command, &shared->child_signal_mask, &process->job);
 	if (!err)
-		err = await(child, HARNESS_READY);
+		err = await(process, HARNESS_READY);
 	if (!err)
-		set_paused(child, true);
+		set_paused(process, true);
 	return err;
 }
 
-bool side_process_is_whole_process(const struct side_process *child)
+bool side_process_is_whole_process(const struct side_process *process)
 {
-	return !child->harness_pid;
+	return !process->harness_pid;
 }
 
-struct error *side_process_iterate(struct side_process *child, size_t count, int64_t *spent_ns)
+struct error *side_process_iterate(struct side_process *process, size_t count, int64_t *spent_ns)
 {
 	*spent_ns = 0;
-	set_paused(child, false);
+	set_paused(process, false);
 	for (size_t i = 0; i < count; i++) {
-		size_t before = child->spans.count;
+		size_t before = process->spans.count;
 
-		harness_link_order(&child->link, true);
-		struct error *err = await(child, HARNESS_ITERATION);
+		harness_link_order(&process->link, true);
+		struct error *err = await(process, HARNESS_ITERATION);
 		if (err)
 			return err;
-		if (child->spans.count == before)
+		if (process->spans.count == before)
 			return error_new("it ended in the middle of run_benchmark");
 		*spent_ns +=
-			child->spans.items[before].end_ns - child->spans.items[before].start_ns;
+			process->spans.items[before].end_ns - process->spans.items[before].start_ns;
 	}
-	set_paused(child, true);
+	set_paused(process, true);
 	return NULL;
 }
 
-static void measure_whole_process(struct side_process *child)
+static void measure_whole_process(struct side_process *process)
 {
-	const struct job_outcome *outcome = child->outcome;
+	const struct job_outcome *outcome = process->outcome;
 	struct iteration iteration = iteration_unmeasured();
 
 	iteration.values[FIELD_TIME_MS] =
-		ms_or_nan(outcome->end_ns - outcome->start_ns - child->set_up.wall_ns);
-	iteration.values[FIELD_TIME_CPU_MS] = ms_or_nan(outcome->cpu_ns - child->set_up.cpu_ns);
-	*ARRAY_PUSH(child->run.iterations) = iteration;
-	child->run.whole_process = true;
+		ms_or_nan(outcome->end_ns - outcome->start_ns - process->set_up_cost.wall_ns);
+	iteration.values[FIELD_TIME_CPU_MS] =
+		ms_or_nan(outcome->cpu_ns - process->set_up_cost.cpu_ns);
+	*ARRAY_PUSH(process->run.iterations) = iteration;
+	process->run.whole_process = true;
 	/* The kernel's figure includes children, and so the set-up commands. */
-	child->run.peak_rss_bytes =
-		child->set_up.wall_ns ? NAN : count_or_nan(outcome->peak_rss_bytes);
+	process->run.peak_rss_bytes =
+		process->set_up_cost.wall_ns ? NAN : count_or_nan(outcome->peak_rss_bytes);
 }
 
-struct error *side_process_finish(struct side_process *child, struct run *run, unsigned *gaps,
+struct error *side_process_finish(struct side_process *process, struct run *run, unsigned *gaps,
 				  struct strings *notes)
 {
-	if (side_process_is_whole_process(child)) {
-		measure_whole_process(child);
+	if (side_process_is_whole_process(process)) {
+		measure_whole_process(process);
 	} else {
-		child->run.peak_rss_bytes = status_bytes(child->harness_pid, "VmHWM");
-		set_paused(child, false);
-		harness_link_order(&child->link, false);
+		process->run.peak_rss_bytes = status_bytes(process->harness_pid, "VmHWM");
+		set_paused(process, false);
+		harness_link_order(&process->link, false);
 
-		struct error *err = await(child, 0);
+		struct error *err = await(process, 0);
 		if (err)
 			return err;
 	}
 	*gaps = 0;
-	if (child->capture) {
-		capture_detach(child->capture);
-		*gaps = iteration_gc_apply(&child->events, child->harness_pid, child->spans.items,
-					   &child->run);
+	if (process->capture) {
+		capture_detach(process->capture);
+		*gaps = iteration_gc_apply(&process->gc, process->harness_pid, process->spans.items,
+					   &process->run);
 	}
-	ARRAY_FOR_EACH(note, child->events.notes)
+	ARRAY_FOR_EACH(note, process->gc.notes)
 		strings_add(notes, *note);
-	*run = child->run;
-	child->run = (struct run){ 0 };
+	*run = process->run;
+	process->run = (struct run){ 0 };
 	return NULL;
 }
 
-const char *side_process_stderr(const struct side_process *child)
+const char *side_process_stderr(const struct side_process *process)
 {
-	return child->job ? job_stderr(child->job) : "";
+	return process->job ? job_stderr(process->job) : "";
 }

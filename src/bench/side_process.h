@@ -10,9 +10,9 @@
 struct side_process;
 
 /* What all sides' processes share. */
-struct process_setup {
+struct side_shared {
 	bool without_gc;
-	int cpu; /* For CRuby; -1 for no pinning. */
+	int cpu; /* The core for runtimes that are pinned; -1 for no pinning. */
 	int64_t timeout_ns;
 	bool stops_waiting_sides;
 	int signal_fd;
@@ -23,20 +23,20 @@ struct process_setup {
 };
 
 /* Its first turn: until it calls run_benchmark, or ends. Destroy *ret whatever the result. */
-[[nodiscard]] struct error *side_process_start(struct process_setup *setup, const struct side *side,
+[[nodiscard]] struct error *side_process_start(struct side_shared *shared, const struct side *side,
 					       const struct benchmark *benchmark, size_t padding,
 					       struct side_process **ret);
-void side_process_destroy(struct side_process *child);
+void side_process_destroy(struct side_process *process);
 
-/* It ended in its first turn, and is measured as a whole. */
-bool side_process_is_whole_process(const struct side_process *child);
+/* Whether it ended without calling run_benchmark, and so is measured as a whole process. */
+bool side_process_is_whole_process(const struct side_process *process);
 
 /* A turn of so many iterations. Gives their time. */
-[[nodiscard]] struct error *side_process_iterate(struct side_process *child, size_t count,
+[[nodiscard]] struct error *side_process_iterate(struct side_process *process, size_t count,
 						 int64_t *spent_ns);
 
 /* Its last turn. The caller owns *run. Gives a set of enum gap, and adds the recorder's notes. */
-[[nodiscard]] struct error *side_process_finish(struct side_process *child, struct run *run,
+[[nodiscard]] struct error *side_process_finish(struct side_process *process, struct run *run,
 						unsigned *gaps, struct strings *notes);
 
-const char *side_process_stderr(const struct side_process *child);
+const char *side_process_stderr(const struct side_process *process);

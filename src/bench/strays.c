@@ -7,7 +7,7 @@
 
 #include "os/procfs.h"
 
-/* Children that we had before any job, as when a shell ran us by exec, are not ours to end. */
+/* Children that we had before any job, as when a shell started us by exec. We never kill these. */
 static struct pid_list inherited;
 
 void strays_adopt(void)

@@ -1,7 +1,7 @@
-/* Daemons that leave their job's process group. */
+/* Ends the daemons that leave their job's process group, and so are not killed with it. */
 #pragma once
 
-/* Makes them our children from now on. */
+/* From now on, orphaned descendants become our children. */
 void strays_adopt(void);
 
 /* Call it between jobs: it ends every child that came after strays_adopt. */

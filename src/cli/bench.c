@@ -96,7 +96,7 @@ static void complete(const struct argp_state *state, struct bench_options *chose
 	if (!chosen->sides.count && !chosen->benchmarks.count)
 		argp_error(state, "name a BENCHMARK, or programs to compare with -e");
 	if (!chosen->sides.count)
-		add_side(state, chosen, "ruby");
+		add_side(state, chosen, side_default_command());
 	if (!chosen->benchmarks.count)
 		ARRAY_PUSH(chosen->benchmarks)->name = must_strdup("program");
 	if (!bench->rounds && !bench->budget_ns)
@@ -190,7 +190,7 @@ static void tell_failures(const struct results *results)
 	}
 }
 
-static int run(const struct bench_options *chosen)
+static int measure_and_print(const struct bench_options *chosen)
 {
 	CLEANUP(results_deinit) struct results results = { 0 };
 	int interrupted_by = 0;
@@ -221,7 +221,7 @@ int command_bench(int argc, char **argv)
 						   .on_progress = progress_show } };
 
 	argp_parse(&parser, argc, argv, 0, NULL, &chosen);
-	int status = run(&chosen);
+	int status = measure_and_print(&chosen);
 	ARRAY_FOR_EACH(side, chosen.sides)
 		side_deinit(side);
 	ARRAY_FOR_EACH(benchmark, chosen.benchmarks)

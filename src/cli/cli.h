@@ -22,7 +22,7 @@ int command_report(int argc, char **argv);
 /* A line on stderr, after "pausewatch: ". */
 PRINTF_LIKE(1) void cli_say(const char *format, ...);
 
-/* Says each, and clears the list. For formats that have no place for notes. */
+/* Prints each note as cli_say does, and clears the list. For formats with no place for notes. */
 void cli_say_notes(struct strings *notes);
 
 /* Prints and frees the error, if there is one. Returns the exit status. */

@@ -31,7 +31,10 @@ static void print_usage(FILE *out)
 	      out);
 }
 
-/* Otherwise a file of ours could become stderr. A program that we start still finds them closed. */
+/*
+ * Fills closed standard descriptors, or a file that we open could become our stderr. A program that
+ * we start still finds them closed.
+ */
 static void occupy_standard_descriptors(void)
 {
 	int fd;

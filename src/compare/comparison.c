@@ -123,7 +123,7 @@ static void add_row(struct comparison *comparison, const struct metric *metric, 
 	*ARRAY_PUSH(comparison->rows) = row;
 }
 
-/* A mean over some benchmarks would pass for one over all, so each must have a ratio. */
+/* Every benchmark must have a ratio. Otherwise a mean of some would be shown as a mean of all. */
 static void add_geometric_mean(struct comparison *comparison, const struct metric *metric,
 			       size_t side, size_t benchmark_count)
 {
@@ -163,7 +163,7 @@ static void size_up_doubt(struct comparison_row *row, size_t test_count)
 		samples_needed(logarithm->error * sqrt((double)row->rounds),
 			       fmax(fabs(logarithm->value), SMALLEST_CHANGE_WORTH_ROUNDS),
 			       COMPARISON_LEVEL / (double)test_count, COMPARISON_MOST_ROUNDS));
-	/* The interval is already too narrow for a change of that size. */
+	/* The interval already rules out any change that is worth more rounds. */
 	if (row->could_hide < SMALLEST_CHANGE_WORTH_ROUNDS &&
 	    !comparison_row_seems_to_disagree(row))
 		row->rounds_needed = UNMEASURED;
@@ -184,7 +184,7 @@ static bool has_no_spread(const struct comparison_row *row)
 	       (row->baseline.error == 0 && row->candidate.error == 0);
 }
 
-/* A difference counts only if its whole interval lies beyond what the windows could explain. */
+/* A difference counts only if its whole interval exceeds the bias (see window_bias.h). */
 static bool window_could_explain(const struct comparison_row *row)
 {
 	double least_change = fmax(log(row->ratio.low), -log(row->ratio.high));

@@ -86,7 +86,7 @@ void gaps_explain(unsigned gaps, const struct run *run, struct results *results)
 	for (size_t i = 0; i < ARRAY_SIZE(explanations); i++) {
 		if (!(gaps & explanations[i].gap))
 			continue;
-		/* A side that shows no runtime does so on every benchmark: once is enough. */
+		/* This gap is the same on every benchmark, so its note names none. */
 		bool once = explanations[i].gap == GAP_NO_RUNTIME;
 
 		results_remark(&results->notes, "%s are left out for %s%s%s: %s.",

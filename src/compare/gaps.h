@@ -10,7 +10,8 @@ enum gap {
 	GAP_HIDDEN_COLLECTIONS = 8,
 	GAP_HIDDEN_WAITS = 16,
 	GAP_LONG_SAFEPOINTS = 32, /* No figure is untrue, but none shows this stopped time. */
-	GAP_COARSE_CPU_TIME = 64, /* Most pauses are shorter than its step. It gets no note. */
+	/* The CPU clock ticks more slowly than most pauses last. This gap gets no note. */
+	GAP_COARSE_CPU_TIME = 64,
 };
 
 /* A set of enum gap. */

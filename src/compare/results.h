@@ -47,13 +47,13 @@ struct size_pool {
 	int64_t slots, live_slots;
 };
 
-/* One process: the only independent sample there is. */
+/* One execution of a side. Its iterations depend on each other, so a run is one sample. */
 struct run {
 	size_t benchmark, side;
 	int64_t round; /* Runs of one round are compared with each other. */
 	char *description; /* Of its runtime; may be NULL. */
 	bool whole_process, slowed_by_hooks;
-	size_t warmup; /* So many of the first iterations do not count. */
+	size_t warmup; /* The number of iterations at the start that do not count. */
 	ARRAY(struct iteration) iterations;
 	ARRAY(struct timed_collection) collections;
 	ARRAY(struct size_pool) pools;

@@ -94,8 +94,8 @@ struct estimate estimate_sum(const struct estimate *parts, size_t count)
 }
 
 /*
- * Without any spread, t is infinite, though two whole-number counts can agree by luck. All that is
- * known then is that every sample fell on the same side, which a coin does with this chance.
+ * If all values are equal, a t-test is undefined, and two whole-number counts can agree by luck. So
+ * a sign test is used: this is the chance that so many coin tosses all fall alike.
  */
 double estimate_p(struct estimate estimate)
 {
@@ -142,7 +142,7 @@ static struct samples describe(const double *a, size_t a_count, const double *b,
 	struct estimate means[] = { estimate_mean(&samples.a), estimate_mean(&samples.b) };
 	means[1].value = -means[1].value;
 	samples.difference = paired ? estimate_mean(&differences) : estimate_sum(means, 2);
-	/* If neither side varies at all, each process is a toss of the coin, not each pair. */
+	/* If neither side varies at all, the sign test counts each process, not each pair. */
 	if (samples.a.squares == 0 && samples.b.squares == 0 && a_count > 1 && b_count > 1)
 		samples.difference.freedom = (double)(a_count + b_count - 1);
 	return samples;

@@ -12,7 +12,10 @@
 /* Starting a process takes a few milliseconds that are on no CPU clock of its own. */
 #define WAIT_MS_WORTH_TELLING 20
 
-/* The log ratio of the later half to the earlier. GC is left out, since majors come in a rhythm. */
+/*
+ * The log ratio of the later half to the earlier. GC time is left out, since a major collection in
+ * one half would look like drift.
+ */
 static double drift_of(const struct run *run)
 {
 	size_t end = run->iterations.count, half = (end - run->warmup) / 2;

@@ -97,6 +97,6 @@ double window_bias(const struct metric *metric, const struct window *a, const st
 	double share = fmax(side_in_doubt(a, b), side_in_doubt(b, a)) / fmax(a->value, b->value);
 	if (isnan(share))
 		return 0;
-	/* The margin is for rounding, where the whole value is in doubt. */
+	/* At a share of 1 the whole value is in doubt. The margin allows for rounding. */
 	return share < 1 - 1e-9 ? -log1p(-share) : INFINITY;
 }

@@ -1,7 +1,7 @@
 /*
- * A benchmark's measured iterations are a window on a longer life. Collections come in a rhythm
- * that repeats from process to process, so more rounds do not average out which of them happen to
- * fall inside the window.
+ * A benchmark's measured iterations are a window on a longer-lived process. Collections come at the
+ * same points in every process, so more rounds do not average out which of them happen to fall
+ * inside the window. This estimates how much of a difference that alone could explain.
  */
 #pragma once
 

@@ -8,7 +8,7 @@
 struct cycle {
 	int64_t number, start_ns;
 	int64_t first_pause_ns;
-	int64_t concurrent_ns, last_pause_ns; /* Go 1.4 has neither, nor a start. */
+	int64_t concurrent_ns, last_pause_ns; /* Go 1.4 logs neither, nor a start time. */
 	int64_t before_bytes, after_bytes;
 	bool forced;
 };

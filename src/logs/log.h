@@ -25,7 +25,9 @@ struct log_format {
 	const char *description; /* For the list of what we read. */
 	size_t state_size; /* The state starts zeroed, and must stay bounded. */
 
-	/* The first line that some format recognises settles it, and is parsed first. */
+	/*
+	 * The first line that some format recognises decides the format, and is the first parsed.
+	 */
 	bool (*recognises)(struct line line);
 	void (*parse_line)(struct log *log, void *state, struct line line);
 	/* Optional. Gives a line's place in time, by which rotated files are put in order. */

@@ -3,7 +3,7 @@
 
 #include "logs/log.h"
 
-/* Runs are numbered on from *run_count. With a format of NULL, the lines settle it. */
+/* Runs are numbered on from *run_count. With a format of NULL, it is detected from the content. */
 struct log *log_create(const struct log_format *format, struct sink sink, int64_t *run_count);
 /* Ends the runs, unless log_finish has. */
 void log_destroy(struct log *log);

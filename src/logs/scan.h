@@ -33,6 +33,6 @@ bool scan_integer(const char **at, int64_t *value);
 
 /*
  * "12", "12.345" or "12,345", times the unit: NS_PER_MS for milliseconds, 1 << 20 for megabytes.
- * Unless NULL, *resolution gets the worth of the last digit.
+ * Unless NULL, *resolution gets the value of a 1 in the last digit.
  */
 bool scan_decimal(const char **at, int64_t unit, int64_t *value, int64_t *resolution);

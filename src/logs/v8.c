@@ -265,7 +265,7 @@ static struct isolate *find_isolate(struct v8_log *v8, const struct entry *entry
 	return NULL;
 }
 
-/* When all places are taken, the run that has been silent longest ends. */
+/* When the table of isolates is full, the one that has been silent longest is ended. */
 static struct isolate *make_room(struct v8_log *v8)
 {
 	struct isolate *oldest = v8->isolates;

@@ -16,7 +16,7 @@ struct file_rights file_rights_least(void)
 	return (struct file_rights){ .user = geteuid() ?: NOBODY, .group = NOBODY };
 }
 
-/* Of the real, effective, saved and file system ids, the last. */
+/* The line gives the real, effective, saved and file system ids. We want the last. */
 static unsigned file_system_id(char *ids)
 {
 	for (int i = 0; i < 3; i++)

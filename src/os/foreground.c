@@ -1,3 +1,17 @@
+/*
+ * We install no signal handler. Every signal but the faults is blocked and read from a signalfd, so
+ * all of this runs in the ordinary loop.
+ *
+ * - The command gets our original mask and SIGCHLD action back before exec.
+ * - A signal is passed on only if the command did not get it already as a member of our process
+ *   group (see signal_witness.h). SIGCHLD and the signals that we raise ourselves are never passed
+ *   on.
+ * - Nothing is sent once the command is reaped, since its pid may have been reused.
+ * - After a job control signal we stop only when the command has stopped or ended. If it ignores
+ *   the signal, so do we.
+ * - The signals stay blocked after foreground_destroy, so that a late one cannot cut our exit
+ *   short.
+ */
 #include "os/foreground.h"
 
 #include <fcntl.h>
@@ -114,7 +128,7 @@ static void relay(struct foreground *foreground, const struct signalfd_siginfo *
 	bool asks_to_end =
 		number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGQUIT;
 
-	/* Our own writes raise SIGPIPE and SIGXFSZ. */
+	/* A signal from ourselves is a SIGPIPE or SIGXFSZ that one of our writes raised. */
 	if (number == SIGCHLD || (pid_t)info->ssi_pid == getpid())
 		return;
 	if (number == SIGTSTP || number == SIGTTIN || number == SIGTTOU) {
@@ -130,7 +144,7 @@ static void relay(struct foreground *foreground, const struct signalfd_siginfo *
 		kill(foreground->pid, number);
 }
 
-/* The shell sees only us, so it gets its prompt back only if we stop too. */
+/* The shell waits for us, not for the command, so it shows its prompt only if we stop too. */
 static void follow_into_stop(struct foreground *foreground)
 {
 	sigset_t one;

@@ -11,8 +11,8 @@
 struct foreground;
 
 /*
- * From here on all signals are blocked, and our stdin and stdout are given up. With adopt_orphans,
- * foreground_has_descendants knows of daemons too.
+ * Blocks our signals for good, and points our stdin and stdout at /dev/null. With adopt_orphans,
+ * daemons become our children, so that foreground_has_descendants counts them.
  */
 [[nodiscard]] struct error *foreground_start(const struct command *command, bool adopt_orphans,
 					     struct foreground **ret);

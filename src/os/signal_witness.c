@@ -1,3 +1,10 @@
+/*
+ * - The witness inherits a mask that blocks signals, and has no handler. A signal stays pending in
+ *   it until we ask about that number, and asking takes it: ask once for each signal that we get.
+ * - A question is one byte on a socket pair, and so is the answer. No answer in time counts as "not
+ *   seen", since delivering a signal twice does less harm than losing it.
+ * - The witness holds no descriptor but that socket, and exits when our end closes, however we end.
+ */
 #include "os/signal_witness.h"
 
 #include <errno.h>
@@ -12,7 +19,7 @@
 #include "base/file.h"
 #include "wire/clock.h"
 
-/* Members of a group get a signal one after the other. */
+/* The kernel signals a group's members one by one, so the witness may get its signal after us. */
 #define DELIVERY_NS (20 * NS_PER_MS)
 #define REPLY_MS 500
 #define NAME "signal-witness"

@@ -50,6 +50,7 @@ const struct runtime ruby_runtime = {
 	.gc_time_counter = "GC.total_time",
 	.prints_phase_totals = true,
 	.is_pinned = true,
+	.default_bench_command = "ruby",
 	.causes = causes,
 	.cause_count = ARRAY_SIZE(causes),
 	.main_cause = main_cause,

@@ -46,6 +46,8 @@ struct runtime {
 
 	/* bench pins it to one core. That is safe only if its collector ignores the core count. */
 	bool is_pinned;
+	/* The command that runs a benchmark's script if no side is named. One runtime has it. */
+	const char *default_bench_command;
 
 	const struct cause *causes;
 	size_t cause_count;

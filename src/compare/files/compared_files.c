@@ -36,7 +36,9 @@ static struct error *add_input(struct input *input, const char *path, const char
 	return ruby_bench_read(root, path, set, results);
 }
 
-/* The same measurements twice would pass for independent ones, and narrow the interval. */
+/*
+ * Refuses a file that is given twice: its runs would count as independent, and narrow the interval.
+ */
 static struct error *check_for_repeats(const struct compared_files *files, uint64_t *fingerprints,
 				       size_t index, struct input *input)
 {

@@ -35,7 +35,7 @@ enum ghc_field {
 	GHC_FIELD_COUNT,
 };
 
-/* A count, or a time in nanoseconds with the worth of its last digit. */
+/* A count, or a time in nanoseconds. The resolution is the value of a 1 in its last digit. */
 struct ghc_figure {
 	int64_t value, resolution;
 };

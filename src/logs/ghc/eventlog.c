@@ -184,7 +184,10 @@ static void take_heap_event(struct eventlog *log, struct eventlog_event event)
 			    measure_difference(bytes, capability->allocated_bytes));
 		capability->allocated_bytes = measure_max(capability->allocated_bytes, bytes);
 	} else if (event.type == HEAP_LIVE) {
-		/* Logged for the oldest generation only, whose number the file gives too late. */
+		/*
+		 * GHC logs this only for the oldest generation, so it marks a major collection. The
+		 * number of generations comes too late in the file to be used.
+		 */
 		capability->collection.kind = GC_KIND_MAJOR;
 		capability->collection.live_bytes = bytes;
 		sample_residency(log, bytes);

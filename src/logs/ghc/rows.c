@@ -75,7 +75,7 @@ static bool read_generational_row(struct line line, struct ghc_row *row)
 	for (int faults = 0; faults < 2; faults++)
 		if (!take_integer(&text, &unused))
 			return false;
-	/* Finding the end of Copied shows that Live is whole. */
+	/* Copied is read only to show that Live, to its right, has lost no digits to a cut. */
 	return take_seconds(&text, &row->end_ns, &unused) &&
 	       take_seconds(&text, &unused, &unused) &&
 	       take_seconds(&text, &row->paused.wall_ns, &row->resolution_ns) &&

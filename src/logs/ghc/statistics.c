@@ -12,7 +12,10 @@ void ghc_run_clear(struct ghc_run *run)
 		run->generations[i].closing = run->closing;
 }
 
-/* What a cut leaves of a number is under half of it. The rate times MUT shows that. */
+/*
+ * A number that lost digits to a cut is under half of its true value, which the allocation rate
+ * times the MUT time gives.
+ */
 static void drop_cut_allocation(struct ghc_figure *of)
 {
 	struct ghc_figure mutator = of[GHC_MUTATOR_CPU];
@@ -79,7 +82,7 @@ static bool is_of_another_run(struct ghc_run *run, const struct ghc_figures *new
 		if (i != GHC_GENERATION && measured(news->of[i].value) &&
 		    measured(known->of[i].value))
 			return true;
-	/* Rows never go with a -t line, which is the one to give both of these. */
+	/* Only a -t line gives both figures, and a run with rows has none: so it is a new run. */
 	return measured(news->of[GHC_ALLOCATED_BYTES].value) &&
 	       (run->has_closing || (run->rows && measured(news->of[GHC_COLLECTIONS].value)));
 }

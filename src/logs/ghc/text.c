@@ -1,7 +1,10 @@
 /* Turns GHC's statistics into events. */
 #include "logs/ghc/statistics.h"
 
-/* A row's kind depends on which generation is the oldest, so the first rows wait for a hint. */
+/*
+ * A row is a major collection if it is of the oldest generation, and the file does not say up front
+ * which that is. So this many rows are held back, in the hope that one shows it.
+ */
 #define HELD_ROWS 64
 #define MIB (INT64_C(1) << 20)
 
@@ -12,7 +15,7 @@ struct ghc_text {
 	bool begun;
 	struct ghc_row held[HELD_ROWS];
 	size_t held_count;
-	int64_t first_oldest; /* What was taken for the oldest when the held rows went out. */
+	int64_t first_oldest; /* The guess at the oldest generation when the held rows were sent. */
 	int64_t last_start_ns;
 };
 

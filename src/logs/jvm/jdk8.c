@@ -3,7 +3,7 @@
  * hold others, each with a time of its own; the outermost one's is the pause's. Messages from
  * concurrent threads land anywhere in it.
  */
-#include "logs/jvm/tracker.h"
+#include "logs/jvm/jdk8_line.h"
 
 #define ADVICE "-XX:+PrintGCDetails -XX:+PrintGCTimeStamps"
 
@@ -16,147 +16,6 @@ struct jdk8 {
 	bool may_hold_scavenge;
 	bool rotated; /* The next header is a repeat. */
 };
-
-static bool skip_back(const char *line, const char **at, const char *text)
-{
-	size_t length = strlen(text);
-
-	if ((size_t)(*at - line) < length || memcmp(*at - length, text, length) != 0)
-		return false;
-	*at -= length;
-	return true;
-}
-
-static bool is_point(char c)
-{
-	return c == '.' || c == ',';
-}
-
-static const char *start_of_number(const char *line, const char *end)
-{
-	while (end > line && (is_digit(end[-1]) || is_point(end[-1])))
-		end--;
-	return end;
-}
-
-/* Reads a number with decimals that ends at *end, and moves back over it. */
-static bool scan_back(const char *line, const char **end, int64_t unit, int64_t *value)
-{
-	const char *start = start_of_number(line, *end), *at = start;
-	int64_t read, resolution;
-
-	if (!scan_decimal(&at, unit, &read, &resolution) || at != *end || resolution == unit)
-		return false;
-	*value = read;
-	*end = start;
-	return true;
-}
-
-/* "DATE: UPTIME: #ID: ", each part optional. */
-static struct jvm_stamp stamp_before(const char *line, const char *at, int64_t *number)
-{
-	struct jvm_stamp stamp = JVM_NO_STAMP;
-
-	*number = UNMEASURED;
-	if (!skip_back(line, &at, ": "))
-		return stamp;
-
-	const char *id = start_of_number(line, at), *before_id = id;
-	if (skip_back(line, &before_id, "#") && scan_integer(&id, number)) {
-		at = before_id;
-		skip_back(line, &at, ": ");
-	}
-	stamp.is_uptime = scan_back(line, &at, NS_PER_S, &stamp.clock_ns);
-	skip_back(line, &at, ": ");
-	if ((size_t)(at - line) >= JVM_DATE_LENGTH) {
-		at -= JVM_DATE_LENGTH;
-		jvm_scan_date(&at, &stamp.unix_ns);
-	}
-	return stamp;
-}
-
-/* ", 0.012 secs", CMS's "0.011/0.012 secs" or Shenandoah's ", 12.345 ms", before a bracket. */
-static int64_t duration_before(const char *line, const char *at)
-{
-	int64_t ns, unit = NS_PER_MS;
-
-	if (skip_back(line, &at, " secs") || skip_back(line, &at, " sec"))
-		unit = NS_PER_S;
-	else if (!skip_back(line, &at, " ms"))
-		return UNMEASURED;
-	if (scan_back(line, &at, unit, &ns) &&
-	    (skip_back(line, &at, ", ") || skip_back(line, &at, "/")))
-		return ns;
-	return UNMEASURED;
-}
-
-static bool opens_pause(const char *at)
-{
-	if (!scan_text(&at, "[GC") && !scan_text(&at, "[Full GC"))
-		return false;
-	scan_text(&at, "--");
-	scan_spaces(&at);
-	return !*at || *at == '(' || *at == '[' || *at == '#' || is_digit(*at) ||
-	       jvm_starts_with(at, "pause") || jvm_starts_with(at, "remark") ||
-	       jvm_starts_with(at, "cleanup");
-}
-
-static bool opens_message(const char *at)
-{
-	return jvm_starts_with(at, "[GC concurrent-") || jvm_starts_with(at, "[CMS-concurrent-") ||
-	       jvm_starts_with(at, "[Concurrent ") || jvm_starts_with(at, "[Pause ");
-}
-
-static bool is_header(const char *text)
-{
-	return (jvm_starts_with(text, "OpenJDK ") || jvm_starts_with(text, "Java HotSpot")) &&
-	       strstr(text, " JRE (");
-}
-
-static const char *find_event(const char *line)
-{
-	const char *at = line;
-
-	while ((at = strchr(at, '[')) && !opens_pause(at) && !opens_message(at))
-		at++;
-	return at;
-}
-
-static bool announces_rotation(const char *text)
-{
-	return is_digit(*text) && strstr(text, " GC log file created ");
-}
-
-/* Of the summary at exit, which is all that a JVM that never collected may leave. */
-static bool starts_heap_summary(const char *at)
-{
-	if (!scan_text(&at, "PSYoungGen") && !scan_text(&at, "def new generation") &&
-	    !scan_text(&at, "par new generation") && !scan_text(&at, "garbage-first heap"))
-		return false;
-	scan_spaces(&at);
-	return jvm_starts_with(at, "total ");
-}
-
-static bool recognises(struct line line)
-{
-	const char *event = find_event(line.text);
-	int64_t number, position;
-
-	if (is_header(line.text) || starts_heap_summary(line.text) ||
-	    announces_rotation(line.text) || strstr(line.text, JVM_STOPPED_WORDS))
-		return true;
-	return event && (jvm_stamp_position(stamp_before(line.text, event, &number), &position) ||
-			 strstr(event, " secs]") || jvm_starts_with(event, "[GC pause ") ||
-			 jvm_starts_with(event, "[GC (Allocation Failure)"));
-}
-
-static bool locate(struct line line, int64_t *position)
-{
-	const char *event = find_event(line.text);
-	int64_t number;
-
-	return event && jvm_stamp_position(stamp_before(line.text, event, &number), position);
-}
 
 static void send_pause(struct jdk8 *state)
 {
@@ -181,7 +40,7 @@ static struct jvm_event begin_event(struct log *log, struct jdk8 *state, const c
 				    const char *bracket, int64_t earlier_ns)
 {
 	struct jvm_event event = jvm_event_new(UNMEASURED);
-	struct jvm_stamp stamp = stamp_before(line, bracket, &event.number);
+	struct jvm_stamp stamp = jdk8_stamp_before(line, bracket, &event.number);
 
 	send_pause(state);
 	jvm_enter_run(&state->tracker, log, stamp, ADVICE);
@@ -241,14 +100,14 @@ static const char *parse_message(struct log *log, struct jdk8 *state, const char
 				 const char *at)
 {
 	const char *end = at + 1 + strcspn(at + 1, "[]"), *name = at + 1;
-	int64_t wall_ns = *end == ']' ? duration_before(line, end) : UNMEASURED;
+	int64_t wall_ns = *end == ']' ? jdk8_duration_before(line, end) : UNMEASURED;
 	struct jvm_event event = begin_event(log, state, line, at, measure_max(wall_ns, 0));
 	bool is_pause = scan_text(&name, "Pause ");
 
 	scan_text(&name, "GC ");
 	const char *name_end = name + strcspn(name, "0123456789,:[]"), *sizes = name_end;
 	jvm_scan_sizes(&sizes, &event.sizes);
-	skip_back(name, &name_end, "-end");
+	jdk8_skip_back(name, &name_end, "-end");
 	jvm_copy_name(event.name, name, name_end);
 	event.wall_ns = wall_ns;
 
@@ -274,7 +133,7 @@ static void open_bracket(struct log *log, struct jdk8 *state, const char *line, 
 
 	if (state->awaits_sizes && scan_text(&times, "[Times: user="))
 		state->pause.cpu_ns = jvm_cpu_time(times);
-	if (opens_pause(at)) {
+	if (jdk8_opens_pause(at)) {
 		if (state->depth == 1 && state->may_hold_scavenge)
 			state->may_hold_scavenge = false;
 		else
@@ -290,7 +149,7 @@ static void open_bracket(struct log *log, struct jdk8 *state, const char *line, 
 
 static void close_bracket(struct jdk8 *state, const char *line, const char *at)
 {
-	int64_t wall_ns = duration_before(line, at);
+	int64_t wall_ns = jdk8_duration_before(line, at);
 
 	/* The JVM's brackets that span lines all end in a time. Any other is the program's. */
 	if (!measured(wall_ns) && (!state->opened_on_line || state->depth == 1))
@@ -306,7 +165,7 @@ static void parse_brackets(struct log *log, struct jdk8 *state, const char *line
 {
 	state->opened_on_line = 0;
 	for (const char *at = line; *at; at++) {
-		if (*at == '[' && opens_message(at))
+		if (*at == '[' && jdk8_opens_message(at))
 			at = parse_message(log, state, line, at);
 		else if (*at == '[')
 			open_bracket(log, state, line, at);
@@ -322,7 +181,7 @@ static void parse_brackets(struct log *log, struct jdk8 *state, const char *line
 static void parse_safepoint(struct log *log, struct jdk8 *state, const char *line, const char *at)
 {
 	struct jvm_safepoint safepoint;
-	struct jvm_stamp stamp = stamp_before(line, at, &(int64_t){ 0 });
+	struct jvm_stamp stamp = jdk8_stamp_before(line, at, &(int64_t){ 0 });
 
 	if (!jvm_scan_safepoint(at, &safepoint)) {
 		log_not_understood(log);
@@ -374,9 +233,9 @@ static void parse_line(struct log *log, void *context, struct line line)
 
 	if (heap && state->awaits_sizes && scan_text(&heap, " Heap: "))
 		jvm_scan_sizes(&heap, &state->pause.sizes);
-	else if (is_header(line.text))
+	else if (jdk8_is_header(line.text))
 		parse_header(log, state, line.text);
-	else if (announces_rotation(line.text))
+	else if (jdk8_announces_rotation(line.text))
 		state->rotated = true;
 	else if (state->tracker.running && jvm_starts_with(line.text, "CommandLine flags: "))
 		parse_flags(&state->tracker, line.text);
@@ -403,8 +262,8 @@ const struct log_format jvm8_format = {
 	.name = "JDK 8 log",
 	.description = "a JVM's -XX:+PrintGC or -XX:+PrintGCDetails (JDK 8 and earlier)",
 	.state_size = sizeof(struct jdk8),
-	.recognises = recognises,
+	.recognises = jdk8_recognises,
 	.parse_line = parse_line,
-	.locate = locate,
+	.locate = jdk8_locate,
 	.finish = finish,
 };

@@ -1,1 +1,12 @@
-logs_sources += files('decorators.c', 'fields.c', 'gc_ids.c', 'jdk8.c', 'pause_history.c', 'safepoints.c', 'tracker.c', 'unified.c')
+logs_sources += files(
+  'decorators.c',
+  'fields.c',
+  'gc_ids.c',
+  'jdk8.c',
+  'jdk8_line.c',
+  'pause_history.c',
+  'safepoints.c',
+  'tracker.c',
+  'unified.c',
+  'unified_line.c',
+)

@@ -61,8 +61,8 @@ static bool is_gc_operation(const char *name)
 }
 
 /*
- * On a busy machine a safepoint's line can be stamped well after its end. So one that may be for GC
- * keeps a pause that seems to be a little earlier.
+ * On a busy machine a safepoint's line can be stamped well after its end. So a pause that seems to
+ * come a little before a safepoint that may be for GC is still counted as inside it.
  */
 static bool ended_before(const struct past_pause *pause, const struct jvm_safepoint *safepoint)
 {

@@ -22,7 +22,7 @@ struct jvm_safepoints {
 	int64_t covered; /* So many pauses of the history are in a span that was sent. */
 	int64_t pauses_without_line;
 	bool seen, saw_gc;
-	bool too_late; /* They began after more pauses than the history keeps. */
+	bool too_late; /* Safepoint lines began after more pauses than the history keeps. */
 };
 
 /* Reads the figures of `Safepoint "OPERATION", ...`, or of a text that has JVM_STOPPED_WORDS first.

@@ -155,7 +155,7 @@ void jvm_end_run(struct jvm_tracker *tracker)
 	*tracker = (struct jvm_tracker){ 0 };
 }
 
-/* Threads take their stamps before they take turns to write, so a small step back means nothing. */
+/* Threads stamp a line before they wait to write it, so a small step back in time is no restart. */
 static bool uptime_starts_again(int64_t earlier_ns, int64_t later_ns)
 {
 	int64_t step_back_ns = earlier_ns - later_ns;
@@ -266,7 +266,9 @@ static void hold_pause(struct jvm_tracker *tracker, struct jvm_cycle *cycle,
 			  (struct past_pause){ pause->number, pause->start_ns, pause->wall_ns });
 	measure_add(&tracker->paused_ns, pause->wall_ns);
 	tracker->saw_gc = tracker->saw_pause = true;
-	/* One line has the CPU time of both. It goes to the full collection, which took most of it.
+	/*
+	 * The log gives one CPU time for a young pause and the full collection inside it. It is
+	 * charged to the full collection, which took most of it.
 	 */
 	if (pause->encloses_last) {
 		send_pause(tracker, cycle, pause);

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "logs/jvm/decorators.h"
-#include "logs/jvm/tracker.h"
+#include "logs/jvm/unified_line.h"
 
 #define ADVICE "-Xlog:gc*"
 
@@ -19,103 +19,6 @@ struct unified {
 	char operation[JVM_NAME_SIZE]; /* Before JDK 13, a safepoint's has a line of its own. */
 };
 
-enum subject { SUBJECT_NONE, SUBJECT_PAUSE, SUBJECT_PHASE, SUBJECT_G1_CYCLE, SUBJECT_Z_CYCLE };
-
-/* A line with a GC id. */
-struct message {
-	const char *start; /* At "GC(". */
-	const char *text; /* After the id and ZGC's generation. */
-	int64_t number;
-	char generation; /* ZGC's: 'y' in a minor collection, 'Y' or 'O' in a major one; or NUL. */
-};
-
-static bool find_message(const char *text, struct message *message)
-{
-	for (const char *at = text; (at = strchr(at, '('));) {
-		const char *opening = at++;
-
-		if (opening - text < 2 || opening[-2] != 'G' || opening[-1] != 'C' ||
-		    !scan_integer(&at, &message->number) || at[0] != ')' || at[1] != ' ')
-			continue;
-		at += 2;
-		message->start = opening - 2;
-		message->generation = '\0';
-		if (at[0] && at[1] == ':' && at[2] == ' ') {
-			message->generation = at[0];
-			at += 3;
-		}
-		message->text = at;
-		return true;
-	}
-	return false;
-}
-
-static enum subject subject_of(const char *text)
-{
-	if (jvm_starts_with(text, "Pause "))
-		return SUBJECT_PAUSE;
-	if (scan_text(&text, "Concurrent "))
-		return jvm_starts_with(text, "Cycle") || jvm_starts_with(text, "Mark Cycle")
-			       ? SUBJECT_G1_CYCLE
-			       : SUBJECT_PHASE;
-	if (jvm_starts_with(text, "Garbage Collection (") ||
-	    jvm_starts_with(text, "Major Collection (") ||
-	    jvm_starts_with(text, "Minor Collection ("))
-		return SUBJECT_Z_CYCLE;
-	return SUBJECT_NONE;
-}
-
-static const char *collector_named(const char *text)
-{
-	static const char *const names[][2] = {
-		{ "G1", "G1" },
-		{ "Serial", "Serial" },
-		{ "Parallel", "Parallel" },
-		{ "Concurrent Mark Sweep", "CMS" },
-		{ "Shenandoah", "Shenandoah" },
-		{ "The Z Garbage Collector", "ZGC" },
-		{ "Epsilon", "Epsilon" },
-	};
-
-	if (!scan_text(&text, "Using "))
-		return NULL;
-	for (size_t i = 0; i < sizeof(names) / sizeof(*names); i++)
-		if (!strcmp(text, names[i][0]))
-			return names[i][1];
-	return NULL;
-}
-
-static bool recognises(struct line line)
-{
-	struct message message;
-	const char *text = decorators_skip(line.text);
-
-	if (find_message(line.text, &message))
-		return message.start == text || subject_of(message.text) != SUBJECT_NONE;
-
-	struct decorators decorators = decorators_before(line.text, text);
-	if (collector_named(text))
-		return decorators.any || !strcmp(text, "Using G1");
-	return *decorators.tags &&
-	       (measured(decorators.stamp.clock_ns) || measured(decorators.stamp.unix_ns) ||
-		decorators.tags[2] == ',');
-}
-
-static bool locate(struct line line, int64_t *position)
-{
-	struct message message;
-	bool has_id = find_message(line.text, &message);
-	const char *text = has_id ? message.start : decorators_skip(line.text);
-
-	if (jvm_stamp_position(decorators_before(line.text, text).stamp, position))
-		return true;
-	/* A cut line may have lost its stamp. */
-	if (!has_id || (line.text[0] != '[' && message.start != line.text))
-		return false;
-	*position = message.number;
-	return true;
-}
-
 static void enter_run(struct log *log, struct unified *state, const struct decorators *decorators)
 {
 	if (jvm_enter_run(&state->tracker, log, decorators->stamp, ADVICE)) {
@@ -125,30 +28,6 @@ static void enter_run(struct log *log, struct unified *state, const struct decor
 	state->decorated = decorators->any;
 	if (measured(decorators->pid))
 		state->tracker.run.process.pid = decorators->pid;
-}
-
-/* Reads "WORDS [SIZES] [DURATION]". Returns where the words end; *rest is past what was read. */
-static const char *scan_figures(const char *text, struct jvm_event *event, const char **rest)
-{
-	const char *at = text;
-
-	for (int depth = 0; *at; at++) {
-		if (!depth && at > text && at[-1] == ' ' && is_digit(*at))
-			break;
-		depth += (*at == '(') - (*at == ')');
-	}
-
-	const char *words_end = at;
-	if (jvm_scan_sizes(&at, &event->sizes))
-		scan_spaces(&at);
-	*rest = at;
-
-	int64_t ns;
-	if (scan_decimal(&at, NS_PER_MS, &ns, NULL) && scan_text(&at, "ms")) {
-		event->wall_ns = ns;
-		*rest = at;
-	}
-	return words_end;
 }
 
 /*
@@ -172,7 +51,9 @@ static bool shows_restart(struct unified *state, const struct jvm_event *event)
 	return !event->number && state->highest_number > 0 && !jvm_find_cycle(&state->tracker, 0);
 }
 
-/* A line of a long cycle is no such sign: later ids may have been given out before the log began.
+/*
+ * Whether the event's id is the highest given out so far. That is not known of a line from a long
+ * cycle: higher ids may have been given out before the log began.
  */
 static bool has_newest_number(const struct jvm_event *event)
 {
@@ -206,7 +87,10 @@ static void take_number(struct unified *state, const struct decorators *decorato
 		gc_ids_expect_after(&state->tracker.ids, state->highest_number);
 	jvm_saw_number(&state->tracker, number);
 	state->tracker.saw_gc = true;
-	/* Another thread wrote the header, so an id that both have is the process's. */
+	/*
+	 * A lone id may be a pid or a thread id. The header was written by another thread, so if
+	 * its id is the same, it is the pid.
+	 */
 	if (measured(decorators->pid_or_thread) &&
 	    decorators->pid_or_thread == state->header_pid_or_thread)
 		run->process.pid = decorators->pid_or_thread;
@@ -281,7 +165,7 @@ static const char *parse_message(struct log *log, struct unified *state, struct 
 	struct jvm_tracker *tracker = &state->tracker;
 	struct jvm_event event = jvm_event_new(message->number);
 	const char *text = message->text + (subject == SUBJECT_PAUSE ? strlen("Pause ") : 0);
-	const char *rest, *words_end = scan_figures(text, &event, &rest);
+	const char *rest, *words_end = unified_scan_figures(text, &event, &rest);
 	struct decorators decorators = decorators_before(line.text, message->start);
 	bool timed = measured(event.wall_ns);
 
@@ -318,7 +202,7 @@ static void parse_stall(struct log *log, struct unified *state, const struct dec
 	const char *rest;
 
 	/* The thread's name, in parentheses, may hold any character. */
-	scan_figures(strrchr(text, ')') ? strrchr(text, ')') + 1 : "", &stall, &rest);
+	unified_scan_figures(strrchr(text, ')') ? strrchr(text, ')') + 1 : "", &stall, &rest);
 	if (!measured(stall.wall_ns)) {
 		log_not_understood(log);
 		return;
@@ -378,7 +262,7 @@ static void parse_line_without_id(struct log *log, struct unified *state, struct
 	const char *stall = safepoint ? NULL : strstr(line.text, "Allocation Stall (");
 	const char *text = safepoint ?: stall ?: decorators_skip(line.text);
 	struct decorators decorators = decorators_before(line.text, text);
-	const char *collector = collector_named(text);
+	const char *collector = unified_collector_named(text);
 
 	if (safepoint) {
 		parse_safepoint(log, state, &decorators, text);
@@ -414,17 +298,17 @@ static void parse_line(struct log *log, void *context, struct line line)
 	struct unified *state = context;
 	struct message message;
 
-	if (!find_message(line.text, &message)) {
+	if (!unified_find_message(line.text, &message)) {
 		parse_line_without_id(log, state, line);
 		return;
 	}
 	/* Most lines are about something else, and are dropped with their decorators unread. */
-	for (enum subject subject; (subject = subject_of(message.text)) != SUBJECT_NONE;) {
+	for (enum subject subject; (subject = unified_subject_of(message.text)) != SUBJECT_NONE;) {
 		const char *rest = parse_message(log, state, line, &message, subject);
 
 		line.length -= (size_t)(rest - line.text);
 		line.text = rest;
-		if (!find_message(rest, &message))
+		if (!unified_find_message(rest, &message))
 			return;
 	}
 	parse_detail(state, &message);
@@ -439,7 +323,7 @@ static void finish(struct log *log, void *context)
 {
 	struct unified *state = context;
 
-	/* A log with none of the lines that we read still gets a run, to carry the advice. */
+	/* A log with no line that we use still gets a run, so that the report can give ADVICE. */
 	jvm_enter_run(&state->tracker, log, JVM_NO_STAMP, ADVICE);
 	jvm_end_run(&state->tracker);
 }
@@ -448,9 +332,9 @@ const struct log_format jvm_unified_format = {
 	.name = "JVM unified log",
 	.description = "a JVM's -Xlog:gc or -Xlog:gc* (JDK 9 and later)",
 	.state_size = sizeof(struct unified),
-	.recognises = recognises,
+	.recognises = unified_recognises,
 	.parse_line = parse_line,
-	.locate = locate,
+	.locate = unified_locate,
 	.next_file = next_file,
 	.finish = finish,
 };

@@ -42,8 +42,8 @@ void processor_restart_interrupted_call(struct thread_state *state);
  * Writes a signal frame below the thread's stack, and gives the stack pointer from which a plain
  * return goes through rt_sigreturn, and so restores the whole saved state without our help.
  */
-bool processor_write_way_back(const struct remote *remote, const struct thread_state *state,
-			      uintptr_t sigreturn_code, uintptr_t *stack);
+bool processor_write_signal_frame(const struct remote *remote, const struct thread_state *state,
+				  uintptr_t sigreturn_code, uintptr_t *stack);
 
 /* Points the thread at code, with the registers of a system call of that number. */
 bool processor_set_call(pid_t thread, const struct thread_state *state, uintptr_t code,

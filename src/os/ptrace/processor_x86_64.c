@@ -70,7 +70,7 @@ void processor_restart_interrupted_call(struct thread_state *state)
 {
 	long number = (long)state->registers.orig_rax;
 
-	/* These two have taken effect although they were interrupted. */
+	/* close and connect take effect even when interrupted, so they must not be repeated. */
 	if (number >= 0 && number != SYS_close && number != SYS_connect &&
 	    (long)state->registers.rax == -EINTR)
 		state->registers.rax = (unsigned long long)-ERESTARTNOHAND;
@@ -128,8 +128,8 @@ static void describe_registers(const struct thread_state *state, greg_t *out)
 	memcpy(out, values, sizeof(values));
 }
 
-bool processor_write_way_back(const struct remote *remote, const struct thread_state *state,
-			      uintptr_t sigreturn_code, uintptr_t *stack)
+bool processor_write_signal_frame(const struct remote *remote, const struct thread_state *state,
+				  uintptr_t sigreturn_code, uintptr_t *stack)
 {
 	struct thread_state copy = *state;
 	size_t vector_size = label_vectors(copy.vectors);
@@ -139,7 +139,7 @@ bool processor_write_way_back(const struct remote *remote, const struct thread_s
 		ucontext_t context;
 	} frame = { .return_address = sigreturn_code };
 
-	/* rt_sigreturn ignores senseless flags, which keeps the thread's signal stack. */
+	/* rt_sigreturn ignores invalid flags, and so leaves the alternate signal stack as it is. */
 	frame.context.uc_stack.ss_flags = SS_ONSTACK | SS_DISABLE;
 	frame.context.uc_mcontext.fpregs = (fpregset_t)vectors;
 	describe_registers(state, frame.context.uc_mcontext.gregs);

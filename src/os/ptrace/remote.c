@@ -97,7 +97,10 @@ int remote_take_fd(const struct remote *remote, int fd)
 	CLEANUP_FREE char *path = must_format("/proc/%d/fd/%d", remote->pid, fd);
 	int copy = (int)syscall(SYS_pidfd_getfd, remote->pidfd, fd, 0);
 
-	/* That call came with Linux 5.6. Anything but a socket can be opened again instead. */
+	/*
+	 * pidfd_getfd needs Linux 5.6. Without it, anything but a socket can be opened through
+	 * /proc.
+	 */
 	return copy >= 0 ? copy : open(path, O_RDWR | O_CLOEXEC);
 }
 

@@ -118,7 +118,10 @@ uintptr_t symbol_in_module(const struct remote *remote, const struct mapping *mo
 		return 0;
 	if (tables.gnu_hash)
 		return look_up_gnu(remote, &tables, name);
-	/* So few modules have only the older table that it just supplies the count. */
+	/*
+	 * Few modules lack a GNU hash table, so search them one symbol at a time. The classic hash
+	 * table gives only the number of symbols.
+	 */
 	uint32_t count = word_at(remote, tables.classic_hash, 1);
 	for (uint32_t index = 1; !address && index < count && index < 1 << 20; index++)
 		address = address_if_named(remote, &tables, index, name);

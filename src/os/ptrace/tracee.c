@@ -1,3 +1,18 @@
+/*
+ * The thread must come to no harm if we are killed at any point.
+ *
+ * - Before the thread is diverted to other code, a signal frame with its registers and signal mask
+ *   is written below its stack. That code returns through rt_sigreturn, which restores the thread
+ *   without our help. The diversion itself is a single ptrace call.
+ * - We regain control at system call stops, which vanish with the tracer. A breakpoint would kill
+ *   the process once we are gone.
+ * - While it is diverted, the thread blocks every signal but the faults. If SIGSTOP comes, or
+ *   someone sends a fault's signal, we hold it back and send it again on release. A real fault is
+ *   not delivered, and fails the call.
+ * - A stop is looked at and not reaped, so that a signal in it is still delivered if we die.
+ * - Our own signals are blocked from hold to release, so that Ctrl-Z cannot leave the thread
+ *   stopped.
+ */
 #include "os/ptrace/tracee.h"
 
 #include <errno.h>
@@ -84,7 +99,7 @@ static bool code_stands_at(const struct remote *remote, uintptr_t address, struc
 	       !memcmp(bytes, code.bytes, code.size);
 }
 
-/* Since we looked, the id may have gone to another thread, or the process may have run exec. */
+/* Since its mappings were read, the thread id may have been reused, or exec called. */
 static bool is_still_the_target(const struct tracee *tracee)
 {
 	const struct remote *remote = tracee->remote;
@@ -127,12 +142,12 @@ struct error *tracee_hold(struct tracee *tracee, const struct remote *remote,
 	if (!stack_has_room(remote, thread, processor_stack_pointer(state),
 			    processor_thread_pointer(state)))
 		return failure(EAGAIN, "its thread is on a stack that may have no room");
-	if (!processor_write_way_back(remote, state, code.sigreturn, &tracee->stack))
+	if (!processor_write_signal_frame(remote, state, code.sigreturn, &tracee->stack))
 		return error_from_errno("its stack is nearly full");
 	return NULL;
 }
 
-/* Each step leaves a state from which the way back still works. */
+/* If we die between any two of these steps, the signal frame still restores the thread. */
 static void undo_diversion(struct tracee *tracee)
 {
 	struct thread_state *state = &tracee->state;
@@ -209,7 +224,10 @@ static struct error *divert(struct tracee *tracee, uintptr_t code, long number,
 	if (!processor_set_call(tracee->thread, &tracee->state, code, tracee->stack, number,
 				arguments))
 		return error_from_errno("cannot set its registers");
-	/* A handler that ran now would not end the wait that its signal was meant to end. */
+	/*
+	 * If a handler ran now, its signal would not interrupt the system call that the thread was
+	 * waiting in. So signals wait until the thread is restored.
+	 */
 	if (!tracee->diverted)
 		ptrace(PTRACE_SETSIGMASK, tracee->thread, sizeof(blocked), &blocked);
 	tracee->diverted = true;
@@ -227,7 +245,7 @@ struct error *tracee_syscall(struct tracee *tracee, const char *name, long numbe
 	if (*result >= 0 || *result < -4095)
 		return NULL;
 	errno = (int)-*result;
-	/* Without a code, since it says nothing of our own rights. */
+	/* The errno is the target's. Callers would take EPERM for a lack of rights on our part. */
 	return error_coded(0, error_from_errno("%s failed in it", name));
 }
 

@@ -1,9 +1,5 @@
 /*
- * Holds one thread of another process for a moment, and makes calls on it.
- *
- * If we are killed at any point, the thread comes to no harm. One ptrace call moves it to our code,
- * whose return leads through rt_sigreturn and a frame that holds its registers and signal mask. We
- * regain control at system call stops, which vanish with the tracer, and never by a trap.
+ * Stops one thread of another process for a moment, and makes calls on it. tracee.c has the rules.
  */
 #pragma once
 
@@ -39,9 +35,15 @@ void tracee_release(struct tracee *tracee);
 [[nodiscard]] struct error *tracee_syscall(struct tracee *tracee, const char *name, long number,
 					   const long *arguments, long *result);
 
-/* Runs code that takes one argument, and ends by making a system call whose first is its result. */
+/*
+ * Runs code that takes one argument. The code must end by calling getppid with its result as the
+ * first argument, which is how we get control back and read the result.
+ */
 [[nodiscard]] struct error *tracee_run(struct tracee *tracee, uintptr_t code, long argument,
 				       long *result);
 
-/* Puts a short text in memory that is free for the next system call. Gives its address, or 0. */
+/*
+ * Writes a short text below the thread's stack pointer, for the next system call to use. Returns
+ * its address, or 0.
+ */
 uintptr_t tracee_lend_text(const struct tracee *tracee, const char *text);

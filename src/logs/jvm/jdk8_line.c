@@ -1,0 +1,141 @@
+#include "logs/jvm/jdk8_line.h"
+
+bool jdk8_skip_back(const char *line, const char **at, const char *text)
+{
+	size_t length = strlen(text);
+
+	if ((size_t)(*at - line) < length || memcmp(*at - length, text, length) != 0)
+		return false;
+	*at -= length;
+	return true;
+}
+
+static bool is_point(char c)
+{
+	return c == '.' || c == ',';
+}
+
+static const char *start_of_number(const char *line, const char *end)
+{
+	while (end > line && (is_digit(end[-1]) || is_point(end[-1])))
+		end--;
+	return end;
+}
+
+/* Reads a number with decimals that ends at *end, and moves back over it. */
+static bool scan_back(const char *line, const char **end, int64_t unit, int64_t *value)
+{
+	const char *start = start_of_number(line, *end), *at = start;
+	int64_t read, resolution;
+
+	if (!scan_decimal(&at, unit, &read, &resolution) || at != *end || resolution == unit)
+		return false;
+	*value = read;
+	*end = start;
+	return true;
+}
+
+struct jvm_stamp jdk8_stamp_before(const char *line, const char *at, int64_t *number)
+{
+	struct jvm_stamp stamp = JVM_NO_STAMP;
+
+	*number = UNMEASURED;
+	if (!jdk8_skip_back(line, &at, ": "))
+		return stamp;
+
+	const char *id = start_of_number(line, at), *before_id = id;
+	if (jdk8_skip_back(line, &before_id, "#") && scan_integer(&id, number)) {
+		at = before_id;
+		jdk8_skip_back(line, &at, ": ");
+	}
+	stamp.is_uptime = scan_back(line, &at, NS_PER_S, &stamp.clock_ns);
+	jdk8_skip_back(line, &at, ": ");
+	if ((size_t)(at - line) >= JVM_DATE_LENGTH) {
+		at -= JVM_DATE_LENGTH;
+		jvm_scan_date(&at, &stamp.unix_ns);
+	}
+	return stamp;
+}
+
+int64_t jdk8_duration_before(const char *line, const char *at)
+{
+	int64_t ns, unit = NS_PER_MS;
+
+	if (jdk8_skip_back(line, &at, " secs") || jdk8_skip_back(line, &at, " sec"))
+		unit = NS_PER_S;
+	else if (!jdk8_skip_back(line, &at, " ms"))
+		return UNMEASURED;
+	if (scan_back(line, &at, unit, &ns) &&
+	    (jdk8_skip_back(line, &at, ", ") || jdk8_skip_back(line, &at, "/")))
+		return ns;
+	return UNMEASURED;
+}
+
+bool jdk8_opens_pause(const char *at)
+{
+	if (!scan_text(&at, "[GC") && !scan_text(&at, "[Full GC"))
+		return false;
+	scan_text(&at, "--");
+	scan_spaces(&at);
+	return !*at || *at == '(' || *at == '[' || *at == '#' || is_digit(*at) ||
+	       jvm_starts_with(at, "pause") || jvm_starts_with(at, "remark") ||
+	       jvm_starts_with(at, "cleanup");
+}
+
+bool jdk8_opens_message(const char *at)
+{
+	return jvm_starts_with(at, "[GC concurrent-") || jvm_starts_with(at, "[CMS-concurrent-") ||
+	       jvm_starts_with(at, "[Concurrent ") || jvm_starts_with(at, "[Pause ");
+}
+
+bool jdk8_is_header(const char *text)
+{
+	return (jvm_starts_with(text, "OpenJDK ") || jvm_starts_with(text, "Java HotSpot")) &&
+	       strstr(text, " JRE (");
+}
+
+static const char *find_event(const char *line)
+{
+	const char *at = line;
+
+	while ((at = strchr(at, '[')) && !jdk8_opens_pause(at) && !jdk8_opens_message(at))
+		at++;
+	return at;
+}
+
+bool jdk8_announces_rotation(const char *text)
+{
+	return is_digit(*text) && strstr(text, " GC log file created ");
+}
+
+/* Of the summary at exit, which is all that a JVM that never collected may leave. */
+static bool starts_heap_summary(const char *at)
+{
+	if (!scan_text(&at, "PSYoungGen") && !scan_text(&at, "def new generation") &&
+	    !scan_text(&at, "par new generation") && !scan_text(&at, "garbage-first heap"))
+		return false;
+	scan_spaces(&at);
+	return jvm_starts_with(at, "total ");
+}
+
+bool jdk8_recognises(struct line line)
+{
+	const char *event = find_event(line.text);
+	int64_t number, position;
+
+	if (jdk8_is_header(line.text) || starts_heap_summary(line.text) ||
+	    jdk8_announces_rotation(line.text) || strstr(line.text, JVM_STOPPED_WORDS))
+		return true;
+	return event &&
+	       (jvm_stamp_position(jdk8_stamp_before(line.text, event, &number), &position) ||
+		strstr(event, " secs]") || jvm_starts_with(event, "[GC pause ") ||
+		jvm_starts_with(event, "[GC (Allocation Failure)"));
+}
+
+bool jdk8_locate(struct line line, int64_t *position)
+{
+	const char *event = find_event(line.text);
+	int64_t number;
+
+	return event && jvm_stamp_position(jdk8_stamp_before(line.text, event, &number), position);
+}
