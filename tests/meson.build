@@ -7,12 +7,14 @@ unit_tests = []
 foreach name : [
   'analysis',
   'input',
+  'call_tree',
   'live_totals',
   'log_cuts',
   'recorder',
   'recording',
   'ring',
   'ruby_events',
+  'selection',
   'statistics',
   'text',
 ]

@@ -12,5 +12,6 @@ analysis_sources = files(
   'gc/utilisation.c',
   'live/live_stats.c',
   'live/live_totals.c',
+  'profile/charges.c',
   'profile/profile.c',
 )

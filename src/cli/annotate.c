@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "cli/cli.h"
 #include "cli/reading.h"
+#include "cli/weight_option.h"
 
 struct annotate_options {
 	struct reading reading; /* Its paths are the recording, then each SOURCE. */
@@ -20,8 +21,9 @@ struct annotate_options {
 
 enum { OPTION_BY = 0x100, OPTION_TOTAL, OPTION_THRESHOLD, OPTION_SOURCE_DIR };
 
-static const struct argp_option options[] = {
-	{ "by", OPTION_BY, "cpu|gc", 0, "Samples (the default), or ms of pauses", 0 },
+/* The texts of --by are filled in when the command starts. */
+static struct argp_option options[] = {
+	{ "by", OPTION_BY, NULL, 0, NULL, 0 },
 	{ "total", OPTION_TOTAL, NULL, 0, "Include what each line calls", 0 },
 	{ "context", 'C', "N", 0, "Only the lines with a count, and N around each", 0 },
 	{ "threshold", OPTION_THRESHOLD, "PERCENT", 0,
@@ -51,8 +53,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 		state->child_inputs[0] = &chosen->reading;
 		return 0;
 	case OPTION_BY:
-		chosen->annotation.order.weight =
-			cli_choice(state, "--by", text, "cpu|gc") ? WEIGHT_GC_NS : WEIGHT_SAMPLES;
+		chosen->annotation.order.weight = weight_option_parse(state, text);
 		return 0;
 	case OPTION_TOTAL:
 		chosen->annotation.order.total = true;
@@ -150,7 +151,7 @@ static void supply_text(struct annotated_file *entry, char *path)
 	entry->local_text = source_file_read(AT_FDCWD, path);
 }
 
-/* Fills the entries, which lie parallel to the ranking, of the files that a SOURCE names. */
+/* For each file of the ranking that the SOURCE names, fills the entry with the same index. */
 static struct error *choose_source(const struct ranking *files, const char *source,
 				   struct annotated_file *entries)
 {
@@ -212,8 +213,8 @@ static struct error *write_annotation(void *context, FILE *out)
 	chosen->annotation.summary = summary;
 	struct error *err = reading_summarise(&recording, summary, (struct fan_out){ 0 });
 	if (!err)
-		err = reading_require_weight(&recording, summary_profile(summary),
-					     chosen->annotation.order.weight);
+		err = weight_option_require(reading_name(&recording), summary_profile(summary),
+					    chosen->annotation.order.weight);
 	if (err || (err = choose_files(chosen)))
 		return err;
 	if (chosen->json)
@@ -225,8 +226,12 @@ static struct error *write_annotation(void *context, FILE *out)
 
 int command_annotate(int argc, char **argv)
 {
-	struct annotate_options chosen = { .annotation.context = UNMEASURED };
+	struct annotate_options chosen = { .annotation = { .context = UNMEASURED,
+							   .order.weight = DEFAULT_WEIGHT } };
+	CLEANUP_FREE char *by_help = weight_option_help("What to show beside each line");
 
+	options[0].arg = weight_option_names();
+	options[0].doc = by_help;
 	argp_parse(&parser, argc, argv, 0, NULL, &chosen);
 	int status = reading_deliver(&chosen.reading, write_annotation, &chosen);
 	ARRAY_FOR_EACH(entry, chosen.annotation.files) {

@@ -3,6 +3,7 @@
 
 #include "cli/cli.h"
 #include "cli/reading.h"
+#include "cli/weight_option.h"
 #include "output/export/folded.h"
 #include "output/export/pprof.h"
 #include "output/export/trace.h"
@@ -15,15 +16,16 @@ enum export_format { EXPORT_UNCHOSEN = -1, EXPORT_TRACE, EXPORT_PPROF, EXPORT_FO
 struct export_options {
 	struct reading reading;
 	enum export_format format;
-	enum weight weight;
+	enum weight_type weight;
 	bool has_weight;
 };
 
 enum { OPTION_BY = 0x100 };
 
-static const struct argp_option options[] = {
+/* The texts of --by are filled in when the command starts. */
+static struct argp_option options[] = {
+	{ "by", OPTION_BY, NULL, 0, NULL, 0 },
 	{ "format", 'f', EXPORT_NAMES, 0, "Required", 0 },
-	{ "by", OPTION_BY, "cpu|gc", 0, "For folded: samples (the default), or ns of pauses", 0 },
 	{ 0 },
 };
 
@@ -39,8 +41,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 		chosen->format = cli_choice(state, "--format", text, EXPORT_NAMES);
 		return 0;
 	case OPTION_BY:
-		chosen->weight =
-			cli_choice(state, "--by", text, "cpu|gc") ? WEIGHT_GC_NS : WEIGHT_SAMPLES;
+		chosen->weight = weight_option_parse(state, text);
 		chosen->has_weight = true;
 		return 0;
 	case ARGP_KEY_END:
@@ -67,11 +68,10 @@ static const struct argp parser = {
 static struct error *write_stacks(const struct export_options *chosen,
 				  const struct profile *profile, FILE *out)
 {
-	const int64_t *all = profile_root(profile)->total;
-
-	if (chosen->format == EXPORT_PPROF && (all[WEIGHT_SAMPLES] || all[WEIGHT_GC_NS]))
+	if (chosen->format == EXPORT_PPROF && !profile_is_empty(profile))
 		return pprof_write(out, profile);
-	struct error *err = reading_require_weight(&chosen->reading, profile, chosen->weight);
+	struct error *err =
+		weight_option_require(reading_name(&chosen->reading), profile, chosen->weight);
 	if (!err)
 		folded_write(out, profile, chosen->weight);
 	return error_advise(err, "--format trace needs no samples");
@@ -108,8 +108,11 @@ static struct error *write_export(void *context, FILE *out)
 
 int command_export(int argc, char **argv)
 {
-	struct export_options chosen = { .format = EXPORT_UNCHOSEN, .weight = WEIGHT_SAMPLES };
+	struct export_options chosen = { .format = EXPORT_UNCHOSEN, .weight = DEFAULT_WEIGHT };
+	CLEANUP_FREE char *by_help = weight_option_help("What folded stacks count");
 
+	options[0].arg = weight_option_names();
+	options[0].doc = by_help;
 	argp_parse(&parser, argc, argv, 0, NULL, &chosen);
 	return reading_deliver(&chosen.reading, write_export, &chosen);
 }

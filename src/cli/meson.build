@@ -13,4 +13,5 @@ cli_sources = files(
   'record_printing.c',
   'report.c',
   'verdicts.c',
+  'weight_option.c',
 )

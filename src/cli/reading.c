@@ -89,22 +89,6 @@ const char *reading_name(const struct reading *reading)
 	return reading->paths.count == 1 ? reading->paths.items[0] : "the input";
 }
 
-struct error *reading_require_weight(const struct reading *reading, const struct profile *profile,
-				     enum weight weight)
-{
-	const int64_t *all = profile_root(profile)->total;
-	const char *name = reading_name(reading);
-
-	if (all[weight])
-		return NULL;
-	if (all[WEIGHT_SAMPLES])
-		return error_new("no pause in %s has a stack, as only CRuby's do; try --by cpu",
-				 name);
-	if (all[WEIGHT_GC_NS])
-		return error_new("%s has no CPU samples; try --by gc", name);
-	return error_new("%s has no samples; `pausewatch record --lines` takes them", name);
-}
-
 int reading_deliver(struct reading *reading, struct error *(*write)(void *context, FILE *out),
 		    void *context)
 {

@@ -22,11 +22,6 @@ extern const struct argp reading_parser;
 /* What was read, for a message. */
 const char *reading_name(const struct reading *reading);
 
-/* Fails, with the way out, unless some stack has that weight. */
-[[nodiscard]] struct error *reading_require_weight(const struct reading *reading,
-						   const struct profile *profile,
-						   enum weight weight);
-
 /* Has `write` fill the output, and releases the reading. Returns the exit status. */
 int reading_deliver(struct reading *reading, struct error *(*write)(void *context, FILE *out),
 		    void *context);

@@ -1,8 +1,20 @@
 #include "model/weights.h"
 
 const struct weight_description weight_types[WEIGHT_TYPE_COUNT] = {
-	[WEIGHT_TYPE_CPU] = { "cpu", "CPU", UNIT_NANOSECONDS, false },
-	[WEIGHT_TYPE_GC] = { "gc", "GC", UNIT_NANOSECONDS, false },
+	[WEIGHT_TYPE_CPU] = { .name = "cpu",
+			      .title = "CPU",
+			      .unit = UNIT_NANOSECONDS,
+			      .counts_samples = true,
+			      .noun = "CPU time",
+			      .meaning = "its samples",
+			      .origin = "`pausewatch record --lines` takes them" },
+	[WEIGHT_TYPE_GC] = { .name = "gc",
+			     .title = "GC",
+			     .unit = UNIT_NANOSECONDS,
+			     .noun = "pauses",
+			     .meaning = "the milliseconds of pauses that it triggered",
+			     .origin = "only CRuby's pauses have a stack, with `pausewatch record "
+				       "--lines`" },
 };
 
 const char *weight_unit_name(enum weight_unit unit)

@@ -1,4 +1,7 @@
-/* What a sample can measure. Analysis, annotate, exports and the page all go by this table. */
+/*
+ * What a sample can measure. Analysis, annotate, exports and the page all go by this table, so a
+ * new weight type is one value here and one row in weights.c.
+ */
 #pragma once
 
 #include <stdbool.h>
@@ -9,10 +12,22 @@ enum weight_type { WEIGHT_TYPE_CPU = 0, WEIGHT_TYPE_GC = 1, WEIGHT_TYPE_COUNT };
 enum weight_unit { UNIT_NANOSECONDS, UNIT_BYTES, UNIT_COUNT };
 
 struct weight_description {
-	const char *name; /* As --by takes it. */
-	const char *title;
+	const char *name; /* As --by takes it, and its key in JSON. */
+	const char *title; /* As in "CPU by line". */
 	enum weight_unit unit;
-	bool is_snapshot; /* It is a state at one time, and does not add up over time. */
+	/*
+	 * It is a state at one time, and does not add up over time. The samples of one snapshot
+	 * have the same start_ns, and only each process's latest snapshot counts. An empty snapshot
+	 * is one sample with a weight of 0.
+	 */
+	bool is_snapshot;
+	/* Its samples are equal slices of time, so reports give their number, not their weight. */
+	bool counts_samples;
+	const char *noun; /* What it is an amount of, as in "2.5 ms of pauses". */
+	const char *meaning; /* What the figure beside a line is, as in "its samples". */
+	const char
+		*label_name; /* What a sample's label is, such as "class"; NULL without labels. */
+	const char *origin; /* Tells the user of a recording that lacks it how to get it. */
 };
 
 extern const struct weight_description weight_types[WEIGHT_TYPE_COUNT];

@@ -43,7 +43,9 @@ static void text_cannot_become_markup_or_a_formula(void **)
 	struct document document = { .out = out, .markdown = true };
 	struct csv csv = { .out = out };
 
-	document_paragraph(&document, "%s", "<b>|*x* RUBY_GC _y_ @me");
+	struct section section = { 0 };
+	section_paragraph(&section, "%s", "<b>|*x* RUBY_GC _y_ @me");
+	document_print(&document, &section);
 	csv_text(&csv, "=1+1");
 	csv_text(&csv, "a,\"b\"");
 	csv_count(&csv, UNMEASURED);

@@ -2,9 +2,9 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/text.h"
+#include "runtimes/runtime.h"
 
 /* A file can name any number of causes; those past this many are added up as one. */
 #define MOST_CAUSES 64
@@ -98,21 +98,6 @@ void figures_add_pause(struct figures *figures, const struct pause *pause)
 						      .number = UNMEASURED });
 }
 
-const char *collection_main_cause(const struct collection *collection)
-{
-	static const char *const explicit_triggers[] = { "method", "capi", "stress", "nofile" };
-
-	/* These would have run whatever the heap's state, so no setting would have helped. */
-	for (size_t i = 0; i < ARRAY_SIZE(explicit_triggers); i++)
-		if (text_equal(collection->cause, explicit_triggers[i]))
-			return collection->cause;
-
-	/* Ruby says "force" when the caller asked for a major collection. */
-	bool telling = collection->major_cause && strcmp(collection->major_cause, "force") != 0;
-
-	return telling ? collection->major_cause : collection->cause;
-}
-
 void figures_add_cause(struct figures *figures, enum gc_kind kind, const char *name,
 		       int64_t collections, int64_t paused_ns)
 {
@@ -152,7 +137,7 @@ static void follow_heap(struct figures *figures, const struct collection *collec
 
 void figures_add_collection(struct figures *figures, const struct collection *collection)
 {
-	const char *cause = collection_main_cause(collection);
+	const char *cause = runtime_main_cause(runtime_of(&figures->process), collection);
 
 	ARRAY_FOR_EACH(entry, figures->longest) {
 		if (entry->pause.collection == collection->id && !entry->cause) {

@@ -99,6 +99,3 @@ bool figures_stops_dominate(const struct figures *figures);
 double account_productivity(const struct account *account, bool on_wall);
 /* Some collections or pauses are missing, so totals are lower bounds. */
 bool figures_are_incomplete(const struct figures *figures);
-
-/* The cause that a person would act on: an explicit trigger, or else why it was major. */
-const char *collection_main_cause(const struct collection *collection);

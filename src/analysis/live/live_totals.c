@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/gc/figures.h"
-
 #define MOST_NOTES 10
 
 const int64_t live_bounds_ns[LIVE_BUCKETS] = {
@@ -32,6 +30,7 @@ static void take_process(struct live_totals *totals, const struct process *proce
 		*entry = (struct live_process){ .id = process->id };
 		totals->process_count++;
 	}
+	entry->runtime = runtime_of(process);
 	raise_to(&totals->missed_collections, &entry->missed_collections,
 		 process->missed_collections);
 	raise_to(&totals->dropped_events, &entry->dropped_events, process->dropped_events);
@@ -73,9 +72,19 @@ static struct live_cause *find_cause(struct live_totals *totals, enum gc_kind ki
 	return NULL;
 }
 
+static const struct runtime *runtime_of_id(const struct live_totals *totals, int64_t id)
+{
+	ARRAY_FOR_EACH(process, totals->running)
+		if (process->id == id)
+			return process->runtime;
+	return runtime_named(NULL);
+}
+
 static void take_collection(struct live_totals *totals, const struct collection *collection)
 {
-	const char *name = collection_main_cause(collection) ?: "unknown";
+	const char *name =
+		runtime_main_cause(runtime_of_id(totals, collection->process), collection)
+			?: "unknown";
 	struct live_cause *cause = find_cause(totals, collection->kind, name);
 
 	if (!cause && totals->causes.count >= LIVE_MOST_CAUSES) {

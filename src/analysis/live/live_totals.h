@@ -3,6 +3,7 @@
 
 #include "analysis/gc/gc_sum.h"
 #include "model/sink.h"
+#include "runtimes/runtime.h"
 
 #define LIVE_BUCKETS 19
 /* Causes past this many are added up as "other". */
@@ -26,6 +27,7 @@ struct live_cause {
 
 struct live_process {
 	int64_t id, missed_collections, dropped_events;
+	const struct runtime *runtime;
 	bool hides_gc;
 };
 

@@ -1,22 +1,8 @@
-#include "analysis/profile/profile.h"
-
+/* Builds the call tree from events. charges.c adds it up. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/dictionary.h"
-
-/* What a process's ids stand for; index 0 is id 1. */
-struct process_ids {
-	ARRAY(struct profile_method *) frames;
-	ARRAY(struct profile_node *) stacks;
-};
-
-struct profile {
-	ARRAY(struct process_ids) by_process;
-	struct dictionary parts[PROFILE_PART_COUNT], nodes, leaves;
-	struct profile_node root;
-	int64_t rows[ROW_COUNT][WEIGHT_COUNT];
-};
+#include "analysis/profile/tree.h"
 
 struct profile *profile_create(void)
 {
@@ -27,9 +13,11 @@ void profile_destroy(struct profile *profile)
 {
 	if (!profile)
 		return;
-	ARRAY_FOR_EACH(ids, profile->by_process) {
-		free(ids->frames.items);
-		free(ids->stacks.items);
+	ARRAY_FOR_EACH(state, profile->by_process) {
+		for (size_t type = 0; type < WEIGHT_TYPE_COUNT; type++)
+			free(state->snapshots[type].samples.items);
+		free(state->frames.items);
+		free(state->stacks.items);
 	}
 	ARRAY_FOR_EACH(value, profile->parts[PROFILE_FILES].values) {
 		struct profile_file *file = *value;
@@ -42,24 +30,14 @@ void profile_destroy(struct profile *profile)
 	}
 	ARRAY_FOR_EACH(method, profile->parts[PROFILE_METHODS].values)
 		free(((struct profile_method *)*method)->name);
+	ARRAY_FOR_EACH(label, profile->parts[PROFILE_LABELS].values)
+		free(((struct profile_label *)*label)->name);
 	for (size_t part = 0; part < PROFILE_PART_COUNT; part++)
 		dictionary_deinit(&profile->parts[part]);
 	dictionary_deinit(&profile->nodes);
 	dictionary_deinit(&profile->leaves);
 	free(profile->by_process.items);
 	free(profile);
-}
-
-static void add_weights(int64_t *sums, const int64_t *parts)
-{
-	for (size_t weight = 0; weight < WEIGHT_COUNT; weight++)
-		measure_add(&sums[weight], parts[weight]);
-}
-
-static void *intern(struct dictionary *dictionary, const void *key, size_t key_size, size_t size)
-{
-	return dictionary_find(dictionary, key, key_size)
-		       ?: dictionary_add(dictionary, key, key_size, size);
 }
 
 static struct profile_file *intern_file(struct profile *profile, const char *name)
@@ -108,6 +86,17 @@ static struct profile_line *intern_line(struct profile *profile,
 	return line;
 }
 
+static struct profile_label *intern_label(struct profile *profile, const char *name)
+{
+	struct dictionary *labels = &profile->parts[PROFILE_LABELS];
+	struct profile_label *label = intern(labels, name, strlen(name) + 1, sizeof(*label));
+
+	if (!label->name)
+		*label = (struct profile_label){ .charge.serial = labels->values.count,
+						 .name = must_strdup(name) };
+	return label;
+}
+
 static struct profile_node *intern_node(struct profile *profile, struct profile_node *caller,
 					struct profile_method *method, int64_t number)
 {
@@ -126,36 +115,34 @@ static struct profile_node *intern_node(struct profile *profile, struct profile_
 	return node;
 }
 
-static struct process_ids *ids_of(struct profile *profile, int64_t process)
+static struct process_state *state_of(struct profile *profile, int64_t process)
 {
-	while (profile->by_process.count <= (size_t)process)
-		(void)ARRAY_PUSH(profile->by_process);
-	return &profile->by_process.items[process];
+	return ARRAY_AT(profile->by_process, (size_t)process);
 }
 
 static struct profile_node *node_of(struct profile *profile, int64_t process, int64_t stack)
 {
-	return stack > 0 ? ids_of(profile, process)->stacks.items[stack - 1] : &profile->root;
+	return stack > 0 ? state_of(profile, process)->stacks.items[stack - 1] : &profile->root;
 }
 
 static void take_frame(struct profile *profile, const struct frame *frame)
 {
-	struct process_ids *ids = ids_of(profile, frame->process);
+	struct process_state *state = state_of(profile, frame->process);
 
-	*ARRAY_PUSH(ids->frames) = intern_method(profile, frame);
+	*ARRAY_PUSH(state->frames) = intern_method(profile, frame);
 }
 
 static void take_stack(struct profile *profile, const struct stack *stack)
 {
-	struct process_ids *ids = ids_of(profile, stack->process);
+	struct process_state *state = state_of(profile, stack->process);
 	struct profile_node *node =
 		intern_node(profile, node_of(profile, stack->process, stack->caller),
-			    ids->frames.items[stack->frame - 1], stack->line);
+			    state->frames.items[stack->frame - 1], stack->line);
 
-	*ARRAY_PUSH(ids->stacks) = node;
+	*ARRAY_PUSH(state->stacks) = node;
 }
 
-static void take_sample(struct profile *profile, const struct sample *sample)
+static struct placed_sample place_sample(struct profile *profile, const struct sample *sample)
 {
 	static const enum profile_row own_rows[SAMPLE_TYPE_COUNT] = {
 		[SAMPLE_GC] = ROW_GC,
@@ -166,14 +153,7 @@ static void take_sample(struct profile *profile, const struct sample *sample)
 	};
 	struct profile_node *node = node_of(profile, sample->process, sample->stack);
 	enum profile_row row = own_rows[sample->type];
-	int64_t weights[WEIGHT_COUNT] = { 0 };
 
-	if (sample->type == SAMPLE_PAUSE) {
-		weights[WEIGHT_GC_NS] = sample->weight;
-	} else {
-		weights[WEIGHT_SAMPLES] = sample->count;
-		weights[WEIGHT_CPU_NS] = sample->weight;
-	}
 	if (row != ROW_LINES) {
 		CLEANUP_FREE char *name = must_format("[%s]", profile_row_name(row));
 		struct frame frame = { .type = FRAME_RUNTIME, .name = name };
@@ -183,8 +163,39 @@ static void take_sample(struct profile *profile, const struct sample *sample)
 	} else if (!node->charged_to) {
 		row = ROW_NO_LINE;
 	}
-	add_weights(node->self, weights);
-	add_weights(profile->rows[row], weights);
+	return (struct placed_sample){ node,
+				       sample->label ? intern_label(profile, sample->label) : NULL,
+				       row,
+				       { sample->count, sample->weight } };
+}
+
+void profile_add_sample(struct profile *profile, enum weight_type type, struct placed_sample sample)
+{
+	amount_add(&sample.node->self[type], sample.amount);
+	amount_add(&profile->rows[sample.row][type], sample.amount);
+	if (sample.label) {
+		amount_add(&sample.label->charge.self[type], sample.amount);
+		amount_add(&sample.label->charge.total[type], sample.amount);
+	}
+}
+
+static void take_sample(struct profile *profile, const struct sample *sample)
+{
+	struct placed_sample placed = place_sample(profile, sample);
+
+	if (!weight_types[sample->weight_type].is_snapshot) {
+		profile_add_sample(profile, sample->weight_type, placed);
+		return;
+	}
+
+	struct snapshot *latest =
+		&state_of(profile, sample->process)->snapshots[sample->weight_type];
+	if (!latest->samples.count || sample->start_ns > latest->time_ns) {
+		latest->time_ns = sample->start_ns;
+		latest->samples.count = 0;
+	}
+	if (sample->start_ns == latest->time_ns)
+		*ARRAY_PUSH(latest->samples) = placed;
 }
 
 static void take_text(struct profile *profile, const struct source_text *source)
@@ -197,148 +208,32 @@ static void take_text(struct profile *profile, const struct source_text *source)
 
 static void take_event(void *self, struct event event)
 {
-	if (event.type == EVENT_FRAME)
+	switch (event.type) {
+	case EVENT_FRAME:
 		take_frame(self, event.frame);
-	else if (event.type == EVENT_STACK)
+		break;
+	case EVENT_STACK:
 		take_stack(self, event.stack);
-	else if (event.type == EVENT_SAMPLE)
+		break;
+	case EVENT_SAMPLE:
 		take_sample(self, event.sample);
-	else if (event.type == EVENT_SOURCE_TEXT)
+		break;
+	case EVENT_SOURCE_TEXT:
 		take_text(self, event.source_text);
+		break;
+	case EVENT_PROCESS:
+	case EVENT_PAUSE:
+	case EVENT_COLLECTION:
+	case EVENT_COLLECTION_SO_FAR:
+	case EVENT_SPAN:
+	case EVENT_TOTALS:
+	case EVENT_COUNTER:
+	case EVENT_NOTE:
+		break;
+	}
 }
 
 struct sink profile_sink(struct profile *profile)
 {
 	return (struct sink){ .accept = take_event, .self = profile };
-}
-
-static void charge_self(struct profile *profile, const struct profile_node *node)
-{
-	struct profile_line *line = node->charged_to->line;
-
-	add_weights(line->charge.self, node->self);
-	add_weights(line->file->charge.self, node->self);
-	add_weights(node->charged_to->method->charge.self, node->self);
-	if (node->method->type != FRAME_RUNTIME)
-		return;
-
-	const void *key[] = { line, node->method };
-	struct profile_leaf *leaf = intern(&profile->leaves, key, sizeof(key), sizeof(*leaf));
-	if (!leaf->method) {
-		leaf->method = node->method;
-		*ARRAY_PUSH(line->leaves) = leaf;
-	}
-	add_weights(leaf->self, node->self);
-}
-
-/* Only the outermost call counts, since its total holds those of the calls within. */
-static void pass_through(const struct profile_node *node, bool entering)
-{
-	struct charge *charges[] = { &node->method->charge, node->line ? &node->line->charge : NULL,
-				     node->line ? &node->line->file->charge : NULL };
-
-	for (size_t i = 0; i < ARRAY_SIZE(charges) && charges[i]; i++) {
-		if (!entering)
-			charges[i]->open_calls--;
-		else if (!charges[i]->open_calls++)
-			add_weights(charges[i]->total, node->total);
-	}
-}
-
-/* Without recursion: a recording may hold a stack of any depth. */
-static void charge_totals(const struct profile_node *root)
-{
-	const struct profile_node *node = root->first_callee;
-
-	while (node) {
-		pass_through(node, true);
-		if (node->first_callee) {
-			node = node->first_callee;
-			continue;
-		}
-		for (; node != root; node = node->caller) {
-			pass_through(node, false);
-			if (node->next_sibling)
-				break;
-		}
-		node = node->next_sibling;
-	}
-}
-
-static int compare_numbers(const void *a, const void *b)
-{
-	const struct profile_line *const *left = a, *const *right = b;
-
-	return ((*left)->number > (*right)->number) - ((*left)->number < (*right)->number);
-}
-
-void profile_finish(struct profile *profile)
-{
-	/* Callees came after their callers, so backwards each is whole before it is passed up. */
-	for (size_t i = profile->nodes.values.count; i--;) {
-		struct profile_node *node = profile->nodes.values.items[i];
-
-		add_weights(node->total, node->self);
-		add_weights(node->caller->total, node->total);
-		if (node->charged_to)
-			charge_self(profile, node);
-	}
-	add_weights(profile->root.total, profile->root.self);
-	charge_totals(&profile->root);
-	ARRAY_FOR_EACH(value, profile->parts[PROFILE_FILES].values) {
-		struct profile_file *file = *value;
-
-		if (file->lines.count)
-			qsort(file->lines.items, file->lines.count, sizeof(*file->lines.items),
-			      compare_numbers);
-	}
-}
-
-const struct profile_node *profile_root(const struct profile *profile)
-{
-	return &profile->root;
-}
-
-int64_t profile_row(const struct profile *profile, enum profile_row row, enum weight weight)
-{
-	return profile->rows[row][weight];
-}
-
-const char *profile_row_name(enum profile_row row)
-{
-	static const char *const names[ROW_COUNT] = {
-		[ROW_LINES] = "source lines",
-		[ROW_NO_LINE] = "no source line",
-		[ROW_GC] = "garbage collection",
-		[ROW_JIT] = "JIT compilation",
-		[ROW_NATIVE] = "native code",
-		[ROW_FAILED] = "failed stack walks",
-		[ROW_INTERPRETED] = "interpreted by JRuby",
-	};
-
-	return names[row];
-}
-
-static int compare_charges(const void *a, const void *b, void *context)
-{
-	const struct charge *left = *(const void *const *)a, *right = *(const void *const *)b;
-	struct profile_order order = *(struct profile_order *)context;
-
-	for (int round = 0; round < 2; round++, order.total = !order.total)
-		if (charge_amount(left, order) != charge_amount(right, order))
-			return charge_amount(left, order) < charge_amount(right, order) ? 1 : -1;
-	return (left->serial > right->serial) - (left->serial < right->serial);
-}
-
-struct ranking profile_rank(const struct profile *profile, enum profile_part part,
-			    struct profile_order order)
-{
-	const struct dictionary *all = &profile->parts[part];
-	struct ranking ranking = { .items = must_calloc(all->values.count + 1, sizeof(void *)) };
-
-	ARRAY_FOR_EACH(value, all->values)
-		if (((const struct charge *)*value)->total[order.weight])
-			ranking.items[ranking.count++] = *value;
-	qsort_r(ranking.items, ranking.count, sizeof(void *), compare_charges, &order);
-	return ranking;
 }

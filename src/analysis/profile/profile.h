@@ -2,20 +2,25 @@
  * Samples of all processes, merged into one call tree and charged to files, lines and methods.
  *
  * `self` goes to the innermost source frame that has a line, so C and the runtime's own code are
- * their caller's. `total` counts a stack once, however often it passes through.
+ * charged to the line that called them. `total` includes callees, and counts a recursive stack
+ * once.
  */
 #pragma once
 
 #include "model/sink.h"
 
-enum weight {
-	WEIGHT_SAMPLES,
-	WEIGHT_GC_NS, /* The pauses that a stack triggered. */
-	WEIGHT_CPU_NS,
-	WEIGHT_COUNT,
+struct amount {
+	int64_t samples;
+	int64_t weight; /* In the unit of its weight type. */
 };
 
-/* Every sample is in exactly one. */
+/* Of an array by weight type, the figure that reports show: the samples or the weight. */
+static inline int64_t amount_shown(const struct amount *amounts, enum weight_type type)
+{
+	return weight_types[type].counts_samples ? amounts[type].samples : amounts[type].weight;
+}
+
+/* What a sample was spent on. Every sample is in exactly one of these rows. */
 enum profile_row {
 	ROW_LINES,
 	ROW_NO_LINE,
@@ -27,9 +32,9 @@ enum profile_row {
 	ROW_COUNT,
 };
 
-/* The first member of a file, a method and a line. */
+/* The first member of a file, a method, a line and a label. */
 struct charge {
-	int64_t self[WEIGHT_COUNT], total[WEIGHT_COUNT];
+	struct amount self[WEIGHT_TYPE_COUNT], total[WEIGHT_TYPE_COUNT];
 	size_t serial; /* From 1 within its kind, in order of appearance. */
 	size_t open_calls; /* Used while totals are added up. */
 };
@@ -48,10 +53,16 @@ struct profile_method {
 	struct profile_file *file; /* Or NULL. */
 };
 
+/* All samples with one label, such as the objects of one class. Its self and total are equal. */
+struct profile_label {
+	struct charge charge;
+	char *name;
+};
+
 /* The part of a line's self that was spent in one method of the runtime. */
 struct profile_leaf {
 	const struct profile_method *method;
-	int64_t self[WEIGHT_COUNT];
+	struct amount self[WEIGHT_TYPE_COUNT];
 };
 
 struct profile_line {
@@ -71,18 +82,24 @@ struct profile_node {
 	struct profile_method *method; /* NULL at the root. */
 	struct profile_line *line; /* NULL unless it is a source frame with a line. */
 	const struct profile_node *charged_to; /* The node whose line gets its self, or NULL. */
-	int64_t self[WEIGHT_COUNT], total[WEIGHT_COUNT];
+	struct amount self[WEIGHT_TYPE_COUNT], total[WEIGHT_TYPE_COUNT];
 };
 
-enum profile_part { PROFILE_FILES, PROFILE_METHODS, PROFILE_LINES, PROFILE_PART_COUNT };
+enum profile_part {
+	PROFILE_FILES,
+	PROFILE_METHODS,
+	PROFILE_LINES,
+	PROFILE_LABELS,
+	PROFILE_PART_COUNT
+};
 
 /* What to rank by. */
 struct profile_order {
-	enum weight weight;
+	enum weight_type weight;
 	bool total;
 };
 
-/* Of struct profile_file, profile_method or profile_line. The caller frees `items`. */
+/* Of struct profile_file, profile_method, profile_line or profile_label. Free `items`. */
 struct ranking {
 	const void **items;
 	size_t count;
@@ -100,7 +117,10 @@ void profile_finish(struct profile *profile);
 
 /* Its total is that of all samples. */
 const struct profile_node *profile_root(const struct profile *profile);
-int64_t profile_row(const struct profile *profile, enum profile_row row, enum weight weight);
+/* The amount of all samples, as amount_shown gives it. 0 if that type was not recorded. */
+int64_t profile_total(const struct profile *profile, enum weight_type weight);
+bool profile_is_empty(const struct profile *profile);
+int64_t profile_row(const struct profile *profile, enum profile_row row, enum weight_type weight);
 const char *profile_row_name(enum profile_row row);
 
 /* Heaviest first, without those that no stack of that weight passes through. */
@@ -109,5 +129,5 @@ struct ranking profile_rank(const struct profile *profile, enum profile_part par
 
 static inline int64_t charge_amount(const struct charge *charge, struct profile_order order)
 {
-	return (order.total ? charge->total : charge->self)[order.weight];
+	return amount_shown(order.total ? charge->total : charge->self, order.weight);
 }

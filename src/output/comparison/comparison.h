@@ -10,6 +10,15 @@ void comparison_print(struct document *document, const struct comparison *compar
 void comparison_print_csv(FILE *out, const struct comparison *comparison);
 json_t *comparison_json(const struct comparison *comparison);
 
+/* The sections of the text, which the page shows too. */
+void comparison_build_sides(struct section *section, const struct results *results);
+/* Adds the tables of the benchmark whose rows begin at `first`. Returns the row after them. */
+const struct comparison_row *comparison_build_benchmark(struct section *section,
+							const struct comparison *comparison,
+							const struct comparison_row *first);
+/* The failures, then comparison_notes. */
+void comparison_build_notes(struct section *section, const struct comparison *comparison);
+
 /* How to read the table, and what may be wrong with it, a sentence each. */
 void comparison_notes(const struct comparison *comparison, struct strings *notes);
 

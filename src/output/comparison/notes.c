@@ -18,7 +18,7 @@ const char *comparison_side_runtime(const struct results *results, size_t side)
 	return NULL;
 }
 
-/* Sides that did take turns can lack pairs too, but only where rounds had no sample. */
+/* Rounds that had no sample also make a test unpaired, although the sides did alternate. */
 static bool tests_unpaired_times(const struct comparison_row *row)
 {
 	return row->benchmark != ALL_BENCHMARKS && row->verdict != VERDICT_NONE && !row->paired &&

@@ -2,10 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "output/comparison/comparison.h"
-#include "output/format/label.h"
-#include "output/format/table.h"
 
 #define NAME_WIDTH 9
 
@@ -55,6 +52,26 @@ static const char *verdict_text(const struct comparison_row *row)
 	return verdict_name(row->verdict) ?: "";
 }
 
+static enum tone tone_of(const struct comparison_row *row)
+{
+	if (row->verdict == VERDICT_BETTER)
+		return TONE_BETTER;
+	return row->verdict == VERDICT_WORSE ? TONE_WORSE : TONE_FAINT;
+}
+
+static void add_ratio_drawing(struct table *table, const struct comparison_row *row)
+{
+	struct cell *cell = table_text(table, NULL);
+
+	if (!isfinite(row->ratio.value))
+		return;
+	cell->type = CELL_RATIO;
+	cell->tone = tone_of(row);
+	cell->ratio.value = row->ratio.value;
+	cell->ratio.low = row->ratio.low;
+	cell->ratio.high = row->ratio.high;
+}
+
 static void add_doubt_cells(struct table *table, const struct comparison_row *row)
 {
 	if (isnan(row->could_hide))
@@ -84,6 +101,7 @@ static void add_comparison_row(struct table *table, const struct comparison_row 
 		value_cell(table, row->candidate.value);
 	}
 	table_text(table, ratio_label(ratio->value).text);
+	add_ratio_drawing(table, row);
 	add_interval_cell(table, ratio);
 	table_cell(table,
 		   isnan(row->p_adjusted) || row->too_few_collections ? ""
@@ -97,7 +115,8 @@ static void add_comparison_row(struct table *table, const struct comparison_row 
 		return;
 	}
 	table_cell(table, "%s%s", verdict_text(row),
-		   comparison_row_seems_to_disagree(row) ? "*" : "");
+		   comparison_row_seems_to_disagree(row) ? "*" : "")
+		->tone = tone_of(row);
 	add_doubt_cells(table, row);
 }
 
@@ -110,21 +129,21 @@ static void add_measurement_row(struct table *table, const struct comparison_row
 	table_cell(table, isnan(margin) ? "" : "+/- %s", label_number(margin).text);
 }
 
-static struct table comparison_table(const struct results *results, size_t side, size_t name_width)
+static struct table comparison_table(const struct results *results, size_t side)
 {
-	struct table table = table_with("lrrrrrlrr", "metric");
-	static const char *const rest[] = { "ratio",   "95% interval", "p",
-					    "verdict", "hides",        "rounds" };
+	struct table table = table_with("lrrrlrrlrr", "metric");
+	static const char *const rest[] = { "ratio",   "",      "95% interval", "p",
+					    "verdict", "hides", "rounds" };
 
-	strings_take(&table.cells, text_shortened(results->sides.items[0], name_width));
-	strings_take(&table.cells, text_shortened(results->sides.items[side], name_width));
+	table_text(&table, results->sides.items[0])->terminal_width = NAME_WIDTH;
+	table_text(&table, results->sides.items[side])->terminal_width = NAME_WIDTH;
 	for (size_t i = 0; i < ARRAY_SIZE(rest); i++)
 		table_text(&table, rest[i]);
 	return table;
 }
 
-static void print_group_title(struct document *document, const struct comparison *comparison,
-			      const struct comparison_row *row)
+static void add_group_title(struct section *section, const struct comparison *comparison,
+			    const struct comparison_row *row)
 {
 	const struct results *results = comparison->results;
 	CLEANUP_FREE char *title = NULL;
@@ -146,29 +165,27 @@ static void print_group_title(struct document *document, const struct comparison
 			     example->whole_process ? " of a whole process" : "");
 	if (comparison->options.clock == CLOCK_KIND_CPU)
 		sentence_add(&title, ", CPU time");
-	document_title(document, "%s", title);
+	section_heading(section, "%s", title);
 }
 
-/* Prints the rows of one benchmark and side, and returns the row after them. */
-static const struct comparison_row *print_group(struct document *document,
-						const struct comparison *comparison,
-						const struct comparison_row *first)
+/* Adds the rows of one benchmark and side, and returns the row after them. */
+static const struct comparison_row *add_group(struct section *section,
+					      const struct comparison *comparison,
+					      const struct comparison_row *first)
 {
 	const struct comparison_row *end = comparison->rows.items + comparison->rows.count;
 	const struct comparison_row *row = first;
-	struct table table =
-		first->side ? comparison_table(comparison->results, first->side,
-					       document->markdown ? DOCUMENT_WIDTH : NAME_WIDTH)
-			    : table_with("lrr", "metric|mean|95% interval");
+	struct table table = first->side ? comparison_table(comparison->results, first->side)
+					 : table_with("lrr", "metric|mean|95% interval");
 
-	print_group_title(document, comparison, first);
+	add_group_title(section, comparison, first);
 	for (; row < end && row->benchmark == first->benchmark && row->side == first->side; row++)
 		(row->side ? add_comparison_row : add_measurement_row)(&table, row);
-	table_print(document, &table);
+	section_table(section, &table);
 	return row;
 }
 
-static void print_pools(struct document *document, const struct results *results, size_t benchmark)
+static void add_pools(struct section *section, const struct results *results, size_t benchmark)
 {
 	for (size_t side = 0; side < results->sides.count; side++) {
 		struct size_pool pools[COMPARISON_MOST_POOLS];
@@ -188,44 +205,58 @@ static void print_pools(struct document *document, const struct results *results
 				sentence_add(&line, "%s slots", label_count(pool->slots).text);
 		}
 		if (line)
-			document_item(document, "Heap utilisation of %s at the end: %s.",
-				      results->sides.items[side], line);
+			section_item(section, "Heap utilisation of %s at the end: %s.",
+				     results->sides.items[side], line);
 	}
 }
 
-static void print_sides(struct document *document, const struct results *results)
+void comparison_build_sides(struct section *section, const struct results *results)
 {
 	for (size_t side = 0; side < results->sides.count; side++) {
 		const char *command = results->commands.items[side];
 		const char *runtime = comparison_side_runtime(results, side);
 
 		if (*command || runtime)
-			document_item(document, "%s: %s%s%s", results->sides.items[side], command,
-				      *command && runtime ? ", which is " : "", runtime ?: "");
+			section_item(section, "%s: %s%s%s", results->sides.items[side], command,
+				     *command && runtime ? ", which is " : "", runtime ?: "");
 	}
+}
+
+const struct comparison_row *comparison_build_benchmark(struct section *section,
+							const struct comparison *comparison,
+							const struct comparison_row *first)
+{
+	const struct comparison_row *end = comparison->rows.items + comparison->rows.count;
+	const struct comparison_row *row = first;
+
+	while (row < end && row->benchmark == first->benchmark)
+		row = add_group(section, comparison, row);
+	add_pools(section, comparison->results, first->benchmark);
+	return row;
+}
+
+void comparison_build_notes(struct section *section, const struct comparison *comparison)
+{
+	const struct results *results = comparison->results;
+	CLEANUP(strings_clear) struct strings notes = { 0 };
+
+	ARRAY_FOR_EACH(failure, results->failures)
+		section_note(section, "FAILED: %s on %s: %s.", results->sides.items[failure->side],
+			     results->benchmarks.items[failure->benchmark], failure->reason);
+	comparison_notes(comparison, &notes);
+	ARRAY_FOR_EACH(note, notes)
+		section_note(section, "%s", *note);
 }
 
 void comparison_print(struct document *document, const struct comparison *comparison)
 {
-	const struct results *results = comparison->results;
-	const struct comparison_row *row = comparison->rows.items;
-	CLEANUP(strings_clear) struct strings notes = { 0 };
+	const struct comparison_row *rows = comparison->rows.items;
+	struct section section = { 0 };
 
-	print_sides(document, results);
-	for (size_t done = 0; done < comparison->rows.count;) {
-		size_t benchmark = row->benchmark;
-
-		row = print_group(document, comparison, row);
-		done = (size_t)(row - comparison->rows.items);
-		if (done == comparison->rows.count || row->benchmark != benchmark)
-			print_pools(document, results, benchmark);
-	}
-	document->in_list = false;
-	ARRAY_FOR_EACH(failure, results->failures)
-		document_item(document, "FAILED: %s on %s: %s.",
-			      results->sides.items[failure->side],
-			      results->benchmarks.items[failure->benchmark], failure->reason);
-	comparison_notes(comparison, &notes);
-	ARRAY_FOR_EACH(note, notes)
-		document_item(document, "%s", *note);
+	comparison_build_sides(&section, comparison->results);
+	for (size_t done = 0; done < comparison->rows.count;)
+		done = (size_t)(comparison_build_benchmark(&section, comparison, &rows[done]) -
+				rows);
+	comparison_build_notes(&section, comparison);
+	document_print(document, &section);
 }

@@ -27,13 +27,13 @@ static void print_frame(FILE *out, const struct profile_node *node)
 	fputc(')', out);
 }
 
-void folded_write(FILE *out, const struct profile *profile, enum weight weight)
+void folded_write(FILE *out, const struct profile *profile, enum weight_type weight)
 {
 	ARRAY(const struct profile_node *) frames = { 0 };
 
 	for (const struct profile_node *node = profile_root(profile); node;
 	     node = stacks_next(node)) {
-		if (!node->self[weight])
+		if (!amount_shown(node->self, weight))
 			continue;
 		for (const struct profile_node *frame = node; frame; frame = stacks_caller(frame))
 			*ARRAY_PUSH(frames) = frame;
@@ -41,7 +41,7 @@ void folded_write(FILE *out, const struct profile *profile, enum weight weight)
 			print_frame(out, frames.items[--frames.count]);
 			fputc(frames.count ? ';' : ' ', out);
 		}
-		fprintf(out, "%" PRId64 "\n", node->self[weight]);
+		fprintf(out, "%" PRId64 "\n", amount_shown(node->self, weight));
 	}
 	free(frames.items);
 }

@@ -3,4 +3,4 @@
 
 #include "analysis/profile/profile.h"
 
-void folded_write(FILE *out, const struct profile *profile, enum weight weight);
+void folded_write(FILE *out, const struct profile *profile, enum weight_type weight);

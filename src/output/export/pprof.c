@@ -1,6 +1,6 @@
 /*
- * Messages that follow each other are read as one, with their lists joined. So each entry goes out
- * as a Profile of its own as soon as it is known, and only the ids are kept.
+ * A protobuf reader merges consecutive messages into one and joins their lists. So we write each
+ * entry as a Profile message of its own as soon as it is known, and keep only the ids in memory.
  */
 #include "output/export/pprof.h"
 
@@ -14,13 +14,21 @@
 #include "output/export/profile.pb-c.h"
 #include "output/export/stacks.h"
 
+/* A weight type gives a column for its weight, and may give one for its number of samples. */
+#define MOST_COLUMNS (2 * WEIGHT_TYPE_COUNT)
+
+struct column {
+	enum weight_type type;
+	bool of_samples;
+};
+
 struct pprof {
 	ProtobufCBuffer buffer; /* First, so that its callback finds the rest. */
 	gzFile file;
 	bool failed;
 	struct dictionary texts, functions, locations; /* Of ids. */
-	enum weight weights[WEIGHT_COUNT];
-	size_t weight_count;
+	struct column columns[MOST_COLUMNS];
+	size_t column_count;
 };
 
 static void append(ProtobufCBuffer *buffer, size_t size, const uint8_t *bytes)
@@ -85,7 +93,7 @@ static uint64_t location_id(struct pprof *pprof, const struct profile_node *node
 	return location.id;
 }
 
-static void put_quantity(struct pprof *pprof, enum weight weight, const char *name,
+static void put_quantity(struct pprof *pprof, struct column column, const char *name,
 			 const char *unit)
 {
 	Pprof__Quantity quantity = PPROF__QUANTITY__INIT, *entry = &quantity;
@@ -93,23 +101,26 @@ static void put_quantity(struct pprof *pprof, enum weight weight, const char *na
 	quantity.name_text = text_index(pprof, name);
 	quantity.unit_text = text_index(pprof, unit);
 	PUT(pprof, .n_quantities = 1, .quantities = &entry);
-	pprof->weights[pprof->weight_count++] = weight;
+	pprof->columns[pprof->column_count++] = column;
 }
 
 static void put_sample(struct pprof *pprof, const struct profile_node *node)
 {
-	int64_t amounts[WEIGHT_COUNT], any = 0;
+	int64_t amounts[MOST_COLUMNS], any = 0;
 	ARRAY(uint64_t) ids = { 0 };
 
-	for (size_t i = 0; i < pprof->weight_count; i++)
-		any |= amounts[i] = node->self[pprof->weights[i]];
+	for (size_t i = 0; i < pprof->column_count; i++) {
+		struct amount self = node->self[pprof->columns[i].type];
+
+		any |= amounts[i] = pprof->columns[i].of_samples ? self.samples : self.weight;
+	}
 	if (!any)
 		return;
 	for (; node; node = stacks_caller(node))
 		*ARRAY_PUSH(ids) = location_id(pprof, node);
 
 	Pprof__Sample sample = { MESSAGE(sample), .n_location_ids = ids.count,
-				 .location_ids = ids.items, .n_amounts = pprof->weight_count,
+				 .location_ids = ids.items, .n_amounts = pprof->column_count,
 				 .amounts = amounts };
 	Pprof__Sample *entry = &sample;
 	PUT(pprof, .n_samples = 1, .samples = &entry);
@@ -119,14 +130,18 @@ static void put_sample(struct pprof *pprof, const struct profile_node *node)
 static void put_profile(struct pprof *pprof, const struct profile_node *root)
 {
 	text_index(pprof, "");
-	if (root->total[WEIGHT_SAMPLES])
-		put_quantity(pprof, WEIGHT_SAMPLES, "samples", "count");
-	if (root->total[WEIGHT_CPU_NS]) {
-		put_quantity(pprof, WEIGHT_CPU_NS, "cpu", "nanoseconds");
-		PUT(pprof, .default_quantity_text = text_index(pprof, "cpu"));
+	for (enum weight_type type = 0; type < WEIGHT_TYPE_COUNT; type++) {
+		const struct weight_description *description = &weight_types[type];
+
+		if (description->counts_samples && root->total[type].samples)
+			put_quantity(pprof, (struct column){ type, true }, "samples", "count");
+		if (!root->total[type].weight)
+			continue;
+		put_quantity(pprof, (struct column){ type, false }, description->name,
+			     weight_unit_name(description->unit));
+		if (type == WEIGHT_TYPE_CPU)
+			PUT(pprof, .default_quantity_text = text_index(pprof, description->name));
 	}
-	if (root->total[WEIGHT_GC_NS])
-		put_quantity(pprof, WEIGHT_GC_NS, "gc", "nanoseconds");
 	for (const struct profile_node *node = root; node; node = stacks_next(node))
 		put_sample(pprof, node);
 }

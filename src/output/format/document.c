@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "output/format/markdown.h"
+#include "output/format/table_text.h"
 
 static bool stream_wants_colour(FILE *out)
 {
@@ -22,8 +23,9 @@ struct document document_on(FILE *out, bool markdown)
 				  .colour = !markdown && stream_wants_colour(out) };
 }
 
-static void print_wrapped(FILE *out, char *text, const char *indent)
+static void print_wrapped(FILE *out, const char *sentences, const char *indent)
 {
+	CLEANUP_FREE char *text = must_strdup(sentences);
 	size_t column = strlen(indent);
 	char *rest;
 
@@ -43,70 +45,35 @@ static void print_wrapped(FILE *out, char *text, const char *indent)
 	}
 }
 
-void document_begin_block(struct document *document, bool item)
+static void print_sentences(const struct document *document, const struct block *block)
 {
-	if (document->started && !(item && document->in_list))
-		fputc('\n', document->out);
-	document->started = true;
-	document->in_list = item;
-}
+	bool bold = block->type == BLOCK_HEADING && document->colour;
+	bool listed = block_is_listed(block);
 
-enum block { BLOCK_TITLE, BLOCK_PARAGRAPH, BLOCK_ITEM };
-
-static void print_block(struct document *document, enum block block, const char *format,
-			va_list args)
-{
-	CLEANUP_FREE char *raw = must_vformat(format, args);
-	CLEANUP_FREE char *text = text_printable(raw);
-	bool bold = block == BLOCK_TITLE && document->colour;
-
-	document_begin_block(document, block == BLOCK_ITEM);
-	fputs(block == BLOCK_ITEM ? "- " : bold ? TERMINAL_BOLD : "", document->out);
+	fputs(listed ? "- " : bold ? TERMINAL_BOLD : "", document->out);
 	if (document->markdown) {
-		CLEANUP_FREE char *escaped = markdown_escaped(text);
+		CLEANUP_FREE char *escaped = markdown_escaped(block->text);
 
-		fprintf(document->out, "%s%s", block == BLOCK_TITLE ? "### " : "", escaped);
+		fprintf(document->out, "%s%s", block->type == BLOCK_HEADING ? "### " : "", escaped);
 	} else {
-		print_wrapped(document->out, text, block == BLOCK_ITEM ? "  " : "");
+		print_wrapped(document->out, block->text, listed ? "  " : "");
 	}
 	fputs(bold ? TERMINAL_PLAIN "\n" : "\n", document->out);
 }
 
-void document_title(struct document *document, const char *format, ...)
+void document_print(struct document *document, struct section *section)
 {
-	va_list args;
-
-	va_start(args, format);
-	print_block(document, BLOCK_TITLE, format, args);
-	va_end(args);
-}
-
-void document_paragraph(struct document *document, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	print_block(document, BLOCK_PARAGRAPH, format, args);
-	va_end(args);
-}
-
-void document_item(struct document *document, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	print_block(document, BLOCK_ITEM, format, args);
-	va_end(args);
-}
-
-void sentence_add(char **sentence, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	CLEANUP_FREE char *piece = must_vformat(format, args);
-	va_end(args);
-
-	CLEANUP_FREE char *start = *sentence;
-	*sentence = must_format("%s%s", start ? start : "", piece);
+	ARRAY_FOR_EACH(block, section->blocks) {
+		if (block->type == BLOCK_TILE)
+			continue;
+		if (document->started && !(block_is_listed(block) && block->type == document->last))
+			fputc('\n', document->out);
+		document->started = true;
+		document->last = block->type;
+		if (block->type == BLOCK_TABLE)
+			table_print(document, &block->table);
+		else
+			print_sentences(document, block);
+	}
+	section_clear(section);
 }

@@ -1,11 +1,7 @@
-/* Titles, paragraphs and lists, as plain text or Markdown. Whatever is passed in comes out as text.
- */
+/* Prints sections as plain text or Markdown. */
 #pragma once
 
-#include <stdbool.h>
-
-#include "base/memory.h"
-#include "output/format/label.h"
+#include "output/format/section.h"
 
 #define DOCUMENT_WIDTH 100
 #define TERMINAL_BOLD "\033[1m"
@@ -14,19 +10,13 @@
 struct document {
 	FILE *out;
 	bool markdown, colour;
-	bool started, in_list;
+	bool details; /* The reader wants everything, not a summary. */
+	bool started;
+	enum block_type last; /* A list can go on from one section into the next. */
 };
 
 /* Colour is used on a terminal, unless NO_COLOR is set. */
 struct document document_on(FILE *out, bool markdown);
 
-PRINTF_LIKE(2) void document_title(struct document *document, const char *format, ...);
-PRINTF_LIKE(2) void document_paragraph(struct document *document, const char *format, ...);
-/* Consecutive items form one list. */
-PRINTF_LIKE(2) void document_item(struct document *document, const char *format, ...);
-
-/* For a block that the caller prints itself: sets it off from the one before. */
-void document_begin_block(struct document *document, bool item);
-
-/* Builds a sentence piece by piece; *sentence starts as NULL and the caller frees it. */
-PRINTF_LIKE(2) void sentence_add(char **sentence, const char *format, ...);
+/* Prints the section and clears it. */
+void document_print(struct document *document, struct section *section);

@@ -8,7 +8,7 @@
 
 static const struct label unknown = { LABEL_UNKNOWN };
 
-PRINTF_LIKE(1) static struct label label(const char *format, ...)
+struct label label_format(const char *format, ...)
 {
 	struct label result;
 	va_list args;
@@ -26,10 +26,10 @@ struct label label_number(double value)
 	if (!isfinite(value))
 		return unknown;
 	if (size == 0)
-		return label("0");
+		return label_format("0");
 	if (size >= 1)
-		return label("%.*f", size >= 100 ? 1 : 2, value);
-	return label("%.*f", (int)fmin(2 - floor(log10(size)), 9), value);
+		return label_format("%.*f", size >= 100 ? 1 : 2, value);
+	return label_format("%.*f", (int)fmin(2 - floor(log10(size)), 9), value);
 }
 
 struct label label_ms(int64_t ns)
@@ -41,13 +41,13 @@ struct label label_rounded_ms(int64_t ns, int64_t resolution_ns)
 {
 	if (ns || resolution_ns <= 1)
 		return label_ms(ns);
-	return label("under %g", (double)resolution_ns / NS_PER_MS);
+	return label_format("under %g", (double)resolution_ns / NS_PER_MS);
 }
 
 struct label label_mean_ms(int64_t total_ns, int64_t count)
 {
 	if (!count)
-		return label("n/a");
+		return label_format("n/a");
 	if (!measured(total_ns) || !measured(count))
 		return unknown;
 	return label_number((double)total_ns / (double)count / NS_PER_MS);
@@ -60,17 +60,17 @@ struct label label_duration(int64_t ns)
 	if (!measured(ns))
 		return unknown;
 	if (ns < NS_PER_S)
-		return label("%s ms", label_ms(ns).text);
+		return label_format("%s ms", label_ms(ns).text);
 	if (minutes < 10)
-		return label("%.3f s", (double)ns / NS_PER_S);
+		return label_format("%.3f s", (double)ns / NS_PER_S);
 	if (minutes < 60)
-		return label("%" PRId64 " min %02" PRId64 " s", minutes, ns / NS_PER_S % 60);
-	return label("%" PRId64 " h %02" PRId64 " min", minutes / 60, minutes % 60);
+		return label_format("%" PRId64 " min %02" PRId64 " s", minutes, ns / NS_PER_S % 60);
+	return label_format("%" PRId64 " h %02" PRId64 " min", minutes / 60, minutes % 60);
 }
 
 struct label label_count(int64_t count)
 {
-	struct label digits = label("%" PRId64, count), grouped = { "" };
+	struct label digits = label_format("%" PRId64, count), grouped = { "" };
 	size_t length = strlen(digits.text), used = 0;
 
 	if (!measured(count))
@@ -85,7 +85,7 @@ struct label label_count(int64_t count)
 
 struct label label_plural(int64_t count, const char *one, const char *many)
 {
-	return label("%s %s", label_count(count).text, count == 1 ? one : many);
+	return label_format("%s %s", label_count(count).text, count == 1 ? one : many);
 }
 
 struct label label_bytes(int64_t bytes)
@@ -97,10 +97,10 @@ struct label label_bytes(int64_t bytes)
 	if (!measured(bytes))
 		return unknown;
 	if (bytes < 1024)
-		return label("%" PRId64 " B", bytes);
+		return label_format("%" PRId64 " B", bytes);
 	for (; value >= 1024 && unit < ARRAY_SIZE(units) - 1; unit++)
 		value /= 1024;
-	return label("%.1f %s", value, units[unit]);
+	return label_format("%.1f %s", value, units[unit]);
 }
 
 struct label label_percent(double share)
@@ -110,12 +110,12 @@ struct label label_percent(double share)
 	if (!isfinite(share))
 		return unknown;
 	if (share == 0 || share == 1)
-		return label("%.0f%%", percent);
+		return label_format("%.0f%%", percent);
 	if (percent > 99.9 && percent < 100)
-		return label(">99.9%%");
+		return label_format(">99.9%%");
 	if (percent > 0 && percent < 0.01)
-		return label("<0.01%%");
-	return label("%.*f%%", percent < 1 ? 2 : 1, percent);
+		return label_format("<0.01%%");
+	return label_format("%.*f%%", percent < 1 ? 2 : 1, percent);
 }
 
 static struct label calendar(int64_t unix_ns, bool local, const char *format)
@@ -133,8 +133,8 @@ struct label label_time_of_day(int64_t epoch_ns, int64_t ns)
 {
 	if (!measured(epoch_ns) || !measured(ns))
 		return unknown;
-	return label("%s.%03" PRId64, calendar(epoch_ns + ns, true, "%T").text,
-		     (epoch_ns + ns) % NS_PER_S / NS_PER_MS);
+	return label_format("%s.%03" PRId64, calendar(epoch_ns + ns, true, "%T").text,
+			    (epoch_ns + ns) % NS_PER_S / NS_PER_MS);
 }
 
 struct label label_date(int64_t epoch_ns, int64_t ns)
@@ -147,6 +147,6 @@ struct label label_iso_time(int64_t epoch_ns, int64_t ns)
 {
 	if (!measured(epoch_ns) || !measured(ns))
 		return unknown;
-	return label("%s.%06" PRId64 "Z", calendar(epoch_ns + ns, false, "%FT%T").text,
-		     (epoch_ns + ns) % NS_PER_S / NS_PER_US);
+	return label_format("%s.%06" PRId64 "Z", calendar(epoch_ns + ns, false, "%FT%T").text,
+			    (epoch_ns + ns) % NS_PER_S / NS_PER_US);
 }

@@ -1,6 +1,7 @@
 /* Numbers as people read them. A label is returned by value: use label_ms(ns).text in a call. */
 #pragma once
 
+#include "base/memory.h"
 #include "model/measure.h"
 
 #define LABEL_UNKNOWN "unknown"
@@ -8,6 +9,9 @@
 struct label {
 	char text[64];
 };
+
+/* Text past the size of a label is cut. */
+PRINTF_LIKE(1) struct label label_format(const char *format, ...);
 
 /* At least three significant digits and one decimal: 0.00412, 0.350, 12.35, 812.3. */
 struct label label_number(double value);

@@ -1,6 +1,6 @@
 /* Charts. dygraphs puts its labels in as markup, so it is given numbers and never a name. */
 /* global Dygraph, element, groupBy */
-/* exported chart, showCards, themeColour, decadeTicks */
+/* exported chart, showCharts, themeColour, decadeTicks */
 
 const MARKS = ["●", "▲", "■", "◆", "▼", "✚"];
 const figures = [];
@@ -60,7 +60,7 @@ function legendOf(series) {
 
 /*
  * A series is { name, style, line, points: [[x, y]] }, and an axis { title, format(value), ticker }.
- * The figure's `graph` is there once showCards() has drawn it.
+ * The figure's `graph` is there once showCharts() has drawn it.
  */
 function chart({ id, series, x, y, options }) {
   const plot = element("div", { className: "plot", role: "img", ariaLabel: `${y.title}, by ${x.title}` });
@@ -102,9 +102,9 @@ function chart({ id, series, x, y, options }) {
   return figure;
 }
 
-/* A chart takes its size from the page, so it is drawn only once it is there. */
-function showCards(makeCards) {
+/* A chart takes its size from the page, so it is drawn after placeCharts() has put it there. */
+function showCharts(placeCharts) {
   for (const figure of figures.splice(0)) figure.graph.destroy();
-  document.querySelector("main").replaceChildren(...makeCards().filter(Boolean));
+  placeCharts();
   for (const figure of figures) figure.draw();
 }

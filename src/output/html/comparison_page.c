@@ -1,7 +1,8 @@
-/* The data of a comparison's page: the JSON comparison, and every iteration. */
+/* A comparison's page: its sections, and every iteration as data for the charts. */
 #include "base/json.h"
 #include "output/comparison/comparison.h"
 #include "output/html/html.h"
+#include "output/html/markup.h"
 #include "output/html/page.h"
 
 static json_t *field_json(const struct run *run, size_t field)
@@ -18,8 +19,7 @@ static json_t *run_json(const struct comparison *comparison, const struct run *r
 	size_t clock = comparison->options.clock;
 	json_t *object = json_object();
 
-	json_put(object, "benchmark",
-		 json_text(comparison_benchmark_name(comparison, run->benchmark)));
+	json_put(object, "benchmark", json_count((int64_t)run->benchmark));
 	json_put(object, "side", json_count((int64_t)run->side));
 	json_put(object, "round", json_count(run->round));
 	json_put(object, "warmup", json_count((int64_t)run->warmup));
@@ -28,14 +28,63 @@ static json_t *run_json(const struct comparison *comparison, const struct run *r
 	return object;
 }
 
+static char *title_of(const struct strings *sides)
+{
+	char *title = NULL;
+
+	for (size_t side = 1; side < sides->count; side++)
+		sentence_add(&title, "%s%s", title ? ", " : "", sides->items[side]);
+	sentence_add(&title, "%s%s", title ? " against " : "",
+		     sides->count ? sides->items[0] : "Nothing was measured");
+	return title;
+}
+
+/* Prints the card of the geometric means, or those of the benchmarks. */
+static void print_cards(FILE *out, const struct comparison *comparison, bool means)
+{
+	const struct comparison_row *rows = comparison->rows.items;
+
+	for (size_t done = 0; done < comparison->rows.count;) {
+		CLEANUP(section_clear) struct section section = { 0 };
+		size_t benchmark = rows[done].benchmark;
+
+		done = (size_t)(comparison_build_benchmark(&section, comparison, &rows[done]) -
+				rows);
+		if (means != (benchmark == ALL_BENCHMARKS))
+			continue;
+		markup_open_card(out,
+				 means ? "means" : label_format("benchmark-%zu", benchmark).text,
+				 comparison_benchmark_name(comparison, benchmark));
+		markup_section(out, &section, 3);
+		if (!means)
+			fprintf(out, "<div class=\"columns\" data-benchmark=\"%zu\"></div>",
+				benchmark);
+		fputs("</section>\n", out);
+	}
+}
+
 void html_print_comparison(FILE *out, const struct comparison *comparison)
 {
-	json_t *runs = json_array(), *labels = json_object();
+	const struct results *results = comparison->results;
+	CLEANUP_FREE char *title = title_of(&results->sides);
+	struct section section = { 0 };
+	json_t *runs = json_array();
 
-	ARRAY_FOR_EACH(run, comparison->results->runs)
+	page_begin(out, title);
+	fputs("<header>", out);
+	section_heading(&section, "%s", title);
+	comparison_build_sides(&section, results);
+	markup_section(out, &section, 1);
+	fputs("</header>\n<main>\n", out);
+	comparison_build_notes(&section, comparison);
+	markup_card(out, "notes", "Before you rely on these figures", &section);
+	print_cards(out, comparison, true);
+	print_cards(out, comparison, false);
+	fputs("</main>", out);
+	ARRAY_FOR_EACH(run, results->runs)
 		json_array_append_new(runs, run_json(comparison, run));
-	for (size_t m = 0; m < METRIC_COUNT; m++)
-		json_put(labels, metrics[m].name, json_string(metrics[m].label));
-	page_print(out, json_pack("{so so so}", "comparison", comparison_json(comparison), "runs",
-				  runs, "labels", labels));
+	page_end(out,
+		 json_pack("{so so ss}", "runs", runs, "sides", json_texts(&results->sides),
+			   "clock",
+			   comparison->options.clock == CLOCK_KIND_CPU ? "CPU time" : "Wall time"));
 }

@@ -1,6 +1,8 @@
-/* Elements and numbers. Strings only ever become text nodes, and null is what was not measured. */
-/* exported element, button, picker, quiet, card, notesCard, table, setHeading,
-   number, duration, percent, bytes, plural, largest, groupBy */
+/*
+ * Elements and number formats for charts and the flame graph. Tables and sentences come ready-made in the HTML.
+ * Strings only ever become text nodes, and null is what was not measured.
+ */
+/* exported element, button, picker, quiet, card, number, duration, percent, bytes, plural, largest, groupBy */
 
 const UNKNOWN = "n/a";
 
@@ -29,27 +31,6 @@ function card(id, title, ...children) {
   return element("section", { id }, element("h2", {}, title), ...children);
 }
 
-function notesCard(id, title, notes) {
-  const list = element("ul", {}, notes.map((note) => element("li", {}, note)));
-  return notes.length > 0 && Object.assign(card(id, title, list), { className: "notes" });
-}
-
-/* A column is { title, cell(row), numeric }. One that no row has a value for is left out. */
-function table(columns, rows) {
-  const known = (value) => value && value !== UNKNOWN;
-  const shown = columns.filter((column) => rows.some((row) => known(column.cell(row))));
-  const line = (tag, content) => element("tr", {},
-    shown.map((column) => element(tag, { className: column.numeric ? "number" : "" }, content(column))));
-  return element("div", { className: "scrolls", tabIndex: 0 }, element("table", {},
-    element("thead", {}, line("th", (column) => column.title)),
-    element("tbody", {}, rows.map((row) => line("td", (column) => column.cell(row))))));
-}
-
-function setHeading(title, ...details) {
-  document.title = `${title} · pausewatch`;
-  document.querySelector("header").replaceChildren(element("h1", {}, title), ...details.filter(Boolean));
-}
-
 const wholeFormat = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 const shortFormat = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 
@@ -62,7 +43,7 @@ function duration(ms) {
   return ms >= 1000 ? `${number(ms / 1000)} s` : `${number(ms)} ms`;
 }
 
-/* Almost all must not be rounded to all. */
+/* A share just under 1 must not be rounded to 100%. */
 function percent(share) {
   if (share === null) return UNKNOWN;
   return share > 0.999 && share < 1 ? ">99.9%" : `${number(100 * share)}%`;

@@ -1,10 +1,10 @@
 /* global comparisonPage, reportPage */
 {
   const data = JSON.parse(document.getElementById("data").textContent);
-  const draw = data.report ? reportPage(data) : comparisonPage(data);
+  const draw = data.timeline ? reportPage(data) : comparisonPage(data);
 
   document.getElementById("licence").textContent = data.licence;
   draw();
-  // A canvas does not follow the style sheet.
+  // A canvas keeps its colours when the theme changes, so the charts are drawn again.
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);
 }

@@ -11,7 +11,14 @@ dygraphs = [
 ]
 
 output_sources += [
-  files('comparison_page.c', 'page.c', 'report_page.c'),
+  files(
+    'comparison_page.c',
+    'flame_data.c',
+    'markup.c',
+    'page.c',
+    'report_page.c',
+    'timeline_data.c',
+  ),
   embed.process(
     dygraphs,
     'chart.js',

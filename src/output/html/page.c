@@ -10,11 +10,14 @@
 #include "dygraphs-licence.h"
 #include "elements.js.h"
 #include "main.js.h"
+#include "output/html/markup.h"
 #include "page.css.h"
 #include "page.html.h"
 #include "profile.js.h"
 #include "report.js.h"
 #include "timeline.js.h"
+
+#define BODY_MARK "/* body */"
 
 static const unsigned char *const scripts[] = {
 	embedded_elements_js, embedded_chart_js,      embedded_timeline_js, embedded_profile_js,
@@ -44,17 +47,26 @@ static void print_data(FILE *out, const json_t *data)
 	}
 }
 
-void page_print(FILE *out, json_t *data)
+void page_begin(FILE *out, const char *title)
 {
-	const char *rest = print_up_to(out, (const char *)embedded_page_html, "/* styles */");
+	const char *rest = print_up_to(out, (const char *)embedded_page_html, "/* title */");
 
+	markup_text(out, title);
+	rest = print_up_to(out, rest, "/* styles */");
 	fputs((const char *)embedded_page_css, out);
-	rest = print_up_to(out, rest, "/* data */");
+	print_up_to(out, rest, BODY_MARK);
+}
+
+void page_end(FILE *out, json_t *data)
+{
+	const char *body = must(strstr((const char *)embedded_page_html, BODY_MARK));
+	const char *rest = print_up_to(out, body + strlen(BODY_MARK), "/* data */");
+
 	json_put(data, "licence", json_text((const char *)embedded_dygraphs_licence));
 	print_data(out, data);
 	json_decref(data);
 	rest = print_up_to(out, rest, "/* dygraphs */");
-	/* A browser's debugger would ask for the map. */
+	/* Leave out the link to the source map, which a browser's debugger would try to load. */
 	print_up_to(out, (const char *)embedded_dygraph_min_js, "//# sourceMappingURL");
 	rest = print_up_to(out, rest, "/* scripts */");
 	for (size_t i = 0; i < ARRAY_SIZE(scripts); i++)

@@ -3,5 +3,6 @@
 
 #include <jansson.h>
 
-/* Takes the data. */
-void page_print(FILE *out, json_t *data);
+/* Between the two, the caller prints a <header> and a <main>. page_end takes the data. */
+void page_begin(FILE *out, const char *title);
+void page_end(FILE *out, json_t *data);

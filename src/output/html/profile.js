@@ -1,14 +1,15 @@
-/* A flame graph and the annotated source, weighed by CPU samples or by the pauses a line set off. */
-/* global button, card, duration, element, largest, percent, picker, plural, quiet, table */
+/* A flame graph and the annotated source, by one weight type. Amounts are arrays, indexed by `weight`. */
+/* global button, bytes, card, duration, element, largest, number, percent, picker, quiet */
 /* exported profileCard */
 
 const FLAME_ROW_PX = 22;
 const NARROWEST_FLAME = 0.003;
 const CONTEXT_LINES = 3;
-const WEIGHTS = {
-  cpu: { title: "CPU", format: (samples) => plural(samples, "sample"), meaning: "Samples of CPU time" },
-  gc: { title: "GC", format: duration, meaning: "Pause time, charged to the line that set it off" },
-};
+
+function amountText(amount, unit) {
+  if (unit === "ms") return duration(amount);
+  return unit === "bytes" ? bytes(amount) : `${number(amount)} ${amount === 1 ? unit.replace(/s$/, "") : unit}`;
+}
 
 function linkCalls(calls) {
   const linked = calls.map((call) => ({ ...call, callees: [] }));
@@ -35,11 +36,11 @@ function layOutFlames(focus, weight) {
   return boxes;
 }
 
-function flameGraph({ root, focus, weight }, onPick) {
+function flameGraph({ root, focus, weight, unit }, onPick) {
   const boxes = layOutFlames(focus, weight);
   const graph = element("div", { className: "flames" }, boxes.map(({ call, left, width, depth }) => {
     const name = call.line ? `${call.name}:${call.line}` : call.name, amount = call.total[weight];
-    const title = `${name}, ${WEIGHTS[weight].format(amount)}, ${percent(amount / root.total[weight])}`;
+    const title = `${name}, ${amountText(amount, unit)}, ${percent(amount / root.total[weight])}`;
     const box = button(name, () => onPick(call), { title, className: call.line ? "has-line" : "" });
     Object.assign(box.style, { left: `${100 * left}%`, width: `${100 * width}%`, top: `${depth * FLAME_ROW_PX}px` });
     if (call === focus) box.ariaCurrent = "true";
@@ -63,20 +64,18 @@ function sourceListing(file, { root, focus, weight }) {
   const text = file.text?.replace(/\n$/, "").split("\n") ?? [];
   const charged = new Map(file.lines.filter(({ total }) => total[weight]).map((line) => [line.number, line]));
   const share = (n, part) => (charged.get(n)?.[part][weight] ?? 0) / root.total[weight];
-  const shareColumn = (part) => ({ title: part, numeric: true, cell: (n) => share(n, part) > 0 && percent(share(n, part)) });
+  const shareText = (n, part) => share(n, part) > 0 && percent(share(n, part));
   const numbers = excerpt([...charged.keys()], text.length);
-  const listing = table([
-    shareColumn("self"),
-    shareColumn("total"),
-    { title: "line", numeric: true, cell: (n) => String(n ?? "⋮") },
-    { title: "source", cell: (n) => n && text[n - 1] },
-  ], numbers);
-
-  listing.classList.add("source");
-  listing.querySelectorAll("tbody tr").forEach((row, i) => {
-    row.style.background = `color-mix(in srgb, var(--series-1) ${50 * Math.sqrt(share(numbers[i], "self"))}%, transparent)`;
-    if (focus.file === file.id && focus.line === numbers[i]) row.ariaCurrent = "true";
+  const row = (tag, cells) => element("tr", {}, cells.map((cell, i) => element(tag, { className: i < 3 ? "number" : "" }, cell)));
+  const rows = numbers.map((n) => {
+    const made = row("td", [shareText(n, "self"), shareText(n, "total"), String(n ?? "⋮"), n && text[n - 1]]);
+    made.style.background = `color-mix(in srgb, var(--series-1) ${50 * Math.sqrt(share(n, "self"))}%, transparent)`;
+    if (focus.file === file.id && focus.line === n) made.ariaCurrent = "true";
+    return made;
   });
+  const listing = element("div", { className: "source", tabIndex: 0 }, element("table", {},
+    element("thead", {}, row("th", ["self", "total", "line", "source"])), element("tbody", {}, rows)));
+
   return [listing, file.text === null && quiet("This file's text is not in the page.")].filter(Boolean);
 }
 
@@ -94,26 +93,25 @@ function sourceView(allFiles, view) {
   return [element("h3", {}, "Source"), element("div", { className: "controls" }, select), listing];
 }
 
-function profileCard({ calls, files, report }) {
+function profileCard({ weights, calls, files }, ofSeveralProcesses) {
   const root = linkCalls(calls), body = element("div");
-  const weights = Object.keys(WEIGHTS).filter((weight) => root.total[weight] > 0);
   if (weights.length === 0) return null;
-  const switches = weights.map((weight) => button(WEIGHTS[weight].title, () => show(weight, root), { value: weight }));
+  const switches = weights.map((type) => button(type.title, () => show(type, root)));
 
-  function show(weight, focus) {
-    const view = { root, focus, weight }, { meaning, format } = WEIGHTS[weight];
+  function show(type, focus) {
+    const view = { root, focus, weight: type.index, unit: type.unit };
     const pick = (call) => {
-      show(weight, call);
+      show(type, call);
       body.querySelector(".flames [aria-current]").focus({ preventScroll: true });
       const row = body.querySelector(".source [aria-current]");
       row?.closest(".source").scrollTo(0, row.offsetTop - 100);
     };
-    for (const choice of switches) choice.ariaPressed = String(choice.value === weight);
+    switches.forEach((choice, i) => { choice.ariaPressed = String(weights[i] === type); });
     body.replaceChildren(
-      quiet(`${meaning}: ${format(root.total[weight])}${report.processes.length > 1 ? ", of all processes" : ""}. ` +
+      quiet(`${type.total}${ofSeveralProcesses ? ", of all processes" : ""}. The width of a call shows ${type.meaning}. ` +
         "Callers are above. Pick a call to widen it and see its line."),
       flameGraph(view, pick), ...sourceView(files, view));
   }
   show(weights[0], root);
-  return card("profile", "Where the time goes", element("div", { className: "controls" }, switches), body);
+  return card("profile", "Flame graph", element("div", { className: "controls" }, switches), body);
 }

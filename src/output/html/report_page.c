@@ -1,15 +1,17 @@
-/* The data of a report's page: the JSON report, and what only charts need. */
+/*
+ * A report's page. Each card is inside an element with a data-card attribute. For each process that
+ * can be picked there is a <template> with its own cards, which the picker puts in their places.
+ */
+#include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/json.h"
+#include "output/html/chart_data.h"
 #include "output/html/html.h"
+#include "output/html/markup.h"
 #include "output/html/page.h"
-#include "output/report/report.h"
+#include "output/report/sections.h"
 
-/* A call with less than one part in this many, of every weight, is too narrow to draw. */
-#define NARROWEST_CALL 5000
-#define MOST_SOURCE_BYTES 1500000
 /* So many processes can be picked on the page. The others are only in the total. */
 #define MOST_LISTED 200
 
@@ -34,8 +36,7 @@ static int heaviest_first(const void *left, const void *right)
 	return (a->index > b->index) - (a->index < b->index);
 }
 
-/* Adds the ids of the first process, which names the page, and of those that stood still longest.
- */
+/* Adds the ids of the first process and of those that were stopped longest. */
 static void choose_listed(const struct summary *summary, struct dictionary *listed)
 {
 	size_t count = summary_process_count(summary);
@@ -53,148 +54,110 @@ static void choose_listed(const struct summary *summary, struct dictionary *list
 			       sizeof(int64_t), 1);
 }
 
-static json_t *series_json(const struct series *series)
+static void print_card(FILE *out, const struct section_row *first, const struct report_view *view)
 {
-	static const char *const names[TRACK_COUNT] = {
-		[GC_KIND_UNKNOWN] = "other",
-		[TRACK_HEAP_BYTES] = "size",
-		[TRACK_USED_BEFORE_BYTES] = "used before GC",
-		[TRACK_USED_AFTER_BYTES] = "used after GC",
-		[TRACK_LIVE_SLOTS] = "live after GC",
-	};
-	const char *unit = series->track == TRACK_LIVE_SLOTS   ? "slots"
-			   : series->track >= TRACK_HEAP_BYTES ? "bytes"
-							       : "ns";
-	const char *name = names[series->track] ?: gc_kind_name((enum gc_kind)series->track);
-	json_t *points = json_array();
+	struct section section = { 0 };
+	const struct section_row *row = first;
+	bool stays = first->whole_report && first->title && report_view_has_several(view);
+	CLEANUP_FREE char *title =
+		stays ? must_format("%s (all processes)", first->title) : must_strdup(first->title);
 
-	ARRAY_FOR_EACH(point, series->points)
-		json_array_append_new(points, json_pack("[oo]", json_count(point->time_ns),
-							json_count(point->value)));
-	return json_pack("{so ss ss so}", "process", json_count(series->process), "name", name,
-			 "unit", unit, "points", points);
+	do
+		section_row_build(row++, &section, view);
+	while (row->builder && !row->id);
+	fprintf(out, "<div data-card=\"%td\">", first - section_rows);
+	markup_card(out, first->id, title, &section);
+	fputs("</div>", out);
 }
 
-static json_t *timeline_json(const struct downsample *all, const struct dictionary *listed,
-			     json_t *ids)
+static void print_main(FILE *out, const struct summary *summary)
 {
-	CLEANUP(downsample_deinit) struct downsample downsample = downsample_narrowed(all, listed);
-	json_t *series = json_array(), *bands = json_array();
+	const struct report_view view = { summary, summary_total(summary), true };
 
-	ARRAY_FOR_EACH(value, downsample.series.values)
-		json_array_append_new(series, series_json(*value));
-	ARRAY_FOR_EACH(value, downsample.bands.values) {
-		const struct length_band *band = *value;
-
-		json_array_append_new(bands,
-				      json_pack("[oooo]", json_count(band->process),
-						json_count(band->band), json_count(band->count),
-						json_count(band->longest_ns)));
-	}
-	return json_pack("{so so so so}", "process_ids", ids, "interval_ms",
-			 json_ms(downsample.interval_ns ?: UNMEASURED), "series", series, "bands",
-			 bands);
+	fputs("<main>\n", out);
+	for (const struct section_row *row = section_rows; row->builder; row++)
+		if (row->id && row->above_charts)
+			print_card(out, row, &view);
+	fputs("<div id=\"charts\"></div>\n", out);
+	for (const struct section_row *row = section_rows; row->builder; row++)
+		if (row->id && !row->above_charts)
+			print_card(out, row, &view);
+	fputs("</main>\n", out);
 }
 
-static json_t *weights_json(const int64_t *weights)
+static void print_template(FILE *out, const struct summary *summary, const struct figures *figures)
 {
-	return json_pack("{so so}", "cpu", json_count(weights[WEIGHT_SAMPLES]), "gc",
-			 json_ms(weights[WEIGHT_GC_NS]));
+	const struct report_view view = { summary, figures, true };
+
+	fprintf(out, "<template id=\"process-%" PRId64 "\">", figures->process.id);
+	for (const struct section_row *row = section_rows; row->builder; row++)
+		if (row->id && !row->whole_report)
+			print_card(out, row, &view);
+	fputs("</template>\n", out);
 }
 
-static bool is_wide(const struct profile_node *node, const struct profile_node *root)
+static void print_header(FILE *out, const struct summary *summary)
 {
-	return node->total[WEIGHT_SAMPLES] > root->total[WEIGHT_SAMPLES] / NARROWEST_CALL ||
-	       node->total[WEIGHT_GC_NS] > root->total[WEIGHT_GC_NS] / NARROWEST_CALL;
+	struct section section = { 0 };
+
+	if (!summary_process_count(summary))
+		section_heading(&section, "Nothing was measured");
+	report_build_heading(&section, summary);
+	if (summary_process_count(summary) > MOST_LISTED)
+		section_paragraph(
+			&section,
+			"You can pick, and see the heaps of, only the %d processes that were "
+			"stopped longest.",
+			MOST_LISTED);
+	page_begin(out, section.blocks.items[0].text);
+	fputs("<header>", out);
+	markup_section(out, &section, 1);
+	fputs("</header>\n", out);
 }
 
-/* Breadth first, so that each call comes after its caller, which it names by index. */
-static json_t *calls_json(const struct profile_node *root)
+/* "label" names the process in a chart, and "choice" in the picker. */
+static json_t *process_json(const struct summary *summary, size_t index)
 {
-	ARRAY(const struct profile_node *) queue = { 0 };
-	json_t *calls = json_pack("[{ss so}]", "name", "all", "total", weights_json(root->total));
+	const struct figures *figures = summary_process(summary, index);
+	const struct process *process = &figures->process;
+	const struct gc_sum *all = &figures->all;
+	struct label label = measured(process->pid) ? label_format("pid %" PRId64, process->pid)
+						    : label_format("run %zu", index + 1);
+	CLEANUP_FREE char *choice = must_strdup(label.text);
+	json_t *object = timeline_figures_json(summary, figures);
 
-	*ARRAY_PUSH(queue) = root;
-	for (size_t i = 0; i < queue.count; i++) {
-		for (const struct profile_node *node = queue.items[i]->first_callee; node;
-		     node = node->next_sibling) {
-			if (!is_wide(node, root))
-				continue;
-			json_t *call = json_pack("{so so so}", "caller", json_count((int64_t)i),
-						 "name", json_text(node->method->name), "total",
-						 weights_json(node->total));
-			if (node->line) {
-				json_put(call, "file",
-					 json_count((int64_t)node->line->file->charge.serial));
-				json_put(call, "line", json_count(node->line->number));
-			}
-			json_array_append_new(calls, call);
-			*ARRAY_PUSH(queue) = node;
-		}
-	}
-	free(queue.items);
-	return calls;
-}
-
-static json_t *file_json(const struct profile_file *file, size_t *source_bytes)
-{
-	size_t size = file->text ? strlen(file->text) : 0;
-	bool fits = *source_bytes + size <= MOST_SOURCE_BYTES;
-	json_t *lines = json_array();
-
-	*source_bytes += fits ? size : 0;
-	ARRAY_FOR_EACH(line, file->lines)
-		json_array_append_new(lines,
-				      json_pack("{so so so}", "number", json_count((*line)->number),
-						"self", weights_json((*line)->charge.self), "total",
-						weights_json((*line)->charge.total)));
-	return json_pack("{so so so so so}", "id", json_count((int64_t)file->charge.serial), "name",
-			 json_text(file->name), "self", weights_json(file->charge.self), "text",
-			 json_text(fits ? file->text : NULL), "lines", lines);
-}
-
-/* The heaviest come first, and so have first claim on the room for source. */
-static json_t *files_json(const struct profile *profile)
-{
-	json_t *files = json_array();
-	size_t source_bytes = 0;
-
-	for (enum weight weight = WEIGHT_SAMPLES; weight <= WEIGHT_GC_NS; weight++) {
-		struct ranking ranking = profile_rank(profile, PROFILE_FILES,
-						      (struct profile_order){ .weight = weight });
-
-		for (size_t i = 0; i < ranking.count; i++) {
-			const struct profile_file *file = ranking.items[i];
-
-			if (weight == WEIGHT_SAMPLES || !file->charge.total[WEIGHT_SAMPLES])
-				json_array_append_new(files, file_json(file, &source_bytes));
-		}
-		free(ranking.items);
-	}
-	return files;
+	if (all->paused.wall_ns > 0)
+		sentence_add(&choice, " · paused %s", label_duration(all->paused.wall_ns).text);
+	if (process->title)
+		sentence_add(&choice, " · %s", process->title);
+	json_put(object, "id", json_count(process->id));
+	json_put(object, "label", json_text(label.text));
+	json_put(object, "choice", json_text(choice));
+	return object;
 }
 
 void html_print_report(FILE *out, const struct summary *summary,
 		       const struct downsample *downsample)
 {
-	const struct profile *profile = summary_profile(summary);
+	size_t count = summary_process_count(summary);
 	CLEANUP(dictionary_deinit) struct dictionary listed = { 0 };
-	json_t *processes = json_array(), *ids = json_array();
+	json_t *processes = json_array();
 
+	print_header(out, summary);
+	print_main(out, summary);
 	choose_listed(summary, &listed);
-	for (size_t i = 0; i < summary_process_count(summary); i++) {
+	for (size_t i = 0; i < count; i++) {
 		const struct figures *figures = summary_process(summary, i);
 
 		if (!dictionary_find(&listed, &figures->process.id, sizeof(int64_t)))
 			continue;
-		json_t *process = report_process_json(summary, figures);
-		json_put(process, "position", json_count((int64_t)i + 1));
-		json_array_append_new(processes, process);
-		json_array_append_new(ids, json_count(figures->process.id));
+		if (count > 1)
+			print_template(out, summary, figures);
+		json_array_append_new(processes, process_json(summary, i));
 	}
-	page_print(out,
-		   json_pack("{so so so so so}", "report", report_json_with(summary, processes),
-			     "process_count", json_count((int64_t)summary_process_count(summary)),
-			     "timeline", timeline_json(downsample, &listed, ids), "calls",
-			     calls_json(profile_root(profile)), "files", files_json(profile)));
+	page_end(out, json_pack("{so so so so so}", "processes", processes, "process_count",
+				json_count((int64_t)count), "total",
+				timeline_figures_json(summary, summary_total(summary)), "timeline",
+				timeline_json(downsample, &listed), "profile",
+				flame_json(summary_profile(summary))));
 }

@@ -17,7 +17,7 @@ void live_print_interval(FILE *out, struct live_interval interval, struct label 
 	fprintf(out, "%s\n", line);
 }
 
-static void print_figures(struct document *document, const struct live_totals *totals)
+static void add_figures(struct section *section, const struct live_totals *totals)
 {
 	struct live_pauses all = live_totals_all_pauses(totals);
 	int64_t collections = 0;
@@ -25,53 +25,60 @@ static void print_figures(struct document *document, const struct live_totals *t
 	ARRAY_FOR_EACH(cause, totals->causes)
 		collections += cause->sum.collections;
 	if (totals->safepoint_ns)
-		document_title(document,
-			       "The JVM was stopped for %s ms in safepoints, the longest %s ms.",
-			       label_ms(totals->safepoint_ns).text,
-			       label_ms(totals->longest_safepoint_ns).text);
+		section_heading(section,
+				"The JVM was stopped for %s ms in safepoints, the longest %s ms.",
+				label_ms(totals->safepoint_ns).text,
+				label_ms(totals->longest_safepoint_ns).text);
 	if (!all.expected || (!all.sum.pauses && totals->hiding_processes)) {
-		document_title(document, "GC's pause time is unknown.");
+		section_heading(section, "GC's pause time is unknown.");
 		return;
 	}
-	document_title(document, "GC took %s ms: %s and %s, in %s.",
-		       label_ms(all.sum.paused.wall_ns).text,
-		       label_plural(collections, "collection", "collections").text,
-		       label_plural(all.sum.pauses, "pause", "pauses").text,
-		       label_plural(totals->process_count, "process", "processes").text);
+	section_heading(section, "GC took %s ms: %s and %s, in %s.",
+			label_ms(all.sum.paused.wall_ns).text,
+			label_plural(collections, "collection", "collections").text,
+			label_plural(all.sum.pauses, "pause", "pauses").text,
+			label_plural(totals->process_count, "process", "processes").text);
 	if (all.sum.pauses)
-		document_item(document,
-			      "Pauses, from a histogram since nothing was recorded: p50 at most %s "
-			      "ms, p99 at most %s ms, max %s ms.",
-			      label_ms(live_pauses_bound(&all, 0.5)).text,
-			      label_ms(live_pauses_bound(&all, 0.99)).text,
-			      label_ms(all.sum.max_ns).text);
+		section_item(section,
+			     "Pauses, from a histogram since nothing was recorded: p50 at most %s "
+			     "ms, p99 at most %s ms, max %s ms.",
+			     label_ms(live_pauses_bound(&all, 0.5)).text,
+			     label_ms(live_pauses_bound(&all, 0.99)).text,
+			     label_ms(all.sum.max_ns).text);
 	if (totals->missed_collections || totals->dropped_events)
-		document_item(
-			document, "MISSED: %s. DROPPED: %s. Times and counts are lower bounds.",
+		section_item(
+			section, "MISSED: %s. DROPPED: %s. Times and counts are lower bounds.",
 			label_plural(totals->missed_collections, "collection", "collections").text,
 			label_plural(totals->dropped_events, "event", "events").text);
 	if (totals->hiding_processes)
-		document_item(document,
-			      "In %s, Ractors hid collections or the wait for them. Times and "
-			      "counts are lower bounds.",
-			      label_plural(totals->hiding_processes, "process", "processes").text);
+		section_item(section,
+			     "In %s, Ractors hid collections or the wait for them. Times and "
+			     "counts are lower bounds.",
+			     label_plural(totals->hiding_processes, "process", "processes").text);
+}
+
+static void build_summary(struct section *section, const struct live_totals *totals)
+{
+	if (totals->process_count)
+		add_figures(section, totals);
+	else
+		section_paragraph(section,
+				  "No supported runtime showed up, so nothing was measured.");
+	ARRAY_FOR_EACH(note, totals->notes)
+		section_item(section, "%s", *note);
+	if (totals->notes_left_out)
+		section_item(section, "%s left out; a recording would keep them.",
+			     label_plural(totals->notes_left_out, "more note is", "more notes are")
+				     .text);
 }
 
 void live_print_summary(struct document *document, const struct live_totals *totals)
 {
-	if (totals->process_count)
-		print_figures(document, totals);
-	else
-		document_paragraph(document,
-				   "No supported runtime showed up, so nothing was measured.");
-	ARRAY_FOR_EACH(note, totals->notes)
-		document_item(document, "%s", *note);
-	if (totals->notes_left_out)
-		document_item(document, "%s left out; a recording would keep them.",
-			      label_plural(totals->notes_left_out, "more note is", "more notes are")
-				      .text);
-
 	struct gc_sum all = live_totals_all_pauses(totals).sum;
+	struct section section = { 0 };
+
+	build_summary(&section, totals);
+	document_print(document, &section);
 	if (totals->knows_phases)
 		report_print_phase_totals(document->out, all.mark.wall_ns, all.sweep.wall_ns);
 }

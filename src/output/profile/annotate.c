@@ -18,9 +18,9 @@
 
 static double percent_of(const struct annotation *annotation, int64_t amount)
 {
-	const struct profile_node *root = profile_root(summary_profile(annotation->summary));
+	int64_t all = profile_total(summary_profile(annotation->summary), annotation->order.weight);
 
-	return 100 * (double)amount / (double)root->total[annotation->order.weight];
+	return 100 * (double)amount / (double)all;
 }
 
 static bool reaches_threshold(const struct annotation *annotation, int64_t amount)
@@ -37,16 +37,13 @@ bool annotation_counts(const struct annotation *annotation, const struct charge 
 
 static void print_columns(FILE *out, const struct annotation *annotation, int64_t amount)
 {
-	double percent = percent_of(annotation, amount), ms = (double)amount / NS_PER_MS;
+	double percent = percent_of(annotation, amount);
 
 	if (!amount) {
 		fprintf(out, "%6s %7s :", "", "");
 		return;
 	}
-	if (annotation->order.weight == WEIGHT_SAMPLES)
-		fprintf(out, "%6" PRId64, amount);
-	else
-		fprintf(out, "%6.*f", ms < 1 ? 4 : ms < 99 ? 2 : ms < 9999 ? 1 : 0, ms);
+	fprintf(out, "%6s", amount_short(amount, annotation->order.weight).text);
 	if (percent < 0.001)
 		fprintf(out, " %7.1e :", percent);
 	else
@@ -81,7 +78,7 @@ static void print_line(const struct document *document, const struct annotation 
 	fputs(coloured ? TERMINAL_PLAIN "\n" : "\n", document->out);
 }
 
-/* Numbers must not fall from call to call: *anchor only moves on through the file's lines. */
+/* Call it with ascending line numbers: *anchor is an index in file->lines that only goes up. */
 static bool is_in_context(const struct annotation *annotation, const struct profile_file *file,
 			  int64_t number, size_t *anchor)
 {
@@ -128,17 +125,16 @@ static void print_file(struct document *document, const struct annotation *annot
 	const struct profile_file *file = entry->file;
 	const char *text = file->text ?: entry->local_text;
 	int64_t amount = charge_amount(&file->charge, annotation->order);
+	struct section section = { 0 };
 
-	document_title(document, "%s: %s%s (%s)%s", file->name,
-		       annotation->order.weight == WEIGHT_SAMPLES
-			       ? label_plural(amount, "sample", "samples").text
-			       : label_ms(amount).text,
-		       annotation->order.weight == WEIGHT_SAMPLES ? "" : " ms",
-		       label_percent(percent_of(annotation, amount) / 100).text,
-		       text ? "" : ", no source");
+	section_heading(&section, "%s: %s (%s)%s", file->name,
+			amount_with_unit(amount, annotation->order.weight).text,
+			label_percent(percent_of(annotation, amount) / 100).text,
+			text ? "" : ", no source");
 	if (entry->local_text)
-		document_paragraph(document, "The text is that of %s, which may have changed.",
-				   entry->local_path);
+		section_paragraph(&section, "The text is that of %s, which may have changed.",
+				  entry->local_path);
+	document_print(document, &section);
 	fputc('\n', document->out);
 	for (size_t i = text ? print_text(document, annotation, file, text) : 0;
 	     i < file->lines.count; i++) {
@@ -157,17 +153,17 @@ static void print_file(struct document *document, const struct annotation *annot
 void annotation_print(struct document *document, const struct annotation *annotation)
 {
 	CLEANUP(strings_clear) struct strings notes = { 0 };
+	struct section section = { 0 };
 	bool any_shown = false;
 
-	profile_print_rows(document, annotation->summary, annotation->order.weight);
-	document_item(document, "Beside each line: %s, and their percentage%s.",
-		      annotation->order.weight == WEIGHT_SAMPLES
-			      ? "its samples"
-			      : "the milliseconds of pauses that it triggered",
-		      annotation->order.total ? ". Each line includes what it calls" : "");
+	profile_build_rows(&section, annotation->summary, annotation->order.weight);
+	section_item(&section, "Beside each line: %s, and their percentage%s.",
+		     weight_types[annotation->order.weight].meaning,
+		     annotation->order.total ? ". Each line includes what it calls" : "");
 	report_notes(annotation->summary, &notes);
 	ARRAY_FOR_EACH(note, notes)
-		document_item(document, "%s", *note);
+		section_item(&section, "%s", *note);
+	document_print(document, &section);
 	ARRAY_FOR_EACH(entry, annotation->files) {
 		if (!annotation_counts(annotation, &entry->file->charge))
 			continue;
@@ -175,8 +171,9 @@ void annotation_print(struct document *document, const struct annotation *annota
 		any_shown = true;
 	}
 	if (!any_shown)
-		document_paragraph(document, "No file has enough to show%s.",
-				   annotation->order.total ? "" : "; --total includes callees");
+		section_paragraph(&section, "No file has enough to show%s.",
+				  annotation->order.total ? "" : "; --total includes callees");
+	document_print(document, &section);
 }
 
 static json_t *lines_json(const struct annotation *annotation)
@@ -205,17 +202,32 @@ static json_t *lines_json(const struct annotation *annotation)
 	return lines;
 }
 
+/* "samples", which is 0 without any; then "gc_ms" and the other types, which are null. */
+static void put_totals(json_t *object, const struct profile *profile)
+{
+	for (enum weight_type weight = 0; weight < WEIGHT_TYPE_COUNT; weight++) {
+		int64_t all = profile_total(profile, weight);
+		struct label key = label_format("%s%s", weight_types[weight].name,
+						amount_style(weight) == AMOUNT_MS ? "_ms" : "");
+
+		if (weight == WEIGHT_TYPE_CPU)
+			json_put(object, "samples", json_count(all));
+		else
+			json_put(object, key.text, amount_json(all ?: UNMEASURED, weight));
+	}
+}
+
 json_t *annotation_json(const struct annotation *annotation)
 {
 	const struct profile *profile = summary_profile(annotation->summary);
-	const int64_t *all = profile_root(profile)->total;
 	CLEANUP(strings_clear) struct strings notes = { 0 };
+	json_t *object = json_pack("{si ss}", "format", ANNOTATION_FORMAT, "by",
+				   weight_types[annotation->order.weight].name);
 
 	report_notes(annotation->summary, &notes);
-	return json_pack("{si ss so so so so so}", "format", ANNOTATION_FORMAT, "by",
-			 annotation->order.weight == WEIGHT_SAMPLES ? "cpu" : "gc", "samples",
-			 json_count(all[WEIGHT_SAMPLES]), "gc_ms",
-			 json_ms(all[WEIGHT_GC_NS] ?: UNMEASURED), "rows",
-			 profile_rows_json(profile, annotation->order.weight), "lines",
-			 lines_json(annotation), "notes", json_texts(&notes));
+	put_totals(object, profile);
+	json_put(object, "rows", profile_rows_json(profile, annotation->order.weight));
+	json_put(object, "lines", lines_json(annotation));
+	json_put(object, "notes", json_texts(&notes));
+	return object;
 }

@@ -1,4 +1,4 @@
-/* Source files with each line's samples or GC time beside it. */
+/* Source files with each line's amount of one weight type beside it. */
 #pragma once
 
 #include <jansson.h>

@@ -5,12 +5,7 @@
 
 #define LISTED 20
 
-json_t *profile_amount_json(int64_t amount, enum weight weight)
-{
-	return weight == WEIGHT_SAMPLES ? json_count(amount) : json_ms(amount);
-}
-
-json_t *profile_rows_json(const struct profile *profile, enum weight weight)
+json_t *profile_rows_json(const struct profile *profile, enum weight_type weight)
 {
 	static const char *const keys[ROW_COUNT] = {
 		[ROW_LINES] = "lines",
@@ -23,20 +18,23 @@ json_t *profile_rows_json(const struct profile *profile, enum weight weight)
 	};
 	json_t *rows = json_object();
 
-	for (enum profile_row row = 0; row < (weight == WEIGHT_GC_NS ? ROW_GC : ROW_COUNT); row++)
-		json_put(rows, keys[row],
-			 profile_amount_json(profile_row(profile, row, weight), weight));
+	/* The rows from ROW_GC on are states of a thread, which only samples of time look for. */
+	for (enum profile_row row = 0; row < ROW_COUNT; row++)
+		if (row < ROW_GC || weight_types[weight].counts_samples ||
+		    profile_row(profile, row, weight))
+			json_put(rows, keys[row],
+				 amount_json(profile_row(profile, row, weight), weight));
 	return rows;
 }
 
-static json_t *put_charge(json_t *object, const struct charge *charge, enum weight weight)
+static json_t *put_charge(json_t *object, const struct charge *charge, enum weight_type weight)
 {
-	json_put(object, "self", profile_amount_json(charge->self[weight], weight));
-	json_put(object, "total", profile_amount_json(charge->total[weight], weight));
+	json_put(object, "self", amount_json(amount_shown(charge->self, weight), weight));
+	json_put(object, "total", amount_json(amount_shown(charge->total, weight), weight));
 	return object;
 }
 
-json_t *profile_line_json(const struct profile_line *line, enum weight weight)
+json_t *profile_line_json(const struct profile_line *line, enum weight_type weight)
 {
 	json_t *object =
 		json_pack("{so so so}", "file", json_text(line->file->name), "line",
@@ -44,24 +42,34 @@ json_t *profile_line_json(const struct profile_line *line, enum weight weight)
 	json_t *leaves = json_array();
 
 	ARRAY_FOR_EACH(leaf, line->leaves)
-		if ((*leaf)->self[weight])
+		if (amount_shown((*leaf)->self, weight))
 			json_array_append_new(
-				leaves,
-				json_pack("{so so}", "method", json_text((*leaf)->method->name),
-					  "self",
-					  profile_amount_json((*leaf)->self[weight], weight)));
+				leaves, json_pack("{so so}", "method",
+						  json_text((*leaf)->method->name), "self",
+						  amount_json(amount_shown((*leaf)->self, weight),
+							      weight)));
 	json_put(put_charge(object, &line->charge, weight), "leaves", leaves);
 	return object;
 }
 
-static json_t *method_json(const struct profile_method *method, enum weight weight)
+static json_t *method_json(const struct profile_method *method, enum weight_type weight)
 {
 	return put_charge(json_pack("{so so}", "method", json_text(method->name), "file",
 				    json_text(method->file->name)),
 			  &method->charge, weight);
 }
 
-static json_t *top_json(const struct profile *profile, enum profile_part part, enum weight weight)
+static json_t *part_json(const void *item, enum profile_part part, enum weight_type weight)
+{
+	const struct profile_label *label = item;
+
+	if (part == PROFILE_LABELS)
+		return put_charge(json_pack("{so}", "label", json_text(label->name)), item, weight);
+	return part == PROFILE_LINES ? profile_line_json(item, weight) : method_json(item, weight);
+}
+
+static json_t *top_json(const struct profile *profile, enum profile_part part,
+			enum weight_type weight)
 {
 	struct ranking ranking =
 		profile_rank(profile, part, (struct profile_order){ .weight = weight });
@@ -70,34 +78,43 @@ static json_t *top_json(const struct profile *profile, enum profile_part part, e
 	for (size_t i = 0; i < ranking.count && i < LISTED; i++) {
 		const void *item = ranking.items[i];
 
-		if (((const struct charge *)item)->self[weight])
-			json_array_append_new(array, part == PROFILE_LINES
-							     ? profile_line_json(item, weight)
-							     : method_json(item, weight));
+		if (amount_shown(((const struct charge *)item)->self, weight))
+			json_array_append_new(array, part_json(item, part, weight));
 	}
 	free(ranking.items);
 	return array;
 }
 
-static json_t *weight_json(const struct profile *profile, enum weight weight)
+static json_t *weight_json(const struct profile *profile, enum weight_type weight)
 {
-	int64_t all = profile_root(profile)->total[weight];
+	static const char *const total_keys[] = {
+		[AMOUNT_SAMPLES] = "samples",
+		[AMOUNT_MS] = "total_ms",
+		[AMOUNT_BYTES] = "total_bytes",
+		[AMOUNT_COUNT] = "total",
+	};
+	int64_t all = profile_total(profile, weight);
 
 	if (!all)
 		return json_null();
-	return json_pack("{so so so so}", weight == WEIGHT_SAMPLES ? "samples" : "total_ms",
-			 profile_amount_json(all, weight), "rows",
-			 profile_rows_json(profile, weight), "lines",
-			 top_json(profile, PROFILE_LINES, weight), "methods",
-			 top_json(profile, PROFILE_METHODS, weight));
+
+	json_t *object =
+		json_pack("{so so so so}", total_keys[amount_style(weight)],
+			  amount_json(all, weight), "rows", profile_rows_json(profile, weight),
+			  "lines", top_json(profile, PROFILE_LINES, weight), "methods",
+			  top_json(profile, PROFILE_METHODS, weight));
+	if (weight_types[weight].label_name)
+		json_put(object, "labels", top_json(profile, PROFILE_LABELS, weight));
+	return object;
 }
 
 json_t *profile_json(const struct profile *profile)
 {
-	const int64_t *all = profile_root(profile)->total;
-
-	if (!all[WEIGHT_SAMPLES] && !all[WEIGHT_GC_NS])
+	if (profile_is_empty(profile))
 		return json_null();
-	return json_pack("{so so}", "cpu", weight_json(profile, WEIGHT_SAMPLES), "gc",
-			 weight_json(profile, WEIGHT_GC_NS));
+
+	json_t *object = json_object();
+	for (enum weight_type weight = 0; weight < WEIGHT_TYPE_COUNT; weight++)
+		json_put(object, weight_types[weight].name, weight_json(profile, weight));
+	return object;
 }

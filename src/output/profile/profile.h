@@ -4,20 +4,17 @@
 #include <jansson.h>
 
 #include "analysis/summary.h"
-#include "output/format/document.h"
+#include "output/format/section.h"
+#include "output/profile/amount.h"
 
-/* What all samples were spent on, and how much of GC's time has a stack. */
-void profile_print_rows(struct document *document, const struct summary *summary,
-			enum weight weight);
+/* A heading with the total of one weight type, and a table of what is not on source lines. */
+void profile_build_rows(struct section *section, const struct summary *summary,
+			enum weight_type weight);
 
-/* For CPU and for GC: the rows, and the top lines and methods. Nothing without samples. */
-void profile_print(struct document *document, const struct summary *summary);
+/* For each weight type that was recorded: the rows, and the top lines, methods and labels. */
+void profile_build(struct section *section, const struct summary *summary);
 /* The same; null without samples. */
 json_t *profile_json(const struct profile *profile);
 
-/* Samples, or milliseconds. */
-struct label profile_label(int64_t amount, enum weight weight);
-json_t *profile_amount_json(int64_t amount, enum weight weight);
-
-json_t *profile_rows_json(const struct profile *profile, enum weight weight);
-json_t *profile_line_json(const struct profile_line *line, enum weight weight);
+json_t *profile_rows_json(const struct profile *profile, enum weight_type weight);
+json_t *profile_line_json(const struct profile_line *line, enum weight_type weight);

@@ -50,22 +50,42 @@ static void print_row(struct csv *csv, const struct process *process,
 	csv_end_row(csv);
 }
 
+static void take_process(struct collection_rows *rows, const struct process *process)
+{
+	if (!rows->by_id.count)
+		fputs(HEADINGS, rows->csv.out);
+	/* Only its numbers are used, so the strings need not be kept. */
+	*ARRAY_AT(rows->by_id, (size_t)process->id) = *process;
+}
+
+static void take_collection(struct collection_rows *rows, const struct collection *collection)
+{
+	/* One that was under way has no row, so that the rows are the counted collections. */
+	if (collection->extent != EXTENT_UNDER_WAY)
+		print_row(&rows->csv, &rows->by_id.items[collection->process], collection);
+}
+
 static void take_event(void *self, struct event event)
 {
-	struct collection_rows *rows = self;
-
-	if (event.type == EVENT_PROCESS) {
-		if (!rows->by_id.count)
-			fputs(HEADINGS, rows->csv.out);
-		while (rows->by_id.count <= (size_t)event.process->id)
-			*ARRAY_PUSH(rows->by_id) = process_new(0);
-		/* Only its numbers are used, so the strings need not be kept. */
-		rows->by_id.items[event.process->id] = *event.process;
+	switch (event.type) {
+	case EVENT_PROCESS:
+		take_process(self, event.process);
+		break;
+	case EVENT_COLLECTION:
+		take_collection(self, event.collection);
+		break;
+	case EVENT_PAUSE:
+	case EVENT_COLLECTION_SO_FAR:
+	case EVENT_SPAN:
+	case EVENT_TOTALS:
+	case EVENT_COUNTER:
+	case EVENT_FRAME:
+	case EVENT_STACK:
+	case EVENT_SAMPLE:
+	case EVENT_SOURCE_TEXT:
+	case EVENT_NOTE:
+		break;
 	}
-	/* One that was under way has no row, so that the rows are the counted collections. */
-	if (event.type == EVENT_COLLECTION && event.collection->extent != EXTENT_UNDER_WAY)
-		print_row(&rows->csv, &rows->by_id.items[event.collection->process],
-			  event.collection);
 }
 
 struct sink collection_rows_sink(struct collection_rows *rows)

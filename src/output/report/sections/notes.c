@@ -1,12 +1,14 @@
+/* What the figures leave out, and where they may mislead. */
 #include <inttypes.h>
 
-#include "base/text.h"
-#include "output/format/label.h"
+#include "base/json.h"
 #include "output/report/report.h"
+#include "output/report/sections.h"
+#include "runtimes/runtime.h"
 
 #define NOTABLE_WAIT_NS (20 * NS_PER_MS)
 
-/* Thirty workers with the same caveat get one line. `first` is the id of one of them, or 0. */
+/* Processes with the same note share one line. `first` is the id of one of them, or 0 for all. */
 static void add_shared_note(const struct summary *summary, int64_t first, int64_t sharers,
 			    const char *text, struct strings *notes)
 {
@@ -56,8 +58,13 @@ static bool hides_waits(const struct figures *figures)
 
 static bool lacks_safepoints(const struct figures *figures)
 {
-	return text_equal(figures->process.runtime, "jvm") && figures->all.pauses > 0 &&
+	return runtime_of(&figures->process)->safepoint_log_options && figures->all.pauses > 0 &&
 	       !(figures->process.capabilities & SEES_STOPS) && !figures->safepoints.all.count;
+}
+
+static const char *safepoint_log_options(const struct figures *figures)
+{
+	return runtime_of(&figures->process)->safepoint_log_options;
 }
 
 static bool is_out_of_order(const struct figures *figures)
@@ -74,19 +81,26 @@ static bool lacks_end(const struct figures *figures)
 static const struct {
 	bool (*applies)(const struct figures *figures);
 	const char *text;
+	const char *(*remedy)(const struct figures *figures); /* It ends the text. May be NULL. */
 } limits[] = {
 	{ hides_collections,
 	  "Some collections could not be seen. Times and counts are lower bounds, and GC's share "
-	  "of the time and the utilisation are unknown." },
-	{ hides_waits, "The wait for other threads before a pause could not be seen, so the "
-		       "stopped time and the utilisation are unknown." },
-	{ lacks_safepoints, "The log has no safepoint lines, so the wait to begin a pause and "
-			    "stops that are not GC are not covered. To log them, use "
-			    "-Xlog:gc*,safepoint (JDK 8: -XX:+PrintGCApplicationStoppedTime)." },
+	  "of the time and the utilisation are unknown.",
+	  NULL },
+	{ hides_waits,
+	  "The wait for other threads before a pause could not be seen, so the "
+	  "stopped time and the utilisation are unknown.",
+	  NULL },
+	{ lacks_safepoints,
+	  "The log has no safepoint lines, so the wait to begin a pause and "
+	  "stops that are not GC are not covered. To log them, use",
+	  safepoint_log_options },
 	{ is_out_of_order,
-	  "The time stamps of the pauses are out of order, so the utilisation is unknown." },
-	{ lacks_end, "The time of the exit was not seen, so the length of the run and GC's share "
-		     "of it are unknown." },
+	  "The time stamps of the pauses are out of order, so the utilisation is unknown.", NULL },
+	{ lacks_end,
+	  "The time of the exit was not seen, so the length of the run and GC's share "
+	  "of it are unknown.",
+	  NULL },
 };
 
 static void add_limit_notes(const struct summary *summary, struct strings *notes)
@@ -100,8 +114,13 @@ static void add_limit_notes(const struct summary *summary, struct strings *notes
 			if (limits[l].applies(figures) && !sharers++)
 				first = figures->process.id;
 		}
-		if (sharers)
-			add_shared_note(summary, first, sharers, limits[l].text, notes);
+		if (!sharers)
+			continue;
+		CLEANUP_FREE char *text = must_strdup(limits[l].text);
+		if (limits[l].remedy)
+			sentence_add(&text, " %s.",
+				     limits[l].remedy(summary_process_with_id(summary, first)));
+		add_shared_note(summary, first, sharers, text, notes);
 	}
 }
 
@@ -115,7 +134,7 @@ static void add_edge_notes(const struct figures *total, struct strings *notes)
 				"or means.",
 				label_plural(total->under_way, "collection was", "collections were")
 					.text));
-	/* A process's last collection is nearly always still sweeping, which is no news. */
+	/* A process's last collection is nearly always unfinished, so that alone gets no note. */
 	if (total->unfinished && figures_are_incomplete(total))
 		strings_take(notes, must_format("%s seen only in part.",
 						label_plural(total->unfinished, "collection was",
@@ -123,12 +142,12 @@ static void add_edge_notes(const struct figures *total, struct strings *notes)
 							.text));
 }
 
-/* Only in Ruby is the CPU time that of the one thread which does all of a pause's work. */
+/* If one thread does all of a pause's work, wall time beyond its CPU time was spent waiting. */
 static void add_waiting_note(const struct figures *total, struct strings *notes)
 {
 	struct cost paused = total->all.paused;
 
-	if (text_equal(total->process.runtime, "ruby") && paused.cpu_ns > 0 &&
+	if (runtime_of(&total->process)->collects_on_one_thread && paused.cpu_ns > 0 &&
 	    paused.wall_ns - paused.cpu_ns > measure_max(paused.cpu_ns / 2, NOTABLE_WAIT_NS))
 		strings_take(notes, must_format("The pauses lasted %.1f times their CPU time: for "
 						"the rest, the collecting thread had to wait.",
@@ -156,3 +175,22 @@ void report_notes(const struct summary *summary, struct strings *notes)
 	add_edge_notes(total, notes);
 	add_waiting_note(total, notes);
 }
+
+static void build(struct section *section, const struct report_view *view)
+{
+	CLEANUP(strings_clear) struct strings notes = { 0 };
+
+	report_notes(view->summary, &notes);
+	ARRAY_FOR_EACH(note, notes)
+		section_note(section, "%s", *note);
+}
+
+static json_t *json(const struct report_view *view)
+{
+	CLEANUP(strings_clear) struct strings notes = { 0 };
+
+	report_notes(view->summary, &notes);
+	return json_texts(&notes);
+}
+
+const struct section_builder notes_section = { .build = build, .json = json };

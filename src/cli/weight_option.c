@@ -1,0 +1,43 @@
+#include "cli/weight_option.h"
+
+#include "cli/cli.h"
+#include "output/format/section.h"
+
+const char *weight_option_names(void)
+{
+	static char *names;
+
+	if (!names)
+		for (size_t w = 0; w < WEIGHT_TYPE_COUNT; w++)
+			sentence_add(&names, "%s%s", w ? "|" : "", weight_types[w].name);
+	return names;
+}
+
+char *weight_option_help(const char *purpose)
+{
+	char *help = must_strdup(purpose);
+
+	for (size_t w = 0; w < WEIGHT_TYPE_COUNT; w++)
+		sentence_add(&help, "%s %s for %s%s", w ? "," : ":", weight_types[w].name,
+			     weight_types[w].noun, w == DEFAULT_WEIGHT ? " (the default)" : "");
+	return help;
+}
+
+enum weight_type weight_option_parse(const struct argp_state *state, const char *text)
+{
+	return (enum weight_type)cli_choice(state, "--by", text, weight_option_names());
+}
+
+struct error *weight_option_require(const char *input_name, const struct profile *profile,
+				    enum weight_type weight)
+{
+	const struct weight_description *wanted = &weight_types[weight];
+
+	if (profile_total(profile, weight))
+		return NULL;
+	for (enum weight_type other = 0; other < WEIGHT_TYPE_COUNT; other++)
+		if (profile_total(profile, other))
+			return error_new("%s has no samples of %s; %s; or try --by %s", input_name,
+					 wanted->noun, wanted->origin, weight_types[other].name);
+	return error_new("%s has no samples; %s", input_name, wanted->origin);
+}

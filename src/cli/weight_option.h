@@ -1,0 +1,20 @@
+/* The --by option of `annotate` and `export`, made from the table of weight types. */
+#pragma once
+
+#include <argp.h>
+
+#include "analysis/profile/profile.h"
+#include "base/error.h"
+
+#define DEFAULT_WEIGHT WEIGHT_TYPE_CPU
+
+/* "cpu|gc". */
+const char *weight_option_names(void);
+/* "PURPOSE: cpu for CPU time (the default), gc for pauses". The caller frees it. */
+char *weight_option_help(const char *purpose);
+enum weight_type weight_option_parse(const struct argp_state *state, const char *text);
+
+/* Fails, with the way out, unless the profile of the named input has samples of that type. */
+[[nodiscard]] struct error *weight_option_require(const char *input_name,
+						  const struct profile *profile,
+						  enum weight_type weight);

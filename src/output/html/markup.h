@@ -1,0 +1,16 @@
+/* Prints sections as HTML. */
+#pragma once
+
+#include "output/format/section.h"
+
+/* Escaped, so that it stays text in an element or in a quoted attribute. */
+void markup_text(FILE *out, const char *text);
+
+/* Prints the section's blocks, with headings of that level (1 for <h1>), and clears it. */
+void markup_section(FILE *out, struct section *section, int heading_level);
+
+/* Opens a <section> with a title. The id is ours, and is not escaped. */
+void markup_open_card(FILE *out, const char *id, const char *title);
+
+/* The section in a card, or without a title on the bare page. An empty one prints nothing. */
+void markup_card(FILE *out, const char *id, const char *title, struct section *section);
