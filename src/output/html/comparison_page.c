@@ -28,14 +28,13 @@ static json_t *run_json(const struct comparison *comparison, const struct run *r
 	return object;
 }
 
+/* The baseline comes first, as in the heading of each table. */
 static char *title_of(const struct strings *sides)
 {
-	char *title = NULL;
+	char *title = must_strdup(sides->count ? sides->items[0] : "Nothing was measured");
 
 	for (size_t side = 1; side < sides->count; side++)
-		sentence_add(&title, "%s%s", title ? ", " : "", sides->items[side]);
-	sentence_add(&title, "%s%s", title ? " against " : "",
-		     sides->count ? sides->items[0] : "Nothing was measured");
+		sentence_add(&title, "%s%s", side == 1 ? " against " : ", ", sides->items[side]);
 	return title;
 }
 
