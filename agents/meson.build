@@ -10,6 +10,7 @@ agent_settings = {
 }
 
 agent_common_sources = files(
+  '../src/wire/request.c',
   '../src/wire/ring.c',
   'common/profile.c',
   'common/sample_signal.c',

@@ -20,6 +20,7 @@
 #include "jvm/walk/threads.h"
 #include "jvm/walk/walker.h"
 #include "wire/jvm_agent.h"
+#include "wire/request.h"
 
 /* Each round costs a wake-up and cold caches, so it waits for this many samples of a thread. */
 #define SAMPLES_A_ROUND 10
@@ -31,7 +32,9 @@
 #define THREAD_NAME "pausewatch"
 
 struct options {
-	const char *recorder, *rate, *retry, *recompile, *file;
+	struct agent_request asked;
+	const char *recorder, *retry, *recompile;
+	const char *file, *rate; /* As the user typed them, for a recorder that we start. */
 };
 
 static struct {
@@ -53,17 +56,17 @@ static bool parse_options(char *text, struct options *options)
 		value = strsep(&text, ",");
 		const char *name = strsep(&value, "=");
 
+		if (!strcmp(name, "rate"))
+			options->rate = value;
 		if (!strcmp(name, "recorder"))
 			options->recorder = value;
-		else if (!strcmp(name, "rate"))
-			options->rate = value;
 		else if (!strcmp(name, "retry"))
 			options->retry = value;
 		else if (!strcmp(name, "recompile"))
 			options->recompile = value;
 		else if (!strcmp(name, "file"))
 			options->file = value;
-		else
+		else if (!request_set_option(&options->asked, name, value))
 			return false;
 	}
 	return true;
@@ -194,9 +197,9 @@ static enum jvm_agent_status start_locked(JNIEnv *jni, const struct options *opt
 	join_thread();
 	if (!walker_init(!retry || strcmp(retry, "off") != 0))
 		return JVM_AGENT_UNSUPPORTED;
-	if (!options->recorder || !options->rate || !session_open(options->recorder, &hello))
+	if (!options->recorder || !session_open(options->recorder, &hello))
 		return JVM_AGENT_NO_RECORDER;
-	unsigned hz = (unsigned)strtoul(options->rate, NULL, 10);
+	unsigned hz = options->asked.sample_hz;
 	prepare_jvm(jni, options);
 	set_round(hz);
 	agent.has_thread = sampler_start(hz, walker_on_sample) &&
@@ -220,7 +223,7 @@ static enum jvm_agent_status start(JNIEnv *jni, const struct options *options)
 static void JNICALL on_vm_init(jvmtiEnv *, JNIEnv *jni, jthread)
 {
 	struct options options = { .recorder = getenv(WIRE_ADDRESS_VARIABLE),
-				   .rate = getenv(WIRE_RATE_VARIABLE),
+				   .asked = request_from_environment(),
 				   .retry = getenv(JVM_RETRY_VARIABLE) };
 
 	if (!agent.at_load.file)
@@ -306,7 +309,7 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *text, void *)
 
 JNIEXPORT jint JNICALL Agent_OnAttach(JavaVM *vm, char *text, void *)
 {
-	char copy[WIRE_ADDRESS_SIZE + 64];
+	char copy[WIRE_ADDRESS_SIZE + 256];
 	struct options options = { 0 };
 	JNIEnv *jni;
 

@@ -20,6 +20,7 @@
 #include "ruby/thread_hook.h"
 #include "ruby/vm.h"
 #include "wire/clock.h"
+#include "wire/request.h"
 
 /* Ruby calls the first on `require`; the attach stub calls the second, at a safe point. */
 __attribute__((visibility("default"))) void Init_pausewatch_ruby(void);
@@ -82,8 +83,8 @@ static void start(void)
 	}
 	gc_hooks_send_early_events();
 	gc_account_post();
-	thread_hook_enable(agent.request.sample_hz || ractors_need_thread_hook());
-	sampling_start(agent.request.sample_hz);
+	thread_hook_enable(agent.request.asked.sample_hz || ractors_need_thread_hook());
+	sampling_start(agent.request.asked.sample_hz);
 }
 
 static VALUE do_due_work(VALUE)
@@ -155,7 +156,7 @@ static void on_fork_in_child(void)
 	bool was_recorded = agent.running && (session_ring() || agent.start_is_due);
 
 	agent.busy = agent.survey_is_due = false;
-	agent.start_is_due = was_recorded && agent.request.follow_forks;
+	agent.start_is_due = was_recorded && agent.request.asked.follow_forks;
 	ractors_on_fork_in_child();
 	thread_hook_on_fork_in_child();
 	gc_hooks_keep_early_events(agent.start_is_due);
@@ -202,13 +203,12 @@ static bool accept_request(const struct wire_request *request)
 
 void Init_pausewatch_ruby(void)
 {
-	struct wire_request request = { .follow_forks = true };
+	struct wire_request request = { .asked = request_from_environment() };
 	const char *address = getenv(WIRE_ADDRESS_VARIABLE);
 
 	if (!address)
 		return;
 	snprintf(request.address, sizeof(request.address), "%s", address);
-	request.sample_hz = (uint32_t)strtoul(getenv(WIRE_RATE_VARIABLE) ?: "0", NULL, 10);
 	agent.launched = !agent.prepared;
 	if (accept_request(&request))
 		method_calls_run(&survey, OCCASION_LAUNCH);

@@ -178,7 +178,7 @@ static struct error *prepare_command(struct side_process *process, const struct 
 	struct error *err = harness_link_init(&process->link, environment);
 	if (err || process->shared->without_gc)
 		return err;
-	err = capture_create(&process->timeline, &process->capture);
+	err = capture_create(&process->timeline, (struct agent_request){ 0 }, &process->capture);
 	return err ? err : instrument(process->capture, command);
 }
 

@@ -3,24 +3,29 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "capture/jvm/control.h"
-#include "capture/jvm/gc_log.h"
-#include "capture/ruby/image.h"
+#include "capture/method.h"
 #include "os/ptrace/refusal.h"
 
 #define START_PATIENCE_NS (400 * NS_PER_MS)
 
-/* `ruby app.rb & pausewatch record -p $!` can get here before Ruby has booted, or even run exec. */
+static const struct capture_method *method_for(const struct remote *remote, enum attach_way way)
+{
+	for (const struct capture_method *const *row = capture_methods; *row; row++) {
+		const struct capture_method *method = *row;
+		bool has_way = way == ATTACH_BY_PROBES ? method->attach_by_probes != NULL
+						       : method->attach != NULL;
+
+		if (has_way && (!method->is_in || method->is_in(remote)))
+			return method;
+	}
+	return NULL;
+}
+
 static bool looks_started(const struct remote *remote)
 {
-	struct ruby_image image;
+	const struct capture_method *method = method_for(remote, ATTACH_ANY_WAY);
 
-	if (remote_mapping_named(remote, "libjvm.so"))
-		return jvm_is_reachable(remote->pid);
-
-	CLEANUP(error_freep) struct error *err = ruby_image_find(remote, &image);
-
-	return err ? err->code != ENOEXEC : image.booted;
+	return method && method->has_started(remote);
 }
 
 static struct error *look_at(struct remote *remote, const struct attach_options *options)
@@ -43,12 +48,13 @@ static struct error *look_at(struct remote *remote, const struct attach_options 
 	}
 }
 
-static struct error *fall_back_on_probes(struct capture *capture, struct remote *remote,
+static struct error *fall_back_on_probes(const struct capture_method *method,
+					 struct capture *capture, struct remote *remote,
 					 const struct attach_options *options,
 					 struct error *refusal)
 {
 	pid_t pid = remote->pid;
-	CLEANUP(error_freep) struct error *err = probes_attach(capture, remote);
+	CLEANUP(error_freep) struct error *err = method->attach_by_probes(capture, remote);
 
 	if (err)
 		return error_advise(refusal, "probes are no way either: %s", err->message);
@@ -64,13 +70,17 @@ static struct error *attach_some_way(struct capture *capture, struct remote *rem
 
 	if (err)
 		return err;
+
+	const struct capture_method *method = method_for(remote, options->way);
+	if (!method)
+		return error_coded(ENOEXEC,
+				   error_new("it runs no runtime that can be attached to"));
 	if (options->way == ATTACH_BY_PROBES)
-		return probes_attach(capture, remote);
-	if (remote_mapping_named(remote, "libjvm.so"))
-		return jvm_attach(capture, remote, options);
-	err = ruby_attach(capture, remote, options);
-	if (err && err->code == EPERM && options->way == ATTACH_ANY_WAY && !options->sample_hz)
-		return fall_back_on_probes(capture, remote, options, err);
+		return method->attach_by_probes(capture, remote);
+	err = method->attach(capture, remote, options);
+	if (err && err->code == EPERM && options->way == ATTACH_ANY_WAY &&
+	    method->attach_by_probes && !request_needs_agent(capture_request(capture)))
+		return fall_back_on_probes(method, capture, remote, options, err);
 	return err;
 }
 

@@ -8,9 +8,7 @@ enum attach_way { ATTACH_ANY_WAY, ATTACH_BY_AGENT, ATTACH_BY_PROBES };
 
 struct attach_options {
 	enum attach_way way;
-	bool follow_forks;
 	bool may_be_starting; /* Give it a moment to become a runtime. */
-	unsigned sample_hz;
 	void (*tell)(pid_t pid, const char *news); /* What the user should know beforehand. */
 };
 
@@ -20,8 +18,3 @@ struct attach_options {
  */
 [[nodiscard]] struct error *attach(struct capture *capture, pid_t pid,
 				   const struct attach_options *options);
-
-/* The ways. Each takes over *remote if it succeeds. A refusal of ptrace has the code EPERM. */
-[[nodiscard]] struct error *ruby_attach(struct capture *capture, struct remote *remote,
-					const struct attach_options *options);
-[[nodiscard]] struct error *probes_attach(struct capture *capture, struct remote *remote);

@@ -1,16 +1,17 @@
 #include "capture/capture.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/epoll.h>
 #include <unistd.h>
 
+#include "capture/method.h"
 #include "capture/rings/target.h"
 
 #define MOST_REFUSAL_NOTES 10
 
 struct capture {
 	struct timeline *timeline;
+	struct agent_request request;
 	int epoll_fd;
 	struct listener *listener; /* NULL once detached. */
 	ARRAY(struct target *) targets;
@@ -18,11 +19,13 @@ struct capture {
 	size_t refusals;
 };
 
-struct error *capture_create(struct timeline *timeline, struct capture **ret)
+struct error *capture_create(struct timeline *timeline, struct agent_request request,
+			     struct capture **ret)
 {
 	CLEANUP(capture_destroyp) struct capture *capture = must_calloc(1, sizeof(**ret));
 
 	capture->timeline = timeline;
+	capture->request = request;
 	capture->epoll_fd = epoll_create1(EPOLL_CLOEXEC);
 	if (capture->epoll_fd < 0)
 		return error_from_errno("cannot create an epoll set");
@@ -57,6 +60,11 @@ void capture_destroy(struct capture *capture)
 const char *capture_address(const struct capture *capture)
 {
 	return listener_address(capture->listener);
+}
+
+const struct agent_request *capture_request(const struct capture *capture)
+{
+	return &capture->request;
 }
 
 struct error *capture_listen_on(struct capture *capture, int socket_fd)
@@ -121,10 +129,10 @@ static void drop_finished_feeds(struct capture *capture)
 	capture->feeds.count = kept;
 }
 
-/* A JVM's collections come from its log, which it opens before it loads any agent. */
+/* The process that a log follower has for this agent. A runtime opens its log before its agent. */
 static const struct process *find_host(struct capture *capture, const struct arrival *arrival)
 {
-	if (strcmp(arrival->hello.runtime, "jvm") != 0)
+	if (!capture_method_named(arrival->hello.runtime)->agent_joins_log)
 		return NULL;
 	service_feeds(capture);
 	ARRAY_FOR_EACH(feed, capture->feeds)

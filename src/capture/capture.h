@@ -4,18 +4,21 @@
 #include "base/error.h"
 #include "capture/feed.h"
 #include "capture/timeline.h"
+#include "wire/request.h"
 
 /* Service a capture at least this often: a ring holds about 300 ms of the fastest pauses. */
 #define CAPTURE_TICK_MS 20
 
 struct capture;
 
-[[nodiscard]] struct error *capture_create(struct timeline *timeline, struct capture **ret);
+[[nodiscard]] struct error *capture_create(struct timeline *timeline, struct agent_request request,
+					   struct capture **ret);
 void capture_destroy(struct capture *capture);
 DEFINE_CLEANUP(struct capture *, capture_destroy)
 
-/* What an agent needs in order to call. */
+/* Where agents connect, and what is asked of them. */
 const char *capture_address(const struct capture *capture);
+const struct agent_request *capture_request(const struct capture *capture);
 
 /* Takes a new socket from another network namespace, and listens there too. */
 [[nodiscard]] struct error *capture_listen_on(struct capture *capture, int socket_fd);

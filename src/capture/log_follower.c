@@ -65,24 +65,39 @@ static void translate(void *self, struct event event)
 
 	if (!follower->listening)
 		return;
-	if (event.type == EVENT_PROCESS) {
+	event = event_with_process(event, follower->process.id, &copy);
+	switch (event.type) {
+	case EVENT_PROCESS:
 		learn_of_process(follower, event.process);
 		return;
-	}
-	/* We chose what is logged, so a log without pauses needs no advice on that. */
-	if (event.type == EVENT_NOTE && !follower->saw_pause &&
-	    follower->process.capabilities & SEES_PAUSES)
-		return;
-	follower->saw_pause |= event.type == EVENT_PAUSE;
-	event = event_with_process(event, follower->process.id, &copy);
-	if (event.type == EVENT_PAUSE) {
+	case EVENT_NOTE:
+		/* We chose what is logged, so the reader's advice on logging pauses does not apply.
+		 */
+		if (!follower->saw_pause && follower->process.capabilities & SEES_PAUSES)
+			return;
+		break;
+	case EVENT_PAUSE:
+		follower->saw_pause = true;
 		move_time(follower, &copy.pause.start_ns);
-	} else if (event.type == EVENT_SPAN) {
+		break;
+	case EVENT_SPAN:
 		move_time(follower, &copy.span.start_ns);
-	} else if (event.type == EVENT_COLLECTION) {
+		break;
+	case EVENT_COLLECTION:
 		move_time(follower, &copy.collection.start_ns);
 		move_time(follower, &copy.collection.end_ns);
 		count_skipped(follower, copy.collection.number);
+		break;
+	case EVENT_COUNTER:
+		move_time(follower, &copy.counter.time_ns);
+		break;
+	case EVENT_COLLECTION_SO_FAR:
+	case EVENT_TOTALS:
+	case EVENT_FRAME:
+	case EVENT_STACK:
+	case EVENT_SAMPLE:
+	case EVENT_SOURCE_TEXT:
+		break;
 	}
 	output.accept(output.self, event);
 }

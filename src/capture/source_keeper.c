@@ -23,7 +23,7 @@ struct viewpoint {
 	pid_t pid; /* 0 once it has ended. */
 	struct file_rights rights;
 	char *first_directory, *directory; /* Its working directory, from its own root. */
-	bool has_own_root;
+	bool has_rights, has_own_root;
 };
 
 struct source_keeper {
@@ -91,12 +91,21 @@ static void refresh(struct viewpoint *viewpoint)
 		viewpoint->first_directory = must_strdup(viewpoint->directory);
 }
 
+/* Until a process's own rights are known, files are read with the least. */
+static struct viewpoint *viewpoint_of(struct source_keeper *keeper, int64_t process)
+{
+	struct viewpoint *viewpoint = ARRAY_AT(keeper->by_process, (size_t)process);
+
+	if (!viewpoint->has_rights)
+		viewpoint->rights = file_rights_least();
+	viewpoint->has_rights = true;
+	return viewpoint;
+}
+
 static void take_process(struct source_keeper *keeper, const struct process *process)
 {
-	while (keeper->by_process.count <= (size_t)process->id)
-		ARRAY_PUSH(keeper->by_process)->rights = file_rights_least();
+	struct viewpoint *viewpoint = viewpoint_of(keeper, process->id);
 
-	struct viewpoint *viewpoint = &keeper->by_process.items[process->id];
 	viewpoint->pid = process->ending || !measured(process->pid) ? 0 : (pid_t)process->pid;
 	if (viewpoint->pid && !viewpoint->directory)
 		refresh(viewpoint);
@@ -151,7 +160,7 @@ static void take_frame(struct source_keeper *keeper, const struct frame *frame)
 	dictionary_add(&keeper->tried, frame->file, strlen(frame->file), 0);
 
 	CLEANUP_FREE char *text =
-		read_source(keeper, &keeper->by_process.items[frame->process], frame->file);
+		read_source(keeper, viewpoint_of(keeper, frame->process), frame->file);
 	if (!text)
 		return;
 	keeper->kept_bytes += strlen(text);
@@ -161,10 +170,25 @@ static void take_frame(struct source_keeper *keeper, const struct frame *frame)
 
 static void take_event(void *self, struct event event)
 {
-	if (event.type == EVENT_PROCESS)
+	switch (event.type) {
+	case EVENT_PROCESS:
 		take_process(self, event.process);
-	else if (event.type == EVENT_FRAME)
+		break;
+	case EVENT_FRAME:
 		take_frame(self, event.frame);
+		break;
+	case EVENT_PAUSE:
+	case EVENT_COLLECTION:
+	case EVENT_COLLECTION_SO_FAR:
+	case EVENT_SPAN:
+	case EVENT_TOTALS:
+	case EVENT_COUNTER:
+	case EVENT_STACK:
+	case EVENT_SAMPLE:
+	case EVENT_SOURCE_TEXT:
+	case EVENT_NOTE:
+		break;
+	}
 }
 
 struct sink source_keeper_sink(struct source_keeper *keeper)

@@ -72,15 +72,15 @@ static void check_combination(const struct argp_state *state, const struct recor
 		argp_error(state,
 			   "name either a command, as in `pausewatch record -- ruby app.rb`, or a "
 			   "running process with -p PID");
-	if (chosen->recorder.sample_hz && chosen->attach.way == ATTACH_BY_PROBES)
+	if (chosen->recorder.request.sample_hz && chosen->attach.way == ATTACH_BY_PROBES)
 		argp_error(state,
 			   "probes cannot see source lines; leave out --lines or --via probes");
-	if (chosen->recorder.sample_hz && !chosen->recorder.output)
+	if (chosen->recorder.request.sample_hz && !chosen->recorder.output)
 		argp_error(state, "--lines needs a recording; leave out --no-recording");
 	if (chosen->recorder.metrics &&
 	    text_equal(chosen->recorder.metrics, chosen->recorder.output))
 		argp_error(state, "--metrics and -o name the same file");
-	if (chosen->command && (chosen->attach.way || chosen->attach.follow_forks))
+	if (chosen->command && (chosen->attach.way || chosen->recorder.request.follow_forks))
 		argp_error(state,
 			   "--via and --children go with -p; a command's children are always "
 			   "recorded");
@@ -102,9 +102,9 @@ static error_t parse_recorder_option(int key, char *text, const struct argp_stat
 	else if (key == OPTION_DURATION)
 		chosen->duration_ns = cli_duration(state, "--duration", text);
 	else if (key == OPTION_LINES)
-		chosen->sample_hz = chosen->sample_hz ?: DEFAULT_RATE_HZ;
+		chosen->request.sample_hz = chosen->request.sample_hz ?: DEFAULT_RATE_HZ;
 	else if (key == OPTION_RATE)
-		chosen->sample_hz = (unsigned)cli_integer(state, "--rate", text, 1, 10000);
+		chosen->request.sample_hz = (unsigned)cli_integer(state, "--rate", text, 1, 10000);
 	else if (key == OPTION_NO_SOURCE)
 		chosen->no_source = true;
 	else if (key == OPTION_SOURCE_DIR)
@@ -130,7 +130,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 				state, "-p", strsep(&text, ",\n "), 1, INT32_MAX);
 		return 0;
 	case OPTION_CHILDREN:
-		chosen->attach.follow_forks = true;
+		chosen->recorder.request.follow_forks = true;
 		return 0;
 	case OPTION_VIA:
 		chosen->attach.way =

@@ -71,24 +71,39 @@ int64_t event_process(struct event event)
 	return *(const int64_t *)event.any;
 }
 
+static size_t value_size(enum event_type type)
+{
+	switch (type) {
+	case EVENT_PROCESS:
+		return sizeof(struct process);
+	case EVENT_PAUSE:
+		return sizeof(struct pause);
+	case EVENT_COLLECTION:
+	case EVENT_COLLECTION_SO_FAR:
+		return sizeof(struct collection);
+	case EVENT_SPAN:
+		return sizeof(struct span);
+	case EVENT_TOTALS:
+		return sizeof(struct totals);
+	case EVENT_COUNTER:
+		return sizeof(struct counter);
+	case EVENT_FRAME:
+		return sizeof(struct frame);
+	case EVENT_STACK:
+		return sizeof(struct stack);
+	case EVENT_SAMPLE:
+		return sizeof(struct sample);
+	case EVENT_SOURCE_TEXT:
+		return sizeof(struct source_text);
+	case EVENT_NOTE:
+		return sizeof(struct note);
+	}
+	return 0;
+}
+
 struct event event_with_process(struct event event, int64_t process, union any_event *copy)
 {
-	static const size_t sizes[] = {
-		[EVENT_PROCESS] = sizeof(struct process),
-		[EVENT_PAUSE] = sizeof(struct pause),
-		[EVENT_COLLECTION] = sizeof(struct collection),
-		[EVENT_COLLECTION_SO_FAR] = sizeof(struct collection),
-		[EVENT_SPAN] = sizeof(struct span),
-		[EVENT_TOTALS] = sizeof(struct totals),
-		[EVENT_COUNTER] = sizeof(struct counter),
-		[EVENT_FRAME] = sizeof(struct frame),
-		[EVENT_STACK] = sizeof(struct stack),
-		[EVENT_SAMPLE] = sizeof(struct sample),
-		[EVENT_SOURCE_TEXT] = sizeof(struct source_text),
-		[EVENT_NOTE] = sizeof(struct note),
-	};
-
-	memcpy(copy, event.any, sizes[event.type]);
+	memcpy(copy, event.any, value_size(event.type));
 	memcpy(copy, &process, sizeof(process));
 	event.any = copy;
 	return event;

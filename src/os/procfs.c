@@ -12,7 +12,6 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "wire/records.h"
 
 bool pid_list_has(const struct pid_list *list, pid_t pid)
 {
@@ -163,7 +162,7 @@ char *procfs_title(pid_t pid)
 {
 	CLEANUP_FREE char *path = must_format("/proc/%d/cmdline", pid);
 	CLEANUP_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
-	char arguments[WIRE_TITLE_SIZE - 1];
+	char arguments[255]; /* As much of it as an agent sends. */
 	ssize_t size = fd < 0 ? -1 : read(fd, arguments, sizeof(arguments));
 
 	return size > 0 ? procfs_join_title(arguments, (size_t)size) : NULL;

@@ -9,7 +9,6 @@
 struct command {
 	struct strings words;
 	struct strings environment; /* Its PATH is the one searched. */
-	unsigned sample_hz; /* For instrument(); 0 for no source lines. */
 	void (*enter_child)(void *context); /* Runs last before exec, unless it is NULL. */
 	void *context;
 };

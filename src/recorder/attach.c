@@ -46,7 +46,8 @@ static struct error *attach_family(struct recorder *recorder, pid_t root, struct
 		options.may_be_starting = i == first;
 		struct error *err = attach(capture, pid, &options);
 		attached += !err;
-		if (err && options.follow_forks && i == first && err->code == ENOEXEC)
+		if (err && capture_request(capture)->follow_forks && i == first &&
+		    err->code == ENOEXEC)
 			not_a_runtime = TAKE(err);
 		if (err && (i == first || err->code == ETIMEDOUT))
 			return err;
@@ -57,7 +58,7 @@ static struct error *attach_family(struct recorder *recorder, pid_t root, struct
 		}
 		error_free(err);
 		capture_service(capture);
-		if (options.follow_forks)
+		if (capture_request(capture)->follow_forks)
 			procfs_children(pid, &children);
 		ARRAY_FOR_EACH(child, children)
 			if (*child != getpid() && !pid_list_has(seen, *child))
@@ -157,7 +158,6 @@ static struct error *attach_and_record(struct recorder *recorder, const struct p
 	struct capture *capture = recorder->capture;
 	struct error *err = NULL;
 
-	options.sample_hz = recorder->options->sample_hz;
 	recorder_allow_many_descriptors();
 	ARRAY_FOR_EACH(pid, *pids)
 		if (!err && !pid_list_has(seen, *pid))

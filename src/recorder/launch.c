@@ -78,7 +78,7 @@ struct error *recorder_launch(struct recorder *recorder, char *const *words, boo
 {
 	CLEANUP(foreground_destroyp) struct foreground *foreground = NULL;
 	CLEANUP(command_deinit)
-	struct command command = { .sample_hz = recorder->options->sample_hz };
+	struct command command = { 0 };
 
 	*outcome = (struct launch_outcome){ 0 };
 	strings_add_all(&command.words, words);

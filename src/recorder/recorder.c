@@ -16,7 +16,7 @@ static struct error *open_recording(struct recorder *recorder)
 		.observer = recorder->observer,
 	};
 	struct error *err = recording_file_open(&recorder->recording, &recorder->sinks);
-	if (!err && options->sample_hz && !options->no_source)
+	if (!err && options->request.sample_hz && !options->no_source)
 		recording_file_keep_source(&recorder->recording, &options->source_directories,
 					   &recorder->sinks);
 	return err;
@@ -38,7 +38,7 @@ struct error *recorder_init(struct recorder *recorder, const struct recorder_opt
 	if (options->live)
 		fan_out_add(&recorder->sinks, live_stats_sink(&recorder->stats));
 	recorder->timeline = timeline_start(fan_out_sink(&recorder->sinks));
-	return capture_create(&recorder->timeline, &recorder->capture);
+	return capture_create(&recorder->timeline, options->request, &recorder->capture);
 }
 
 void recorder_deinit(struct recorder *recorder)

@@ -13,7 +13,7 @@ struct recorder_options {
 	const char *metrics; /* NULL for none. */
 	int64_t max_bytes;
 	int64_t duration_ns; /* 0 for no limit. */
-	unsigned sample_hz; /* 0 for no source lines. */
+	struct agent_request request;
 	struct strings source_directories;
 	bool no_source;
 	bool live;

@@ -1,4 +1,5 @@
 wire_sources = files(
+  'request.c',
   'ring.c',
   'ring_reader.c',
 )

@@ -8,24 +8,13 @@
 
 #define WIRE_VERSION 2
 
-/* "NAME:TOKEN:UID": an abstract socket, the secret that admits an agent, and the socket's owner. */
-#define WIRE_ADDRESS_VARIABLE "PAUSEWATCH_RECORDER"
-#define WIRE_RATE_VARIABLE "PAUSEWATCH_RATE"
 /*
  * Few rings may wait for the recorder, since each pins memory and counts against its sender's
  * descriptors. An agent that finds no room says so on a second socket, whose name ends in this.
  */
 #define WIRE_OVERFLOW_SUFFIX '+'
-#define WIRE_ADDRESS_SIZE 96
 #define WIRE_TOKEN_SIZE 32
 #define WIRE_TITLE_SIZE 256
-
-/* What a recorder asks of an agent. */
-struct wire_request {
-	char address[WIRE_ADDRESS_SIZE];
-	uint32_t follow_forks;
-	uint32_t sample_hz; /* 0 for no source lines. */
-};
 
 enum wire_refusal {
 	WIRE_ACCEPTED,
@@ -52,7 +41,7 @@ struct wire_hello {
 
 enum wire_type {
 	WIRE_TITLE = 1, /* WIRE_TITLE_SIZE characters. */
-	WIRE_GC_ENTER, /* struct wire_gc_event. */
+	WIRE_GC_ENTER, /* struct wire_gc_event, of ruby_agent.h. */
 	WIRE_GC_EXIT,
 	WIRE_GC_START, /* struct wire_gc_event, then struct wire_heap. */
 	WIRE_GC_END_MARK,
@@ -87,52 +76,4 @@ struct wire_sample {
 	uint32_t thread;
 	uint16_t type; /* An enum sample_type. */
 	uint16_t count;
-};
-
-enum wire_phase { WIRE_PHASE_NONE, WIRE_PHASE_MARK, WIRE_PHASE_SWEEP };
-
-/* Ruby's own words for why a collection ran, or was major. A record holds an index into these. */
-#define WIRE_CAUSE_NAMES \
-	"other", "newobj", "malloc", "method", "capi", "stress", "nofree", "oldgen", "shady", \
-		"force", "oldmalloc"
-#define WIRE_CAUSE_NONE 255
-
-/* What tells causes apart where Ruby gives them one name. */
-enum wire_clue {
-	WIRE_CLUE_IMMEDIATE_SWEEP = 1,
-	WIRE_CLUE_NOT_GC_START = 2, /* From 3.4, Ruby calls rb_gc a "method" too. */
-	WIRE_CLUE_NO_DESCRIPTORS = 4, /* errno says that the program has just run out of them. */
-};
-
-/* Each event carries the collector's state, so that a dropped one spoils its own pause only. */
-struct wire_gc_event {
-	int64_t monotonic_ns, thread_cpu_ns;
-	int64_t gc_count;
-	uint32_t sequence; /* Counts dropped events too. */
-	uint32_t thread, major_count;
-	uint8_t phase, cause, major_cause;
-	uint8_t clues; /* Only with WIRE_GC_START. */
-};
-
-/* -1 where this Ruby has no such counter. */
-struct wire_heap {
-	int64_t slots, live_slots, marked_slots, old_objects, pages;
-	int64_t allocated_objects, compactions;
-};
-
-enum wire_account_flag {
-	WIRE_ACCOUNT_FINAL = 1, /* The last exit handler has run. */
-	WIRE_ACCOUNT_RACTOR_GUARD = 2, /* The hooks were taken out before the first Ractor. */
-	/* With neither of these, it is not known. */
-	WIRE_ACCOUNT_RACTORS = 4,
-	WIRE_ACCOUNT_NO_RACTORS = 8,
-};
-
-/* The runtime's own counters since the agent's start, posted on the ring's board. */
-struct wire_account {
-	int64_t monotonic_ns;
-	int64_t collections, major, gc_ms;
-	int64_t allocated_objects, heap_slots;
-	int64_t collections_at_exit; /* When the agent's exit handler ran; -1 until then. */
-	uint64_t flags;
 };

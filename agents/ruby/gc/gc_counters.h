@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "wire/records.h"
+#include "wire/ruby_agent.h"
 
 /* Returns false if this collector lacks a counter that we cannot do without. */
 bool gc_counters_init(void);

@@ -9,7 +9,7 @@
 #include <stdint.h>
 
 #include "ruby/method_calls.h"
-#include "wire/records.h"
+#include "wire/ruby_agent.h"
 
 /* At a safe point, before each survey. */
 void ractors_prepare(void);

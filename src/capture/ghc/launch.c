@@ -12,8 +12,8 @@
 #include "base/text.h"
 #include "capture/ghc/link_info.h"
 #include "capture/ghc/relay.h"
-#include "capture/instrument.h"
 #include "capture/log_follower.h"
+#include "capture/method.h"
 #include "os/environment.h"
 #include "os/procfs.h"
 
@@ -170,7 +170,7 @@ static const struct feed_type ghc_log_type = {
 };
 
 /* The first text is in GHC's runtime, and in us. A dynamic program imports the second. */
-bool ghc_built(const char *program)
+static bool is_program(const char *program)
 {
 	CLEANUP_FREE char *ours = realpath("/proc/self/exe", NULL);
 	CLEANUP_FREE char *theirs = realpath(program, NULL);
@@ -224,7 +224,8 @@ static const char *find_obstacle(const char *program, const struct ghc_log *log)
 	return NULL;
 }
 
-void ghc_instrument(struct capture *capture, struct command *command, const char *program)
+static struct error *instrument_program(struct capture *capture, struct command *command,
+					const char *program)
 {
 	struct sink sink = capture_timeline(capture)->sink;
 	struct ghc_link_info info = ghc_link_info_read(program);
@@ -255,12 +256,19 @@ void ghc_instrument(struct capture *capture, struct command *command, const char
 	if (!piped || log->reading_fd < 0 || log->relay.counters == MAP_FAILED) {
 		sink_warn(sink, 0, "not_recorded", "The GHC program was not recorded: %s.",
 			  strerror(errno));
-		return;
+		return NULL;
 	}
-	if (command->sample_hz)
+	if (capture_request(capture)->sample_hz)
 		sink_warn(sink, 0, "not_sampled",
 			  "No lines were sampled: --lines works on CRuby and the JVM, and not on "
 			  "GHC.");
 	command->enter_child = enter_child;
 	command->context = log;
+	return NULL;
 }
+
+const struct capture_method ghc_capture = {
+	.runtime = "ghc",
+	.is_program = is_program,
+	.instrument = instrument_program,
+};

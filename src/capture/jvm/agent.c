@@ -16,7 +16,6 @@ struct late_load {
 	struct capture *capture;
 	struct remote remote;
 	int64_t process, socket_seen_ns;
-	unsigned sample_hz;
 	bool finished;
 };
 
@@ -86,16 +85,31 @@ static bool will_archive(const struct remote *remote)
 	return !remote_mapping_named(remote, name);
 }
 
-struct error *jvm_agent_load(struct capture *capture, const struct remote *remote,
-			     unsigned sample_hz)
+/* A field that is 0 is left out, since an agent from an earlier attach may not know its name. */
+static char *agent_options(const struct capture *capture, const struct remote *remote)
+{
+	CLEANUP_FREE char *text = must_format("recorder=%s", capture_address(capture));
+
+	for (const struct request_field *field = request_fields; field->option; field++) {
+		uint32_t value = request_get(capture_request(capture), field);
+
+		if (value) {
+			CLEANUP_FREE char *before = text;
+
+			text = must_format("%s,%s=%u", before, field->option, value);
+		}
+	}
+	return must_format("%s,retry=%.3s%s", text, getenv(JVM_RETRY_VARIABLE) ?: "on",
+			   will_archive(remote) ? ",recompile=off" : "");
+}
+
+struct error *jvm_agent_load(struct capture *capture, const struct remote *remote)
 {
 	/* Two copies of the agent would contend for one signal. */
 	const struct mapping *loaded = remote_mapping_named(remote, JVM_AGENT_FILE);
 	CLEANUP_FREE char *path =
 		loaded && text_ends_with(loaded->path, ".so") ? must_strdup(loaded->path) : NULL;
-	CLEANUP_FREE char *options = must_format(
-		"recorder=%s,rate=%u,retry=%.3s%s", capture_address(capture), sample_hz,
-		getenv(JVM_RETRY_VARIABLE) ?: "on", will_archive(remote) ? ",recompile=off" : "");
+	CLEANUP_FREE char *options = agent_options(capture, remote);
 	CLEANUP_FREE char *reply = NULL;
 	struct error *err = path ? NULL : jvm_agent_publish(&path);
 
@@ -125,8 +139,7 @@ static struct error *load_now(struct late_load *load)
 	if (jvm_options_mention(&options, "-Xshare:dump") ||
 	    jvm_options_mention(&options, "AOTMode=create"))
 		return error_new("it only writes an archive of classes");
-	return remote_read_mappings(&load->remote)
-		       ?: jvm_agent_load(load->capture, &load->remote, load->sample_hz);
+	return remote_read_mappings(&load->remote) ?: jvm_agent_load(load->capture, &load->remote);
 }
 
 static void give_up(struct late_load *load, const char *reason)
@@ -185,15 +198,13 @@ static const struct feed_type late_load_type = {
 	.destroy = destroy,
 };
 
-void jvm_agent_load_once_started(struct capture *capture, pid_t pid, int64_t process,
-				 unsigned sample_hz)
+void jvm_agent_load_once_started(struct capture *capture, pid_t pid, int64_t process)
 {
 	struct late_load *load = must_calloc(1, sizeof(*load));
 
 	*load = (struct late_load){ .feed = { &late_load_type, NULL, true, NULL },
 				    .capture = capture,
-				    .process = process,
-				    .sample_hz = sample_hz };
+				    .process = process };
 	error_free(remote_init(&load->remote, pid));
 	capture_add_feed(capture, &load->feed);
 }

@@ -7,9 +7,7 @@
 /* A path that any JVM can load, now or after we have gone. The caller frees it. */
 [[nodiscard]] struct error *jvm_agent_publish(char **path);
 
-[[nodiscard]] struct error *jvm_agent_load(struct capture *capture, const struct remote *remote,
-					   unsigned sample_hz);
+[[nodiscard]] struct error *jvm_agent_load(struct capture *capture, const struct remote *remote);
 
 /* For a JVM that is starting with -XX:+StartAttachListener. A failure is a note on `process`. */
-void jvm_agent_load_once_started(struct capture *capture, pid_t pid, int64_t process,
-				 unsigned sample_hz);
+void jvm_agent_load_once_started(struct capture *capture, pid_t pid, int64_t process);

@@ -12,9 +12,11 @@
 
 #include "capture/jvm/agent.h"
 #include "capture/jvm/control.h"
+#include "capture/jvm/method.h"
 #include "capture/jvm/title.h"
 #include "capture/log_follower.h"
 #include "os/procfs.h"
+#include "runtimes/runtime.h"
 
 #define LARGEST_FILE (UINT64_C(16) << 20)
 #define SMALLEST_FILE (UINT64_C(64) << 10)
@@ -260,7 +262,7 @@ int64_t jvm_log_follow(struct capture *capture, const struct jvm_log_origin *ori
 	log->output = must_strdup(origin->output);
 	log_follower_init(&log->follower, timeline, &jvm_unified_format, process,
 			  -timeline->zero_ns);
-	log->follower.capabilities = SEES_COLLECTIONS | SEES_PAUSES | SEES_KINDS;
+	log->follower.capabilities = runtime_named("jvm")->capabilities;
 	log->follower.numbers_from_zero = origin->from_start;
 	if (!origin->from_start)
 		log_follower_set_listening(&log->follower);
@@ -269,7 +271,7 @@ int64_t jvm_log_follow(struct capture *capture, const struct jvm_log_origin *ori
 }
 
 struct error *jvm_attach(struct capture *capture, struct remote *remote,
-			 const struct attach_options *options)
+			 const struct attach_options *)
 {
 	CLEANUP_FREE char *rotation = jvm_log_rotation(remote->pid);
 
@@ -293,5 +295,5 @@ struct error *jvm_attach(struct capture *capture, struct remote *remote,
 					 "COMMAND` records a JVM from its start");
 	jvm_log_follow(capture,
 		       &(struct jvm_log_origin){ remote->pid, name, output, title, false });
-	return options->sample_hz ? jvm_agent_load(capture, remote, options->sample_hz) : NULL;
+	return capture_request(capture)->sample_hz ? jvm_agent_load(capture, remote) : NULL;
 }

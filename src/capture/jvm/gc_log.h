@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "capture/attach.h"
+#include "capture/capture.h"
 
 #define JVM_LOG_WHAT "gc*,safepoint"
 #define JVM_LOG_DECORATORS "timenanos,level,tags"
@@ -29,6 +29,3 @@ int64_t jvm_log_follow(struct capture *capture, const struct jvm_log_origin *ori
 
 /* For a JVM that starts after the recording has ended. */
 void jvm_log_delete_after_exit(struct capture *capture, pid_t pid, const char *name);
-
-[[nodiscard]] struct error *jvm_attach(struct capture *capture, struct remote *remote,
-				       const struct attach_options *options);

@@ -6,10 +6,10 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "capture/instrument.h"
 #include "capture/jvm/agent.h"
 #include "capture/jvm/gc_log.h"
 #include "capture/jvm/launcher.h"
+#include "capture/jvm/method.h"
 #include "capture/jvm/options.h"
 #include "capture/jvm/title.h"
 #include "os/environment.h"
@@ -22,7 +22,7 @@ struct jvm_watch {
 	char *title; /* For a JVM that is gone before we see it; NULL if that is not known. */
 	struct strings added; /* Our options. */
 	struct strings followed; /* The logs that exist now. A rotation creates each again. */
-	unsigned late_sample_hz; /* If the agent is to be loaded once a JVM runs. */
+	bool loads_agent_late; /* Over the attach socket, once a JVM runs. */
 	bool detached;
 };
 
@@ -52,8 +52,8 @@ static void take_file(struct jvm_watch *watch, const char *name, bool deleted)
 	CLEANUP_FREE char *title = jvm_title(pid, &watch->added);
 	struct jvm_log_origin origin = { pid, name, watch->output, title ?: watch->title, true };
 	int64_t process = jvm_log_follow(watch->capture, &origin);
-	if (watch->late_sample_hz)
-		jvm_agent_load_once_started(watch->capture, pid, process, watch->late_sample_hz);
+	if (watch->loads_agent_late)
+		jvm_agent_load_once_started(watch->capture, pid, process);
 }
 
 /* The kernel's queue of events was full, as it can be after we were stopped. */
@@ -170,18 +170,18 @@ static void add_agent(struct jvm_watch *watch, struct command *command,
 		/* With these the JVM needs no signal, and prints no warning. */
 		add_option(watch, command, type, index, "-XX:+StartAttachListener");
 		add_option(watch, command, type, index, "-XX:+EnableDynamicAgentLoading");
-		watch->late_sample_hz = command->sample_hz;
+		watch->loads_agent_late = true;
 	}
 }
 
-void jvm_instrument(struct capture *capture, struct command *command)
+struct error *jvm_instrument(struct capture *capture, struct command *command, const char *)
 {
 	struct sink sink = capture_timeline(capture)->sink;
 	struct jvm_launcher launcher = jvm_launcher_find(command);
 
 	if (launcher.refusal) {
 		sink_warn(sink, 0, "not_recorded", "%s", launcher.refusal);
-		return;
+		return NULL;
 	}
 
 	CLEANUP_FREE char *rotation = jvm_log_rotation(getpid());
@@ -189,7 +189,7 @@ void jvm_instrument(struct capture *capture, struct command *command)
 	if (!watch) {
 		sink_warn(sink, 0, "not_recorded", "No JVM could be recorded: %s.",
 			  rotation ? "/tmp cannot be written or watched" : JVM_LOG_NO_ROOM);
-		return;
+		return NULL;
 	}
 
 	CLEANUP(jvm_options_deinit)
@@ -204,7 +204,8 @@ void jvm_instrument(struct capture *capture, struct command *command)
 	if (launcher.type != LAUNCHER_UNKNOWN && launcher.type != LAUNCHER_JRUBY_SCRIPT)
 		watch->title = text_shell_join(command->words.items + launcher.first_argument - 1);
 	add_option(watch, command, launcher.type, options.log_index, log);
-	if (command->sample_hz)
+	if (capture_request(capture)->sample_hz)
 		add_agent(watch, command, &launcher, &options);
 	environment_set(&command->environment, "PAUSEWATCH_JVM", "1");
+	return NULL;
 }

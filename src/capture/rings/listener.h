@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "wire/records.h"
+#include "wire/request.h"
 
 #define LISTENER_SOCKET_TYPE (SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK)
 /* In each network namespace: one for rings, and one for agents that found that one full. */

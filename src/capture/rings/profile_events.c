@@ -30,9 +30,7 @@ static bool add_frame(struct profile_events *events, struct cursor payload)
 	    head.type >= FRAME_TYPE_COUNT || !take_text(&payload, &frame.name) ||
 	    !take_text(&payload, &frame.file) || events->frame_count == UINT32_MAX)
 		return false;
-	while (events->frame_ids.count <= head.key)
-		*ARRAY_PUSH(events->frame_ids) = 0;
-	frame.id = events->frame_ids.items[head.key] = (uint32_t)++events->frame_count;
+	frame.id = *ARRAY_AT(events->frame_ids, head.key) = (uint32_t)++events->frame_count;
 	frame.type = head.type;
 	frame.file = *frame.file ? frame.file : NULL;
 	sink_send(events->sink, EVENT_FRAME, &frame);

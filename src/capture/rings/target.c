@@ -6,10 +6,9 @@
 #include <sys/epoll.h>
 #include <unistd.h>
 
+#include "capture/method.h"
 #include "capture/rings/profile_events.h"
 #include "capture/rings/ring_link.h"
-#include "capture/ruby/blind_spots.h"
-#include "capture/ruby/events.h"
 #include "os/procfs.h"
 #include "runtimes/runtime.h"
 
@@ -22,34 +21,27 @@ struct target {
 	struct timeline *timeline;
 	struct process process;
 	struct ring_link *link;
-	struct ruby_events events;
+	struct decoder *decoder; /* NULL if the agent sends no records of its own kind. */
 	struct profile_events profile;
 	int pidfd;
-	int api_version;
-	struct wire_account posted;
 	uint64_t dropped;
-	int64_t title_read_ns, seen_alive_ns, noticed_end_ns;
+	int64_t hello_ns, title_read_ns, seen_alive_ns, noticed_end_ns;
 	bool damaged, guest, started_late;
 };
 
 static struct error *explain_refusal(const struct wire_hello *hello)
 {
+	const struct decoder_type *decoder = capture_method_named(hello->runtime)->decoder;
+	struct error *err = decoder ? decoder->explain_refusal(hello) : NULL;
+
+	if (err)
+		return err;
 	switch (hello->refusal) {
 	case WIRE_REFUSED_NO_RING:
 		return error_new("its agent could not create 1 MB of shared memory: %s",
 				 strerror(hello->error_number));
-	case WIRE_REFUSED_COLLECTOR:
-		return error_new("its garbage collector is not Ruby's default one");
 	case WIRE_REFUSED_BUSY:
 		return error_new("another pausewatch is recording it; stop that one first");
-	case WIRE_REFUSED_RACTORS:
-		return error_new("it is running Ractors, and GC hooks would crash Ruby %s then; "
-				 "3.1.4, 3.2.3 and later are safe",
-				 hello->runtime_version);
-	case WIRE_REFUSED_NO_GUARD:
-		return error_new("its agent could not watch for Ractors, which would crash Ruby %s "
-				 "under GC hooks; try again, or use --via probes",
-				 hello->runtime_version);
 	case WIRE_REFUSED_OVERFLOW:
 		return error_new("too many new processes were already waiting for the recorder");
 	default:
@@ -100,8 +92,9 @@ static struct process describe(struct timeline *timeline, const struct arrival *
 	process.version = hello->runtime_version;
 	process.description = hello->description;
 	process.origin = "agent";
-	if (!strcmp(hello->runtime, "ruby"))
-		process.capabilities = SEES_EVERYTHING;
+	/* An agent with no decoder sends samples only, and tells nothing of collections. */
+	if (capture_method_named(hello->runtime)->decoder)
+		process.capabilities = runtime_of(&process)->capabilities;
 	process.start_ns = process.end_ns = start_on_timeline(timeline, hello);
 	process.account.collections_before = measure_checked(hello->collections_before);
 	process.account.first_heap_slots = measure_checked(hello->heap_slots);
@@ -111,6 +104,8 @@ static struct process describe(struct timeline *timeline, const struct arrival *
 struct error *target_create(struct timeline *timeline, const struct arrival *arrival,
 			    const struct process *host, int epoll_fd, struct target **ret)
 {
+	const struct wire_hello *hello = &arrival->hello;
+	const struct decoder_type *decoder = capture_method_named(hello->runtime)->decoder;
 	struct ring_link *link = NULL;
 	struct error *err = check_hello(arrival);
 
@@ -123,9 +118,8 @@ struct error *target_create(struct timeline *timeline, const struct arrival *arr
 	target->timeline = timeline;
 	target->link = link;
 	target->process = describe(timeline, arrival);
-	target->api_version = arrival->hello.api_version;
-	target->title_read_ns = target->seen_alive_ns = target->process.start_ns;
-	target->started_late = arrival->hello.collections_unwatched != 0;
+	target->hello_ns = target->title_read_ns = target->seen_alive_ns = target->process.start_ns;
+	target->started_late = hello->collections_unwatched != 0;
 	target->pidfd = procfs_open_pidfd(arrival->pid);
 	epoll_ctl(epoll_fd, EPOLL_CTL_ADD, target->pidfd,
 		  &(struct epoll_event){ .events = EPOLLIN | EPOLLET });
@@ -134,15 +128,12 @@ struct error *target_create(struct timeline *timeline, const struct arrival *arr
 		target->process.id = host->id;
 	else
 		timeline_announce(timeline, &target->process);
-	ruby_events_init(&target->events, timeline->sink, &target->process, &arrival->hello);
-	target->profile = (struct profile_events){ .sink = timeline->sink,
-						   .process = target->process.id,
-						   .zero_ns = target->events.zero_ns };
-	if (process_is_slowed_by_hooks(&target->process))
-		sink_note(timeline->sink, target->process.id, "hooks_slow_allocation",
-			  "Before Ruby 3.3 any GC hook slows allocation: about 15%% more "
-			  "instructions if that is all it does. GC's CPU time there, ours and "
-			  "Ruby's, includes the hooks' own.");
+	target->profile =
+		(struct profile_events){ .sink = timeline->sink,
+					 .process = target->process.id,
+					 .zero_ns = hello->monotonic_ns - target->hello_ns };
+	if (decoder)
+		target->decoder = decoder->create(timeline->sink, &target->process, hello);
 	*ret = target;
 	return NULL;
 }
@@ -152,6 +143,8 @@ void target_destroy(struct target *target)
 	if (!target)
 		return;
 	ring_link_close(target->link);
+	if (target->decoder)
+		target->decoder->type->destroy(target->decoder);
 	profile_events_deinit(&target->profile);
 	closep(&target->pidfd);
 	process_deinit(&target->process);
@@ -180,41 +173,28 @@ static void set_title(struct target *target, char *title)
 	target->process.title = title;
 }
 
-static void read_account(struct target *target)
+static int64_t latest_event_ns(const struct target *target)
 {
-	struct account *account = &target->process.account;
-	struct wire_account posted;
-
-	if (!ring_read_board(ring_link_reader(target->link), &posted, sizeof(posted)))
-		return;
-	account->collections = measure_checked(posted.collections);
-	account->major = measure_checked(posted.major);
-	account->gc_cpu_ns = posted.gc_ms >= 0 && posted.gc_ms < INT64_MAX / NS_PER_MS
-				     ? measure_checked(posted.gc_ms * NS_PER_MS)
-				     : UNMEASURED;
-	account->gc_cpu_resolution_ns = NS_PER_MS;
-	account->allocated_objects = measure_checked(posted.allocated_objects);
-	account->last_heap_slots = measure_checked(posted.heap_slots);
-	account->taken_ns =
-		measure_checked(measure_checked(posted.monotonic_ns) - target->events.zero_ns);
-
-	posted.flags |= target->posted.flags;
-	target->posted = posted;
-	target->process.capabilities = ruby_capabilities(target->api_version, posted.flags);
+	return target->decoder ? target->decoder->latest_ns : target->hello_ns;
 }
 
 static bool handle_record(struct target *target, const struct ring_record *record)
 {
 	struct cursor payload = { (const uint8_t *)record->payload, record->size };
 
-	if (record->type == WIRE_TITLE) {
+	switch (record->type) {
+	case WIRE_TITLE:
 		set_title(target, procfs_join_title((const char *)payload.at, payload.left));
 		return true;
-	}
-	if (record->type > WIRE_GC_END_SWEEP)
+	case WIRE_FRAME:
+	case WIRE_SAMPLE:
+	case WIRE_NOTE:
 		return profile_events_add(&target->profile, record->type, payload);
-	return ruby_events_add(&target->events, record->type, payload,
-			       timeline_now(target->timeline));
+	default:
+		return target->decoder &&
+		       target->decoder->type->add(target->decoder, record->type, payload,
+						  timeline_now(target->timeline));
+	}
 }
 
 static void drain(struct target *target, bool writers_gone)
@@ -224,7 +204,8 @@ static void drain(struct target *target, bool writers_gone)
 	struct ring_record record;
 
 	/* First the account, so that every collection it counts is in the ring already. */
-	read_account(target);
+	if (target->decoder)
+		target->decoder->type->read_account(target->decoder, reader);
 	while (!target->damaged && reader->tail <= limit) {
 		enum ring_status status = ring_read(reader, writers_gone, &record);
 
@@ -239,17 +220,10 @@ static void send_process(struct target *target, int64_t end_ns)
 {
 	struct process *process = &target->process;
 
-	process->end_ns = measured(end_ns) ? measure_max(end_ns, target->events.latest_ns) : end_ns;
-	process->dropped_events = (int64_t)target->dropped + target->events.unusable;
-	/* Ruby's own count is then of one Ractor, and others' collections send stray events. */
-	if (process->capabilities & HIDES_COLLECTIONS) {
-		process->dropped_events = (int64_t)target->dropped;
-		process->account = account_unmeasured();
-		process->missed_collections = UNMEASURED;
-	} else if (measured(process->account.collections)) {
-		process->missed_collections = measure_max(
-			0, process->account.collections - target->events.collections_seen);
-	}
+	process->end_ns = measured(end_ns) ? measure_max(end_ns, latest_event_ns(target)) : end_ns;
+	process->dropped_events = (int64_t)target->dropped;
+	if (target->decoder)
+		target->decoder->type->count_losses(target->decoder);
 	if (!target->guest)
 		sink_send(target->timeline->sink, EVENT_PROCESS, process);
 }
@@ -263,9 +237,8 @@ static void add_closing_notes(const struct target *target)
 		sink_warn(sink, process->id, "ring_damaged",
 			  "The process wrote over the memory it shares with the recorder. Its "
 			  "figures stop at the last sound event.");
-	else if (!target->guest)
-		ruby_explain_blind_spots(sink, process, target->api_version, &target->posted,
-					 target->events.collections_seen);
+	else if (target->decoder)
+		target->decoder->type->add_closing_notes(target->decoder);
 	if (target->guest && target->dropped)
 		sink_warn(sink, process->id, "samples_dropped",
 			  "DROPPED: %" PRIu64 " samples, which found the agent's buffer full.",
@@ -275,8 +248,7 @@ static void add_closing_notes(const struct target *target)
 /* A process that leaves by exit! or a kill tells nobody, and the recorder may have been stopped. */
 static bool end_is_in_doubt(const struct target *target, int64_t noticed_ns)
 {
-	int64_t doubt_ns =
-		noticed_ns - measure_max(target->seen_alive_ns, target->events.latest_ns);
+	int64_t doubt_ns = noticed_ns - measure_max(target->seen_alive_ns, latest_event_ns(target));
 
 	return doubt_ns > END_DOUBT_NS && doubt_ns > (noticed_ns - target->process.start_ns) / 20;
 }
@@ -294,15 +266,16 @@ static void end(struct target *target, enum process_ending ending, int64_t end_n
 		ring_link_release(target->link);
 	drain(target, ending != ENDING_DETACH);
 	target->damaged |= !claimed;
-	ruby_events_finish(&target->events);
+	if (target->decoder)
+		target->decoder->type->finish(target->decoder);
 
 	target->noticed_end_ns = timeline_now(target->timeline);
 	process->ending = ending;
 	if (target->damaged) {
 		process->account = account_unmeasured();
 		process->missed_collections = UNMEASURED;
-		end_ns = target->events.latest_ns;
-	} else if (target->posted.flags & WIRE_ACCOUNT_FINAL) {
+		end_ns = latest_event_ns(target);
+	} else if (target->decoder && target->decoder->saw_exit) {
 		end_ns = measure_min(end_ns, process->account.taken_ns);
 	} else if (!end_is_exact && end_is_in_doubt(target, end_ns)) {
 		end_ns = UNMEASURED;
@@ -359,7 +332,8 @@ void target_checkpoint(struct target *target)
 		target->title_read_ns = now_ns;
 	}
 	send_process(target, now_ns);
-	ruby_events_checkpoint(&target->events);
+	if (target->decoder)
+		target->decoder->type->checkpoint(target->decoder);
 }
 
 bool target_expects_child(const struct target *target)

@@ -12,10 +12,10 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "capture/attach.h"
 #include "capture/resources.h"
 #include "capture/rings/listener.h"
 #include "capture/ruby/injection.h"
+#include "capture/ruby/method.h"
 #include "os/procfs.h"
 #include "runtimes/runtime.h"
 
@@ -227,16 +227,14 @@ static struct error *read_agent(struct injection *injection)
 	return err ?: file_read(path, 64 << 20, &injection->agent_bytes, &injection->agent_size);
 }
 
-static void prepare_request(struct injection *injection, struct capture *capture,
-			    const struct attach_options *options)
+static void prepare_request(struct injection *injection, struct capture *capture)
 {
 	const char *address = capture_address(capture);
 
 	snprintf(injection->request.address, sizeof(injection->request.address), "%.*s:%u",
 		 (int)(strrchr(address, ':') - address), address,
 		 remote_view_of_our_uid(injection->remote));
-	injection->request.follow_forks = options->follow_forks;
-	injection->request.sample_hz = options->sample_hz;
+	injection->request.asked = *capture_request(capture);
 	injection->needs_socket = !procfs_shares_namespace(injection->remote->pid, "net");
 	injection->listen_on = listen_on;
 	injection->context = capture;
@@ -249,7 +247,8 @@ struct error *ruby_attach(struct capture *capture, struct remote *remote,
 	struct error *err = ruby_image_find(remote, &image);
 
 	/* A child that was forked after we attached to its parent comes by itself. */
-	if (err || (options->follow_forks && ruby_image_recorder(remote) == gettid()))
+	if (err ||
+	    (capture_request(capture)->follow_forks && ruby_image_recorder(remote) == gettid()))
 		return err;
 
 	struct ruby_attachment *attachment = must_calloc(1, sizeof(*attachment));
@@ -259,7 +258,7 @@ struct error *ruby_attach(struct capture *capture, struct remote *remote,
 	attachment->process = timeline_describe(attachment->timeline, remote->pid, "ruby", "agent");
 	attachment->process.version = must_strdup(image.version);
 	attachment->process.description = must_strdup(image.description);
-	prepare_request(&attachment->injection, capture, options);
+	prepare_request(&attachment->injection, capture);
 
 	err = check_conditions(attachment, remote);
 	if (!err && process_is_slowed_by_hooks(&attachment->process))

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/sink.h"
-#include "wire/records.h"
+#include "wire/ruby_agent.h"
 
 /* A set of enum capabilities. `account_flags` holds every wire_account_flag that was posted. */
 int64_t ruby_capabilities(int api_version, uint64_t account_flags);

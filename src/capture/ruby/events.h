@@ -3,7 +3,7 @@
 
 #include "base/cursor.h"
 #include "model/sink.h"
-#include "wire/records.h"
+#include "wire/ruby_agent.h"
 
 struct ruby_events {
 	struct sink sink;

@@ -5,10 +5,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "capture/instrument.h"
 #include "capture/resources.h"
+#include "capture/ruby/method.h"
 #include "os/environment.h"
-#include "wire/records.h"
 
 #define LOADER "pausewatch_loader.rb"
 #define MOST_REASONS 8
@@ -76,7 +75,7 @@ static struct error *listen_for_declines(struct capture *capture, struct strings
 	return NULL;
 }
 
-struct error *ruby_instrument(struct capture *capture, struct command *command)
+struct error *ruby_instrument(struct capture *capture, struct command *command, const char *)
 {
 	static const char *const files[] = { LOADER, "pausewatch_ruby.so", NULL };
 	struct strings *environment = &command->environment;
@@ -94,8 +93,5 @@ struct error *ruby_instrument(struct capture *capture, struct command *command)
 								: " -",
 						first);
 	environment_set(environment, "RUBYOPT", joined);
-	environment_set(environment, WIRE_ADDRESS_VARIABLE, capture_address(capture));
-	CLEANUP_FREE char *rate = must_format("%u", command->sample_hz);
-	environment_set(environment, WIRE_RATE_VARIABLE, rate);
 	return listen_for_declines(capture, environment);
 }

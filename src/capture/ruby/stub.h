@@ -33,7 +33,7 @@
 #ifndef __ASSEMBLER__
 #include <stddef.h>
 
-#include "wire/records.h"
+#include "wire/request.h"
 
 struct stub_functions {
 	uint64_t is_ruby_thread, preregister, trigger, register_one;

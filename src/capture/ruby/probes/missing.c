@@ -1,5 +1,5 @@
 /* Built instead of probes.c where libbpf or clang is missing. */
-#include "capture/attach.h"
+#include "capture/ruby/method.h"
 
 struct error *probes_attach(struct capture *, struct remote *)
 {

@@ -10,8 +10,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "capture/attach.h"
 #include "capture/ruby/image.h"
+#include "capture/ruby/method.h"
 #include "capture/ruby/probes/pairing.h"
 #include "os/procfs.h"
 #include "probes.bpf.o.h"

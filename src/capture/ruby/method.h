@@ -1,0 +1,12 @@
+/* The parts of CRuby's capture method. capture/method.h says what each must do. */
+#pragma once
+
+#include "capture/method.h"
+
+[[nodiscard]] struct error *ruby_instrument(struct capture *capture, struct command *command,
+					    const char *program);
+[[nodiscard]] struct error *ruby_attach(struct capture *capture, struct remote *remote,
+					const struct attach_options *options);
+[[nodiscard]] struct error *probes_attach(struct capture *capture, struct remote *remote);
+
+extern const struct decoder_type ruby_decoder_type;

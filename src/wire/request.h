@@ -1,0 +1,47 @@
+/*
+ * What a recorder asks of an agent. The command line fills it in, the capture keeps it, and it
+ * reaches an agent in one of three forms: environment variables at a launch, the bytes of a
+ * struct wire_request through the attach stub, or the NAME=VALUE options of a JVM agent.
+ *
+ * A new field needs a member here and a row in request_fields. Only append, and let 0 mean "off":
+ * a process may still hold the agent of an earlier attach, which reads the fields that it knows.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* "NAME:TOKEN:UID": an abstract socket, the secret that admits an agent, and the socket's owner. */
+#define WIRE_ADDRESS_VARIABLE "PAUSEWATCH_RECORDER"
+#define WIRE_ADDRESS_SIZE 96
+
+struct agent_request {
+	uint32_t follow_forks; /* It has no row, since a launch always follows forks. */
+	uint32_t sample_hz; /* 0 for no source lines. */
+};
+
+struct wire_request {
+	char address[WIRE_ADDRESS_SIZE];
+	struct agent_request asked;
+};
+
+/* The names under which a field travels as text. Its value is a decimal number. */
+struct request_field {
+	const char *variable, *option;
+	size_t offset;
+};
+
+/* The row after the last has no names. */
+extern const struct request_field request_fields[];
+
+uint32_t request_get(const struct agent_request *request, const struct request_field *field);
+
+/* It asks for more than collections, which only an agent can give. */
+bool request_needs_agent(const struct agent_request *request);
+
+/* A field whose variable is not set is 0. */
+struct agent_request request_from_environment(void);
+
+/* Returns false if no field has that option name. A NULL value is 0. */
+bool request_set_option(struct agent_request *request, const char *name, const char *value);
