@@ -192,7 +192,10 @@ void capture_service(struct capture *capture)
 			capture->targets.items[kept++] = *target;
 	}
 	capture->targets.count = kept;
-	/* A child connects before it lets go of its parent's ring, so none falls in between. */
+	/*
+	 * A forked child connects before it unmaps its parent's ring. So if we have just dropped
+	 * the parent, the child is waiting by now.
+	 */
 	admit_callers(capture);
 	service_feeds(capture);
 	drop_finished_feeds(capture);

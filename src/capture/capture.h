@@ -1,4 +1,7 @@
-/* Takes in the agents that call, and feeds their events to a timeline. */
+/*
+ * A capture gathers the events of all recorded processes, and sends them to a timeline. They come
+ * from targets, which are processes whose agent has connected, and from feeds.
+ */
 #pragma once
 
 #include "base/error.h"
@@ -32,7 +35,7 @@ bool capture_is_ready(const struct capture *capture);
 /* The failure of some feed, or NULL. */
 [[nodiscard]] struct error *capture_take_failure(struct capture *capture);
 
-/* Readable when an agent calls or a process ends. */
+/* Readable when an agent connects or a process ends. */
 int capture_fd(const struct capture *capture);
 
 /* Never blocks. */
@@ -44,8 +47,8 @@ void capture_checkpoint(struct capture *capture);
 /* The processes being recorded, by index from 0; NULL past the last. */
 const struct process *capture_running(const struct capture *capture, size_t index);
 
-/* A forked child or a caller is about to say hello. This passes within seconds at the most. */
+/* True while a forked child or an agent is about to say hello, which takes seconds at most. */
 bool capture_expects_more(const struct capture *capture);
 
-/* Stops every agent, ends its entry, and takes in no more. */
+/* Stops every agent, sends the end of each process, and accepts no more agents. */
 void capture_detach(struct capture *capture);

@@ -1,4 +1,4 @@
-/* Something besides a ring that a capture looks after: an attach, probes, a growing log. */
+/* A feed is work besides rings that a capture services: an attach, probes, or a growing log. */
 #pragma once
 
 #include <sys/types.h>
@@ -8,11 +8,13 @@
 
 struct feed;
 
-/* Those marked so may be NULL. */
+/* An optional member may be NULL. */
 struct feed_type {
 	void (*service)(struct feed *feed);
 	void (*checkpoint)(struct feed *feed); /* Optional. */
-	/* Optional. An agent has said hello, or has refused. It may move the start. */
+	/*
+	 * Optional. An agent has said hello or refused. The feed may move the process's start back.
+	 */
 	void (*on_arrival)(struct feed *feed, pid_t pid, const struct error *refusal,
 			   int64_t *start_ns);
 	void (*detach)(struct feed *feed);

@@ -22,7 +22,7 @@ static void adopt_text(const char **ours, const char *theirs)
 		*ours = must_strdup(theirs);
 }
 
-/* The log knows the runtime; we know the process. */
+/* Takes the runtime's version and figures from the log. The pid and title stay ours. */
 static void learn_of_process(struct log_follower *follower, const struct process *from_log)
 {
 	struct process *process = &follower->process;
@@ -38,8 +38,9 @@ static void learn_of_process(struct log_follower *follower, const struct process
 }
 
 /*
- * A log that rotates while we are stopped loses a stretch. Its reader cannot count one at the
- * start, nor a collection that has only its first lines left.
+ * If the log rotates while the recorder is stopped, some of it is lost. We count the lost
+ * collections by the gaps in their numbers, since the log's reader cannot see a gap at the start,
+ * nor one after a collection of which only the first lines are left.
  */
 static void count_skipped(struct log_follower *follower, int64_t number)
 {

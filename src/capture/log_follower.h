@@ -11,7 +11,7 @@ struct log_follower {
 	int64_t run_count;
 	struct log *log; /* NULL once it has ended. */
 	bool saw_pause;
-	bool listening; /* The runtime is known to write the log. Until then nothing counts as 0. */
+	bool listening; /* The runtime writes the log. Until then, no figure is known. */
 	int64_t capabilities; /* What the process gains once we are listening. */
 	bool numbers_from_zero; /* The log began before collection 0. */
 	int64_t highest_number; /* Of the collections so far; -1 if there is none. */
@@ -24,10 +24,13 @@ void log_follower_init(struct log_follower *follower, struct timeline *timeline,
 		       const struct log_format *format, struct process process, int64_t shift_ns);
 void log_follower_deinit(struct log_follower *follower);
 
-/* Reading anything from the log does this too. */
+/* Marks the log as being written. Reading any of it does that too. */
 void log_follower_set_listening(struct log_follower *follower);
 
-/* The process runs now. It ends at the last of these or in its log, however late we notice. */
+/*
+ * Notes that the process is alive now. Its end will be the last such time or the last time in its
+ * log, and not the time at which we notice the exit.
+ */
 void log_follower_saw_alive(struct log_follower *follower);
 
 /* Reads to the present end of the file. */

@@ -90,7 +90,7 @@ static struct error *copy_resource(const char *name, const char *directory, uint
 	if (!directory)
 		return NULL;
 
-	/* A fresh time keeps the cleaners of temporary folders away. */
+	/* The copy gets a new modification time, so that cleaners of temporary folders keep it. */
 	CLEANUP_FREE char *copy = must_format("%s/%s", directory, name);
 	if (is_public_and_safe(copy) && utimensat(AT_FDCWD, copy, NULL, 0) == 0)
 		return NULL;

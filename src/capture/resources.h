@@ -7,8 +7,8 @@
 [[nodiscard]] struct error *resource_find(const char *name, char **path);
 
 /*
- * A folder holding the named resources (a NULL-terminated list) that is fit to name in RUBYOPT:
- * it has no spaces, every user can read it, no other user can change it, and it outlives us.
- * That is the installed folder where possible, and otherwise a copy in /var/tmp or /tmp.
+ * A folder holding the named resources (a NULL-terminated list) that is safe to name in a runtime's
+ * options: it has no spaces, every user can read it, no other user can change it, and it outlives
+ * us. That is the installed folder where possible, and otherwise a copy in /var/tmp or /tmp.
  */
 [[nodiscard]] struct error *resource_publish(const char *const *names, char **directory);

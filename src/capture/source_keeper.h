@@ -5,7 +5,10 @@
 
 struct source_keeper;
 
-/* The directories, from source_directories_add, are for files that the process cannot show. */
+/*
+ * The directories, from source_directories_add, are searched for a file that is not where its
+ * process says.
+ */
 struct source_keeper *source_keeper_create(const struct strings *directories, struct sink output);
 void source_keeper_destroy(struct source_keeper *keeper);
 

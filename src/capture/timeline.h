@@ -24,9 +24,11 @@ static inline int64_t timeline_now(const struct timeline *timeline)
 	return monotonic_ns() - timeline->zero_ns;
 }
 
-/* An entry for a process from now on, with no id yet. Release it with process_deinit. */
+/*
+ * Describes a process that we record from now on. It has no id yet. Release it with process_deinit.
+ */
 struct process timeline_describe(const struct timeline *timeline, pid_t pid, const char *runtime,
 				 const char *origin);
 
-/* Gives the entry its id and epoch, and sends it. */
+/* Gives the process its id and epoch, and sends it. */
 void timeline_announce(struct timeline *timeline, struct process *process);

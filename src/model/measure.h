@@ -8,7 +8,7 @@
 
 #define UNMEASURED INT64_C(-1)
 
-/* Readers keep to this, so that adding two quantities cannot overflow. */
+/* The largest value that a reader lets in, so that adding two quantities cannot overflow. */
 #define MEASURE_MAX (INT64_MAX / 2)
 
 static inline bool measured(int64_t value)
@@ -16,7 +16,7 @@ static inline bool measured(int64_t value)
 	return value >= 0;
 }
 
-/* For a value from outside. */
+/* For a value from a file or an agent: UNMEASURED if it is out of range. */
 static inline int64_t measure_checked(int64_t value)
 {
 	return value >= 0 && value <= MEASURE_MAX ? value : UNMEASURED;

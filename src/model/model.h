@@ -1,6 +1,5 @@
 /*
- * The events that captures and log readers send, and reports take.
- * A process has collections, and a
+ * The events that captures and log readers send, and reports take. A process has collections, and a
  * collection has one or more pauses. Times named start_ns and end_ns count from the zero of the
  * recording or log. Enum values are stored in recordings: only append.
  */
@@ -17,7 +16,10 @@ enum gc_kind {
 	GC_KIND_COUNT,
 };
 
-/* What can be seen of a process. With no events, these figures are 0 and the others unknown. */
+/*
+ * What can be seen of a process. If there are no events, a figure whose SEES_ flag is set is 0, and
+ * any other is unknown.
+ */
 enum capabilities {
 	SEES_COLLECTIONS = 1,
 	SEES_PAUSES = 2,
@@ -39,7 +41,7 @@ enum process_ending {
 	ENDING_COUNT,
 };
 
-/* The runtime's own figures, for the same time as ours. */
+/* The runtime's own counters, over the time that we recorded. They are a check on our figures. */
 struct account {
 	int64_t collections, major;
 	int64_t gc_cpu_ns, gc_cpu_resolution_ns;
@@ -123,8 +125,9 @@ struct span {
 };
 
 /*
- * A runtime's own totals. Each that is measured replaces the sum of the events, which may be
- * rounded or missing. GC_KIND_UNKNOWN stands for all collections together, without the syncs.
+ * A runtime's own totals. A field that is measured replaces our sum over the events, since events
+ * may be rounded or missing. GC_KIND_UNKNOWN stands for all collections together, without the
+ * syncs.
  */
 struct totals {
 	int64_t process;

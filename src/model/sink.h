@@ -15,7 +15,7 @@ enum event_type {
 	EVENT_PROCESS,
 	EVENT_PAUSE,
 	EVENT_COLLECTION,
-	EVENT_COLLECTION_SO_FAR, /* Of one that is still going on. It will come again. */
+	EVENT_COLLECTION_SO_FAR, /* A collection that is still going on. It will be sent again. */
 	EVENT_SPAN,
 	EVENT_TOTALS,
 	EVENT_COUNTER,

@@ -16,7 +16,7 @@ static uint64_t word_at(const void *bytes, size_t index)
 static bool claim(struct ring *ring, uint64_t length, uint64_t *start)
 {
 	for (;;) {
-		/* In this order, head is never behind tail. */
+		/* Load tail before head, so that head is never seen behind tail. */
 		uint64_t tail = atomic_load_explicit(&ring->tail, memory_order_acquire);
 
 		*start = atomic_load_explicit(&ring->head, memory_order_relaxed);

@@ -43,5 +43,5 @@ bool ring_push(struct ring *ring, uint16_t type, const void *payload, size_t siz
 /* Fetches the next words from the reader's cache while the caller does other work. */
 void ring_prefetch(const struct ring *ring);
 void ring_post(struct ring *ring, const void *value, size_t size);
-/* The recorder has let go or died, or never came although the ring has filled up. */
+/* True if the recorder has detached or died, or has not claimed the ring by the time it is full. */
 bool ring_is_abandoned(const struct ring *ring);

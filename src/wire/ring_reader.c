@@ -56,7 +56,7 @@ enum ring_status ring_read(struct ring_reader *reader, bool writers_gone,
 		if (record->type)
 			return checksum == first >> RING_CHECKSUM_SHIFT ? RING_RECORD
 									: RING_DAMAGED;
-		/* Only a thread that was killed leaves one of these. */
+		/* Only a killed thread leaves an unfinished record, so very many mean damage. */
 		if (++reader->dropped > RING_WORDS)
 			return RING_DAMAGED;
 	}

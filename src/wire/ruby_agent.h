@@ -11,7 +11,7 @@ enum wire_phase { WIRE_PHASE_NONE, WIRE_PHASE_MARK, WIRE_PHASE_SWEEP };
 		"force", "oldmalloc"
 #define WIRE_CAUSE_NONE 255
 
-/* What tells causes apart where Ruby gives them one name. */
+/* Extra evidence, to tell apart causes for which Ruby has one name. */
 enum wire_clue {
 	WIRE_CLUE_IMMEDIATE_SWEEP = 1,
 	WIRE_CLUE_NOT_GC_START = 2, /* From 3.4, Ruby calls rb_gc a "method" too. */

@@ -52,7 +52,7 @@ static void ask_for_statistics(const struct ghc_log *log)
 	strings_insert(&log->command->words, 3, "-RTS");
 }
 
-/* Only once the relay runs: better no figures than rows on its real stderr. */
+/* Statistics are asked for only if the relay started, or they would go to the real stderr. */
 static void enter_child(void *context)
 {
 	struct ghc_log *log = context;
@@ -169,7 +169,10 @@ static const struct feed_type ghc_log_type = {
 	.destroy = destroy,
 };
 
-/* The first text is in GHC's runtime, and in us. A dynamic program imports the second. */
+/*
+ * A static program holds the first text, and so does pausewatch itself. A dynamically linked
+ * program imports the symbol hs_main.
+ */
 static bool is_program(const char *program)
 {
 	CLEANUP_FREE char *ours = realpath("/proc/self/exe", NULL);

@@ -8,7 +8,10 @@
 
 #include "base/memory.h"
 
-/* "False" says that GHC wrote the main function. One in C decides these things for itself. */
+/*
+ * "False" says that GHC generated the main function. A main function in C chooses for itself which
+ * options it takes, so the note does not tell.
+ */
 static const struct {
 	const char *text;
 	enum ghc_takes_options takes;

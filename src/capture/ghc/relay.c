@@ -108,7 +108,10 @@ static void sort_packet(struct relay *relay, const char *text, size_t size)
 		release_held(relay);
 		memcpy(relay->held, text, size + 1);
 	} else if (relay->options->passes_statistics && is_text && strpbrk(text, "0123456789")) {
-		/* The user's own -s or -t has no rows to announce it; the parser skips the rest. */
+		/*
+		 * The summary of the user's own -s or -t has no rows before it. So send any text
+		 * with a digit: the parser skips what is not statistics.
+		 */
 		send_statistics(relay, "", text, false);
 	} else {
 		pass_on(relay, text, size);
@@ -139,9 +142,10 @@ static void hide_refusal(struct relay *relay, int input)
 }
 
 /*
- * The runtime prints its summary after it has given up its SIGPIPE handler, so closing the pipe
- * kills a program that would have exited well. But one that writes until that fails must end. So
- * the program learns of a closed stderr late, only after MOST_UNWANTED_BYTES.
+ * The runtime prints its summary after it has removed its SIGPIPE handler, so closing the pipe at
+ * once would kill a program that was about to exit normally. But a program that writes until a
+ * write fails must still end. So when the real stderr is closed, the relay discards
+ * MOST_UNWANTED_BYTES before it closes the pipe.
  */
 static void run_relay(const struct relay_options *options, int input)
 {
@@ -152,8 +156,10 @@ static void run_relay(const struct relay_options *options, int input)
 	if (options->hides_refusal)
 		hide_refusal(&relay, input);
 	while (relay.unwanted_bytes < MOST_UNWANTED_BYTES) {
-		/* The two halves of a row follow at once, so anything held for long is the
-		 * program's. */
+		/*
+		 * The two halves of a row come at once. Text that has no second half is the
+		 * program's own.
+		 */
 		if (relay.held[0] && !has_input(input))
 			release_held(&relay);
 		if ((size = read(input, packet, sizeof(packet) - 1)) <= 0)
@@ -164,7 +170,10 @@ static void run_relay(const struct relay_options *options, int input)
 	release_held(&relay);
 }
 
-/* It keeps only stderr and its own descriptors: someone may wait to see the others closed. */
+/*
+ * The relay closes all descriptors but stderr and its own, since a reader of the program's other
+ * pipes may be waiting for their end.
+ */
 static void become_relay(const struct relay_options *options, int input)
 {
 	struct relay_options moved = *options;

@@ -20,7 +20,7 @@ struct relay_options {
 	int recorder_fd; /* A pipe's write end: it fails once the recorder has gone. */
 	struct relay_counters *counters;
 	bool passes_statistics; /* The user asked for them too. */
-	bool hides_refusal; /* GHCRTS is ours alone, and so is a warning about it. */
+	bool hides_refusal; /* We set GHCRTS, so hide the runtime's warning about it. */
 };
 
 /* In the child, before exec: starts the relay and points stderr at it. */

@@ -120,8 +120,8 @@ struct error *jvm_agent_load(struct capture *capture, const struct remote *remot
 }
 
 /*
- * The socket opens before the JVM can take an agent. This thread comes after; before JDK 14 there
- * is none, so time has to tell.
+ * The attach socket opens before the JVM is ready to load an agent. The notification thread starts
+ * after that point. Before JDK 14 there is no such thread, so we wait a fixed time.
  */
 static bool has_started(struct late_load *load)
 {

@@ -143,7 +143,10 @@ bool jvm_forbids_attaching(pid_t pid)
 			  : jvm_options_mention(&options, "+DisableAttachMechanism");
 }
 
-/* Without the counters, options are evidence only if they also explain why there are none. */
+/*
+ * With no counters to read, we trust the JVM's options only if they also explain why it publishes
+ * none.
+ */
 static struct error *check_attach_is_allowed(pid_t pid)
 {
 	CLEANUP(jvm_options_deinit) struct jvm_options options = jvm_options_of(pid);
@@ -160,7 +163,10 @@ static struct error *check_attach_is_allowed(pid_t pid)
 			 pid);
 }
 
-/* A JVM that does not take SIGQUIT for a request to listen prints a thread dump, or dies. */
+/*
+ * SIGQUIT asks a JVM to open its attach socket. One that is not ready for that prints a thread
+ * dump, or dies.
+ */
 static struct error *check_signal_is_safe(pid_t pid, int pidfd)
 {
 	int64_t deadline_ns = monotonic_ns() + START_PATIENCE_NS;
@@ -191,7 +197,10 @@ static struct error *make_it_listen(pid_t pid, int pidfd, int *fd)
 	while (!err && (*fd = connect_to(pid)) < 0) {
 		if (procfs_has_ended(pidfd))
 			err = error_new("the JVM has ended");
-		/* The file stays: the JVM may yet take the signal, and look for it. */
+		/*
+		 * Leave the request file, since the JVM may still handle the signal and look for
+		 * it.
+		 */
 		else if (monotonic_ns() > deadline_ns)
 			return error_new(
 				"the JVM did not open its attach socket in time; it must be "

@@ -45,7 +45,7 @@ char *jvm_log_prefix(void)
 	return must_format("pausewatch-%016" PRIx64 "-", secret);
 }
 
-/* A JVM that cannot write its log says so on its own streams. */
+/* The log must fit, since a JVM that cannot write it prints errors among the program's output. */
 char *jvm_log_rotation(pid_t pid)
 {
 	CLEANUP_FREE char *folder = jvm_temporary_path(pid, "");
@@ -114,7 +114,7 @@ static bool has_exited(const struct jvm_log *log)
 	return log->pidfd < 0 || procfs_has_ended(log->pidfd);
 }
 
-/* Not while the JVM writes the log: it would complain on stderr at the next rotation. */
+/* Call it only once the JVM has stopped logging, or it complains on stderr at the next rotation. */
 static void delete_files(struct jvm_log *log)
 {
 	unlinkat(log->folder, log->name, 0);
@@ -139,7 +139,10 @@ static void stop_reading(struct jvm_log *log, enum process_ending ending)
 	log->fd = -1;
 }
 
-/* `jcmd PID VM.log disable` turns our log off too, and its silence then means nothing. */
+/*
+ * `jcmd PID VM.log disable` turns our log off too. After that, an empty log does not mean that
+ * there were no collections.
+ */
 static void check_still_open(struct jvm_log *log)
 {
 	struct log_follower *follower = &log->follower;

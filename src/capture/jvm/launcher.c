@@ -64,7 +64,7 @@ static enum jdk_type jdk_of(const char *program)
 	return release && strstr(release, "JAVA_VERSION=\"1.") ? JDK_BEFORE_9 : JDK_UNKNOWN;
 }
 
-/* The one that JRuby runs, as most scripts do. */
+/* The `java` that JRuby's launcher would choose. Most other scripts choose the same. */
 static char *default_java(const struct strings *environment)
 {
 	const char *chosen = environment_get(environment, "JAVACMD");

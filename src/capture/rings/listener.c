@@ -12,10 +12,12 @@
 
 #include "wire/clock.h"
 
-/* Anyone can connect, so those who stay silent get limited room and time. */
+/*
+ * Any local process can connect, so connections that send nothing are limited in number and time.
+ */
 #define MOST_CALLERS 256
 #define PATIENCE_NS (5 * NS_PER_S)
-/* What a stopped recorder can pin: each is a megabyte, and a descriptor in flight. */
+/* While the recorder is stopped, each waiting ring holds a megabyte and a descriptor. */
 #define MOST_WAITING_RINGS 128
 
 struct caller {
@@ -73,7 +75,7 @@ struct error *listener_add(struct listener *listener, int socket_fd)
 		return NULL;
 	}
 	closep(&socket_fd);
-	/* We are there already, for another process of that namespace. */
+	/* EADDRINUSE means that we listen in that namespace already, for another process. */
 	return errno == EADDRINUSE ? NULL : error_from_errno("cannot open a socket for the agents");
 }
 

@@ -51,7 +51,10 @@ struct error *ring_link_open(int ring_fd, struct ring_link **ret)
 	if (!is_sealed_ring(ring_fd))
 		return error_new("its agent sent something other than a ring");
 
-	/* The descriptor that we got shares the agent's lock; one opened anew can test for it. */
+	/*
+	 * The descriptor that we received shares the agent's file lock, and so cannot see it. We
+	 * open the file again to be able to test for that lock.
+	 */
 	CLEANUP_FREE char *path = must_format("/proc/self/fd/%d", ring_fd);
 	CLEANUP_CLOSE int fd = open(path, O_RDWR | O_CLOEXEC);
 	if (fd < 0)

@@ -1,4 +1,6 @@
-/* The recorder's hold on one target's ring. Use all links from one thread. */
+/*
+ * The recorder's mapping of one target's ring, and its claim on it. Use all links from one thread.
+ */
 #pragma once
 
 #include "base/error.h"
@@ -18,5 +20,7 @@ bool ring_link_is_claimed(const struct ring_link *link);
 /* Tells the agent to stop. The kernel does the same if the recorder dies. */
 void ring_link_release(struct ring_link *link);
 
-/* False once the target, and every child it forked, has exited, run exec or let go of the ring. */
+/*
+ * False once the target and every child that it forked have exited, run exec or unmapped the ring.
+ */
 bool ring_link_is_mapped_by_target(const struct ring_link *link);

@@ -67,7 +67,10 @@ static struct error *check_hello(const struct arrival *arrival)
 	return NULL;
 }
 
-/* In a time namespace the target's monotonic clock has another zero; the time of day has not. */
+/*
+ * In a time namespace the target's monotonic clock has another zero. If its time cannot be right,
+ * we go by the time of day, which all namespaces share.
+ */
 static int64_t start_on_timeline(const struct timeline *timeline, const struct wire_hello *hello)
 {
 	int64_t now_ns = timeline_now(timeline);
@@ -245,7 +248,10 @@ static void add_closing_notes(const struct target *target)
 			  target->dropped);
 }
 
-/* A process that leaves by exit! or a kill tells nobody, and the recorder may have been stopped. */
+/*
+ * A process that is killed, or skips its exit handlers, does not tell us when it ended. If the
+ * recorder was stopped meanwhile, it notices the end much too late.
+ */
 static bool end_is_in_doubt(const struct target *target, int64_t noticed_ns)
 {
 	int64_t doubt_ns = noticed_ns - measure_max(target->seen_alive_ns, latest_event_ns(target));
@@ -261,7 +267,10 @@ static void end(struct target *target, enum process_ending ending, int64_t end_n
 	if (process->ending)
 		return;
 	bool claimed = ring_link_is_claimed(target->link);
-	/* A forked child that has no ring yet decides by this one whether to make its own. */
+	/*
+	 * A forked child with no ring of its own yet checks its parent's, and stays off if we have
+	 * released that.
+	 */
 	if (ending == ENDING_DETACH)
 		ring_link_release(target->link);
 	drain(target, ending != ENDING_DETACH);
@@ -301,7 +310,9 @@ void target_service(struct target *target)
 	} else if (procfs_has_ended(target->pidfd)) {
 		end(target, ENDING_EXIT, now_ns, false);
 	} else if (!ring_link_is_mapped_by_target(target->link)) {
-		/* A process that is exiting has lost its memory too, and its title with it. */
+		/*
+		 * The ring is unmapped by an exec or an exit. Only after an exec is there a title.
+		 */
 		CLEANUP_FREE char *title = procfs_title((pid_t)target->process.pid);
 
 		if (title || target->pidfd < 0)

@@ -7,8 +7,9 @@
 struct target;
 
 /*
- * Sends the new process to the timeline's sink, unless `host` is the entry that a log follower has
- * for it already: then it only adds samples to that. A refusal by the agent is an error.
+ * Sends the new process to the timeline's sink. If a log follower records it already, `host` is
+ * that process, and the target is a guest: it only adds samples. A refusal by the agent is an
+ * error.
  */
 [[nodiscard]] struct error *target_create(struct timeline *timeline, const struct arrival *arrival,
 					  const struct process *host, int epoll_fd,
@@ -19,16 +20,16 @@ const struct process *target_process(const struct target *target);
 
 bool target_is_guest(const struct target *target);
 
-/* The process is known to have run no Ruby code, and so no collection, since then. */
+/* Moves the start back to a time since which the process has slept, and so has not collected. */
 void target_backdate(struct target *target, int64_t start_ns);
 
-/* Reads the ring, and ends the entry if the process has exited or run exec. */
+/* Reads the ring, and sends the process's end if it has exited or run exec. */
 void target_service(struct target *target);
 
 /* Sends what is known so far, so that a recording cut off here is true. */
 void target_checkpoint(struct target *target);
 
-/* Stops the agent, reads the rest and ends the entry, unless it has ended already. */
+/* Stops the agent, reads the rest of the ring and sends the process's end. Does so only once. */
 void target_end(struct target *target, enum process_ending ending, int64_t end_ns);
 
 /* It has ended, but a child that it forked a moment ago has yet to say hello. */

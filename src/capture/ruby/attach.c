@@ -183,7 +183,10 @@ static const struct feed_type ruby_attachment_type = {
 	.destroy = destroy,
 };
 
-/* A sleeping process has no ring to show that it is taken. This name goes when its holder does. */
+/*
+ * Keeps a second recorder from a sleeping process, which has no ring yet to show that it is being
+ * recorded. The lock is an abstract socket name, which the kernel frees when we exit.
+ */
 static bool take_lock(struct ruby_attachment *attachment, pid_t pid)
 {
 	struct sockaddr_un name = { .sun_family = AF_UNIX };
@@ -246,7 +249,7 @@ struct error *ruby_attach(struct capture *capture, struct remote *remote,
 	struct ruby_image image;
 	struct error *err = ruby_image_find(remote, &image);
 
-	/* A child that was forked after we attached to its parent comes by itself. */
+	/* A child that was forked after we attached to its parent has the agent already. */
 	if (err ||
 	    (capture_request(capture)->follow_forks && ruby_image_recorder(remote) == gettid()))
 		return err;

@@ -56,7 +56,10 @@ static void open_collection(struct ruby_events *events, const struct wire_gc_eve
 	events->major_count_at_start = event->major_count;
 }
 
-/* Ruby counts a major collection just after START. Until then its reason is all we have. */
+/*
+ * Ruby adds to its count of majors just after START. Until a later event shows that count, the kind
+ * is judged by whether there is a major cause.
+ */
 static void settle_kind(struct ruby_events *events, const struct wire_gc_event *event)
 {
 	struct collection *collection = &events->collection;
@@ -119,8 +122,8 @@ static void note_heap_size(struct ruby_events *events, const struct wire_heap *h
 }
 
 /*
- * Ruby reports a collection under GC.stress as one for want of a slot or for malloc. It gives
- * itself away by sweeping at once, and by following the last after one allocation at most.
+ * Under GC.stress, Ruby gives the cause as newobj or malloc. We recognise such a collection by two
+ * signs: it sweeps at once, and at most one object was allocated since the last.
  */
 static bool is_stress(const struct ruby_events *events, uint8_t clues)
 {
@@ -144,7 +147,10 @@ static void refine_cause(struct ruby_events *events, uint8_t clues)
 	events->was_called_method = text_equal(collection->cause, "method");
 	if (is_stress(events, clues))
 		collection->cause = "stress";
-	/* The first under GC.stress looks like one for a failed malloc. No limit was passed. */
+	/*
+	 * The first collection under GC.stress looks like one after a failed malloc. Neither passed
+	 * the malloc limit.
+	 */
 	if (text_equal(collection->cause, "malloc") && clues & WIRE_CLUE_IMMEDIATE_SWEEP &&
 	    text_equal(collection->major_cause, "force"))
 		collection->cause = NULL;
@@ -222,7 +228,7 @@ static void on_exit_pause(struct ruby_events *events)
 		close_collection(events, true);
 }
 
-/* The open pause can no longer be timed, and its collection is short of at least that. */
+/* After a lost event the open pause cannot be timed, so its collection is incomplete. */
 static void lose_thread_of_events(struct ruby_events *events)
 {
 	events->in_pause = false;
@@ -302,7 +308,10 @@ void ruby_events_finish(struct ruby_events *events)
 {
 	const struct collection *last = &events->collection;
 
-	/* Cut off in its first pause, it has no time to show, and the account lacks it too. */
+	/*
+	 * A collection that was cut off in its first pause has no time to show. Ruby's posted count
+	 * leaves it out too.
+	 */
 	if (events->in_pause && events->in_collection && last->start_ns == events->pause.start_ns) {
 		events->collections_seen -= last->extent != EXTENT_UNDER_WAY;
 		events->in_collection = false;

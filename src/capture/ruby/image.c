@@ -44,7 +44,10 @@ static struct error *find_ruby(const struct remote *remote, struct ruby_image *i
 		return error_new("Ruby %s exports no way to run a job; start it with `pausewatch "
 				 "record --` instead",
 				 image->version);
-	/* Each is set late in the boot; the first is later, but not every Ruby exports it. */
+	/*
+	 * Ruby sets both variables late in its boot. The first is set later, but not every Ruby
+	 * exports it.
+	 */
 	remote_read(remote,
 		    symbol_in_module(remote, ruby, "rb_argv0")
 			    ?: symbol_in_module(remote, ruby, "rb_cComplex"),

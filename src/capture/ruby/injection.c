@@ -104,7 +104,10 @@ static struct error *supply_agent(struct injection *injection, struct tracee *tr
 					      injection->agent_size, injection->agent_size, &fd);
 	if (err)
 		return err;
-	/* The loader knows a library by its path, and the program may use the plain one itself. */
+	/*
+	 * The dynamic loader identifies a library by its path. The "./" keeps ours distinct from a
+	 * /proc/self/fd/N that the program may load itself.
+	 */
 	snprintf(mailbox.agent_path, sizeof(mailbox.agent_path), "/proc/self/./fd/%d", (int)fd);
 	mailbox.agent_fd = (int32_t)fd + 1;
 	post(injection, MAILBOX(injection, agent_path), mailbox.agent_path,

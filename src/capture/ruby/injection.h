@@ -18,7 +18,10 @@ struct injection {
 
 enum arming { ARMING_NOT_RUBY, ARMING_ARMED };
 
-/* Holds the thread for a moment, and fails as tracee_hold does. Once, it delivers the request. */
+/*
+ * Stops the thread for a moment, and fails as tracee_hold does. The first call also delivers the
+ * request.
+ */
 [[nodiscard]] struct error *injection_arm(struct injection *injection, pid_t thread,
 					  enum arming *arming);
 
@@ -28,5 +31,5 @@ enum job_state injection_job_state(const struct injection *injection);
 
 bool injection_failed_to_load(const struct injection *injection);
 
-/* Why the job ran and no agent called. */
+/* Explains why no agent connected although the job ran. */
 [[nodiscard]] struct error *injection_explain_silence(const struct injection *injection);

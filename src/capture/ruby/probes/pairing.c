@@ -71,7 +71,7 @@ static void end_phase(struct probe_pairing *pairing, struct open_phases *phases,
 
 void probe_pairing_add(struct probe_pairing *pairing, const struct probe_event *event, int64_t ns)
 {
-	/* A begin from before a gap must not meet an end from after it. */
+	/* After dropped events, forget the open phases: their ends may have been lost. */
 	if (event->dropped != pairing->dropped)
 		pairing->threads.count = 0;
 	pairing->dropped = event->dropped;

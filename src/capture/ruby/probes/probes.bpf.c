@@ -33,7 +33,7 @@ static __always_inline int send(enum probe probe)
 				     .thread = (__u32)bpf_get_current_pid_tgid(),
 				     .probe = probe,
 				     .dropped = (__u16)*dropped };
-	/* The recorder comes by on its own; waking it would lengthen the pause. */
+	/* The recorder polls the buffer. Waking it from here would lengthen the pause. */
 	if (bpf_ringbuf_output(&events, &event, sizeof(event), BPF_RB_NO_WAKEUP))
 		__sync_fetch_and_add(dropped, 1);
 	return 0;

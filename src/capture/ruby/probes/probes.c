@@ -77,7 +77,7 @@ static bool has_called_exec(const struct probes *probes)
 
 	if (pread(probes->maps_fd, &byte, 1, 0) != 0)
 		return false;
-	/* A process that is exiting has lost its memory too, and its title with it. */
+	/* The memory is gone after an exec or an exit. Only after an exec is there a title. */
 	CLEANUP_FREE char *title = procfs_title(probes->remote.pid);
 	return title != NULL;
 }
@@ -131,7 +131,7 @@ static const struct feed_type probes_type = {
 	.destroy = destroy,
 };
 
-/* Asked before BPF is, so that nobody goes for root only to learn this. */
+/* Checked before BPF is loaded, so that nobody needs root to learn that there are no probes. */
 static struct error *check_for_probes(const char *path)
 {
 	static const char note[] = "ruby\0gc__mark__begin";
