@@ -14,6 +14,7 @@ foreach name : [
   'recording',
   'ring',
   'ruby_events',
+  'runtimes',
   'selection',
   'statistics',
   'text',

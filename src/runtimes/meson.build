@@ -1,5 +1,6 @@
 runtimes_sources = files(
   'runtime.c',
+  'setting.c',
   'table.c',
   'ghc.c',
   'go.c',

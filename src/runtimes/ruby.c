@@ -1,7 +1,7 @@
 /* CRuby. JRuby is a JVM. */
 #include "base/memory.h"
 #include "base/text.h"
-#include "runtimes/runtime.h"
+#include "runtimes/setting.h"
 
 extern const struct runtime ruby_runtime;
 
@@ -39,6 +39,85 @@ static const char *main_cause(const struct collection *collection)
 	return trigger && trigger->is_explicit ? collection->cause : collection->major_cause;
 }
 
+/* clang-format off */
+#define POOL_INIT_SLOTS(pool) \
+	{ "RUBY_GC_HEAP_" #pool "_INIT_SLOTS", SETTING_VARIABLE, SETTING_SLOTS, 10000, \
+	  .purpose = "the size to which one pool grows without a collection", .least = 1, \
+	  .since = "3.3", .before = "4.1", .causes = { "newobj" } }
+/* clang-format on */
+
+/* From rb_gc_impl_set_params in Ruby's gc/default/default.c. A value out of range is ignored. */
+static const struct gc_setting settings[] = {
+	/* Ruby 3.1 takes less than the default, but then crashes as it starts. */
+	{ "RUBY_GC_HEAP_INIT_SLOTS", SETTING_VARIABLE, SETTING_SLOTS, 10000,
+	  .purpose = "the size that the heap starts with", .least = 10000, .before = "3.2",
+	  .causes = { "newobj" } },
+	{ "RUBY_GC_HEAP_INIT_SLOTS", SETTING_VARIABLE, SETTING_SLOTS, 10000,
+	  .purpose = "the size that the heap starts with", .least = 1, .since = "3.2",
+	  .before = "3.3", .causes = { "newobj" } },
+	POOL_INIT_SLOTS(0),
+	POOL_INIT_SLOTS(1),
+	POOL_INIT_SLOTS(2),
+	POOL_INIT_SLOTS(3),
+	POOL_INIT_SLOTS(4),
+	{ "RUBY_GC_HEAP_INIT_BYTES", SETTING_VARIABLE, SETTING_BYTES, 2560 * KIB,
+	  .purpose = "the size to which each pool grows without a collection", .least = 1,
+	  .since = "4.1", .causes = { "newobj" } },
+	{ "RUBY_GC_HEAP_FREE_SLOTS", SETTING_VARIABLE, SETTING_SLOTS, 4096,
+	  .purpose = "the fewest free slots that a collection must leave", .least = 1,
+	  .causes = { "newobj", "nofree" } },
+	{ "RUBY_GC_HEAP_GROWTH_FACTOR", SETTING_VARIABLE, SETTING_FACTOR, 1.8,
+	  .purpose = "the most by which the heap is multiplied in one step", .least = 1,
+	  .excludes_least = true, .causes = { "newobj" } },
+	{ "RUBY_GC_HEAP_GROWTH_MAX_SLOTS", SETTING_VARIABLE, SETTING_SLOTS, 0,
+	  .purpose = "the largest step by which the heap grows", .default_words = "no limit",
+	  .least = 1, .before = "4.1", .causes = { "newobj" } },
+	{ "RUBY_GC_HEAP_GROWTH_MAX_BYTES", SETTING_VARIABLE, SETTING_BYTES, 0,
+	  .purpose = "the largest step by which the heap grows", .default_words = "no limit",
+	  .least = 1, .since = "4.1", .causes = { "newobj" } },
+	{ "RUBY_GC_HEAP_FREE_SLOTS_MIN_RATIO", SETTING_VARIABLE, SETTING_RATIO, 0.2,
+	  .purpose = "the share of free slots below which a major runs or the heap grows",
+	  .most = 1, .excludes_least = true, .causes = { "nofree", "newobj" } },
+	/* The next two ranges hold while the other ratios have their defaults: MIN < GOAL <= MAX.
+	 */
+	{ "RUBY_GC_HEAP_FREE_SLOTS_GOAL_RATIO", SETTING_VARIABLE, SETTING_RATIO, 0.4,
+	  .purpose = "the share of free slots that a growing heap aims for", .least = 0.2,
+	  .most = 0.65, .excludes_least = true, .causes = { "nofree", "newobj" } },
+	{ "RUBY_GC_HEAP_FREE_SLOTS_MAX_RATIO", SETTING_VARIABLE, SETTING_RATIO, 0.65,
+	  .purpose = "the share of free slots above which the heap shrinks", .least = 0.2,
+	  .most = 1, .excludes_least = true, .causes = { "newobj" } },
+	{ "RUBY_GC_HEAP_OLDOBJECT_LIMIT_FACTOR", SETTING_VARIABLE, SETTING_FACTOR, 2,
+	  .purpose = "how much old objects may multiply between majors",
+	  .causes = { "oldgen", "shady" } },
+	{ "RUBY_GC_HEAP_REMEMBERED_WB_UNPROTECTED_OBJECTS_LIMIT_RATIO", SETTING_VARIABLE,
+	  SETTING_RATIO, 0.01,
+	  .purpose = "the least limit on unprotected objects, as a share of old objects",
+	  .since = "3.3", .causes = { "shady" } },
+	/* Ruby 3.1 starts with the default limit, whatever this says. */
+	{ "RUBY_GC_MALLOC_LIMIT", SETTING_VARIABLE, SETTING_BYTES, 16 * MIB,
+	  .purpose = "the lowest limit on malloc between collections", .least = 1,
+	  .causes = { "malloc" } },
+	{ "RUBY_GC_MALLOC_LIMIT_MAX", SETTING_VARIABLE, SETTING_BYTES, 32 * MIB,
+	  .purpose = "the highest limit on malloc between collections", .least = 1,
+	  .causes = { "malloc" } },
+	{ "RUBY_GC_MALLOC_LIMIT_GROWTH_FACTOR", SETTING_VARIABLE, SETTING_FACTOR, 1.4,
+	  .purpose = "how fast the limit on malloc between collections grows", .least = 1,
+	  .excludes_least = true, .causes = { "malloc" } },
+	{ "RUBY_GC_OLDMALLOC_LIMIT", SETTING_VARIABLE, SETTING_BYTES, 16 * MIB,
+	  .purpose = "the lowest limit on malloc between majors", .least = 1,
+	  .causes = { "oldmalloc" } },
+	{ "RUBY_GC_OLDMALLOC_LIMIT_MAX", SETTING_VARIABLE, SETTING_BYTES, 128 * MIB,
+	  .purpose = "the highest limit on malloc between majors", .least = 1,
+	  .causes = { "oldmalloc" } },
+	{ "RUBY_GC_OLDMALLOC_LIMIT_GROWTH_FACTOR", SETTING_VARIABLE, SETTING_FACTOR, 1.2,
+	  .purpose = "how fast the limit on malloc between majors grows", .least = 1,
+	  .excludes_least = true, .causes = { "oldmalloc" } },
+	/* This one is glibc's. It changes how much memory threads waste, and no collection. */
+	{ "MALLOC_ARENA_MAX", SETTING_VARIABLE, SETTING_COUNT, NAN,
+	  .purpose = "the most heaps that malloc keeps for threads",
+	  .default_words = "8 for each core", .least = 1 },
+};
+
 const struct runtime ruby_runtime = {
 	.name = "ruby",
 	.display_name = "Ruby",
@@ -54,4 +133,6 @@ const struct runtime ruby_runtime = {
 	.causes = causes,
 	.cause_count = ARRAY_SIZE(causes),
 	.main_cause = main_cause,
+	.settings = settings,
+	.setting_count = ARRAY_SIZE(settings),
 };

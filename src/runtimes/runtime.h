@@ -53,6 +53,9 @@ struct runtime {
 	size_t cause_count;
 	/* Chooses between a collection's cause and its major_cause, if it can have both. */
 	const char *(*main_cause)(const struct collection *collection);
+
+	const struct gc_setting *settings; /* Of all its versions: see setting.h. */
+	size_t setting_count;
 };
 
 /* All that we know, followed by NULL. */
