@@ -5,7 +5,7 @@ load helpers
 @test "includes point one way" {
 	declare -A may_use=(
 		[recorder]='base model os capture recording analysis output'
-		[wire]='' [base]='' [model]='base' [os]='base wire' [runtimes]='base model' [recording]='base model'
+		[wire]='' [base]='' [model]='base' [os]='base' [runtimes]='base model' [recording]='base model'
 		[logs]='base model runtimes' [input]='base model runtimes logs recording'
 		[capture]='base model runtimes wire os logs' [analysis]='base model runtimes'
 		[compare]='base model runtimes input analysis' [output]='base model runtimes analysis compare'
@@ -19,6 +19,28 @@ load helpers
 			"$BATS_TEST_TMPDIR/used"
 	done
 	run -1 grep -rP '^#include "(?!wire/|common/|ruby/|jvm/|model/(profile|note)\.h|config\.h)' agents
+}
+
+# Prints each line of C that names a runtime, other than in a comment or in a sentence for people.
+runtime_names_in() {
+	ruby -e 'ARGV.each do |path|
+		code = File.read(path, encoding: "UTF-8").gsub(%r{/\*.*?\*/|\x27(?:\\.|[^\\])\x27|"(?:\\.|[^"\\])*"}m) do |part|
+			part.start_with?("/*") || part.include?(" ") ? "" : part
+		end
+		code.each_line { |line| puts "#{path}: #{line}" if line.match?(/ruby|jvm|java|ghc|\b(v8|go)(?![a-z])/i) }
+	end' "$@"
+}
+
+@test "shared code names no runtime" {
+	cd "$ROOT"
+	[ -n "$(runtime_names_in src/capture/table.c)" ]
+	# The rest are a runtime's own folders and files, and the tables that list them.
+	mapfile -t shared < <(find src agents -name '*.[ch]' |
+		grep -vE '^src/runtimes/|/(ruby|jvm|ghc|go|v8)[/_.]|^src/(capture/table|logs/formats|output/report/sections)\.c$')
+	[ "${#shared[@]}" -gt 100 ]
+	# ruby-bench's JSON is a file format, ghc-stats is a command, and the harness is written in Ruby.
+	run -1 grep -vE 'ruby_bench|command_ghc_stats|^src/bench/harness_link\.c: .*"RUBYLIB"' \
+		< <(runtime_names_in "${shared[@]}")
 }
 
 @test "only the command line prints messages" {
