@@ -12,7 +12,7 @@
 #include "recording/schema.h"
 
 /* A reader holds a whole batch in memory, so that it sends nothing before it has checked all. */
-#define BATCH_USUAL_ROWS 2048
+#define BATCH_USUAL_ROWS 1024
 #define BATCH_MOST_ROWS 65536
 #define BATCH_USUAL_TEXT_BYTES (1 << 20)
 #define BATCH_MOST_TEXT_BYTES (32 << 20)

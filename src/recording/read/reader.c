@@ -49,7 +49,7 @@ static struct error *open_defensively(const char *path, int flags, sqlite3 **db)
 	sqlite3_busy_timeout(*db, WRITER_PATIENCE_MS);
 	/* The read that begins the transaction is also the one that meets a leftover journal. */
 	return database_run(*db, "PRAGMA cell_size_check = ON; BEGIN; PRAGMA schema_version;"
-				 "PRAGMA cache_size = -512");
+				 "PRAGMA cache_size = -256");
 }
 
 static struct error *check_format(sqlite3 *db, int64_t *format)

@@ -38,7 +38,7 @@ static struct error *configure(struct recording_writer *writer)
 		return err;
 	writer->max_pages = measure_min(writer->max_bytes / page_bytes, INT32_MAX);
 	CLEANUP_FREE char *settings =
-		must_format("PRAGMA synchronous = OFF; PRAGMA cache_size = -1024;"
+		must_format("PRAGMA synchronous = OFF; PRAGMA cache_size = -512;"
 			    "PRAGMA max_page_count = %" PRId64,
 			    writer->max_pages);
 	err = database_run(writer->db, settings);
