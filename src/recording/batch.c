@@ -10,14 +10,15 @@ struct batch batch_new(int64_t id)
 	return (struct batch){ .id = id, .time = { UNMEASURED, UNMEASURED } };
 }
 
-void batch_add(struct batch *batch, struct event event, int64_t row, uint64_t hash)
+void batch_add(struct batch *batch, struct event event, int64_t row, struct row_digest digest)
 {
 	struct batch_part *part = &batch->parts[schema_table_for(event.type)];
 	struct time_range time;
 
 	part->first_row = part->first_row ?: row;
 	part->last_row = row;
-	part->checksum += (uint32_t)hash;
+	part->checksum += (uint32_t)digest.hash;
+	part->filled_columns |= digest.filled_columns;
 	if (!event_time_range(event, &time))
 		return;
 	if (!measured(batch->time.start_ns) || time.start_ns < batch->time.start_ns)
@@ -49,10 +50,11 @@ bool batch_store(const struct batch *batch, sqlite3_stmt *insert)
 	for (size_t t = 0; t < TABLE_COUNT; t++)
 		if (batch->parts[t].first_row)
 			json_object_set_new(parts, schema_tables[t].name,
-					    json_pack("[III]",
+					    json_pack("[IIII]",
 						      (json_int_t)batch->parts[t].first_row,
 						      (json_int_t)batch->parts[t].last_row,
-						      (json_int_t)batch->parts[t].checksum));
+						      (json_int_t)batch->parts[t].checksum,
+						      (json_int_t)batch->parts[t].filled_columns));
 
 	CLEANUP_FREE char *text = must(json_dumps(parts, JSON_COMPACT));
 	sqlite3_bind_int64(insert, 1, batch->id);
@@ -76,14 +78,16 @@ static bool parse_parts(const char *text, struct batch *batch)
 
 	for (size_t t = FIRST_BATCHED_TABLE; t < TABLE_COUNT; t++) {
 		json_t *part = json_object_get(parts, schema_tables[t].name);
-		json_int_t first, last, checksum;
+		json_int_t first, last, checksum, filled;
 
 		if (!part)
 			continue;
-		if (json_unpack(part, "[III]", &first, &last, &checksum) != 0 || first < 1 ||
-		    last < first || last > MEASURE_MAX || last - first >= BATCH_MOST_ROWS)
+		if (json_unpack(part, "[IIII]", &first, &last, &checksum, &filled) != 0 ||
+		    first < 1 || last < first || last > MEASURE_MAX ||
+		    last - first >= BATCH_MOST_ROWS)
 			return false;
-		batch->parts[t] = (struct batch_part){ first, last, (uint32_t)checksum };
+		batch->parts[t] =
+			(struct batch_part){ first, last, (uint32_t)checksum, (uint64_t)filled };
 	}
 	return json_is_object(parts);
 }

@@ -9,7 +9,7 @@
  */
 #pragma once
 
-#include "recording/schema.h"
+#include "recording/row.h"
 
 /* A reader holds a whole batch in memory, so that it sends nothing before it has checked all. */
 #define BATCH_USUAL_ROWS 1024
@@ -23,6 +23,7 @@
 struct batch_part {
 	int64_t first_row, last_row; /* Both 0 if the batch has no row of that table. */
 	uint32_t checksum;
+	uint64_t filled_columns; /* Of any row. SQLite takes long even to read a NULL. */
 };
 
 struct batch {
@@ -32,7 +33,7 @@ struct batch {
 };
 
 struct batch batch_new(int64_t id);
-void batch_add(struct batch *batch, struct event event, int64_t row, uint64_t hash);
+void batch_add(struct batch *batch, struct event event, int64_t row, struct row_digest digest);
 
 /* Each takes a statement that was prepared from the SQL above. */
 bool batch_store(const struct batch *batch, sqlite3_stmt *insert);

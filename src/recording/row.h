@@ -7,8 +7,12 @@
 
 #include "recording/schema.h"
 
-/* Returns the row's hash. */
-uint64_t row_bind(const struct schema_table *table, const void *row, sqlite3_stmt *insert);
+struct row_digest {
+	uint64_t hash;
+	uint64_t filled_columns; /* A bit for each that is not NULL. */
+};
+
+struct row_digest row_bind(const struct schema_table *table, const void *row, sqlite3_stmt *insert);
 
 /* Sets a field to what it is where the file lacks its column. */
 void row_clear_field(const struct column *column, void *row);

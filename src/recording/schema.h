@@ -36,6 +36,9 @@ struct column {
 	const char *format_1_name; /* If that was another. */
 };
 
+/* A set of columns is the bits of one word. */
+#define MOST_COLUMNS 64
+
 struct schema_table {
 	const char *name;
 	const struct column *columns;

@@ -133,6 +133,7 @@ static struct event random_event(enum table_id id, int64_t round, union any_even
 {
 	const struct schema_table *table = &schema_tables[id];
 
+	assert_true(table->column_count <= MOST_COLUMNS);
 	for (size_t c = 0; c < table->column_count; c++)
 		fill_column(&table->columns[c], (char *)row, seed);
 	for (size_t c = 0; id == TABLE_PROGRAMS && c < account_column_count; c++)

@@ -18,6 +18,9 @@ struct batch_reader {
 	struct batch_losses *losses;
 	int64_t last_rows[TABLE_COUNT], rows_lost;
 
+	ARRAY(size_t) text_offsets; /* In a row of the table in hand. */
+	size_t row_size;
+
 	/* The batch in hand. */
 	struct obstack copies;
 	ARRAY(struct event) events;
@@ -36,18 +39,15 @@ static bool is_about_a_time(enum table_id table)
 static bool keep_row(void *context, struct event event, enum row_state state)
 {
 	struct batch_reader *reader = context;
-	const struct schema_table *table = &schema_tables[schema_table_for(event.type)];
 
 	if (state == ROW_NEWER) {
 		reader->newer_rows++;
 		return true;
 	}
 
-	char *row = obstack_copy(&reader->copies, event.any, (int)table->row_size);
-	for (size_t c = 0; c < table->column_count; c++) {
-		if (table->columns[c].type != COLUMN_TEXT)
-			continue;
-		const char **text = (const char **)(row + table->columns[c].offset);
+	char *row = obstack_copy(&reader->copies, event.any, (int)reader->row_size);
+	ARRAY_FOR_EACH(offset, reader->text_offsets) {
+		const char **text = (const char **)(row + *offset);
 		size_t size = *text ? strlen(*text) + 1 : 0;
 
 		reader->text_bytes += size;
@@ -56,6 +56,15 @@ static bool keep_row(void *context, struct event event, enum row_state state)
 	}
 	*ARRAY_PUSH(reader->events) = (struct event){ event.type, { row } };
 	return reader->text_bytes <= BATCH_MOST_TEXT_BYTES;
+}
+
+static void turn_to_table(struct batch_reader *reader, const struct schema_table *table)
+{
+	reader->row_size = table->row_size;
+	reader->text_offsets.count = 0;
+	for (size_t c = 0; c < table->column_count; c++)
+		if (table->columns[c].type == COLUMN_TEXT)
+			*ARRAY_PUSH(reader->text_offsets) = table->columns[c].offset;
 }
 
 /* On damage, the rows that it kept are dropped again. */
@@ -68,10 +77,11 @@ static bool read_part(struct batch_reader *reader, enum table_id table, struct b
 	if (part.first_row <= reader->last_rows[table])
 		return false;
 	reader->newer_rows = 0;
+	turn_to_table(reader, &schema_tables[table]);
 
 	CLEANUP(error_freep)
-	struct error *err = table_reader_read(reader->stored->tables[table], part.first_row,
-					      part.last_row, keep_row, reader, &checksum);
+	struct error *err =
+		table_reader_read(reader->stored->tables[table], part, keep_row, reader, &checksum);
 	if (!err && (uint32_t)checksum == part.checksum) {
 		reader->losses->newer_rows += reader->newer_rows;
 		return true;
@@ -175,5 +185,6 @@ struct error *batches_read(const struct batch_tables *stored, struct time_filter
 		look_for_rows_outside(&reader);
 	obstack_free(&reader.copies, NULL);
 	free(reader.events.items);
+	free(reader.text_offsets.items);
 	return err;
 }

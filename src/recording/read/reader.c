@@ -134,7 +134,9 @@ static bool pass_process(void *context, struct event event, enum row_state state
 
 static struct error *read_whole_table(struct reading *reading, enum table_id table)
 {
-	return table_reader_read(reading->tables[table], INT64_MIN, INT64_MAX,
+	struct batch_part everything = { INT64_MIN, INT64_MAX, 0, UINT64_MAX };
+
+	return table_reader_read(reading->tables[table], everything,
 				 table == TABLE_PROGRAMS ? pass_process : pass_row, reading,
 				 &reading->checksum_found);
 }

@@ -9,7 +9,9 @@ struct table_reader {
 	const char *name;
 	int64_t format;
 	ARRAY(const struct column *) columns;
-	sqlite3_stmt *select; /* NULL if the table came after the file was written. */
+	struct strings names; /* Of those columns. None if the table came after the file. */
+	sqlite3_stmt *select;
+	uint64_t selected_columns; /* It gives NULL for the others. */
 	union any_event row;
 
 	row_handler *handler;
@@ -47,22 +49,21 @@ static void end_rows(sqlite3_context *)
 {
 }
 
-static void select_column(struct table_reader *reader, sqlite3_str *sql,
-			  const struct column *column, const char *name)
+static void add_column(struct table_reader *reader, const struct column *column, const char *name)
 {
-	sqlite3_str_appendf(sql, "%s[%s]", reader->columns.count ? ", " : "", name);
+	strings_add(&reader->names, name);
 	*ARRAY_PUSH(reader->columns) = column;
 }
 
-static void select_format_1_columns(struct table_reader *reader, sqlite3_str *sql)
+static void add_format_1_columns(struct table_reader *reader)
 {
 	const struct schema_table *table = reader->table;
 
 	for (const struct column *c = table->columns; c < table->columns + table->column_count; c++)
 		if (c->since == 1)
-			select_column(reader, sql, c, c->format_1_name ?: c->name);
+			add_column(reader, c, c->format_1_name ?: c->name);
 	for (size_t c = 0; table->event == EVENT_PROCESS && c < account_column_count; c++)
-		select_column(reader, sql, &account_columns[c], account_columns[c].name);
+		add_column(reader, &account_columns[c], account_columns[c].name);
 }
 
 static const struct column *column_named(const struct schema_table *table, const char *name)
@@ -73,7 +74,7 @@ static const struct column *column_named(const struct schema_table *table, const
 	return NULL;
 }
 
-static struct error *select_columns_by_name(struct table_reader *reader, sqlite3_str *sql)
+static struct error *add_columns_by_name(struct table_reader *reader)
 {
 	CLEANUP_FREE char *question = must_format("PRAGMA table_info(%s)", reader->name);
 	CLEANUP(sqlite3_finalizep) sqlite3_stmt *info = NULL;
@@ -84,31 +85,43 @@ static struct error *select_columns_by_name(struct table_reader *reader, sqlite3
 
 		if (strchr(name, ']'))
 			return error_new("a column has an impossible name");
-		select_column(reader, sql, column_named(reader->table, name), name);
+		add_column(reader, column_named(reader->table, name), name);
 	}
 	return err;
+}
+
+static struct error *select_columns(struct table_reader *reader, uint64_t columns)
+{
+	sqlite3_str *sql = sqlite3_str_new(NULL);
+
+	sqlite3_str_appendf(sql, "SELECT take_%s(", reader->table->name);
+	for (size_t c = 0; c < reader->names.count; c++)
+		sqlite3_str_appendf(sql,
+				    c >= MOST_COLUMNS || columns >> c & 1 ? "%s[%s]" : "%sNULL",
+				    c ? ", " : "", reader->names.items[c]);
+	sqlite3_str_appendf(sql, ") FROM %s NOT INDEXED WHERE rowid BETWEEN ? AND ?", reader->name);
+
+	CLEANUP_FREE char *text = database_finish_sql(sql);
+	sqlite3_finalize(TAKE(reader->select));
+	reader->selected_columns = columns;
+	return database_prepare(reader->db, text, &reader->select);
 }
 
 static struct error *prepare(struct table_reader *reader)
 {
 	CLEANUP_FREE char *function = must_format("take_%s", reader->table->name);
-	sqlite3_str *sql = sqlite3_str_new(NULL);
 	struct error *err = NULL;
 
-	sqlite3_str_appendf(sql, "SELECT %s(", function);
 	if (reader->format == 1)
-		select_format_1_columns(reader, sql);
+		add_format_1_columns(reader);
 	else
-		err = select_columns_by_name(reader, sql);
-	sqlite3_str_appendf(sql, ") FROM %s NOT INDEXED WHERE rowid BETWEEN ? AND ?", reader->name);
-
-	CLEANUP_FREE char *text = database_finish_sql(sql);
+		err = add_columns_by_name(reader);
 	if (err || (!reader->columns.count && reader->table->since > 1))
 		return err;
 	if (sqlite3_create_function(reader->db, function, -1, SQLITE_UTF8 | SQLITE_DIRECTONLY,
 				    reader, NULL, take_row, end_rows) != SQLITE_OK)
 		return database_error(reader->db);
-	return database_prepare(reader->db, text, &reader->select);
+	return select_columns(reader, 0);
 }
 
 struct error *table_reader_open(sqlite3 *db, enum table_id table, int64_t format,
@@ -139,22 +152,28 @@ void table_reader_close(struct table_reader *reader)
 		return;
 	sqlite3_finalize(reader->select);
 	free(reader->columns.items);
+	strings_clear(&reader->names);
 	free(reader);
 }
 
-struct error *table_reader_read(struct table_reader *reader, int64_t first_row, int64_t last_row,
+struct error *table_reader_read(struct table_reader *reader, struct batch_part part,
 				row_handler *handler, void *context, uint64_t *checksum)
 {
-	if (!reader->select)
+	struct error *err = NULL;
+
+	if (!reader->columns.count)
 		return NULL;
+	if (!reader->select || part.filled_columns & ~reader->selected_columns)
+		err = select_columns(reader, reader->selected_columns | part.filled_columns);
+	if (err)
+		return error_wrap(err, "its table %s is damaged", reader->name);
 	reader->handler = handler;
 	reader->context = context;
 	reader->checksum = 0;
-	sqlite3_bind_int64(reader->select, 1, first_row);
-	sqlite3_bind_int64(reader->select, 2, last_row);
+	sqlite3_bind_int64(reader->select, 1, part.first_row);
+	sqlite3_bind_int64(reader->select, 2, part.last_row);
 
-	struct error *err =
-		sqlite3_step(reader->select) == SQLITE_ROW ? NULL : database_error(reader->db);
+	err = sqlite3_step(reader->select) == SQLITE_ROW ? NULL : database_error(reader->db);
 	sqlite3_reset(reader->select);
 	*checksum += reader->checksum;
 	return error_wrap(err, "its table %s is damaged", reader->name);

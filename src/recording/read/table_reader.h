@@ -1,7 +1,7 @@
 /* Turns the rows of one table into events, whichever columns the file's format gave that table. */
 #pragma once
 
-#include "recording/row.h"
+#include "recording/batch.h"
 
 /* The event is lent, and only whole if the row is sound. Returning false fails the read. */
 typedef bool row_handler(void *context, struct event event, enum row_state state);
@@ -14,8 +14,8 @@ struct table_reader;
 void table_reader_close(struct table_reader *reader);
 
 /* Reads the rows with those rowids, in order, and adds their hashes to *checksum. */
-[[nodiscard]] struct error *table_reader_read(struct table_reader *reader, int64_t first_row,
-					      int64_t last_row, row_handler *handler, void *context,
+[[nodiscard]] struct error *table_reader_read(struct table_reader *reader, struct batch_part part,
+					      row_handler *handler, void *context,
 					      uint64_t *checksum);
 
 /* The highest rowid, or UNMEASURED if the table is empty. */

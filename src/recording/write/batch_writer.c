@@ -128,15 +128,15 @@ bool batch_writer_add(struct batch_writer *writer, struct event event)
 	    !withdraw_open_collections(writer))
 		return false;
 
-	uint64_t hash = row_bind(&schema_tables[table], event.any, insert);
+	struct row_digest digest = row_bind(&schema_tables[table], event.any, insert);
 	if (!database_step(insert))
 		return false;
 	if (event.type == EVENT_PROCESS)
-		return note_process(writer, event.process, hash);
+		return note_process(writer, event.process, digest.hash);
 
 	bool is_open = event.type == EVENT_COLLECTION_SO_FAR;
 	batch_add(is_open ? &writer->open : &writer->batch, event,
-		  sqlite3_last_insert_rowid(writer->db), hash);
+		  sqlite3_last_insert_rowid(writer->db), digest);
 	writer->batch_rows += !is_open;
 	if (event.type == EVENT_SOURCE_TEXT)
 		writer->batch_text_bytes += strlen(event.source_text->text);
