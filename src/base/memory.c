@@ -58,14 +58,10 @@ char *must_strdup(const char *text)
 	return text ? must(strdup(text)) : NULL;
 }
 
-void *array_make_room(void *items, size_t count, size_t *capacity, size_t item_size)
+void *array_grow(void *items, size_t count, size_t *capacity, size_t item_size)
 {
-	if (count >= *capacity) {
-		*capacity = count < 4 ? 4 : count * 2;
-		items = must(reallocarray(items, *capacity, item_size));
-	}
-	memset((char *)items + count * item_size, 0, item_size);
-	return items;
+	*capacity = count < 4 ? 4 : count * 2;
+	return must(reallocarray(items, *capacity, item_size));
 }
 
 void strings_take(struct strings *list, char *text)

@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <string.h>
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #define CLEANUP(function) __attribute__((cleanup(function)))
@@ -63,10 +64,18 @@ __attribute__((returns_nonnull)) void *must(void *allocation);
 __attribute__((returns_nonnull)) void *must_calloc(size_t count, size_t size);
 __attribute__((returns_nonnull)) PRINTF_LIKE(1) char *must_format(const char *format, ...);
 __attribute__((returns_nonnull)) char *must_vformat(const char *format, va_list args);
-__attribute__((returns_nonnull)) void *array_make_room(void *items, size_t count, size_t *capacity,
-						       size_t item_size);
+__attribute__((returns_nonnull)) void *array_grow(void *items, size_t count, size_t *capacity,
+						  size_t item_size);
 /* NULL stays NULL. */
 char *must_strdup(const char *text);
+
+static inline void *array_make_room(void *items, size_t count, size_t *capacity, size_t item_size)
+{
+	if (count >= *capacity || !items)
+		items = array_grow(items, count, capacity, item_size);
+	memset((char *)items + count * item_size, 0, item_size);
+	return items;
+}
 
 /* A list of owned strings, always followed by NULL so that it serves as argv or envp. */
 struct strings {

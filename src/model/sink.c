@@ -1,5 +1,6 @@
 #include "model/sink.h"
 
+#include <assert.h>
 #include <string.h>
 
 static void send_note(struct sink sink, struct note note, const char *format, va_list args)
@@ -111,6 +112,7 @@ struct event event_with_process(struct event event, int64_t process, union any_e
 
 void fan_out_add(struct fan_out *fan, struct sink output)
 {
+	assert(fan->count < ARRAY_SIZE(fan->outputs));
 	fan->outputs[fan->count++] = output;
 }
 

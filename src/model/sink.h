@@ -99,7 +99,7 @@ struct event event_with_process(struct event event, int64_t process, union any_e
 
 /* Passes each event on to all of its outputs. Starts zeroed. */
 struct fan_out {
-	struct sink outputs[6];
+	struct sink outputs[12];
 	size_t count;
 };
 

@@ -101,7 +101,7 @@ enum row_state row_load(const struct column *const *columns, sqlite3_value **val
 			sum = hash_null(sum, column);
 			continue;
 		}
-		if (!measured(measure_checked(value)))
+		if ((uint64_t)value > MEASURE_MAX)
 			return ROW_IMPOSSIBLE;
 		if (column->type != COLUMN_ENUM)
 			*(int64_t *)field = value;
