@@ -28,11 +28,18 @@ found.sections = await page.$$eval("main section[id]", (sections) => sections.ma
 found.text = await text("body");
 found.charts = await charts();
 if (await press("Zoom in")) found.zoomed = await charts();
+if (await page.$("#longest button")) {
+  await page.click("#longest button");
+  found.revealed = await charts();
+}
 if (await press("GC")) found.by_gc = await text("main");
 if (await page.$("header select")) {
   await page.focus("header select");
   await page.keyboard.press("ArrowDown");
   found.first_process = await charts();
+  found.first_process_text = await text("main");
+  await page.keyboard.press("ArrowUp");
+  found.all_processes_text = await text("main");
 }
 await page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: "dark" }]);
 await page.setViewport({ width: 380, height: 800 });
@@ -40,6 +47,9 @@ await page.reload();
 if (screenshot) await page.screenshot({ path: screenshot.replace(".png", "-phone.png"), fullPage: true });
 found.phone_overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
 found.injected = await page.evaluate(() => Boolean(window.injected || document.querySelector("img")));
+await page.setJavaScriptEnabled(false);
+await page.reload();
+found.without_scripts = await text("body");
 found.problems = page.problems;
 await browser.close();
 console.log(JSON.stringify(found));

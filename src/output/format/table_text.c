@@ -98,6 +98,8 @@ void table_print(const struct document *document, const struct table *table)
 
 	ARRAY_FOR_EACH(cell, table->cells)
 		strings_take(&texts, cell_text(cell, document->markdown));
+	if (!texts.items)
+		return;
 	measure_columns(table, texts.items, columns, widths);
 	if (!table->uncut)
 		fit_columns(table, columns, widths);

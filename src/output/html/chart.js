@@ -62,7 +62,7 @@ function legendOf(series) {
  * A series is { name, style, line, points: [[x, y]] }, and an axis { title, format(value), ticker }.
  * The figure's `graph` is there once showCharts() has drawn it.
  */
-function chart({ id, series, x, y, options }) {
+function chart({ id = "", series, x, y, options }) {
   const plot = element("div", { className: "plot", role: "img", ariaLabel: `${y.title}, by ${x.title}` });
   const readout = element("output", { ariaLive: "off" });
   const figure = element("figure", { id },

@@ -78,8 +78,8 @@ static void print_ratio(FILE *out, const struct cell *cell, double reach)
 	if (isfinite(low)) {
 		fprintf(out, "<span class=\"range\" style=\"left:%.2f%%;width:%.2f%%\"></span>",
 			place(low, reach), place(high, reach) - place(low, reach));
-		fputs(low < 1 / reach ? "<span style=\"left:0\">◀</span>" : "", out);
-		fputs(high > reach ? "<span style=\"left:100%\">▶</span>" : "", out);
+		fputs(low < 1 / reach ? "<span class=\"below\"></span>" : "", out);
+		fputs(high > reach ? "<span class=\"above\"></span>" : "", out);
 	}
 	fprintf(out, "<span class=\"ratio\" style=\"left:%.2f%%\"></span></div>",
 		place(cell->ratio.value, reach));

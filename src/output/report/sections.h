@@ -54,5 +54,5 @@ bool report_view_has_several(const struct report_view *view);
 void report_build_heading(struct section *section, const struct summary *summary);
 
 /* Parts of the JSON that several sections have. */
-void report_put_times(json_t *object, const struct gc_sum *sum, struct percentiles percentiles);
+void report_put_times(json_t *object, const struct gc_sum *kind, struct percentiles percentiles);
 json_t *report_time_json(int64_t epoch_ns, int64_t ns);
