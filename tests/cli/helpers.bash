@@ -8,6 +8,17 @@ PATH=$BUILD:$PATH
 export UBSAN_OPTIONS=halt_on_error=1:exitcode=99 ASAN_OPTIONS=exitcode=99
 IFS=: read -ra RUBIES <<<"$(command -v ruby)${PAUSEWATCH_TEST_RUBIES:+:$PAUSEWATCH_TEST_RUBIES}"
 
+# outer_versions LIST PROGRAM...: sets the array to the first and the last program. It is for tests
+# that take seconds on each version; tests/soak/versions runs them on those between too.
+outer_versions() {
+	local -n list=$1
+	list=("${@:2}")
+	if [ -z "${EVERY_VERSION:-}" ] && [ $# -gt 3 ]; then
+		list=("$2" "${@: -1}")
+	fi
+}
+outer_versions OUTER_RUBIES "${RUBIES[@]}"
+
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 	started=()

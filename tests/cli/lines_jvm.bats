@@ -3,6 +3,7 @@
 load helpers
 
 IFS=: read -ra JRUBIES <<<"$(command -v jruby)${PAUSEWATCH_TEST_JRUBIES:+:$PAUSEWATCH_TEST_JRUBIES}"
+outer_versions OUTER_JAVAS "${JAVAS[@]}"
 
 setup_file() {
 	javac -d "$BATS_FILE_TMPDIR" "$WORKLOADS"/{Truth,Allocating}.java
@@ -135,7 +136,7 @@ is_jdk_before() {
 }
 
 @test "attaching puts code that was compiled before on the right lines, again and again" {
-	for java in "${JAVAS[@]}"; do
+	for java in "${OUTER_JAVAS[@]}"; do
 		background "$java" -XX:+PrintCompilation Truth 600 inline >out
 		target=$!
 		eventually grep -E ' 4 +Truth::inline' out

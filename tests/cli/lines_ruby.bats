@@ -33,27 +33,36 @@ TRUTH='file, variant, seconds, wait = ARGV.dup
 	done
 }
 
+# shares_hold_under_each_jit VARIANT RATE RUBY...
 # Sampling must not change the shares. It starts once the code is compiled, since a signal before then
-# can leave one line slower on Ruby 3.3. And a sample sends flat back to the interpreter until it
-# returns, so the next must wait: 1500 a second would move 3 to 4 points.
-# bats test_tags=long_in_target
-@test "CPU time falls on truth.rb's lines as 60/30/10 under each JIT" {
+# can leave one line slower on Ruby 3.3.
+shares_hold_under_each_jit() {
+	local variant=$1 rate=$2 ruby jit
 	needs_ptrace
-	for ruby in "${RUBIES[@]}"; do
+	for ruby in "${@:3}"; do
 		for jit in $(jit_options "$ruby" | tail -n +2); do
-			for case in flat:700 runtime:2000; do
-				echo "$ruby $jit $case"
-				variant=${case%:*} rate=${case#*:}
-				start_waiting "$ruby" "$jit" -e "$TRUTH" "$WORKLOADS/truth.rb" "$variant" $((5000 / rate + 1)) wait
-				attach --rate "$rate" -p "$target"
-				go
-				wait "$recorder"
-				[ "$(samples)" -ge 3000 ]
-				shares_hold truth.rb "$variant" 3 self
-				says "$(<summary)" "Under a JIT"
-			done
+			echo "$ruby $jit"
+			start_waiting "$ruby" "$jit" -e "$TRUTH" "$WORKLOADS/truth.rb" "$variant" $((5000 / rate + 1)) wait
+			attach --rate "$rate" -p "$target"
+			go
+			wait "$recorder"
+			[ "$(samples)" -ge 3000 ]
+			shares_hold truth.rb "$variant" 3 self
+			says "$(<summary)" "Under a JIT"
 		done
 	done
+}
+
+# A sample sends flat back to the interpreter until it returns, so the next must wait: 1500 a second
+# would move 3 to 4 points.
+# bats test_tags=long_in_target
+@test "CPU time falls on truth.rb's loops as 60/30/10 under each JIT" {
+	shares_hold_under_each_jit flat 700 "${OUTER_RUBIES[@]}"
+}
+
+# bats test_tags=long_in_target
+@test "CPU time falls on truth.rb's calls of C as 60/30/10 under each JIT" {
+	shares_hold_under_each_jit runtime 2000 "${RUBIES[@]}"
 }
 
 # Here the samples begin before the code is compiled, and come at the default rate.
@@ -99,7 +108,7 @@ TRUTH='file, variant, seconds, wait = ARGV.dup
 }
 
 @test "GC time falls on garbage.rb's lines as 60/30/10, and adds up to the pauses" {
-	for ruby in "${RUBIES[@]}"; do
+	for ruby in "${OUTER_RUBIES[@]}"; do
 		jit=$(jit_options "$ruby" | tail -1)
 		pausewatch record --lines -- "$ruby" "$jit" "$WORKLOADS/garbage.rb" 40000 2>summary
 		[ "$jit" = -W1 ] || says "$(<summary)" "Under a JIT"
