@@ -228,7 +228,7 @@ int command_annotate(int argc, char **argv)
 {
 	struct annotate_options chosen = { .annotation = { .context = UNMEASURED,
 							   .order.weight = DEFAULT_WEIGHT } };
-	CLEANUP_FREE char *by_help = weight_option_help("What to show beside each line");
+	CLEANUP_FREE char *by_help = weight_option_help("Show");
 
 	options[0].arg = weight_option_names();
 	options[0].doc = by_help;

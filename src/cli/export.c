@@ -109,7 +109,7 @@ static struct error *write_export(void *context, FILE *out)
 int command_export(int argc, char **argv)
 {
 	struct export_options chosen = { .format = EXPORT_UNCHOSEN, .weight = DEFAULT_WEIGHT };
-	CLEANUP_FREE char *by_help = weight_option_help("What folded stacks count");
+	CLEANUP_FREE char *by_help = weight_option_help("For folded");
 
 	options[0].arg = weight_option_names();
 	options[0].doc = by_help;

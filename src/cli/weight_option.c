@@ -18,8 +18,8 @@ char *weight_option_help(const char *purpose)
 	char *help = must_strdup(purpose);
 
 	for (size_t w = 0; w < WEIGHT_TYPE_COUNT; w++)
-		sentence_add(&help, "%s %s for %s%s", w ? "," : ":", weight_types[w].name,
-			     weight_types[w].noun, w == DEFAULT_WEIGHT ? " (the default)" : "");
+		sentence_add(&help, "%s %s%s", w ? "," : ":", weight_types[w].noun,
+			     w == DEFAULT_WEIGHT ? " (the default)" : "");
 	return help;
 }
 
