@@ -12,7 +12,10 @@
 
 static void take_process(struct iteration_gc *events, const struct process *process)
 {
-	*ARRAY_AT(events->processes, (size_t)process->id - 1) = *process;
+	struct process *kept = ARRAY_AT(events->processes, (size_t)process->id - 1);
+
+	process_deinit(kept);
+	*kept = process_copy(process);
 	if (!events->description)
 		events->description = must_strdup(process->description);
 	events->slowed_by_hooks |= process_is_slowed_by_hooks(process);
@@ -62,6 +65,8 @@ struct sink iteration_gc_sink(struct iteration_gc *events)
 
 void iteration_gc_deinit(struct iteration_gc *events)
 {
+	ARRAY_FOR_EACH(process, events->processes)
+		process_deinit(process);
 	free(events->processes.items);
 	free(events->pauses.items);
 	free(events->collections.items);

@@ -13,7 +13,7 @@ struct iteration_span {
 
 /* Starts zeroed. */
 struct iteration_gc {
-	ARRAY(struct process) processes; /* By id, from 1; without their strings. */
+	ARRAY(struct process) processes; /* By id, from 1. */
 	ARRAY(struct pause) pauses;
 	ARRAY(struct collection) collections;
 	ARRAY(struct span) safepoints; /* Without their names. */
