@@ -119,10 +119,12 @@ jruby_agrees() {
 	done
 }
 
+# bats test_tags=long_in_target
 @test "a JRuby program, launched" {
 	jruby_agrees launched
 }
 
+# bats test_tags=long_in_target
 @test "a JRuby program, attached" {
 	jruby_agrees attached
 }

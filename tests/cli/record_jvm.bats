@@ -181,20 +181,23 @@ open_logs_of_ours() {
 	[ "$(sqlite3 pausewatch.pause 'SELECT (epoch_ns + end_ns) / 1000000 FROM processes')" -lt $((resumed - 900)) ]
 }
 
-# A real JVM takes too long to start, so a shell writes each log.
+# A real JVM takes too long to start, so a shell writes each log. Memory also depends on how many logs
+# wait at once, so the most that ever do come first, while the recorder is stopped.
 @test "the recorder forgets each JVM that has ended" {
 	cat >logs <<-'END'
 		file=${JDK_JAVA_OPTIONS#*file=} && file=${file%%%p*}
-		for _ in 1 2; do
-			for _ in $(seq 1000); do sh -c 'echo "[1ns][info][gc] Using G1" >"$0$$.log"' "$file"; done
-			while [ -n "$(find /tmp -maxdepth 1 -path "$file*")" ]; do sleep 0.1; done
+		kill -STOP "$PPID"
+		for _ in $(seq 30); do
+			for _ in $(seq 100); do sh -c 'echo "[1ns][info][gc] Using G1" >"$0$$.log"' "$file"; done
+			kill -CONT "$PPID"
+			while [ -n "$(find /tmp -maxdepth 1 -path "$file*")" ]; do sleep 0.01; done
 			awk '/RssAnon/ { print $2 }' "/proc/$PPID/status"
 		done
 	END
 	ASAN_OPTIONS=$ASAN_OPTIONS:quarantine_size_mb=0:thread_local_quarantine_size_kb=0 \
 		pausewatch record --no-recording -- sh logs >kilobytes 2>summary
-	says "$(<summary)" "2,000 processes"
-	expect kilobytes --slurp '.[1] - .[0] < 300'
+	says "$(<summary)" "3,000 processes"
+	expect kilobytes --slurp '.[29] - .[4] < 300'
 }
 
 @test "bench gives JRuby's collections by iteration" {
