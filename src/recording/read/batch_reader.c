@@ -28,6 +28,13 @@ struct batch_reader {
 	int64_t newer_rows;
 };
 
+/* glibc's obstack macros align an address by adding it to a null pointer, which UBSan reports. */
+__attribute__((no_sanitize("pointer-overflow"))) static void *
+keep_copy(struct batch_reader *reader, const void *bytes, size_t size)
+{
+	return obstack_copy(&reader->copies, bytes, (int)size);
+}
+
 static bool is_about_a_time(enum table_id table)
 {
 	static const union any_event blank;
@@ -45,14 +52,14 @@ static bool keep_row(void *context, struct event event, enum row_state state)
 		return true;
 	}
 
-	char *row = obstack_copy(&reader->copies, event.any, (int)reader->row_size);
+	char *row = keep_copy(reader, event.any, reader->row_size);
 	ARRAY_FOR_EACH(offset, reader->text_offsets) {
 		const char **text = (const char **)(row + *offset);
 		size_t size = *text ? strlen(*text) + 1 : 0;
 
 		reader->text_bytes += size;
 		if (size)
-			*text = obstack_copy(&reader->copies, *text, (int)size);
+			*text = keep_copy(reader, *text, size);
 	}
 	*ARRAY_PUSH(reader->events) = (struct event){ event.type, { row } };
 	return reader->text_bytes <= BATCH_MOST_TEXT_BYTES;
@@ -147,7 +154,7 @@ static struct error *replay(struct batch_reader *reader, struct time_filter filt
 			allow_for_lost_rows(reader, BATCH_USUAL_ROWS);
 			continue;
 		}
-		void *start = obstack_alloc(&reader->copies, 1);
+		void *start = keep_copy(reader, "", 1);
 		bool right = read_batch(reader, &batch,
 					!filter.wants || filter.wants(filter.self, batch.time));
 
