@@ -15,6 +15,30 @@ const struct weight_description weight_types[WEIGHT_TYPE_COUNT] = {
 			     .meaning = "the milliseconds of pauses that it triggered",
 			     .origin = "only CRuby's pauses have a stack, with `pausewatch record "
 				       "--lines`" },
+	[WEIGHT_TYPE_OBJECTS] = { .name = "objects",
+				  .title = "Objects",
+				  .unit = UNIT_COUNT,
+				  .noun = "objects",
+				  .meaning = "an estimate of the objects that it allocated",
+				  .label_name = "class",
+				  .origin = "`pausewatch record --allocations` takes them" },
+	[WEIGHT_TYPE_BYTES] = { .name = "bytes",
+				.title = "Bytes",
+				.unit = UNIT_BYTES,
+				.noun = "allocations",
+				.meaning = "an estimate of the bytes that it allocated",
+				.label_name = "class",
+				.origin = "`pausewatch record --allocations` takes them" },
+	[WEIGHT_TYPE_RETAINED] = { .name = "retained",
+				   .title = "Retained",
+				   .unit = UNIT_BYTES,
+				   .is_snapshot = true,
+				   .noun = "live memory",
+				   .meaning = "an estimate of its bytes that outlived a major "
+					      "collection",
+				   .label_name = "class",
+				   .origin = "`pausewatch record --allocations` takes them after "
+					     "each major collection" },
 };
 
 const char *weight_unit_name(enum weight_unit unit)

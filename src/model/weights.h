@@ -7,7 +7,14 @@
 #include <stdbool.h>
 
 /* Stored in recordings: only append. */
-enum weight_type { WEIGHT_TYPE_CPU = 0, WEIGHT_TYPE_GC = 1, WEIGHT_TYPE_COUNT };
+enum weight_type {
+	WEIGHT_TYPE_CPU = 0,
+	WEIGHT_TYPE_GC = 1,
+	WEIGHT_TYPE_OBJECTS = 2,
+	WEIGHT_TYPE_BYTES = 3,
+	WEIGHT_TYPE_RETAINED = 4,
+	WEIGHT_TYPE_COUNT,
+};
 
 enum weight_unit { UNIT_NANOSECONDS, UNIT_BYTES, UNIT_COUNT };
 
