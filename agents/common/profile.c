@@ -53,3 +53,14 @@ void profile_send_note(enum note_severity severity, const char *code, const char
 
 	send_record(WIRE_NOTE, &record, (size_t)(end - (char *)&record));
 }
+
+void profile_send_counter(const char *name, int64_t value)
+{
+	struct {
+		struct wire_counter head;
+		char name[LONGEST_NAME + 8];
+	} record = { .head = { monotonic_ns(), value } };
+	const char *end = append(record.name, name, LONGEST_NAME);
+
+	send_record(WIRE_COUNTER, &record, (size_t)(end - (char *)&record));
+}

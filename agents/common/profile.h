@@ -20,3 +20,5 @@ void profile_send_sample(const struct profile_sample *sample, size_t depth);
 void profile_send_bare_sample(enum sample_type type, int64_t weight_ns);
 /* `code` and `text` are as in struct note. */
 void profile_send_note(enum note_severity severity, const char *code, const char *text);
+/* The value that one of model/counter_names.h has now. */
+void profile_send_counter(const char *name, int64_t value);

@@ -16,6 +16,7 @@
 #include "ruby/gc/gc_counters.h"
 #include "ruby/gc/gc_hooks.h"
 #include "ruby/gc/ractors.h"
+#include "ruby/malloc_stats.h"
 #include "ruby/sampling/sampling.h"
 #include "ruby/thread_hook.h"
 #include "ruby/vm.h"
@@ -83,6 +84,7 @@ static void start(void)
 	}
 	gc_hooks_send_early_events();
 	gc_account_post();
+	malloc_stats_start(agent.request.asked.malloc_stats);
 	thread_hook_enable(agent.request.asked.sample_hz || ractors_need_thread_hook());
 	sampling_start(agent.request.asked.sample_hz);
 }
@@ -94,6 +96,7 @@ static VALUE do_due_work(VALUE)
 		start();
 	} else if (session_ring()) {
 		sampling_flush();
+		malloc_stats_flush();
 		gc_account_post();
 	} else {
 		stop();

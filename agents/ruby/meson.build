@@ -1,6 +1,7 @@
 ruby_agent_sources = agent_common_sources + files(
   'abi_version.c',
   'agent.c',
+  'malloc_stats.c',
   'method_calls.c',
   'thread_hook.c',
   'vm.c',

@@ -12,6 +12,9 @@ analysis_sources = files(
   'gc/utilisation.c',
   'live/live_stats.c',
   'live/live_totals.c',
+  'memory/gauges.c',
+  'memory/history.c',
+  'memory/trend.c',
   'profile/charges.c',
   'profile/profile.c',
 )

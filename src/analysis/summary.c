@@ -127,6 +127,11 @@ static void take_pause(struct summary *summary, struct entry *entry, const struc
 	add_stop(&entry->pauses, &entry->figures.process, pause->start_ns, pause->paused.wall_ns);
 }
 
+static void take_gauges(struct summary *summary, int64_t process, struct event event)
+{
+	memory_history_add(&summary->by_id.items[process]->figures.memory, event);
+}
+
 static void take_event(void *self, struct event event)
 {
 	struct summary *summary = self;
@@ -141,6 +146,10 @@ static void take_event(void *self, struct event event)
 	case EVENT_COLLECTION:
 		figures_add_collection(&summary->by_id.items[event.collection->process]->figures,
 				       event.collection);
+		take_gauges(summary, event.collection->process, event);
+		break;
+	case EVENT_COUNTER:
+		take_gauges(summary, event.counter->process, event);
 		break;
 	case EVENT_SPAN:
 		take_span(summary->by_id.items[event.span->process], event.span);
@@ -159,7 +168,6 @@ static void take_event(void *self, struct event event)
 		sink_send(profile_sink(summary->profile), event.type, event.any);
 		break;
 	case EVENT_COLLECTION_SO_FAR:
-	case EVENT_COUNTER:
 		break;
 	}
 }

@@ -56,7 +56,7 @@ static void add_run(const struct figures *figures, bool one_process, unsigned ga
 	run->description = must_strdup(process->description);
 	run->whole_process = true;
 	run->slowed_by_hooks = process_is_slowed_by_hooks(process);
-	run->peak_rss_bytes = NAN;
+	run->peak_rss_bytes = count_or_nan(memory_highest_rss(&figures->memory));
 	values[FIELD_TIME_MS] = ms_or_nan(measure_difference(process->end_ns, process->start_ns));
 	put_costs(values, &figures->all, 1);
 	values[FIELD_LONGEST_PAUSE_MS] = figures->all.pauses ? ms_or_nan(figures->all.max_ns) : 0;

@@ -6,6 +6,7 @@ os_sources = files(
   'environment.c',
   'file_rights.c',
   'foreground.c',
+  'process_memory.c',
   'procfs.c',
   'signal_witness.c',
   'spawn.c',

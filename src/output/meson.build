@@ -29,6 +29,7 @@ output_sources = files(
   'report/sections/key_figures.c',
   'report/sections/kinds.c',
   'report/sections/longest.c',
+  'report/sections/memory.c',
   'report/sections/notes.c',
   'report/sections/percentiles.c',
   'report/sections/processes.c',

@@ -38,13 +38,17 @@ struct error *recorder_init(struct recorder *recorder, const struct recorder_opt
 	if (options->live)
 		fan_out_add(&recorder->sinks, live_stats_sink(&recorder->stats));
 	recorder->timeline = timeline_start(fan_out_sink(&recorder->sinks));
-	return capture_create(&recorder->timeline, options->request, &recorder->capture);
+
+	struct agent_request request = options->request;
+	request.malloc_stats = true;
+	return capture_create(&recorder->timeline, request, &recorder->capture);
 }
 
 void recorder_deinit(struct recorder *recorder)
 {
 	capture_destroy(recorder->capture);
 	recording_file_deinit(&recorder->recording);
+	memory_sampler_deinit(&recorder->memory);
 	live_stats_deinit(&recorder->stats);
 	live_totals_deinit(&recorder->totals);
 }
@@ -85,6 +89,7 @@ void recorder_step(struct recorder *recorder, int wake_fd)
 	capture_service(recorder->capture);
 	if (recorder->stopped)
 		return;
+	memory_sampler_update(&recorder->memory, recorder->capture);
 	if (options->live)
 		live_line_update(&recorder->stats, recorder->capture, recorder->observer);
 	if (options->metrics && metrics_file_is_due(&recorder->metrics)) {

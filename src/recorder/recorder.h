@@ -5,6 +5,7 @@
 #pragma once
 
 #include "capture/capture.h"
+#include "recorder/memory_sampler.h"
 #include "recorder/metrics_file.h"
 #include "recorder/recording_file.h"
 
@@ -24,6 +25,7 @@ struct recorder {
 	const struct observer *observer;
 	struct recording_file recording;
 	struct metrics_file metrics;
+	struct memory_sampler memory;
 	struct live_stats stats;
 	struct live_totals totals;
 	struct fan_out sinks;

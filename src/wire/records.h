@@ -49,6 +49,7 @@ enum wire_type {
 	WIRE_FRAME, /* struct wire_frame. */
 	WIRE_SAMPLE, /* struct wire_sample. */
 	WIRE_NOTE, /* struct wire_note. */
+	WIRE_COUNTER, /* struct wire_counter. */
 };
 
 #define WIRE_MOST_FRAME_KEYS 65536
@@ -63,6 +64,11 @@ struct wire_frame {
 /* Its code and its sentence follow, each with a NUL. */
 struct wire_note {
 	uint64_t severity; /* An enum note_severity. */
+};
+
+/* Its name follows, with a NUL. */
+struct wire_counter {
+	int64_t monotonic_ns, value;
 };
 
 struct wire_call {

@@ -5,6 +5,7 @@
 
 const struct request_field request_fields[] = {
 	{ "PAUSEWATCH_RATE", "rate", offsetof(struct agent_request, sample_hz) },
+	{ "PAUSEWATCH_MALLOC_STATS", "malloc", offsetof(struct agent_request, malloc_stats) },
 	{ NULL, NULL, 0 },
 };
 
@@ -19,7 +20,8 @@ uint32_t request_get(const struct agent_request *request, const struct request_f
 bool request_needs_agent(const struct agent_request *request)
 {
 	for (const struct request_field *field = request_fields; field->variable; field++)
-		if (request_get(request, field))
+		if (request_get(request, field) &&
+		    field->offset != offsetof(struct agent_request, malloc_stats))
 			return true;
 	return false;
 }

@@ -19,6 +19,7 @@
 struct agent_request {
 	uint32_t follow_forks; /* It has no row, since a launch always follows forks. */
 	uint32_t sample_hz; /* 0 for no source lines. */
+	uint32_t malloc_stats; /* Of an agent that is there anyway. */
 };
 
 struct wire_request {

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/memory/gauges.h"
+
 #define MOST_POINTS 40000
 #define BANDS_PER_DOUBLING 8
 
@@ -116,10 +118,27 @@ static void take_collection(struct downsample *downsample, const struct collecti
 		[TRACK_LIVE_SLOTS] = { end_ns, collection->live_slots_after },
 	};
 
-	for (enum track track = TRACK_HEAP_BYTES; track < TRACK_COUNT; track++)
+	for (enum track track = TRACK_HEAP_BYTES; track <= TRACK_LIVE_SLOTS; track++)
 		add_point(downsample,
 			  (struct series){ .process = collection->process, .track = track },
 			  points[track]);
+}
+
+static void take_counter(struct downsample *downsample, struct event event)
+{
+	static const enum track tracks[GAUGE_COUNT] = {
+		[GAUGE_RSS] = TRACK_RSS_BYTES,
+		[GAUGE_PSS] = TRACK_PSS_BYTES,
+		[GAUGE_MALLOC_USED] = TRACK_MALLOC_USED_BYTES,
+		[GAUGE_MALLOC_FREE] = TRACK_MALLOC_FREE_BYTES,
+	};
+	struct gauge_reading readings[MOST_READINGS_IN_EVENT];
+
+	if (gauges_read(event, readings) && tracks[readings->gauge])
+		add_point(downsample,
+			  (struct series){ .process = event.counter->process,
+					   .track = tracks[readings->gauge] },
+			  (struct point){ readings->time_ns, readings->value });
 }
 
 static void take_event(void *self, struct event event)
@@ -131,11 +150,13 @@ static void take_event(void *self, struct event event)
 	case EVENT_COLLECTION:
 		take_collection(self, event.collection);
 		break;
+	case EVENT_COUNTER:
+		take_counter(self, event);
+		break;
 	case EVENT_PROCESS:
 	case EVENT_COLLECTION_SO_FAR:
 	case EVENT_SPAN:
 	case EVENT_TOTALS:
-	case EVENT_COUNTER:
 	case EVENT_FRAME:
 	case EVENT_STACK:
 	case EVENT_SAMPLE:

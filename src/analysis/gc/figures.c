@@ -46,6 +46,7 @@ void figures_deinit(struct figures *figures)
 {
 	process_deinit(&figures->process);
 	safepoint_figures_deinit(&figures->safepoints);
+	memory_history_deinit(&figures->memory);
 	ARRAY_FOR_EACH(cause, figures->causes)
 		free(cause->cause);
 	free(figures->causes.items);

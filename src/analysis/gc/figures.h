@@ -4,6 +4,7 @@
 #include "analysis/gc/gc_sum.h"
 #include "analysis/gc/safepoint_figures.h"
 #include "analysis/gc/utilisation.h"
+#include "analysis/memory/history.h"
 #include "model/model.h"
 
 #define LONGEST_PAUSE_COUNT 10
@@ -61,6 +62,7 @@ struct figures {
 	double objects_per_second;
 	int64_t first_heap_slots, last_heap_slots, peak_heap_bytes, last_live_slots;
 	int64_t first_used_bytes, last_used_bytes; /* After the first and the last collection. */
+	struct memory_history memory; /* Empty in a total. */
 };
 
 void figures_init(struct figures *figures);

@@ -10,7 +10,9 @@ static struct live_stats_process *find(struct live_stats *stats, int64_t id)
 			return process;
 
 	struct live_stats_process *process = ARRAY_PUSH(stats->running);
-	*process = (struct live_stats_process){ .id = id, .heap_bytes = UNMEASURED };
+	*process = (struct live_stats_process){ .id = id,
+						.heap_bytes = UNMEASURED,
+						.memory = gauge_values_unmeasured() };
 	return process;
 }
 
@@ -51,9 +53,11 @@ static void take_event(void *self, struct event event)
 	case EVENT_COLLECTION_SO_FAR:
 		take_collection(stats, event.collection);
 		break;
+	case EVENT_COUNTER:
+		gauge_values_update(&find(stats, event.counter->process)->memory, event);
+		break;
 	case EVENT_SPAN:
 	case EVENT_TOTALS:
-	case EVENT_COUNTER:
 	case EVENT_FRAME:
 	case EVENT_STACK:
 	case EVENT_SAMPLE:
@@ -73,12 +77,14 @@ struct live_interval live_stats_take(struct live_stats *stats, int64_t now_ns)
 	struct live_interval interval = { .processes = stats->running.count + stats->ended,
 					  .collections = stats->sum.collections,
 					  .longest_ns = stats->sum.max_ns,
-					  .heap_bytes = UNMEASURED };
+					  .heap_bytes = UNMEASURED,
+					  .memory = gauge_values_unmeasured() };
 	double span_ns = (double)(now_ns - stats->since_ns) * (double)interval.processes;
 
 	interval.share = span_ns > 0 ? fmin(1, (double)stats->sum.paused.wall_ns / span_ns) : NAN;
 	ARRAY_FOR_EACH(process, stats->running) {
 		measure_add(&interval.heap_bytes, process->heap_bytes);
+		gauge_values_add(&interval.memory, &process->memory);
 		if (process->hides_collections) {
 			interval.share = NAN;
 			interval.collections = interval.collections ?: UNMEASURED;

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "analysis/gc/gc_sum.h"
-#include "model/sink.h"
+#include "analysis/memory/gauges.h"
 
 struct live_stats_process {
 	int64_t id, last_collection, heap_bytes;
+	struct gauge_values memory;
 	bool hides_collections;
 };
 
@@ -20,6 +21,7 @@ struct live_stats {
 struct live_interval {
 	size_t processes;
 	int64_t collections, longest_ns, heap_bytes;
+	struct gauge_values memory; /* Added up over the running processes. */
 	double share; /* Averaged over the processes. NAN if one of them hides collections. */
 };
 

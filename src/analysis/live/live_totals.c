@@ -27,7 +27,8 @@ static void take_process(struct live_totals *totals, const struct process *proce
 			entry = candidate;
 	if (!entry) {
 		entry = ARRAY_PUSH(totals->running);
-		*entry = (struct live_process){ .id = process->id };
+		*entry = (struct live_process){ .id = process->id,
+						.memory = gauge_values_unmeasured() };
 		totals->process_count++;
 	}
 	entry->runtime = runtime_of(process);
@@ -118,6 +119,13 @@ static void take_note(struct live_totals *totals, const struct note *note)
 		totals->notes_left_out++;
 }
 
+static void take_gauges(struct live_totals *totals, struct event event)
+{
+	ARRAY_FOR_EACH(process, totals->running)
+		if (process->id == event_process(event))
+			gauge_values_update(&process->memory, event);
+}
+
 static void take_event(void *self, struct event event)
 {
 	struct live_totals *totals = self;
@@ -132,6 +140,10 @@ static void take_event(void *self, struct event event)
 	case EVENT_COLLECTION:
 		if (event.collection->extent != EXTENT_UNDER_WAY)
 			take_collection(totals, event.collection);
+		take_gauges(totals, event);
+		break;
+	case EVENT_COUNTER:
+		take_gauges(totals, event);
 		break;
 	case EVENT_SPAN:
 		take_span(totals, event.span);
@@ -141,7 +153,6 @@ static void take_event(void *self, struct event event)
 		break;
 	case EVENT_COLLECTION_SO_FAR:
 	case EVENT_TOTALS:
-	case EVENT_COUNTER:
 	case EVENT_FRAME:
 	case EVENT_STACK:
 	case EVENT_SAMPLE:

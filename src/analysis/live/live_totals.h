@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/gc/gc_sum.h"
-#include "model/sink.h"
+#include "analysis/memory/gauges.h"
 #include "runtimes/runtime.h"
 
 #define LIVE_BUCKETS 19
@@ -28,6 +28,7 @@ struct live_cause {
 struct live_process {
 	int64_t id, missed_collections, dropped_events;
 	const struct runtime *runtime;
+	struct gauge_values memory;
 	bool hides_gc;
 };
 

@@ -111,12 +111,27 @@ static bool add_note(struct profile_events *events, struct cursor payload)
 	return true;
 }
 
+static bool add_counter(const struct profile_events *events, struct cursor payload)
+{
+	struct counter counter = { .process = events->process };
+	struct wire_counter head;
+
+	if (!cursor_copy(&payload, sizeof(head), &head) || !take_text(&payload, &counter.name))
+		return false;
+	counter.time_ns = measure_checked(measure_checked(head.monotonic_ns) - events->zero_ns);
+	counter.value = measure_checked(head.value);
+	sink_send(events->sink, EVENT_COUNTER, &counter);
+	return true;
+}
+
 bool profile_events_add(struct profile_events *events, enum wire_type type, struct cursor payload)
 {
 	if (type == WIRE_FRAME)
 		return add_frame(events, payload);
 	if (type == WIRE_SAMPLE)
 		return add_sample(events, payload);
+	if (type == WIRE_COUNTER)
+		return add_counter(events, payload);
 	return type == WIRE_NOTE && add_note(events, payload);
 }
 

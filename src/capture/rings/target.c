@@ -192,6 +192,7 @@ static bool handle_record(struct target *target, const struct ring_record *recor
 	case WIRE_FRAME:
 	case WIRE_SAMPLE:
 	case WIRE_NOTE:
+	case WIRE_COUNTER:
 		return profile_events_add(&target->profile, record->type, payload);
 	default:
 		return target->decoder &&

@@ -28,10 +28,10 @@ function heapSeries(all, unit, processes) {
   if (processes.length === 1) {
     return all.filter((series) => series.unit === unit).map((series, style) => heapLine(series, style));
   }
-  const ranked = ["bytes", "slots"].flatMap((each) => highestFirst(all, each)).map(({ process }) => process);
+  const ranked = ["bytes", "slots", "memory"].flatMap((each) => highestFirst(all, each)).map(({ process }) => process);
   const drawn = [...new Set(ranked)].slice(0, MOST_HEAPS), candidates = highestFirst(all, unit);
   return processes.filter(({ id }) => drawn.includes(id)).flatMap(({ id, label }, style) => {
-    const series = candidates.find(({ process }) => process === id);
+    const series = candidates.find(({ process, name }) => process === id && (unit !== "memory" || name === "RSS"));
     return series ? [heapLine(series, style, `${label}: `)] : [];
   });
 }
@@ -99,6 +99,8 @@ function timelineCard({ series, interval_ms: interval }, processes, roundedToZer
     { id: "pauses", series: pauseSeries(series), y: { title: "Pause length", format: duration } },
     { id: "heap", series: heapSeries(series, "bytes", processes), y: { title: "Heap", format: bytes, ticker: byteTicks } },
     { id: "slots", series: heapSeries(series, "slots", processes), y: { title: "Live objects after GC", format: number } },
+    { id: "memory", series: heapSeries(series, "memory", processes),
+      y: { title: processes.length === 1 ? "Memory of the process" : "RSS", format: bytes, ticker: byteTicks } },
   ].filter((plan) => plan.series.length > 0).map((plan) => chart({ ...plan, x, options: zoomOptions(axis, whole) }));
 
   const made = card("timeline", "Over time", zoomControls(axis), axis.figures,

@@ -11,8 +11,13 @@ static json_t *series_json(const struct series *series)
 		[TRACK_USED_BEFORE_BYTES] = "used before GC",
 		[TRACK_USED_AFTER_BYTES] = "used after GC",
 		[TRACK_LIVE_SLOTS] = "live after GC",
+		[TRACK_RSS_BYTES] = "RSS",
+		[TRACK_PSS_BYTES] = "PSS",
+		[TRACK_MALLOC_USED_BYTES] = "malloc in use",
+		[TRACK_MALLOC_FREE_BYTES] = "malloc free",
 	};
-	const char *unit = series->track == TRACK_LIVE_SLOTS   ? "slots"
+	const char *unit = series->track >= TRACK_RSS_BYTES    ? "memory"
+			   : series->track == TRACK_LIVE_SLOTS ? "slots"
 			   : series->track >= TRACK_HEAP_BYTES ? "bytes"
 							       : "ns";
 	const char *name = names[series->track] ?: gc_kind_name((enum gc_kind)series->track);

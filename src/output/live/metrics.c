@@ -88,6 +88,33 @@ static void print_single(const struct page *page, const char *metric, const char
 	end_series(page, value, strstr(metric, "seconds"));
 }
 
+static void print_memory(const struct page *page, const struct live_totals *totals)
+{
+	static const char *const metrics[GAUGE_COUNT][2] = {
+		[GAUGE_RSS] = { "memory_rss_bytes",
+				"Resident memory; shared pages count in each process." },
+		[GAUGE_PSS] = { "memory_pss_bytes", "Resident memory; shared pages count once." },
+		[GAUGE_MALLOC_USED] = { "malloc_used_bytes", "What malloc has in use." },
+		[GAUGE_MALLOC_FREE] = { "malloc_free_bytes", "What malloc holds free." },
+		[GAUGE_HEAP] = { "heap_bytes", "The size of the collector's heap." },
+		[GAUGE_LIVE_OBJECTS] = { "live_objects",
+					 "Objects that survived the last major collection." },
+	};
+	struct gauge_values sums = gauge_values_unmeasured();
+	int64_t largest = UNMEASURED;
+
+	ARRAY_FOR_EACH(process, totals->running) {
+		gauge_values_add(&sums, &process->memory);
+		largest = measure_max(largest, process->memory.of[GAUGE_RSS]);
+	}
+	for (enum gauge gauge = 0; gauge < GAUGE_COUNT; gauge++)
+		if (metrics[gauge][0] && measured(sums.of[gauge]))
+			print_single(page, metrics[gauge][0], metrics[gauge][1], sums.of[gauge]);
+	if (measured(largest))
+		print_single(page, "memory_largest_rss_bytes",
+			     "Resident memory of the largest process.", largest);
+}
+
 void live_print_metrics(FILE *out, const struct live_totals *totals, const char *name,
 			int64_t now_unix_ns)
 {
@@ -117,6 +144,7 @@ void live_print_metrics(FILE *out, const struct live_totals *totals, const char 
 	print_single(&page, "gc_incomplete_processes_total",
 		     "Processes in which Ractors hid collections, or the wait for them.",
 		     totals->hiding_processes);
+	print_memory(&page, totals);
 	print_single(&page, "dropped_events_total", "Events lost to a full ring.",
 		     totals->dropped_events);
 	print_single(&page, "processes", "Processes being recorded.",

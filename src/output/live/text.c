@@ -12,6 +12,11 @@ void live_print_interval(FILE *out, struct live_interval interval, struct label 
 			     label_bytes(interval.heap_bytes).text);
 	else
 		sentence_add(&line, "waiting for a runtime to start or wake");
+	/* Forked workers share pages, which a sum of RSS would count in each of them. */
+	enum gauge size = interval.processes > 1 ? GAUGE_PSS : GAUGE_RSS;
+	if (measured(interval.memory.of[size]))
+		sentence_add(&line, "  %s %10s", size == GAUGE_PSS ? "PSS" : "RSS",
+			     label_bytes(interval.memory.of[size]).text);
 	if (interval.processes > 1)
 		sentence_add(&line, "  in %zu processes", interval.processes);
 	fprintf(out, "%s\n", line);

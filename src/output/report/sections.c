@@ -17,6 +17,7 @@
 	ROW(stopped_section, .json_key = "stopped") \
 	ROW(utilisation_section, .json_key = "utilisation") \
 	ROW(heap_section, .json_key = "heap") \
+	ROW(memory_section, .json_key = "memory") \
 	ROW(account_section, .json_key = "own") \
 	ROW(ghc_account_section) \
 	ROW(histogram_section, .json_key = "histogram") \
