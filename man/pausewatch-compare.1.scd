@@ -71,6 +71,14 @@ without a sample is *n/a*.
 *collections_per_iteration*, *majors_per_iteration*, *allocations*, *peak_rss*
 	Allocations are objects.
 
+*marked_per_minor*, *marked_per_major*, *promoted_per_minor*, *remembered_per_minor*
+	The objects that one collection marked, made old, or scanned again because they
+	have no write barrier. Ruby only, and shown if asked for.
+
+*minor_mark_per_object*, *major_mark_per_object*
+	The time of marking, in nanoseconds for each object marked. Also shown if asked
+	for. With the counts above, it tells less work from faster work.
+
 # READING THE TABLE
 
 Each process gives one value, the mean of its measured iterations or collections,

@@ -69,6 +69,14 @@ A note says when Ruby's pauses lasted over 1.5 times their CPU time.
 *p50, p90, p99*
 	Exact, by nearest rank.
 
+*Objects*
+	The work behind the time of marking, on Ruby; the page and the JSON (*work*) have
+	it. It gives the mean number of objects that a collection marked, and the number
+	of collections behind that mean. For minor collections it adds the objects that
+	became old, and the remembered ones that have no write barrier; Ruby does not tell
+	the size of the rest of its remembered set. The time for each object includes the
+	scan of roots and of remembered objects, which can be most of a minor collection.
+
 *Minimum mutator utilisation*
 	Of all windows of that length, the smallest share of one that was left to the
 	program. "40% of 100 ms" means that some 100 ms held 60 ms of pauses, which
@@ -119,6 +127,8 @@ Times are milliseconds, unrounded. *processes* has an entry for each process,
     "safepoints": {"count", "reaching_ms", "gc", "other", "operations"}},
   "mark": {"wall_ms", "cpu_ms"}, "sweep": {"wall_ms", "cpu_ms"},
   "by_kind": {"minor": {"count", "pauses", "mark", "sweep"}, "major"},
+  "work": {"minor": {"collections", "marked_objects": {"total", "mean"},
+    "promoted_objects", "remembered_objects", "mark_wall_ns_per_object"}, "major"},
   "title", "started", "gc_share", "dropped_events", "lower_bounds", "own", "heap",
   "histogram", "utilisation", "causes", "longest_pauses"}]}
 ```

@@ -10,6 +10,7 @@ analysis_sources = files(
   'gc/percentile.c',
   'gc/safepoint_figures.c',
   'gc/utilisation.c',
+  'gc/work.c',
   'live/live_stats.c',
   'live/live_totals.c',
   'memory/gauges.c',

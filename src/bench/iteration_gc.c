@@ -148,11 +148,14 @@ static void add_collection(struct run *run, size_t iteration, struct iteration_s
 	struct timed_collection *timed = ARRAY_PUSH(run->collections);
 	bool whole = collection->extent == EXTENT_WHOLE;
 	bool marked = whole || measured(collection->live_slots_after);
+	struct gc_work work = GC_WORK_NONE;
 
 	gc_sum_add_collection(&sums->collections, collection);
 	gc_sum_add_collection(&sums->kinds[collection->kind], collection);
 	timed->iteration = iteration;
 	timed->kind = collection->kind;
+	gc_work_add_collection(&work, collection);
+	timed_collection_put_work(timed, &work);
 	put_cost(timed->values, FIELD_TIME_MS, COST_UNMEASURED);
 	put_cost(timed->values, FIELD_PAUSE_MS, whole ? collection->paused : COST_UNMEASURED);
 	put_cost(timed->values, FIELD_MARK_MS, marked ? collection->mark : COST_UNMEASURED);

@@ -88,7 +88,7 @@ static bool is_wanted(const struct comparison *comparison, const struct metric *
 		return false;
 	if (chosen)
 		return chosen >> (metric - metrics) & 1;
-	if (metric->stand_in && a->sees_phases && b->sees_phases)
+	if (metric_is_of_work(metric) || (metric->stand_in && a->sees_phases && b->sees_phases))
 		return false;
 	return (a->measurable || !a->run_count) && (b->measurable || !b->run_count);
 }

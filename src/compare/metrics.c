@@ -21,6 +21,12 @@ const struct metric metrics[METRIC_COUNT] = {
 	{ "majors_per_iteration", "majors/iter", "count", PER_ITERATION, FIELD_MAJORS, false, false },
 	{ "allocations", "objects/iter", "count", PER_ITERATION, FIELD_OBJECTS, false, false },
 	{ "peak_rss", "peak RSS MiB", "MiB", PER_PROCESS, FIELD_RSS_BYTES, false, false },
+	{ "marked_per_minor", "marked/minor", "count", PER_MINOR, FIELD_MARKED_OBJECTS, false, false },
+	{ "marked_per_major", "marked/major", "count", PER_MAJOR, FIELD_MARKED_OBJECTS, false, false },
+	{ "promoted_per_minor", "promoted/minor", "count", PER_MINOR, FIELD_PROMOTED_OBJECTS, false, false },
+	{ "remembered_per_minor", "remembered/minor", "count", PER_MINOR, FIELD_REMEMBERED_OBJECTS, false, false },
+	{ "minor_mark_per_object", "minor mark ns/object", "ns", PER_MINOR, FIELD_OBJECT_MARK_NS, true, false },
+	{ "major_mark_per_object", "major mark ns/object", "ns", PER_MAJOR, FIELD_OBJECT_MARK_NS, true, false },
 };
 // clang-format on
 
@@ -30,6 +36,11 @@ const struct metric *metric_named(const char *name)
 		if (!strcmp(metrics[m].name, name))
 			return &metrics[m];
 	return NULL;
+}
+
+bool metric_is_of_work(const struct metric *metric)
+{
+	return metric->field >= FIELD_MARKED_OBJECTS && metric->field < COLLECTION_FIELD_END;
 }
 
 double run_mean(const struct run *run, size_t field, size_t first, size_t end)
@@ -57,13 +68,16 @@ static size_t field_of(const struct metric *metric, enum clock_kind clock)
 
 double run_collection_mean(const struct run *run, enum gc_kind kind, size_t field)
 {
+	bool per_object = field == FIELD_OBJECT_MARK_NS || field == FIELD_OBJECT_MARK_CPU_NS;
 	double sum = 0, count = 0;
 
 	ARRAY_FOR_EACH(collection, run->collections) {
 		if (collection->iteration >= run->warmup && collection->kind == kind &&
 		    !isnan(collection->values[field])) {
-			sum += collection->values[field];
-			count++;
+			double weight = per_object ? collection->values[FIELD_MARKED_OBJECTS] : 1;
+
+			sum += collection->values[field] * weight;
+			count += weight;
 		}
 	}
 	return count ? sum / count : NAN;

@@ -13,11 +13,14 @@ struct metric {
 	bool stand_in; /* Shown unasked only where mark and sweep are not known. */
 };
 
-#define METRIC_COUNT 16
+#define METRIC_COUNT 22
 extern const struct metric metrics[METRIC_COUNT];
 
 /* NULL if there is none of that name. */
 const struct metric *metric_named(const char *name);
+
+/* It counts the objects behind a time, or divides by them. */
+bool metric_is_of_work(const struct metric *metric);
 
 /* NAN if the run has no sample, or could not measure it. */
 double metric_value(const struct metric *metric, const struct run *run, enum clock_kind clock);

@@ -28,6 +28,7 @@ static void add_average_collection(struct run *run, const struct figures *figure
 		return;
 	struct timed_collection *average = ARRAY_PUSH(run->collections);
 	average->kind = kind;
+	timed_collection_put_work(average, &figures->work[kind]);
 	put_cost(average->values, FIELD_TIME_MS, COST_UNMEASURED, 1);
 	put_costs(average->values, totals, (double)totals->collections);
 	average->values[FIELD_MARK_MS] =

@@ -24,6 +24,17 @@ void iteration_derive(struct iteration *iteration)
 	}
 }
 
+void timed_collection_put_work(struct timed_collection *collection, const struct gc_work *work)
+{
+	double *values = collection->values;
+
+	values[FIELD_MARKED_OBJECTS] = gc_work_per_collection(work, work->marked_objects);
+	values[FIELD_PROMOTED_OBJECTS] = gc_work_per_collection(work, work->promoted_objects);
+	values[FIELD_REMEMBERED_OBJECTS] = gc_work_per_collection(work, work->remembered_objects);
+	values[FIELD_OBJECT_MARK_NS] = gc_work_per_object(work, work->mark.wall_ns);
+	values[FIELD_OBJECT_MARK_CPU_NS] = gc_work_per_object(work, work->mark.cpu_ns);
+}
+
 double ms_or_nan(int64_t ns)
 {
 	return count_or_nan(ns) / NS_PER_MS;

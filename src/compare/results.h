@@ -1,6 +1,7 @@
 /* The raw measurements of a comparison. What was not measured is NAN. */
 #pragma once
 
+#include "analysis/gc/work.h"
 #include "base/memory.h"
 #include "model/model.h"
 
@@ -16,6 +17,11 @@ enum iteration_field {
 	FIELD_MARK_CPU_MS,
 	FIELD_SWEEP_MS,
 	FIELD_SWEEP_CPU_MS,
+	FIELD_MARKED_OBJECTS, /* These five are of collections only. */
+	FIELD_PROMOTED_OBJECTS,
+	FIELD_REMEMBERED_OBJECTS,
+	FIELD_OBJECT_MARK_NS,
+	FIELD_OBJECT_MARK_CPU_NS,
 	FIELD_WITHOUT_GC_MS,
 	FIELD_WITHOUT_GC_CPU_MS,
 	FIELD_LONGEST_PAUSE_MS,
@@ -28,8 +34,8 @@ enum iteration_field {
 	FIELD_COUNT,
 };
 
-/* The times of one collection: the same fields, of which it has pause, mark and sweep. */
-#define COLLECTION_FIELD_END (FIELD_SWEEP_CPU_MS + 1)
+/* One collection has the same fields, of which it uses pause, mark, sweep and the work done. */
+#define COLLECTION_FIELD_END (FIELD_OBJECT_MARK_CPU_NS + 1)
 
 struct iteration {
 	double values[FIELD_COUNT];
@@ -80,6 +86,8 @@ struct results {
 struct iteration iteration_unmeasured(void);
 /* Fills in the fields that follow from the others. */
 void iteration_derive(struct iteration *iteration);
+/* Gives a collection the means of the work. */
+void timed_collection_put_work(struct timed_collection *collection, const struct gc_work *work);
 double ms_or_nan(int64_t ns);
 double count_or_nan(int64_t count);
 

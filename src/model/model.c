@@ -56,6 +56,9 @@ struct collection collection_new(int64_t process, int64_t id)
 		.heap_bytes = UNMEASURED,
 		.used_before_bytes = UNMEASURED,
 		.used_after_bytes = UNMEASURED,
+		.marked_objects = UNMEASURED,
+		.promoted_objects = UNMEASURED,
+		.remembered_objects = UNMEASURED,
 	};
 }
 

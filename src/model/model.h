@@ -94,6 +94,9 @@ struct collection {
 	int64_t heap_bytes; /* Its capacity afterwards. */
 	int64_t used_before_bytes, used_after_bytes;
 	const char *heap; /* What it collected: "young", "old". The sizes are of the whole. */
+	int64_t marked_objects; /* By this collection: a minor one passes over the old objects. */
+	/* Of a minor collection: made old by it, and scanned again for lack of a write barrier. */
+	int64_t promoted_objects, remembered_objects;
 };
 
 struct pause {

@@ -37,6 +37,7 @@ output_sources = files(
   'report/sections/stopped.c',
   'report/sections/top_lines.c',
   'report/sections/utilisation.c',
+  'report/sections/work.c',
   'report/text.c',
 )
 

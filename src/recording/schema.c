@@ -48,6 +48,8 @@ static const struct column collection_columns[] = {
 	QUANTITY(heap_slots), QUANTITY(live_slots_before), QUANTITY(live_slots_after),
 	QUANTITY(old_objects), QUANTITY(allocated_objects), QUANTITY(heap_bytes),
 	QUANTITY(used_before_bytes), QUANTITY(used_after_bytes), TEXT(heap),
+	ADDED(2, COLUMN_QUANTITY, marked_objects, 0), ADDED(2, COLUMN_QUANTITY, promoted_objects, 0),
+	ADDED(2, COLUMN_QUANTITY, remembered_objects, 0),
 };
 #undef ROW
 

@@ -31,7 +31,7 @@ struct wire_gc_event {
 /* -1 where this Ruby has no such counter. */
 struct wire_heap {
 	int64_t slots, live_slots, marked_slots, old_objects, pages;
-	int64_t allocated_objects, compactions;
+	int64_t allocated_objects, compactions, remembered_unprotected;
 };
 
 enum wire_account_flag {

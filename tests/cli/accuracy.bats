@@ -51,6 +51,22 @@ agrees_with_own_account() {
 	done
 }
 
+@test "the objects marked and promoted are those that the program made" {
+	for ruby in "${RUBIES[@]}"; do
+		pausewatch record -- "$ruby" -e '4.times { GC.start }
+			GC.disable; keep = Array.new(100_000) { Object.new }
+			4.times { GC.start(full_mark: false) }; GC.start
+			print GC.stat(:heap_marked_slots)' >marked
+		# Versions differ in the collection that promotes them.
+		[ "$(sqlite3 pausewatch.pause "SELECT max(marked_objects) / 1000, min(marked_objects) / 1000,
+			sum(promoted_objects) / 1000 FROM collections WHERE kind = 1 AND cause = 'method'")" = "100|0|100" ]
+		[ "$(sqlite3 pausewatch.pause "SELECT marked_objects FROM collections ORDER BY -id LIMIT 1")" = "$(<marked)" ]
+		expect_report '.total | .by_kind.major as $major | .work.major |
+			.collections == $major.count and .promoted_objects.mean == null and
+			(.mark_wall_ns_per_object * .marked_objects.total / 1e6 | near($major.mark.wall_ms; 1e-6))'
+	done
+}
+
 @test "collections during the agent's own start do not stop it" {
 	echo 'GC.stress = 1' >stress.rb
 	for ruby in "${RUBIES[@]}"; do

@@ -36,6 +36,14 @@ quick_bench() {
 	done
 }
 
+@test "the objects that a collection marks are a metric" {
+	script live.rb 'keep = Array.new(ENV["LIVE"].to_i) { Object.new }; run_benchmark(1) { GC.start }'
+	quick_bench --metric marked_per_major,major_mark_per_object --format json \
+		-e "few::LIVE=0 ruby" -e "many::LIVE=100000 ruby" live.rb >table.json
+	expect table.json '(.comparisons[0] | .candidate_mean - .baseline_mean | near(100000; 0.01)) and
+		(.comparisons[1] | .unit == "ns" and .baseline_mean > 1)'
+}
+
 @test "a collection that spans iterations counts once, where it began" {
 	script lazy.rb 'junk = Array.new(300_000) { Object.new }; GC.start; junk.clear; n = 0
 		run_benchmark(1) { (n += 1) == 1 ? GC.start(immediate_sweep: false) : 50_000.times { Object.new } }'

@@ -18,6 +18,7 @@ enum counter {
 	PAGES,
 	ALLOCATED,
 	COMPACTIONS,
+	REMEMBERED,
 	COUNTER_COUNT,
 };
 
@@ -26,7 +27,7 @@ static const char *const counter_names[COUNTER_COUNT] = {
 	[SLOTS] = "heap_available_slots",     [LIVE_SLOTS] = "heap_live_slots",
 	[MARKED_SLOTS] = "heap_marked_slots", [OLD_OBJECTS] = "old_objects",
 	[PAGES] = "heap_allocated_pages",     [ALLOCATED] = "total_allocated_objects",
-	[COMPACTIONS] = "compact_count",
+	[COMPACTIONS] = "compact_count",      [REMEMBERED] = "remembered_wb_unprotected_objects",
 };
 
 static const char *const cause_names[] = { WIRE_CAUSE_NAMES };
@@ -140,6 +141,7 @@ void gc_counters_read_heap(struct wire_heap *heap)
 	heap->pages = counter(PAGES);
 	heap->allocated_objects = counter(ALLOCATED);
 	heap->compactions = counter(COMPACTIONS);
+	heap->remembered_unprotected = counter(REMEMBERED);
 }
 
 void gc_account_start(void)

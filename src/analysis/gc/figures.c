@@ -32,6 +32,7 @@ void figures_init(struct figures *figures)
 	figures->all = gc_sum_unmeasured();
 	for (size_t k = 0; k < GC_KIND_COUNT; k++) {
 		figures->kinds[k] = figures->all;
+		figures->work[k] = GC_WORK_NONE;
 		figures->kind_percentiles[k] = figures->percentiles;
 	}
 }
@@ -153,6 +154,7 @@ void figures_add_collection(struct figures *figures, const struct collection *co
 	figures->unfinished += collection->extent == EXTENT_UNFINISHED;
 	gc_sum_add_collection(&figures->all, collection);
 	gc_sum_add_collection(&figures->kinds[collection->kind], collection);
+	gc_work_add_collection(&figures->work[collection->kind], collection);
 	figures_add_cause(figures, collection->kind, cause, 1, collection->paused.wall_ns);
 	measure_add(&figures->compactions, collection->compacted);
 	follow_heap(figures, collection);

@@ -4,6 +4,7 @@
 #include "analysis/gc/gc_sum.h"
 #include "analysis/gc/safepoint_figures.h"
 #include "analysis/gc/utilisation.h"
+#include "analysis/gc/work.h"
 #include "analysis/memory/history.h"
 #include "model/model.h"
 
@@ -45,6 +46,7 @@ struct figures {
 	int64_t least_elapsed_ns; /* The same, but where an end is unknown, up to the last pause. */
 	int64_t paused_within_ns; /* Pause time inside the elapsed time. */
 	struct gc_sum all, kinds[GC_KIND_COUNT];
+	struct gc_work work[GC_KIND_COUNT];
 	struct percentiles percentiles, kind_percentiles[GC_KIND_COUNT];
 	struct span_figures concurrent, stalls;
 	int64_t latest_phase_ns; /* The pieces so far of the latest concurrent phase. */

@@ -103,8 +103,10 @@ void figures_merge(struct figures *total, const struct figures *part, bool first
 	merge_value(&total->least_elapsed_ns, part->least_elapsed_ns, first);
 	merge_value(&total->paused_within_ns, part->paused_within_ns, first);
 	merge_kind(&total->all, &part->all, first);
-	for (size_t k = 0; k < GC_KIND_COUNT; k++)
+	for (size_t k = 0; k < GC_KIND_COUNT; k++) {
 		merge_kind(&total->kinds[k], &part->kinds[k], first);
+		gc_work_merge(&total->work[k], &part->work[k]);
+	}
 	span_figures_add(&total->concurrent, part->concurrent);
 	span_figures_add(&total->stalls, part->stalls);
 	merge_stops(total, part, first);

@@ -197,8 +197,28 @@ static void on_start(struct ruby_events *events, const struct wire_gc_event *eve
 	events->last_gc_count = event->gc_count;
 }
 
+/* A minor collection begins with the old and the remembered objects counted as marked. */
+static void count_work(struct collection *collection, const struct wire_heap *start,
+		       const struct wire_heap *end)
+{
+	int64_t marked = measure_checked(end->marked_slots);
+	int64_t old = measure_checked(start->old_objects);
+	int64_t remembered = measure_checked(start->remembered_unprotected);
+
+	if (collection->kind == GC_KIND_MAJOR) {
+		collection->marked_objects = marked;
+		return;
+	}
+	collection->marked_objects =
+		measure_difference(measure_difference(marked, old), remembered);
+	collection->promoted_objects = measure_difference(measure_checked(end->old_objects), old);
+	collection->remembered_objects = remembered;
+}
+
 static void on_end_mark(struct ruby_events *events, const struct wire_heap *heap)
 {
+	if (events->in_collection && events->collection.extent == EXTENT_WHOLE)
+		count_work(&events->collection, &events->heap_at_start, heap);
 	events->phase = WIRE_PHASE_SWEEP;
 	events->collection.live_slots_after = measure_checked(heap->marked_slots);
 	events->collection.old_objects = measure_checked(heap->old_objects);

@@ -11,6 +11,7 @@
 	    .above_charts = true) \
 	ROW(kinds_section, .id = "kinds", .title = "By kind", .json_key = "by_kind") \
 	ROW(kind_percentiles_section, .details_only = true) \
+	ROW(work_section, .json_key = "work", .details_only = true) \
 	ROW(concurrent_section, .json_key = "concurrent") \
 	ROW(stalls_section, .json_key = "stalls") \
 	ROW(percentiles_section, .id = "figures", .title = "Pauses and the heap") \
