@@ -53,7 +53,7 @@ agrees_with_own_account() {
 
 @test "the objects marked and promoted are those that the program made" {
 	for ruby in "${RUBIES[@]}"; do
-		pausewatch record -- "$ruby" -e '4.times { GC.start }
+		RUBY_GC_HEAP_OLDOBJECT_LIMIT_FACTOR=100 pausewatch record -- "$ruby" -e '4.times { GC.start }
 			GC.disable; keep = Array.new(100_000) { Object.new }
 			4.times { GC.start(full_mark: false) }; GC.start
 			print GC.stat(:heap_marked_slots)' >marked
