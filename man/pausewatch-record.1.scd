@@ -53,6 +53,10 @@ recording ends there, with a message; attach again to record the new program.
 	Samples for each second of a thread's CPU time, jittered; 251 by default, and
 	at most 10000. Implies *--lines*.
 
+*--allocations*
+	Also sample allocations, to estimate the objects and bytes of each source line,
+	and the bytes that stay live; see ALLOCATIONS. It works with or without *--lines*.
+
 *--no-source*
 	Do not keep the text of the sampled files in the recording. Otherwise each is kept,
 	up to 4 MiB a file and 64 MiB in all.
@@ -123,6 +127,21 @@ which part, and leaves out the figures that would be wrong.
   the hooks come out at the first *Ractor.new*.
 - On Ruby 4.1 each Ractor has its own heap, and only one Ractor's collections are
   seen. The counts and times are lower bounds, and GC's share is unknown.
+
+# ALLOCATIONS
+
+*--allocations* uses no signal or timer, and keeps no object alive.
+
+On CRuby it samples one object in every 1,000 to 20,000, and one block in every
+256 kB that Ruby or a library takes from *malloc*(3). Bytes are those of malloc,
+without the slots of Ruby's own heap. For that the agent redirects the calls of
+malloc and free in each loaded library, and puts them back when it detaches. A
+preloaded allocator, such as jemalloc, still serves them.
+
+Retained bytes are those that were allocated during the recording and were still
+live after its last major collection. Without a major collection there are none.
+
+_docs/allocations.md_ has the method and its limits.
 
 # SAMPLING
 

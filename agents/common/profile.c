@@ -7,6 +7,7 @@
 
 #define LONGEST_NAME 400
 #define LONGEST_FILE 1000
+#define SURVIVORS_A_RECORD 512
 
 static bool send_record(enum wire_type type, const void *payload, size_t size)
 {
@@ -41,6 +42,40 @@ void profile_send_bare_sample(enum sample_type type, int64_t weight_ns)
 	struct wire_sample head = { monotonic_ns(), weight_ns, (uint32_t)gettid(), type, 1 };
 
 	send_record(WIRE_SAMPLE, &head, sizeof(head));
+}
+
+void profile_send_allocation(const struct profile_allocation *allocation, size_t depth)
+{
+	send_record(WIRE_ALLOCATION, allocation,
+		    offsetof(struct profile_allocation, sample.calls) +
+			    depth * sizeof(struct wire_call));
+}
+
+void profile_send_bare_allocation(enum sample_type type, const struct wire_allocation *what)
+{
+	struct {
+		struct wire_allocation what;
+		struct wire_sample head;
+	} record = { *what, { monotonic_ns(), 0, (uint32_t)gettid(), type, 1 } };
+
+	send_record(WIRE_ALLOCATION, &record, sizeof(record));
+}
+
+void profile_send_survivors(const uint32_t *ids, size_t count)
+{
+	struct {
+		struct wire_survivors head;
+		uint32_t ids[SURVIVORS_A_RECORD];
+	} record = { .head = { monotonic_ns(), 0, (uint32_t)count } };
+
+	do {
+		size_t left = count - record.head.first;
+		size_t size =
+			(left < SURVIVORS_A_RECORD ? left : SURVIVORS_A_RECORD) * sizeof(*ids);
+
+		memcpy(record.ids, ids + record.head.first, size);
+		send_record(WIRE_SURVIVORS, &record, sizeof(record.head) + size);
+	} while ((record.head.first += SURVIVORS_A_RECORD) < count);
 }
 
 void profile_send_note(enum note_severity severity, const char *code, const char *text)

@@ -13,11 +13,21 @@ struct profile_sample {
 	struct wire_call calls[WIRE_MOST_DEPTH];
 };
 
+struct profile_allocation {
+	struct wire_allocation what;
+	struct profile_sample sample;
+};
+
 /* Long strings are cut. If it returns false, the recorder does not know the key. */
 bool profile_send_frame(uint32_t key, enum frame_type type, const char *name, const char *file);
 void profile_send_sample(const struct profile_sample *sample, size_t depth);
 /* One sample of the calling thread, now, without a stack. */
 void profile_send_bare_sample(enum sample_type type, int64_t weight_ns);
+void profile_send_allocation(const struct profile_allocation *allocation, size_t depth);
+/* An allocation of the calling thread, now, without a stack. */
+void profile_send_bare_allocation(enum sample_type type, const struct wire_allocation *what);
+/* The ids of the sampled blocks that outlived a major collection. */
+void profile_send_survivors(const uint32_t *ids, size_t count);
 /* `code` and `text` are as in struct note. */
 void profile_send_note(enum note_severity severity, const char *code, const char *text);
 /* The value that one of model/counter_names.h has now. */

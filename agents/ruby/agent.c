@@ -86,7 +86,7 @@ static void start(void)
 	gc_account_post();
 	malloc_stats_start(agent.request.asked.malloc_stats);
 	thread_hook_enable(agent.request.asked.sample_hz || ractors_need_thread_hook());
-	sampling_start(agent.request.asked.sample_hz);
+	sampling_start(&agent.request.asked);
 }
 
 static VALUE do_due_work(VALUE)

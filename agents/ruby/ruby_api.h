@@ -14,11 +14,15 @@ typedef uintptr_t ID;
 #define RUBY_EVENT_CALL 0x8U
 #define RUBY_EVENT_RETURN 0x10U
 #define RUBY_EVENT_THREAD_BEGIN 0x400U
+#define RUBY_EVENT_NEWOBJ 0x100000U
 #define RUBY_EVENT_GC_START 0x400000U
 #define RUBY_EVENT_GC_END_MARK 0x800000U
 #define RUBY_EVENT_GC_END_SWEEP 0x1000000U
 #define RUBY_EVENT_GC_ENTER 0x2000000U
 #define RUBY_EVENT_GC_EXIT 0x4000000U
+
+#define RUBY_HOOK_SAFE 0x1
+#define RUBY_HOOK_RAW_ARGUMENT 0x4
 
 #define RUBY_THREAD_RESUMED 0x4U
 
@@ -38,6 +42,9 @@ extern const char ruby_version[], ruby_description[];
 extern VALUE rb_cObject, rb_cRactor, rb_cString, rb_mGC;
 
 void rb_add_event_hook(rb_event_hook *hook, uint32_t events, VALUE data);
+void rb_add_event_hook2(void (*hook)(VALUE data, void *event), uint32_t events, VALUE data,
+			int flags);
+VALUE rb_tracearg_object(void *event);
 int rb_remove_event_hook(rb_event_hook *hook);
 VALUE rb_tracepoint_new(VALUE thread, uint32_t events, void (*handler)(VALUE, void *), void *data);
 void rb_set_end_proc(void (*function)(VALUE), VALUE data);
@@ -79,6 +86,8 @@ void rb_set_errinfo(VALUE error);
 VALUE rb_funcallv_kw(VALUE receiver, ID method, int count, const VALUE *arguments, int keywords);
 VALUE rb_obj_method(VALUE receiver, VALUE name);
 VALUE rb_path2class(const char *path);
+VALUE rb_class_real(VALUE klass);
+VALUE rb_mod_name(VALUE module);
 VALUE rb_obj_class(VALUE object);
 int rb_const_defined_at(VALUE scope, ID name);
 VALUE rb_const_get_at(VALUE scope, ID name);

@@ -19,6 +19,7 @@ capture_sources = files(
   'jvm/options.c',
   'jvm/title.c',
   'rings/listener.c',
+  'rings/live_samples.c',
   'rings/profile_events.c',
   'rings/ring_link.c',
   'rings/target.c',

@@ -30,6 +30,7 @@ enum {
 	OPTION_VIA,
 	OPTION_LIVE,
 	OPTION_LINES,
+	OPTION_ALLOCATIONS,
 	OPTION_NO_SOURCE,
 	OPTION_SOURCE_DIR,
 	OPTION_RATE,
@@ -49,9 +50,11 @@ static const struct argp_option options[] = {
 	  "Also charge CPU and GC time to source lines; see `annotate`", 0 },
 	{ "rate", OPTION_RATE, "HZ", 0,
 	  "Samples a second of CPU time (default: 251); implies --lines", 0 },
-	{ "no-source", OPTION_NO_SOURCE, NULL, 0, "With --lines: keep no source text", 0 },
+	{ "allocations", OPTION_ALLOCATIONS, NULL, 0,
+	  "Also charge objects, bytes and GC time to source lines", 0 },
+	{ "no-source", OPTION_NO_SOURCE, NULL, 0, "Keep no source text of sampled lines", 0 },
 	{ "source-dir", OPTION_SOURCE_DIR, "DIR", 0,
-	  "With --lines: look there for source too; may be repeated", 0 },
+	  "Look there for source text too; may be repeated", 0 },
 	{ "live", OPTION_LIVE, NULL, 0, "Print a line of figures every second", 0 },
 	{ "metrics", OPTION_METRICS, "FILE", 0,
 	  "Keep FILE up to date for node_exporter's textfile collector", 0 },
@@ -77,6 +80,12 @@ static void check_combination(const struct argp_state *state, const struct recor
 			   "probes cannot see source lines; leave out --lines or --via probes");
 	if (chosen->recorder.request.sample_hz && !chosen->recorder.output)
 		argp_error(state, "--lines needs a recording; leave out --no-recording");
+	if (chosen->recorder.request.allocations && chosen->attach.way == ATTACH_BY_PROBES)
+		argp_error(
+			state,
+			"probes cannot see allocations; leave out --allocations or --via probes");
+	if (chosen->recorder.request.allocations && !chosen->recorder.output)
+		argp_error(state, "--allocations needs a recording; leave out --no-recording");
 	if (chosen->recorder.metrics &&
 	    text_equal(chosen->recorder.metrics, chosen->recorder.output))
 		argp_error(state, "--metrics and -o name the same file");
@@ -105,6 +114,8 @@ static error_t parse_recorder_option(int key, char *text, const struct argp_stat
 		chosen->request.sample_hz = chosen->request.sample_hz ?: DEFAULT_RATE_HZ;
 	else if (key == OPTION_RATE)
 		chosen->request.sample_hz = (unsigned)cli_integer(state, "--rate", text, 1, 10000);
+	else if (key == OPTION_ALLOCATIONS)
+		chosen->request.allocations = true;
 	else if (key == OPTION_NO_SOURCE)
 		chosen->no_source = true;
 	else if (key == OPTION_SOURCE_DIR)

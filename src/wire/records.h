@@ -50,6 +50,8 @@ enum wire_type {
 	WIRE_SAMPLE, /* struct wire_sample. */
 	WIRE_NOTE, /* struct wire_note. */
 	WIRE_COUNTER, /* struct wire_counter. */
+	WIRE_ALLOCATION, /* struct wire_allocation, then struct wire_sample. */
+	WIRE_SURVIVORS, /* struct wire_survivors. */
 };
 
 #define WIRE_MOST_FRAME_KEYS 65536
@@ -82,4 +84,33 @@ struct wire_sample {
 	uint32_t thread;
 	uint16_t type; /* An enum sample_type. */
 	uint16_t count;
+};
+
+#define WIRE_MOST_BLOCKS 32768
+#define WIRE_BLOCKS_A_SAMPLE 24
+
+/* A sampled block of memory, or an object, that the agent follows until it is freed. */
+struct wire_block {
+	uint32_t id; /* 0 for none. Modulo WIRE_MOST_BLOCKS it is a place that no other live one
+			has. */
+	uint32_t kilobytes; /* That it stands for. */
+};
+
+static inline uint32_t wire_next_block_id(uint32_t previous_id, uint32_t place)
+{
+	return ((previous_id / WIRE_MOST_BLOCKS + 1) * WIRE_MOST_BLOCKS ?: WIRE_MOST_BLOCKS) +
+	       place;
+}
+
+/* What a sample stands for, in place of its weight_ns. */
+struct wire_allocation {
+	int64_t objects, bytes; /* 0 if the sample does not tell. */
+	char label[120]; /* The class; empty if it is not known. */
+	struct wire_block blocks[WIRE_BLOCKS_A_SAMPLE];
+};
+
+/* One part of the list of blocks that outlived a major collection. Their 32-bit ids follow. */
+struct wire_survivors {
+	int64_t monotonic_ns;
+	uint32_t first, total; /* The index of this part's first id, and the length of the list. */
 };

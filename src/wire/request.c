@@ -6,6 +6,7 @@
 const struct request_field request_fields[] = {
 	{ "PAUSEWATCH_RATE", "rate", offsetof(struct agent_request, sample_hz) },
 	{ "PAUSEWATCH_MALLOC_STATS", "malloc", offsetof(struct agent_request, malloc_stats) },
+	{ "PAUSEWATCH_ALLOCATIONS", "allocations", offsetof(struct agent_request, allocations) },
 	{ NULL, NULL, 0 },
 };
 
@@ -24,6 +25,11 @@ bool request_needs_agent(const struct agent_request *request)
 		    field->offset != offsetof(struct agent_request, malloc_stats))
 			return true;
 	return false;
+}
+
+bool request_needs_stacks(const struct agent_request *request)
+{
+	return request->sample_hz || request->allocations;
 }
 
 static void set(struct agent_request *request, const struct request_field *field, const char *text)

@@ -20,6 +20,7 @@ struct agent_request {
 	uint32_t follow_forks; /* It has no row, since a launch always follows forks. */
 	uint32_t sample_hz; /* 0 for no source lines. */
 	uint32_t malloc_stats; /* Of an agent that is there anyway. */
+	uint32_t allocations;
 };
 
 struct wire_request {
@@ -40,6 +41,9 @@ uint32_t request_get(const struct agent_request *request, const struct request_f
 
 /* It asks for more than collections, which only an agent can give. */
 bool request_needs_agent(const struct agent_request *request);
+
+/* It asks for samples that name source lines. */
+bool request_needs_stacks(const struct agent_request *request);
 
 /* A field whose variable is not set is 0. */
 struct agent_request request_from_environment(void);

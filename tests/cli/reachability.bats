@@ -9,7 +9,7 @@ HOOK_SAFE_LIBC='__errno_location __sigsetjmp __stack_chk_fail clock_gettime gett
 HOOK_SAFE_RUBY='program_invocation_name ruby_api_version ruby_single_main_ractor rb_during_gc rb_gc_count
 	rb_gc_latest_gc_info rb_gc_stat rb_gc_mark_maybe rb_postponed_job_preregister rb_postponed_job_register_one
 	rb_postponed_job_trigger rb_profile_frames rb_profile_frame_path rb_sourcefile rb_sourceline
-	rb_ractor_local_storage_ptr ruby_native_thread_p ruby_thread_has_gvl_p'
+	rb_ractor_local_storage_ptr ruby_native_thread_p ruby_thread_has_gvl_p rb_tracearg_object'
 # These may allocate, but call no Ruby method. method_calls.c tells of the last three.
 METHOD_FREE_RUBY='ruby_description ruby_version rb_cObject rb_cString rb_mGC ruby_vm_at_exit rb_set_end_proc
 	rb_add_event_hook rb_remove_event_hook rb_internal_thread_add_event_hook rb_internal_thread_remove_event_hook
@@ -17,6 +17,7 @@ METHOD_FREE_RUBY='ruby_description ruby_version rb_cObject rb_cString rb_mGC rub
 	rb_const_defined_at rb_const_get_at rb_data_typed_object_wrap rb_gc_register_mark_object rb_protect rb_errinfo
 	rb_set_errinfo rb_profile_frame_absolute_path rb_profile_frame_classpath rb_profile_frame_first_lineno
 	rb_profile_frame_label rb_profile_frame_method_name rb_profile_frame_singleton_method_p
+	rb_add_event_hook2 rb_class_real rb_mod_name
 	rb_ractor_local_storage_ptr_newkey rb_ractor_local_storage_ptr_set rb_thread_current
 	rb_thread_create rb_thread_interrupted rb_thread_call_without_gvl2'
 
@@ -32,7 +33,7 @@ only() {
 
 @test "the Ruby agent's hooks and signal handlers reach nothing that allocates, locks or does I/O" {
 	reachable pausewatch_ruby.so on_gc_event on_witness_marked on_thread_resumed on_thread_begin on_signal \
-		on_cpu_sample on_fault
+		on_cpu_sample on_fault on_new_object account live_blocks_remove
 	only "$HOOK_SAFE_LIBC" "$HOOK_SAFE_RUBY"
 	reachable pausewatch_ruby.so on_fork_in_child
 	only "$HOOK_SAFE_LIBC" "$HOOK_SAFE_RUBY" close sigaction

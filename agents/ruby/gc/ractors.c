@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/sampler.h"
+#include "ruby/allocations/object_sampler.h"
 #include "ruby/gc/gc_counters.h"
 #include "ruby/gc/gc_hooks.h"
 #include "ruby/vm.h"
@@ -33,6 +34,7 @@ static void on_ractor_new(VALUE, void *)
 {
 	if (ruby_has_the_bug()) {
 		gc_hooks_remove();
+		object_sampler_remove_hook();
 		ractors.hooks_were_removed = true;
 	}
 	ractors.seen = ractors.may_be_running = true;

@@ -129,6 +129,15 @@ static bool send_frame(VALUE frame, uint32_t key)
 	return profile_send_frame(key, runtime ? FRAME_RUNTIME : FRAME_SOURCE, name, file);
 }
 
+void frame_names_class(VALUE klass, char *name, size_t size)
+{
+	VALUE real = klass == vm_nil ? 0 : rb_class_real(klass);
+
+	snprintf(name, size, "%s",
+		 real ? text_of(rb_mod_name(real)) ?: "(anonymous)" : "(internal)");
+	strip_addresses(name);
+}
+
 bool frame_names_key(VALUE frame, uint32_t *key)
 {
 	struct known_frame *place = place_of(frame);

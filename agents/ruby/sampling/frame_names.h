@@ -17,5 +17,8 @@ bool frame_names_know(VALUE frame);
 /* The frame must be alive and pinned. Returns false if the recorder could not be told. */
 bool frame_names_key(VALUE frame, uint32_t *key);
 
+/* The class must be alive and pinned; nil stands for Ruby's internal objects. */
+void frame_names_class(VALUE klass, char *name, size_t size);
+
 /* Hook-safe. Call it whenever Ruby marks: any frame may then die or move. */
 void frame_names_on_mark(void);

@@ -34,11 +34,34 @@ struct pending_sample *pending_claim(void)
 	return NULL;
 }
 
+static bool can_join_allocations(const struct pending_allocation *earlier,
+				 const struct pending_allocation *later)
+{
+	return earlier->klass == later->klass && !earlier->objects == !later->objects &&
+	       !earlier->bytes == !later->bytes &&
+	       earlier->block_count + later->block_count <= WIRE_BLOCKS_A_SAMPLE;
+}
+
 static bool can_join(const struct pending_sample *earlier, const struct pending_sample *sample)
 {
 	return earlier->head.thread == sample->head.thread &&
 	       earlier->head.type == sample->head.type && earlier->walked == sample->walked &&
-	       earlier->head.count < UINT16_MAX && stack_equals(&earlier->stack, &sample->stack);
+	       earlier->head.count + sample->head.count <= UINT16_MAX &&
+	       earlier->is_allocation == sample->is_allocation &&
+	       can_join_allocations(&earlier->allocation, &sample->allocation) &&
+	       stack_equals(&earlier->stack, &sample->stack);
+}
+
+static void join(struct pending_sample *earlier, const struct pending_sample *sample)
+{
+	struct pending_allocation *sum = &earlier->allocation;
+
+	earlier->head.count += sample->head.count;
+	earlier->head.weight_ns += sample->head.weight_ns;
+	sum->objects += sample->allocation.objects;
+	sum->bytes += sample->allocation.bytes;
+	for (size_t i = 0; i < sample->allocation.block_count; i++)
+		sum->blocks[sum->block_count++] = sample->allocation.blocks[i];
 }
 
 void pending_publish(struct pending_sample *sample)
@@ -48,10 +71,8 @@ void pending_publish(struct pending_sample *sample)
 			continue;
 		bool joins = can_join(earlier, sample);
 
-		if (joins) {
-			earlier->head.count++;
-			earlier->head.weight_ns += sample->head.weight_ns;
-		}
+		if (joins)
+			join(earlier, sample);
 		earlier->state = WAITING;
 		if (joins) {
 			pending_free(sample);
@@ -72,6 +93,8 @@ struct pending_sample *pending_take(void)
 void pending_free(struct pending_sample *sample)
 {
 	sample->stack.depth = 0;
+	sample->is_allocation = false;
+	sample->allocation = (struct pending_allocation){ 0 };
 	sample->state = FREE;
 }
 
@@ -83,7 +106,10 @@ void pending_free_all(void)
 
 void pending_mark(void)
 {
-	for (size_t i = 0; i < used; i++)
+	for (size_t i = 0; i < used; i++) {
+		if (slots[i].allocation.klass)
+			rb_gc_mark_maybe(slots[i].allocation.klass);
 		for (int frame = 0; frame < slots[i].stack.depth; frame++)
 			rb_gc_mark_maybe(slots[i].stack.frames[frame]);
+	}
 }

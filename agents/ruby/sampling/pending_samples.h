@@ -7,10 +7,19 @@
 #include "ruby/sampling/stack_walk.h"
 #include "wire/records.h"
 
+struct pending_allocation {
+	int64_t objects, bytes;
+	VALUE klass; /* 0 if it is not known; otherwise as frame_names_class takes it. */
+	size_t block_count;
+	struct wire_block blocks[WIRE_BLOCKS_A_SAMPLE];
+};
+
 struct pending_sample {
 	_Atomic int state;
 	struct wire_sample head;
 	bool walked; /* Otherwise the thread had let go of the VM lock, and has no stack yet. */
+	bool is_allocation;
+	struct pending_allocation allocation;
 	struct ruby_stack stack;
 };
 
@@ -25,5 +34,5 @@ struct pending_sample *pending_take(void);
 void pending_free(struct pending_sample *sample);
 void pending_free_all(void);
 
-/* From a mark function: keeps their frames alive and in place. */
+/* From a mark function: keeps their frames and classes alive and in place. */
 void pending_mark(void);

@@ -1,8 +1,8 @@
 /*
  * A sample passes through three hands:
  *
- * 1. The signal handler, or the GC hook, claims a slot of pending_samples, walks the stack into it,
- *    publishes it and asks for the postponed job. It does not allocate, and reads no frame's name.
+ * 1. The signal handler, a hook or malloc claims a slot of pending_samples, walks the stack into
+ * it, publishes it and asks for the postponed job. It does not allocate, and reads no frame's name.
  * 2. Until the job runs, the agent's mark function keeps the slot's frames alive and in place.
  * 3. The job, at a safe point and with the VM lock, names the frames, sends the sample and frees
  *    the slot.
@@ -23,6 +23,8 @@
 #include "common/profile.h"
 #include "common/sampler.h"
 #include "common/session.h"
+#include "ruby/allocations/allocations.h"
+#include "ruby/gc/gc_counters.h"
 #include "ruby/sampling/frame_names.h"
 #include "ruby/sampling/pending_samples.h"
 #include "ruby/vm.h"
@@ -31,12 +33,12 @@
 
 static struct {
 	_Atomic bool on;
-	bool prepared, jit_is_on;
+	bool prepared, jit_is_on, of_cpu, of_allocations;
 	int64_t jit_checked_ns;
 	struct pending_sample *pause;
 	int64_t pause_start_ns;
 	struct ruby_stack here; /* The job's own walk. */
-	struct profile_sample named;
+	struct profile_allocation named;
 } sampling;
 
 static struct pending_sample *begin_sample(enum sample_type type, int64_t ns, int64_t weight_ns)
@@ -70,9 +72,74 @@ static void on_cpu_sample(void *, int64_t weight_ns)
 	profile_send_bare_sample(SAMPLE_FAILED, weight_ns);
 }
 
+static void publish_allocation(struct pending_sample *sample)
+{
+	sample->is_allocation = true;
+	pending_publish(sample);
+	vm_request_job();
+}
+
+int sampling_take_objects(int64_t objects, uint16_t count, VALUE klass)
+{
+	struct pending_sample *sample = begin_sample(SAMPLE_CODE, monotonic_ns(), 0);
+
+	if (!sample) {
+		profile_send_bare_allocation(SAMPLE_FAILED,
+					     &(struct wire_allocation){ .objects = objects });
+		return 0;
+	}
+	sample->head.count = count;
+	sample->allocation.objects = objects;
+	sample->allocation.klass = klass;
+	sample->walked = true;
+	if (klass || rb_during_gc())
+		stack_walk(&sample->stack);
+	else
+		stack_walk_in_call(&sample->stack);
+
+	int depth = sample->stack.depth;
+	publish_allocation(sample);
+	return depth;
+}
+
+void sampling_take_bytes(int64_t bytes, struct wire_block block)
+{
+	bool is_ruby = ruby_native_thread_p(), has_lock = is_ruby && ruby_thread_has_gvl_p();
+	bool in_gc = has_lock && rb_during_gc();
+	struct pending_sample *sample =
+		is_ruby && !in_gc ? begin_sample(SAMPLE_CODE, monotonic_ns(), 0) : NULL;
+
+	if (!sample) {
+		profile_send_bare_allocation(
+			in_gc     ? SAMPLE_GC
+			: is_ruby ? SAMPLE_FAILED
+				  : SAMPLE_NATIVE,
+			&(struct wire_allocation){ .bytes = bytes, .blocks = { block } });
+		return;
+	}
+	sample->allocation.bytes = bytes;
+	sample->allocation.blocks[0] = block;
+	sample->allocation.block_count = block.id != 0;
+	sample->walked = has_lock;
+	if (has_lock)
+		stack_walk_in_call(&sample->stack);
+	publish_allocation(sample);
+}
+
+/* Samples of allocations tell more than the later steps of a collection, and cost less. */
+static bool pause_needs_stack(void)
+{
+	struct wire_gc_event state;
+
+	if (!sampling.of_allocations)
+		return true;
+	gc_counters_read_state(&state);
+	return state.phase == WIRE_PHASE_NONE;
+}
+
 void sampling_on_pause_begin(int64_t ns)
 {
-	if (!sampling.on)
+	if (!sampling.on || !pause_needs_stack())
 		return;
 	sampling.pause_start_ns = ns;
 	sampling.pause = sampling.pause ?: begin_sample(SAMPLE_PAUSE, ns, 0);
@@ -84,6 +151,7 @@ void sampling_on_pause_begin(int64_t ns)
 
 void sampling_on_pause_end(int64_t ns, bool counts)
 {
+	allocations_on_pause_end();
 	if (!sampling.on || !sampling.pause_start_ns)
 		return;
 	if (sampling.pause && !counts) {
@@ -114,7 +182,7 @@ static int settle_stack(struct pending_sample *sample)
 	struct ruby_stack *stack = &sample->stack;
 	bool ours = sample->head.thread == (uint32_t)gettid();
 
-	if (sample->head.type != SAMPLE_CODE)
+	if (sample->head.type != SAMPLE_CODE || (sample->is_allocation && sample->walked))
 		return 0;
 	if (!sample->walked && !ours) {
 		sample->head.type = SAMPLE_NATIVE;
@@ -132,14 +200,27 @@ static int settle_stack(struct pending_sample *sample)
 	return 0;
 }
 
+static void send_allocation(const struct pending_allocation *allocation, size_t depth)
+{
+	struct wire_allocation *what = &sampling.named.what;
+
+	*what = (struct wire_allocation){ .objects = allocation->objects,
+					  .bytes = allocation->bytes };
+	memcpy(what->blocks, allocation->blocks, allocation->block_count * sizeof(*what->blocks));
+	if (allocation->klass)
+		frame_names_class(allocation->klass, what->label, sizeof(what->label));
+	profile_send_allocation(&sampling.named, depth);
+}
+
 static void send_sample(struct pending_sample *sample)
 {
+	struct profile_sample *named = &sampling.named.sample;
 	const struct ruby_stack *stack = &sample->stack;
 	size_t depth = 0;
 
 	frame_names_prepare();
 	for (int i = settle_stack(sample); i < stack->depth; i++) {
-		struct wire_call *call = &sampling.named.calls[depth++];
+		struct wire_call *call = &named->calls[depth++];
 
 		call->line = stack->lines[i] > 0 ? (uint32_t)stack->lines[i] : 0;
 		if (!frame_names_key(stack->frames[i], &call->key)) {
@@ -147,10 +228,14 @@ static void send_sample(struct pending_sample *sample)
 			break;
 		}
 	}
-	sampling.named.head = sample->head;
-	if (!depth && sample->head.type == SAMPLE_CODE)
-		sampling.named.head.type = SAMPLE_FAILED;
-	profile_send_sample(&sampling.named, depth);
+	named->head = sample->head;
+	/* Ruby also allocates while no code runs, as when it compiles the main script. */
+	if (!depth && sample->head.type == SAMPLE_CODE && (stack->depth || !sample->is_allocation))
+		named->head.type = SAMPLE_FAILED;
+	if (sample->is_allocation)
+		send_allocation(&sample->allocation, depth);
+	else
+		profile_send_sample(named, depth);
 }
 
 /* A program can turn its JIT on at any time, as Rails does. Ruby then renews this constant. */
@@ -167,7 +252,8 @@ static bool runs_a_jit(void)
 
 static void look_for_jit(void)
 {
-	if (sampling.jit_is_on || monotonic_ns() - sampling.jit_checked_ns < JIT_CHECK_NS)
+	if (!sampling.of_cpu || sampling.jit_is_on ||
+	    monotonic_ns() - sampling.jit_checked_ns < JIT_CHECK_NS)
 		return;
 	sampling.jit_checked_ns = monotonic_ns();
 	sampling.jit_is_on = runs_a_jit();
@@ -186,6 +272,7 @@ void sampling_flush(void)
 {
 	if (!sampling.on)
 		return;
+	allocations_begin_job();
 	sampler_refresh();
 	look_for_jit();
 	/* Naming allocates, and under GC.stress each allocation brings another sample. */
@@ -194,28 +281,34 @@ void sampling_flush(void)
 		send_sample(sample);
 		pending_free(sample);
 	}
+	allocations_end_job();
 }
 
 static void on_vm_exit(void *)
 {
 	sampling.on = false;
 	sampler_stop();
+	allocations_abandon();
 }
 
-void sampling_start(unsigned hz)
+void sampling_start(const struct agent_request *asked)
 {
 	sampling_stop();
-	if (!hz)
+	if (!request_needs_stacks(asked))
 		return;
 	if (!sampling.prepared)
 		ruby_vm_at_exit(on_vm_exit);
 	sampling.prepared = true;
+	sampling.of_cpu = asked->sample_hz;
+	sampling.of_allocations = asked->allocations;
 	sampling.jit_is_on = false;
 	sampling.jit_checked_ns = 0;
 	look_for_jit();
 	sampling.on = true;
 	stack_walk_guard(true);
-	sampler_start(hz, on_cpu_sample);
+	sampler_start(asked->sample_hz, on_cpu_sample);
+	if (asked->allocations)
+		allocations_start();
 }
 
 void sampling_stop(void)
@@ -224,6 +317,7 @@ void sampling_stop(void)
 		return;
 	sampling.on = false;
 	sampler_stop();
+	allocations_stop();
 	stack_walk_guard(false);
 	sampling.pause = NULL;
 	sampling.pause_start_ns = 0;
@@ -243,4 +337,5 @@ void sampling_on_fork_in_child(void)
 {
 	sampling.on = false;
 	sampler_forget();
+	allocations_abandon();
 }

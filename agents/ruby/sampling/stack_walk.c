@@ -102,22 +102,32 @@ void stack_walk_let_finish(void)
 		sched_yield();
 }
 
-bool stack_walk_interrupted(struct ruby_stack *stack)
+static bool walk_guarded(struct ruby_stack *stack, void (*walk_it)(struct ruby_stack *))
 {
 	pid_t nobody = 0;
 
 	stack->depth = 0;
 	if (!atomic_compare_exchange_strong(&walker, &nobody, gettid()))
 		return false;
-	if (!sigsetjmp(way_out, false)) {
-		if (!rb_during_gc())
-			walk(stack);
-	}
+	if (sigsetjmp(way_out, false))
+		stack->depth = 0;
+	else if (!rb_during_gc())
+		walk_it(stack);
 	/* A collection that began meanwhile may have marked the slot before it was filled. */
 	if (rb_during_gc())
 		stack->depth = 0;
 	walker = 0;
 	return stack->depth > 0;
+}
+
+bool stack_walk_interrupted(struct ruby_stack *stack)
+{
+	return walk_guarded(stack, walk);
+}
+
+bool stack_walk_in_call(struct ruby_stack *stack)
+{
+	return walk_guarded(stack, stack_walk);
 }
 
 bool stack_equals(const struct ruby_stack *a, const struct ruby_stack *b)

@@ -29,4 +29,7 @@ void stack_walk_let_finish(void);
  */
 bool stack_walk_interrupted(struct ruby_stack *stack);
 
+/* Inside a function that Ruby has called, such as malloc. A fault gives false, as above. */
+bool stack_walk_in_call(struct ruby_stack *stack);
+
 bool stack_equals(const struct ruby_stack *a, const struct ruby_stack *b);

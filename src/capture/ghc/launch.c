@@ -265,6 +265,10 @@ static struct error *instrument_program(struct capture *capture, struct command 
 		sink_warn(sink, 0, "not_sampled",
 			  "No lines were sampled: --lines works on CRuby and the JVM, and not on "
 			  "GHC.");
+	if (capture_request(capture)->allocations)
+		sink_warn(sink, 0, "allocations_not_sampled",
+			  "No allocations were sampled: --allocations works on CRuby and the JVM, "
+			  "and not on GHC.");
 	command->enter_child = enter_child;
 	command->context = log;
 	return NULL;

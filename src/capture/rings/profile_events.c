@@ -62,7 +62,7 @@ static uint32_t stack_id(struct profile_events *events, struct known_stack wante
 	return wanted.id;
 }
 
-static bool add_sample(struct profile_events *events, struct cursor payload)
+static bool read_sample(struct profile_events *events, struct cursor payload, struct sample *sample)
 {
 	struct wire_call calls[WIRE_MOST_DEPTH];
 	struct wire_sample head;
@@ -83,17 +83,53 @@ static bool add_sample(struct profile_events *events, struct cursor payload)
 		stack = stack_id(events, (struct known_stack){ stack, events->frame_ids.items[key],
 							       calls[depth].line, 0 });
 	}
-	sink_send(events->sink, EVENT_SAMPLE,
-		  &(struct sample){ .process = events->process,
-				    .thread = head.thread,
-				    .start_ns = measure_checked(measure_checked(head.monotonic_ns) -
-								events->zero_ns),
-				    .type = head.type,
-				    .stack = stack,
-				    .count = head.count,
-				    .weight_type = head.type == SAMPLE_PAUSE ? WEIGHT_TYPE_GC
-									     : WEIGHT_TYPE_CPU,
-				    .weight = head.weight_ns });
+	*sample = (struct sample){
+		.process = events->process,
+		.thread = head.thread,
+		.start_ns = measure_checked(measure_checked(head.monotonic_ns) - events->zero_ns),
+		.type = head.type,
+		.stack = stack,
+		.count = head.count,
+		.weight_type = head.type == SAMPLE_PAUSE ? WEIGHT_TYPE_GC : WEIGHT_TYPE_CPU,
+		.weight = head.weight_ns
+	};
+	return true;
+}
+
+static bool add_sample(struct profile_events *events, struct cursor payload)
+{
+	struct sample sample;
+
+	if (!read_sample(events, payload, &sample))
+		return false;
+	sink_send(events->sink, EVENT_SAMPLE, &sample);
+	return true;
+}
+
+static void send_weight(struct sink sink, struct sample sample, enum weight_type type,
+			int64_t weight)
+{
+	sample.weight_type = type;
+	sample.weight = weight;
+	if (weight)
+		sink_send(sink, EVENT_SAMPLE, &sample);
+}
+
+static bool add_allocation(struct profile_events *events, struct cursor payload)
+{
+	struct wire_allocation what;
+	struct sample sample;
+
+	if (!cursor_copy(&payload, sizeof(what), &what) ||
+	    !measured(measure_checked(what.objects)) || !measured(measure_checked(what.bytes)) ||
+	    !memchr(what.label, '\0', sizeof(what.label)) ||
+	    !read_sample(events, payload, &sample) || sample.type == SAMPLE_PAUSE)
+		return false;
+	sample.label = *what.label ? what.label : NULL;
+	send_weight(events->sink, sample, WEIGHT_TYPE_OBJECTS, what.objects);
+	send_weight(events->sink, sample, WEIGHT_TYPE_BYTES, what.bytes);
+	for (size_t i = 0; i < WIRE_BLOCKS_A_SAMPLE && what.blocks[i].id; i++)
+		live_samples_add(&events->live, what.blocks[i], &sample);
 	return true;
 }
 
@@ -132,11 +168,21 @@ bool profile_events_add(struct profile_events *events, enum wire_type type, stru
 		return add_sample(events, payload);
 	if (type == WIRE_COUNTER)
 		return add_counter(events, payload);
+	if (type == WIRE_ALLOCATION)
+		return add_allocation(events, payload);
+	if (type == WIRE_SURVIVORS)
+		return live_samples_add_survivors(&events->live, payload, events->zero_ns);
 	return type == WIRE_NOTE && add_note(events, payload);
+}
+
+void profile_events_checkpoint(struct profile_events *events, int64_t now_ns)
+{
+	live_samples_send(&events->live, events->sink, events->process, now_ns);
 }
 
 void profile_events_deinit(struct profile_events *events)
 {
+	live_samples_deinit(&events->live);
 	free(events->frame_ids.items);
 	free(events->known);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/cursor.h"
+#include "capture/rings/live_samples.h"
 #include "model/sink.h"
 #include "wire/records.h"
 
@@ -12,9 +13,12 @@ struct profile_events {
 	int64_t zero_ns; /* The timeline's zero, on the target's clock. */
 	ARRAY(uint32_t) frame_ids; /* By key; 0 if the key was never given. */
 	struct known_stack *known;
+	struct live_samples live;
 	int64_t frame_count, stack_count, note_count;
 };
 
 /* Returns false if the record is malformed. */
 bool profile_events_add(struct profile_events *events, enum wire_type type, struct cursor payload);
+/* Sends what was held back. At the end, `now_ns` is UNMEASURED. */
+void profile_events_checkpoint(struct profile_events *events, int64_t now_ns);
 void profile_events_deinit(struct profile_events *events);

@@ -193,6 +193,8 @@ static bool handle_record(struct target *target, const struct ring_record *recor
 	case WIRE_SAMPLE:
 	case WIRE_NOTE:
 	case WIRE_COUNTER:
+	case WIRE_ALLOCATION:
+	case WIRE_SURVIVORS:
 		return profile_events_add(&target->profile, record->type, payload);
 	default:
 		return target->decoder &&
@@ -276,6 +278,7 @@ static void end(struct target *target, enum process_ending ending, int64_t end_n
 		ring_link_release(target->link);
 	drain(target, ending != ENDING_DETACH);
 	target->damaged |= !claimed;
+	profile_events_checkpoint(&target->profile, UNMEASURED);
 	if (target->decoder)
 		target->decoder->type->finish(target->decoder);
 
@@ -344,6 +347,7 @@ void target_checkpoint(struct target *target)
 		target->title_read_ns = now_ns;
 	}
 	send_process(target, now_ns);
+	profile_events_checkpoint(&target->profile, now_ns);
 	if (target->decoder)
 		target->decoder->type->checkpoint(target->decoder);
 }
