@@ -25,6 +25,11 @@ A _SOURCE_ limits the output to that file. It is a path, or the end of one:
 	With *gc*, the milliseconds of the pauses that each line triggered. A line
 	triggers pauses in proportion to what it allocates. CRuby only.
 
+*--by* *native*
+	The C source of Ruby's collector, with the milliseconds spent in each line. It
+	needs *record --native* and a Ruby with debug information, and is the default
+	for such a recording if it has no CPU samples.
+
 *--total*
 	Include what each line calls. A stack counts once for a line, even under
 	recursion.

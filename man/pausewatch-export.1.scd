@@ -22,6 +22,10 @@ dropped events, go to standard error.
 	What folded stacks count: CPU samples (the default), or nanoseconds of the
 	pauses that each stack triggered (CRuby only).
 
+*--by* native
+	Nanoseconds in the collector's C functions. It is the default for a recording
+	made with *--native* alone.
+
 *-o*, *--output* _FILE_
 	Write there instead of to standard output.
 

@@ -57,6 +57,10 @@ recording ends there, with a message; attach again to record the new program.
 	Also sample allocations, to estimate the objects and bytes of each source line,
 	and the bytes that stay live; see ALLOCATIONS. It works with or without *--lines*.
 
+*--native*
+	Also sample the C functions of CRuby's collector during its pauses; see
+	*THE COLLECTOR'S FUNCTIONS*. It works alone or with *--lines*.
+
 *--no-source*
 	Do not keep the text of the sampled files in the recording. Otherwise each is kept,
 	up to 4 MiB a file and 64 MiB in all.
@@ -178,6 +182,43 @@ after the warm-up avoids that.
 Time in C is the calling line's. C code that has let go of the VM lock gets its line
 if no other thread runs meanwhile, and is native code otherwise. Stacks are cut at
 512 frames. Naming a method for the first time allocates a few strings.
+
+# THE COLLECTOR'S FUNCTIONS
+
+With *--native*, each thread is signalled 1009 times a second of its CPU time, as
+described under *SAMPLING*. During a pause, the agent copies three registers and at
+most 8 kB of the stack. pausewatch finds the calls in that copy and names them, up to
+the function that began the pause. The copy is not kept in the recording.
+
+*pausewatch-report*(1) lists the functions. *pausewatch-annotate*(1) shows their
+source, and the flame graph and the exports have their stacks, under *[minor mark]*,
+*[minor sweep]*, *[major mark]* and *[major sweep]*. The marking and freeing functions of
+C extensions are included, and so are the agent's own hooks.
+
+Each signal makes the program a little slower, in a pause or not. Compare its times
+only with others that were taken with *--native*.
+
+## Symbols
+
+What is shown depends on how Ruby was built:
+
+[[ *the binary has*
+:[ *you get*
+|  debug information (*-g*)
+:  functions, inlined ones too, and source lines
+|  a symbol table
+:  functions; an inlined one counts as its caller
+|  neither (stripped)
+:  exported functions; the rest in one row, with a note
+
+Ruby's default build has debug information. Debian's and Ubuntu's packages are stripped:
+install the one whose name ends in *-dbgsym*, such as *libruby3.1-dbgsym*, from the
+distribution's archive of debug symbols.
+
+A separate debug file is found by its build id, as _.build-id/xx/rest.debug_ under
+*$PAUSEWATCH_DEBUG_DIR*, under _/usr/lib/debug_, or under that folder in the
+program's container. Nothing is fetched from the network. Functions are named while
+recording, so record again after installing symbols.
 
 # JVM AND JRUBY
 

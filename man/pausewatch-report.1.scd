@@ -99,6 +99,17 @@ A note says when Ruby's pauses lasted over 1.5 times their CPU time.
 	all that they call. Rows under 1% are left out; *pausewatch-annotate*(1)
 	shows every line.
 
+*The collector's functions*
+	After *record --native*: the ten C functions in which the collector spent most
+	time; the page has 40. "Self" is a function's share of the samples, and "total"
+	includes what it calls. The other columns are its own milliseconds for each
+	collection of that kind, estimated from the samples.
+
+	A second table gives the steps of a collection with all that they call: each
+	kind of root, the remembered set, tracing and freeing. Marking a root only
+	queues its object, so what is reached from there counts as tracing. A step that
+	the compiler inlined is listed only if Ruby has debug information.
+
 *MISSED, DROPPED*
 	Collections that the runtime counted and we did not see, and events that did
 	not fit in the ring. Either makes the figures lower bounds. Where an unknown
@@ -139,6 +150,11 @@ Times are milliseconds, unrounded. *processes* has an entry for each process,
 
 *profile* is *null* without samples. Its *cpu* and *gc* each have *rows*, and the
 top 20 *lines* and *methods*, in the form of *pausewatch-annotate*(1).
+
+*collector_functions* is *null* without *--native*. It has every function, the most
+*self* first. *self* and *total* are sums over the recording. *per_collection* has
+the same two for each collection, under *minor_mark*, *minor_sweep*, *major_mark* and
+*major_sweep*. Each of *callers* has a *name*, and the *total* that came through it.
 
 # EXAMPLE
 

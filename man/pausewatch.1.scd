@@ -51,6 +51,9 @@ status of its program.
 *NO_COLOR*
 	Turns colour off. Colour is used on a terminal only.
 
+*PAUSEWATCH_DEBUG_DIR*
+	A further folder of debug files for *--native*, laid out like _/usr/lib/debug_.
+
 *TMPDIR*
 	Where scratch files go: a copy of standard input or of a compressed
 	recording, and 8 bytes a pause for exact percentiles.

@@ -10,6 +10,7 @@
 #include "common/profile.h"
 #include "common/sample_signal.h"
 #include "common/thread_clock.h"
+#include "wire/hash.h"
 
 #define MOST_THREADS 8192
 #define MOST_ANNOUNCED 64
@@ -18,9 +19,15 @@
 #define SCAN_REST_FACTOR 1000
 #define LEAST_SCAN_REST_NS (50 * NS_PER_MS)
 
-static struct {
+struct client {
 	sampler_handler *_Atomic handler;
-	int64_t period_ns, next_scan_ns;
+	int64_t period_ns;
+};
+
+static struct {
+	struct client first, second; /* The sampler runs while the first has a handler. */
+	_Atomic int64_t period_ns;
+	int64_t next_scan_ns;
 	int signal;
 	_Atomic bool scan_is_due, lost_signal;
 	bool noted[CLOCK_TYPE_COUNT];
@@ -31,16 +38,33 @@ static struct {
 	_Atomic uint8_t sampled[THREAD_ID_LIMIT / 8];
 } sampler;
 
+/* A signal that stands for less than the client's period reaches it with a chance to match. */
+static void offer(const struct client *client, void *context, int64_t weight_ns)
+{
+	sampler_handler *handler = client->handler;
+
+	if (!handler)
+		return;
+	if (weight_ns >= client->period_ns)
+		handler(context, weight_ns);
+	else if (hash_word(HASH_SEED, (uint64_t)monotonic_ns()) % (uint64_t)client->period_ns <
+		 (uint64_t)weight_ns)
+		handler(context, client->period_ns);
+}
+
 static void on_signal(int, siginfo_t *info, void *context)
 {
-	sampler_handler *handler = sampler.handler;
 	int saved_errno = errno;
 
 	/* The kernel merges pending signals of one number, so ours may be lost. */
-	if (!thread_clock_sent(info))
+	if (!thread_clock_sent(info)) {
 		sampler_announce_lost_signal();
-	else if (handler)
-		handler(context, thread_clock_rearm(info, sampler.period_ns));
+	} else if (sampler.first.handler) {
+		int64_t weight_ns = thread_clock_rearm(info, sampler.period_ns);
+
+		offer(&sampler.first, context, weight_ns);
+		offer(&sampler.second, context, weight_ns);
+	}
 	errno = saved_errno;
 }
 
@@ -141,7 +165,7 @@ static bool claim_signal(const char *consequence)
 
 void sampler_refresh(void)
 {
-	if (!sampler.handler)
+	if (!sampler.first.handler)
 		return;
 	bool taken = !sample_signal_is_held();
 
@@ -171,13 +195,13 @@ bool sampler_start(unsigned hz, sampler_handler *handler)
 	sampler_stop();
 	if (!hz || !claim_signal("CPU time was not sampled"))
 		return false;
-	sampler.period_ns = NS_PER_S / hz;
+	sampler.period_ns = sampler.first.period_ns = NS_PER_S / hz;
 	for (size_t i = 0; i < CLOCK_TYPE_COUNT; i++)
 		sampler.noted[i] = false;
 	for (size_t i = 0; i < MOST_ANNOUNCED; i++)
 		sampler.announced[i] = 0;
 	sampler.lost_signal = false;
-	sampler.handler = handler;
+	sampler.first.handler = handler;
 	scan_threads();
 	if (!sampler.count)
 		profile_send_note(NOTE_WARNING, "not_sampled",
@@ -185,16 +209,27 @@ bool sampler_start(unsigned hz, sampler_handler *handler)
 	return sampler.count != 0;
 }
 
+bool sampler_join(unsigned hz, sampler_handler *handler)
+{
+	if (!sampler.first.handler)
+		return sampler_start(hz, handler);
+	sampler.second.period_ns = NS_PER_S / hz;
+	sampler.second.handler = handler;
+	if (sampler.second.period_ns < sampler.period_ns)
+		sampler.period_ns = sampler.second.period_ns;
+	return true;
+}
+
 void sampler_stop(void)
 {
-	sampler.handler = NULL;
+	sampler.first.handler = sampler.second.handler = NULL;
 	drop_all_clocks(thread_clock_close);
 	sample_signal_release();
 }
 
 bool sampler_announce_thread(pid_t thread)
 {
-	if (!sampler.handler || is_sampled(thread))
+	if (!sampler.first.handler || is_sampled(thread))
 		return false;
 	for (size_t i = 0; i < MOST_ANNOUNCED; i++) {
 		pid_t there = 0;
@@ -219,7 +254,7 @@ void sampler_announce_lost_signal(void)
 
 void sampler_forget(void)
 {
-	sampler.handler = NULL;
+	sampler.first.handler = sampler.second.handler = NULL;
 	drop_all_clocks(thread_clock_forget);
 	sample_signal_release();
 }

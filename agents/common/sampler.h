@@ -4,7 +4,7 @@
  *
  * Rules: only one thread at a time may start, stop or refresh the sampler, and never from a hook
  * or signal handler. Those only announce a thread or a lost signal, through atomic variables, and
- * the next refresh acts on that. The signal handler reads the period and the handler, no more.
+ * the next refresh acts on that. The signal handler reads the periods and the handlers, no more.
  */
 #pragma once
 
@@ -17,6 +17,11 @@ typedef void sampler_handler(void *ucontext, int64_t weight_ns);
 
 /* Starts on every thread, and says in a note what it cannot see. */
 bool sampler_start(unsigned hz, sampler_handler *handler);
+/*
+ * Adds a second handler with a rate of its own, or starts with it. The clocks run at the higher
+ * rate, and the other handler gets a random part of their signals. Stopping ends both.
+ */
+bool sampler_join(unsigned hz, sampler_handler *handler);
 void sampler_stop(void);
 
 /*

@@ -17,6 +17,7 @@
 #include "ruby/gc/gc_hooks.h"
 #include "ruby/gc/ractors.h"
 #include "ruby/malloc_stats.h"
+#include "ruby/native/native.h"
 #include "ruby/sampling/sampling.h"
 #include "ruby/thread_hook.h"
 #include "ruby/vm.h"
@@ -54,6 +55,7 @@ static void refuse(const char *address, enum wire_refusal reason)
 static void stop(void)
 {
 	agent.running = false;
+	native_stop();
 	sampling_stop();
 	thread_hook_enable(false);
 	gc_hooks_remove();
@@ -85,8 +87,10 @@ static void start(void)
 	gc_hooks_send_early_events();
 	gc_account_post();
 	malloc_stats_start(agent.request.asked.malloc_stats);
-	thread_hook_enable(agent.request.asked.sample_hz || ractors_need_thread_hook());
+	thread_hook_enable(agent.request.asked.sample_hz || agent.request.asked.native_hz ||
+			   ractors_need_thread_hook());
 	sampling_start(&agent.request.asked);
+	native_start(agent.request.asked.native_hz);
 }
 
 static VALUE do_due_work(VALUE)
@@ -95,6 +99,7 @@ static VALUE do_due_work(VALUE)
 		agent.start_is_due = false;
 		start();
 	} else if (session_ring()) {
+		native_refresh();
 		sampling_flush();
 		malloc_stats_flush();
 		gc_account_post();
@@ -109,8 +114,10 @@ static VALUE do_exit_work(VALUE)
 {
 	session_update_title();
 	sampling_flush();
-	if (agent.launched)
+	if (agent.launched) {
+		native_stop();
 		sampling_stop();
+	}
 	gc_account_post_at_exit(agent.launched);
 	return vm_nil;
 }
@@ -168,6 +175,7 @@ static void on_fork_in_child(void)
 	agent.forked_ns = monotonic_ns();
 	gc_account_start();
 	session_suspend();
+	native_on_fork_in_child();
 	sampling_on_fork_in_child();
 	vm_request_job();
 }

@@ -14,6 +14,7 @@ ruby_agent_sources = agent_common_sources + files(
   'gc/gc_counters.c',
   'gc/gc_hooks.c',
   'gc/ractors.c',
+  'native/native.c',
   'sampling/frame_names.c',
   'sampling/pending_samples.c',
   'sampling/sampling.c',

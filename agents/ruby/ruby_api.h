@@ -73,6 +73,7 @@ VALUE rb_profile_frame_path(VALUE frame);
 VALUE rb_profile_frame_absolute_path(VALUE frame);
 
 int rb_during_gc(void);
+size_t ruby_stack_length(VALUE **lowest);
 void rb_gc_mark_maybe(VALUE object);
 size_t rb_gc_count(void);
 size_t rb_gc_stat(VALUE key_or_hash);

@@ -17,5 +17,6 @@ analysis_sources = files(
   'memory/history.c',
   'memory/trend.c',
   'profile/charges.c',
+  'profile/collector_functions.c',
   'profile/profile.c',
 )

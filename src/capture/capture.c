@@ -5,7 +5,9 @@
 #include <unistd.h>
 
 #include "capture/method.h"
+#include "capture/native/binary.h"
 #include "capture/rings/target.h"
+#include "runtimes/runtime.h"
 
 #define MOST_REFUSAL_NOTES 10
 
@@ -17,6 +19,7 @@ struct capture {
 	ARRAY(struct target *) targets;
 	ARRAY(struct feed *) feeds;
 	size_t refusals;
+	bool native_is_unserved; /* It was asked for, and no process so far can give it. */
 };
 
 struct error *capture_create(struct timeline *timeline, struct agent_request request,
@@ -26,11 +29,14 @@ struct error *capture_create(struct timeline *timeline, struct agent_request req
 
 	capture->timeline = timeline;
 	capture->request = request;
+	capture->native_is_unserved = request.native_hz;
 	capture->epoll_fd = epoll_create1(EPOLL_CLOEXEC);
 	if (capture->epoll_fd < 0)
 		return error_from_errno("cannot create an epoll set");
 
-	struct error *err = listener_create(capture->epoll_fd, &capture->listener);
+	struct error *err = request.native_hz ? binary_check_support() : NULL;
+	if (!err)
+		err = listener_create(capture->epoll_fd, &capture->listener);
 	if (!err)
 		*ret = TAKE(capture);
 	return err;
@@ -162,6 +168,8 @@ static void admit(struct capture *capture, const struct arrival *arrival)
 	ARRAY_FOR_EACH(target, capture->targets)
 		if (target_process(*target)->pid == arrival->pid)
 			target_end(*target, ENDING_EXEC, target_process(newcomer)->start_ns);
+	if (runtime_of(target_process(newcomer))->collector_steps)
+		capture->native_is_unserved = false;
 	target_backdate(newcomer, start_ns);
 	*ARRAY_PUSH(capture->targets) = newcomer;
 }
@@ -244,5 +252,10 @@ void capture_detach(struct capture *capture)
 		sink_warn(capture->timeline->sink, 0, "more_not_recorded",
 			  "%zu more processes were not recorded.",
 			  capture->refusals - MOST_REFUSAL_NOTES);
+	if (capture->native_is_unserved)
+		sink_warn(capture->timeline->sink, 0, "native_unsupported",
+			  "The collector's functions were not sampled: --native works on CRuby "
+			  "only.");
 	capture->refusals = 0;
+	capture->native_is_unserved = false;
 }

@@ -18,6 +18,9 @@ capture_sources = files(
   'jvm/method.c',
   'jvm/options.c',
   'jvm/title.c',
+  'native/code_map.c',
+  'native/native_events.c',
+  'native/unwind.c',
   'rings/listener.c',
   'rings/live_samples.c',
   'rings/profile_events.c',
@@ -54,4 +57,12 @@ if libbpf.found() and bpf_compiler.found()
   libraries += libbpf
 else
   capture_sources += files('ruby/probes/missing.c')
+endif
+
+libdw = dependency('libdw', version: '>= 0.171', required: get_option('native'))
+if libdw.found()
+  capture_sources += files('native/binary.c', 'native/debug_info.c', 'native/symbol_table.c')
+  libraries += [libdw, dependency('libelf')]
+else
+  capture_sources += files('native/missing.c')
 endif

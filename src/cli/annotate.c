@@ -16,7 +16,7 @@ struct annotate_options {
 	struct reading reading; /* Its paths are the recording, then each SOURCE. */
 	struct strings directories;
 	struct annotation annotation;
-	bool json;
+	bool json, has_weight;
 };
 
 enum { OPTION_BY = 0x100, OPTION_TOTAL, OPTION_THRESHOLD, OPTION_SOURCE_DIR };
@@ -54,6 +54,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 		return 0;
 	case OPTION_BY:
 		chosen->annotation.order.weight = weight_option_parse(state, text);
+		chosen->has_weight = true;
 		return 0;
 	case OPTION_TOTAL:
 		chosen->annotation.order.total = true;
@@ -212,6 +213,8 @@ static struct error *write_annotation(void *context, FILE *out)
 	recording.paths.count = 1;
 	chosen->annotation.summary = summary;
 	struct error *err = reading_summarise(&recording, summary, (struct fan_out){ 0 });
+	if (!err && !chosen->has_weight)
+		chosen->annotation.order.weight = weight_option_default(summary_profile(summary));
 	if (!err)
 		err = weight_option_require(reading_name(&recording), summary_profile(summary),
 					    chosen->annotation.order.weight);

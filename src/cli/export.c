@@ -70,10 +70,11 @@ static struct error *write_stacks(const struct export_options *chosen,
 {
 	if (chosen->format == EXPORT_PPROF && !profile_is_empty(profile))
 		return pprof_write(out, profile);
-	struct error *err =
-		weight_option_require(reading_name(&chosen->reading), profile, chosen->weight);
+	enum weight_type weight =
+		chosen->has_weight ? chosen->weight : weight_option_default(profile);
+	struct error *err = weight_option_require(reading_name(&chosen->reading), profile, weight);
 	if (!err)
-		folded_write(out, profile, chosen->weight);
+		folded_write(out, profile, weight);
 	return error_advise(err, "--format trace needs no samples");
 }
 

@@ -31,6 +31,7 @@ enum {
 	OPTION_LIVE,
 	OPTION_LINES,
 	OPTION_ALLOCATIONS,
+	OPTION_NATIVE,
 	OPTION_NO_SOURCE,
 	OPTION_SOURCE_DIR,
 	OPTION_RATE,
@@ -52,6 +53,7 @@ static const struct argp_option options[] = {
 	  "Samples a second of CPU time (default: 251); implies --lines", 0 },
 	{ "allocations", OPTION_ALLOCATIONS, NULL, 0,
 	  "Also charge objects, bytes and GC time to source lines", 0 },
+	{ "native", OPTION_NATIVE, NULL, 0, "Also sample the C functions of Ruby's collector", 0 },
 	{ "no-source", OPTION_NO_SOURCE, NULL, 0, "Keep no source text of sampled lines", 0 },
 	{ "source-dir", OPTION_SOURCE_DIR, "DIR", 0,
 	  "Look there for source text too; may be repeated", 0 },
@@ -86,6 +88,10 @@ static void check_combination(const struct argp_state *state, const struct recor
 			"probes cannot see allocations; leave out --allocations or --via probes");
 	if (chosen->recorder.request.allocations && !chosen->recorder.output)
 		argp_error(state, "--allocations needs a recording; leave out --no-recording");
+	if (chosen->recorder.request.native_hz && chosen->attach.way == ATTACH_BY_PROBES)
+		argp_error(state, "probes take no samples; leave out --native or --via probes");
+	if (chosen->recorder.request.native_hz && !chosen->recorder.output)
+		argp_error(state, "--native needs a recording; leave out --no-recording");
 	if (chosen->recorder.metrics &&
 	    text_equal(chosen->recorder.metrics, chosen->recorder.output))
 		argp_error(state, "--metrics and -o name the same file");
@@ -116,6 +122,8 @@ static error_t parse_recorder_option(int key, char *text, const struct argp_stat
 		chosen->request.sample_hz = (unsigned)cli_integer(state, "--rate", text, 1, 10000);
 	else if (key == OPTION_ALLOCATIONS)
 		chosen->request.allocations = true;
+	else if (key == OPTION_NATIVE)
+		chosen->request.native_hz = REQUEST_NATIVE_HZ;
 	else if (key == OPTION_NO_SOURCE)
 		chosen->no_source = true;
 	else if (key == OPTION_SOURCE_DIR)

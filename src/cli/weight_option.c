@@ -28,6 +28,13 @@ enum weight_type weight_option_parse(const struct argp_state *state, const char 
 	return (enum weight_type)cli_choice(state, "--by", text, weight_option_names());
 }
 
+enum weight_type weight_option_default(const struct profile *profile)
+{
+	return !profile_total(profile, DEFAULT_WEIGHT) && profile_total(profile, WEIGHT_TYPE_NATIVE)
+		       ? WEIGHT_TYPE_NATIVE
+		       : DEFAULT_WEIGHT;
+}
+
 struct error *weight_option_require(const char *input_name, const struct profile *profile,
 				    enum weight_type weight)
 {

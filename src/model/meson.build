@@ -1,4 +1,5 @@
 model_sources = files(
+  'collector_part.c',
   'model.c',
   'sink.c',
   'weights.c',

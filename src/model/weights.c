@@ -39,6 +39,13 @@ const struct weight_description weight_types[WEIGHT_TYPE_COUNT] = {
 				   .label_name = "class",
 				   .origin = "`pausewatch record --allocations` takes them after "
 					     "each major collection" },
+	[WEIGHT_TYPE_NATIVE] = { .name = "native",
+				 .title = "Collector",
+				 .unit = UNIT_NANOSECONDS,
+				 .is_native = true,
+				 .noun = "the collector's time",
+				 .meaning = "the milliseconds that the collector spent in it",
+				 .origin = "`pausewatch record --native` takes them on CRuby" },
 };
 
 const char *weight_unit_name(enum weight_unit unit)

@@ -13,6 +13,7 @@ enum weight_type {
 	WEIGHT_TYPE_OBJECTS = 2,
 	WEIGHT_TYPE_BYTES = 3,
 	WEIGHT_TYPE_RETAINED = 4,
+	WEIGHT_TYPE_NATIVE = 5,
 	WEIGHT_TYPE_COUNT,
 };
 
@@ -30,6 +31,8 @@ struct weight_description {
 	bool is_snapshot;
 	/* Its samples are equal slices of time, so reports give their number, not their weight. */
 	bool counts_samples;
+	/* Its stacks are the runtime's own C code, which a report lists in a section of its own. */
+	bool is_native;
 	const char *noun; /* What it is an amount of, as in "2.5 ms of pauses". */
 	const char *meaning; /* What the figure beside a line is, as in "its samples". */
 	const char

@@ -21,6 +21,7 @@ output_sources = files(
   'report/sections.c',
   'report/sections/account.c',
   'report/sections/causes.c',
+  'report/sections/collector_functions.c',
   'report/sections/ghc_account.c',
   'report/sections/headline.c',
   'report/sections/heap.c',

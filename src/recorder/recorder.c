@@ -16,7 +16,8 @@ static struct error *open_recording(struct recorder *recorder)
 		.observer = recorder->observer,
 	};
 	struct error *err = recording_file_open(&recorder->recording, &recorder->sinks);
-	if (!err && request_needs_stacks(&options->request) && !options->no_source)
+	if (!err && (request_needs_stacks(&options->request) || options->request.native_hz) &&
+	    !options->no_source)
 		recording_file_keep_source(&recorder->recording, &options->source_directories,
 					   &recorder->sinks);
 	return err;

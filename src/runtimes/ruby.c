@@ -118,6 +118,28 @@ static const struct gc_setting settings[] = {
 	  .default_words = "8 for each core", .least = 1 },
 };
 
+/* A step that a build has inlined shows only with debug information. */
+static const struct collector_step collector_steps[] = {
+	{ "gc_mark_roots", "all roots" },
+	{ "mark_roots", "all roots" },
+	{ "rb_vm_mark", "the VM's roots" },
+	{ "mark_current_machine_context", "the machine stack" },
+	{ "rb_gc_mark_global_tbl", "global variables" },
+	{ "rb_sym_global_symbols_mark_and_move", "the symbol table" },
+	{ "rb_yjit_root_mark", "YJIT's roots" },
+	{ "rb_zjit_root_mark", "ZJIT's roots" },
+	{ "rb_execution_context_mark", "threads and fibers" },
+	{ "rgengc_rememberset_mark", "the remembered set" },
+	{ "gc_mark_stacked_objects", "tracing" },
+	{ "rb_iseq_mark_and_move", "bytecode" },
+	{ "gc_update_weak_references", "weak references" },
+	{ "obj_free", "freeing objects" },
+	{ "rb_gc_obj_free", "freeing objects" },
+	{ "gc_compact_plane", "moving objects" },
+	{ "gc_update_references", "updating references" },
+	{ NULL, NULL },
+};
+
 const struct runtime ruby_runtime = {
 	.name = "ruby",
 	.display_name = "Ruby",
@@ -133,6 +155,7 @@ const struct runtime ruby_runtime = {
 	.causes = causes,
 	.cause_count = ARRAY_SIZE(causes),
 	.main_cause = main_cause,
+	.collector_steps = collector_steps,
 	.settings = settings,
 	.setting_count = ARRAY_SIZE(settings),
 };

@@ -19,6 +19,11 @@ struct cause {
 	} hints[3];
 };
 
+/* A function of the collector that, with its callees, does one kind of work. */
+struct collector_step {
+	const char *function, *work;
+};
+
 /* A fact that a runtime's file leaves out is false, 0 or NULL. */
 struct runtime {
 	const char *name; /* As in process.runtime, recordings and JSON. */
@@ -53,6 +58,9 @@ struct runtime {
 	size_t cause_count;
 	/* Chooses between a collection's cause and its major_cause, if it can have both. */
 	const char *(*main_cause)(const struct collection *collection);
+
+	/* Of all its versions; the last has no function. NULL if --native cannot sample it. */
+	const struct collector_step *collector_steps;
 
 	const struct gc_setting *settings; /* Of all its versions: see setting.h. */
 	size_t setting_count;

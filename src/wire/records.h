@@ -52,6 +52,10 @@ enum wire_type {
 	WIRE_COUNTER, /* struct wire_counter. */
 	WIRE_ALLOCATION, /* struct wire_allocation, then struct wire_sample. */
 	WIRE_SURVIVORS, /* struct wire_survivors. */
+	WIRE_NATIVE_START, /* These four are described in native.h. */
+	WIRE_NATIVE_ENTRY,
+	WIRE_NATIVE_SAMPLE,
+	WIRE_NATIVE_LOST,
 };
 
 #define WIRE_MOST_FRAME_KEYS 65536

@@ -7,6 +7,7 @@ const struct request_field request_fields[] = {
 	{ "PAUSEWATCH_RATE", "rate", offsetof(struct agent_request, sample_hz) },
 	{ "PAUSEWATCH_MALLOC_STATS", "malloc", offsetof(struct agent_request, malloc_stats) },
 	{ "PAUSEWATCH_ALLOCATIONS", "allocations", offsetof(struct agent_request, allocations) },
+	{ "PAUSEWATCH_NATIVE_RATE", "native_rate", offsetof(struct agent_request, native_hz) },
 	{ NULL, NULL, 0 },
 };
 

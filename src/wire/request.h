@@ -16,11 +16,15 @@
 #define WIRE_ADDRESS_VARIABLE "PAUSEWATCH_RECORDER"
 #define WIRE_ADDRESS_SIZE 96
 
+/* A prime, so that it stays in step with no timer. */
+#define REQUEST_NATIVE_HZ 1009
+
 struct agent_request {
 	uint32_t follow_forks; /* It has no row, since a launch always follows forks. */
 	uint32_t sample_hz; /* 0 for no source lines. */
 	uint32_t malloc_stats; /* Of an agent that is there anyway. */
 	uint32_t allocations;
+	uint32_t native_hz; /* 0 for no samples of the collector's own functions. */
 };
 
 struct wire_request {

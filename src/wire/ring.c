@@ -64,6 +64,13 @@ void ring_prefetch(const struct ring *ring)
 	__builtin_prefetch((const void *)&ring->words[(head + 8) % RING_WORDS], 1);
 }
 
+uint64_t ring_words_used(const struct ring *ring)
+{
+	uint64_t tail = atomic_load_explicit(&ring->tail, memory_order_acquire);
+
+	return atomic_load_explicit(&ring->head, memory_order_relaxed) - tail;
+}
+
 void ring_post(struct ring *ring, const void *value, size_t size)
 {
 	uint64_t checksum = HASH_SEED;

@@ -42,6 +42,8 @@ struct ring {
 bool ring_push(struct ring *ring, uint16_t type, const void *payload, size_t size);
 /* Fetches the next words from the reader's cache while the caller does other work. */
 void ring_prefetch(const struct ring *ring);
+/* Those that are written and not yet read. */
+uint64_t ring_words_used(const struct ring *ring);
 void ring_post(struct ring *ring, const void *value, size_t size);
 /* True if the recorder has detached or died, or has not claimed the ring by the time it is full. */
 bool ring_is_abandoned(const struct ring *ring);

@@ -9,7 +9,7 @@ HOOK_SAFE_LIBC='__errno_location __sigsetjmp __stack_chk_fail clock_gettime gett
 HOOK_SAFE_RUBY='program_invocation_name ruby_api_version ruby_single_main_ractor rb_during_gc rb_gc_count
 	rb_gc_latest_gc_info rb_gc_stat rb_gc_mark_maybe rb_postponed_job_preregister rb_postponed_job_register_one
 	rb_postponed_job_trigger rb_profile_frames rb_profile_frame_path rb_sourcefile rb_sourceline
-	rb_ractor_local_storage_ptr ruby_native_thread_p ruby_thread_has_gvl_p rb_tracearg_object'
+	rb_ractor_local_storage_ptr ruby_native_thread_p ruby_stack_length ruby_thread_has_gvl_p rb_tracearg_object'
 # These may allocate, but call no Ruby method. method_calls.c tells of the last three.
 METHOD_FREE_RUBY='ruby_description ruby_version rb_cObject rb_cString rb_mGC ruby_vm_at_exit rb_set_end_proc
 	rb_add_event_hook rb_remove_event_hook rb_internal_thread_add_event_hook rb_internal_thread_remove_event_hook
@@ -33,7 +33,7 @@ only() {
 
 @test "the Ruby agent's hooks and signal handlers reach nothing that allocates, locks or does I/O" {
 	reachable pausewatch_ruby.so on_gc_event on_witness_marked on_thread_resumed on_thread_begin on_signal \
-		on_cpu_sample on_fault on_new_object account live_blocks_remove
+		on_cpu_sample on_native_sample on_fault on_new_object account live_blocks_remove
 	only "$HOOK_SAFE_LIBC" "$HOOK_SAFE_RUBY"
 	reachable pausewatch_ruby.so on_fork_in_child
 	only "$HOOK_SAFE_LIBC" "$HOOK_SAFE_RUBY" close sigaction

@@ -2,6 +2,7 @@
  * The input is a script for a target: each step pushes a record or scribbles on the ring. Most
  * records are well formed, since neither the checksum nor the decoders let random bytes far in.
  */
+#include "capture/native/native_events.h"
 #include "capture/rings/profile_events.h"
 #include "capture/ruby/events.h"
 #include "fuzz.h"
@@ -38,7 +39,7 @@ static void scribble(struct script *script)
 
 static void push_any_bytes(struct script *script)
 {
-	uint16_t type = (uint16_t)(take(script, 1) % (WIRE_NOTE + 2));
+	uint16_t type = (uint16_t)(take(script, 1) % (WIRE_NATIVE_LOST + 2));
 	size_t size = take(script, 1) * sizeof(uint64_t);
 	const uint8_t *payload = script->in.at;
 
@@ -108,14 +109,16 @@ static void (*const steps[])(struct script *) = {
 
 /* Unlike the recorder, this goes on after a malformed record, so that one input tries many. */
 static void drain(struct ring_reader *reader, bool writers_gone, struct ruby_events *events,
-		  struct profile_events *profile)
+		  struct profile_events *profile, struct native_events *native)
 {
 	static struct ring_record record;
 
 	while (ring_read(reader, writers_gone, &record) == RING_RECORD) {
 		struct cursor payload = { (const uint8_t *)record.payload, record.size };
 
-		if (record.type > WIRE_GC_END_SWEEP)
+		if (record.type >= WIRE_NATIVE_START && record.type <= WIRE_NATIVE_LOST)
+			native_events_add(native, record.type, payload);
+		else if (record.type > WIRE_GC_END_SWEEP)
 			profile_events_add(profile, record.type, payload);
 		else if (record.type != WIRE_TITLE)
 			ruby_events_add(events, record.type, payload, NOW_NS);
@@ -137,23 +140,27 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 				 .ring = &ring };
 	struct ring_reader reader = { .ring = &ring };
 	struct profile_events profile = { .sink = sink, .process = process.id };
+	struct native_events *native = native_events_create(&profile, 0);
 	struct ruby_events events;
 
 	memset(&ring, 0, sizeof(ring));
 	/* Near the end, so that records wrap around. */
 	ring.head = ring.tail = reader.tail = RING_WORDS - take(&script, 1);
 	sink_send(sink, EVENT_PROCESS, &process);
-	ruby_events_init(&events, sink, &process, &(struct wire_hello){ .heap_page_bytes = 65536 });
+	ruby_events_init(&events, native_events_sink(native), &process,
+			 &(struct wire_hello){ .heap_page_bytes = 65536 });
 	while (script.in.left) {
 		uint64_t choice = take(&script, 1);
 
 		steps[choice % (sizeof(steps) / sizeof(*steps))](&script);
 		if (choice > INT8_MAX)
-			drain(&reader, false, &events, &profile);
+			drain(&reader, false, &events, &profile, native);
 	}
 	ruby_events_checkpoint(&events);
-	drain(&reader, true, &events, &profile);
+	drain(&reader, true, &events, &profile, native);
 	ruby_events_finish(&events);
+	native_events_finish(native);
+	native_events_destroy(native);
 	profile_events_deinit(&profile);
 	fuzz_report(summary);
 	return 0;

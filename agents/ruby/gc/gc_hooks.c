@@ -12,6 +12,7 @@
 #include "common/session.h"
 #include "ruby/gc/gc_counters.h"
 #include "ruby/malloc_stats.h"
+#include "ruby/native/native.h"
 #include "ruby/sampling/frame_names.h"
 #include "ruby/sampling/pending_samples.h"
 #include "ruby/sampling/sampling.h"
@@ -107,6 +108,7 @@ static void send_event(struct ring *ring, enum wire_type type, int program_errno
 		record.event.clues = gc_counters_read_clues(program_errno);
 	if (has_heap(type))
 		gc_counters_read_heap(&record.heap);
+	native_on_gc_event(type, &record.event);
 	push(ring, type, &record);
 	if (type == WIRE_GC_END_SWEEP &&
 	    malloc_stats_on_sweep_end(record.event.monotonic_ns, record.event.major_count))

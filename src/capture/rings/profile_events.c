@@ -62,6 +62,21 @@ static uint32_t stack_id(struct profile_events *events, struct known_stack wante
 	return wanted.id;
 }
 
+uint32_t profile_events_new_frame(struct profile_events *events, enum frame_type type,
+				  const char *name, const char *file)
+{
+	struct frame frame = { events->process, ++events->frame_count, type, name, file };
+
+	sink_send(events->sink, EVENT_FRAME, &frame);
+	return (uint32_t)frame.id;
+}
+
+uint32_t profile_events_stack(struct profile_events *events, uint32_t caller, uint32_t frame,
+			      uint32_t line)
+{
+	return stack_id(events, (struct known_stack){ caller, frame, line, 0 });
+}
+
 static bool read_sample(struct profile_events *events, struct cursor payload, struct sample *sample)
 {
 	struct wire_call calls[WIRE_MOST_DEPTH];

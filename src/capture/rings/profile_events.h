@@ -22,3 +22,9 @@ bool profile_events_add(struct profile_events *events, enum wire_type type, stru
 /* Sends what was held back. At the end, `now_ns` is UNMEASURED. */
 void profile_events_checkpoint(struct profile_events *events, int64_t now_ns);
 void profile_events_deinit(struct profile_events *events);
+
+/* For stacks that the recorder names itself. Each sends what is new, and returns the id. */
+uint32_t profile_events_new_frame(struct profile_events *events, enum frame_type type,
+				  const char *name, const char *file);
+uint32_t profile_events_stack(struct profile_events *events, uint32_t caller, uint32_t frame,
+			      uint32_t line);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "capture/method.h"
+#include "capture/native/native_events.h"
 #include "capture/rings/profile_events.h"
 #include "capture/rings/ring_link.h"
 #include "os/procfs.h"
@@ -23,6 +24,7 @@ struct target {
 	struct ring_link *link;
 	struct decoder *decoder; /* NULL if the agent sends no records of its own kind. */
 	struct profile_events profile;
+	struct native_events *native;
 	int pidfd;
 	uint64_t dropped;
 	int64_t hello_ns, title_read_ns, seen_alive_ns, noticed_end_ns;
@@ -135,8 +137,10 @@ struct error *target_create(struct timeline *timeline, const struct arrival *arr
 		(struct profile_events){ .sink = timeline->sink,
 					 .process = target->process.id,
 					 .zero_ns = hello->monotonic_ns - target->hello_ns };
+	target->native = native_events_create(&target->profile, arrival->pid);
 	if (decoder)
-		target->decoder = decoder->create(timeline->sink, &target->process, hello);
+		target->decoder = decoder->create(native_events_sink(target->native),
+						  &target->process, hello);
 	*ret = target;
 	return NULL;
 }
@@ -148,6 +152,7 @@ void target_destroy(struct target *target)
 	ring_link_close(target->link);
 	if (target->decoder)
 		target->decoder->type->destroy(target->decoder);
+	native_events_destroy(target->native);
 	profile_events_deinit(&target->profile);
 	closep(&target->pidfd);
 	process_deinit(&target->process);
@@ -196,6 +201,11 @@ static bool handle_record(struct target *target, const struct ring_record *recor
 	case WIRE_ALLOCATION:
 	case WIRE_SURVIVORS:
 		return profile_events_add(&target->profile, record->type, payload);
+	case WIRE_NATIVE_START:
+	case WIRE_NATIVE_ENTRY:
+	case WIRE_NATIVE_SAMPLE:
+	case WIRE_NATIVE_LOST:
+		return native_events_add(target->native, record->type, payload);
 	default:
 		return target->decoder &&
 		       target->decoder->type->add(target->decoder, record->type, payload,
@@ -245,6 +255,7 @@ static void add_closing_notes(const struct target *target)
 			  "figures stop at the last sound event.");
 	else if (target->decoder)
 		target->decoder->type->add_closing_notes(target->decoder);
+	native_events_finish(target->native);
 	if (target->guest && target->dropped)
 		sink_warn(sink, process->id, "samples_dropped",
 			  "DROPPED: %" PRIu64 " samples, which found the agent's buffer full.",

@@ -159,7 +159,7 @@ void profile_build(struct section *section, const struct summary *summary)
 	for (enum weight_type weight = 0; weight < WEIGHT_TYPE_COUNT; weight++) {
 		const char *label_name = weight_types[weight].label_name;
 
-		if (!profile_total(profile, weight))
+		if (!profile_total(profile, weight) || weight_types[weight].is_native)
 			continue;
 		profile_build_rows(section, summary, weight);
 		for (size_t i = 0; i < ARRAY_SIZE(top_lists); i++)

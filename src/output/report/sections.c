@@ -28,6 +28,8 @@
 	ROW(longest_section, .id = "longest", .title = "Longest pauses", \
 	    .json_key = "longest_pauses") \
 	ROW(processes_section, .id = "processes", .title = "Processes", .whole_report = true) \
+	ROW(collector_functions_section, .id = "collector", .title = "The collector's functions", \
+	    .json_key = "collector_functions", .whole_report = true) \
 	ROW(top_lines_section, .id = "top-lines", .title = "Top lines and methods", \
 	    .json_key = "profile", .whole_report = true) \
 	ROW(notes_section, .id = "notes", .title = "Before you rely on these figures", \
