@@ -21,7 +21,7 @@ _pausewatch() {
 		[[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
 		[[ $previous =~ ^-[a-z-]+$ ]] || return 0
 		choices=$("$program" "$command" --help 2>/dev/null |
-			sed -nE "/ ${previous}[=,]/ s/^ +(-., )?--[a-z-]+=([a-z|]+).*/\2/p" | tr '|' ' ')
+			sed -nE "/ ${previous}[=,]/ s/^ +(-., )?--[a-z-]+=([a-z|-]+).*/\2/p" | tr '|' ' ')
 	fi
 	mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$typed")
 }

@@ -3,6 +3,7 @@
 # What a benchmark gets from `require "harness"` under `pausewatch bench`. It has the functions of
 # ruby-bench's harness, and runs one iteration each time pausewatch asks for one.
 require "rbconfig"
+require_relative "pausewatch_jit_stats"
 
 module Pausewatch
   # The other end is src/bench/harness_link.c. A message is a type, seven numbers and a text.
@@ -12,6 +13,9 @@ module Pausewatch
     ITERATION = 2
     POOL = 3
     SET_UP = 4
+    FINISHED = 5
+    JIT_STATS = 6
+    TEXT_BYTES = 191
     UNKNOWN = -1
     CRUBY = RUBY_ENGINE == "ruby"
     WALL = Process::CLOCK_MONOTONIC
@@ -25,15 +29,22 @@ module Pausewatch
       @folder = folder
       @fields = Array.new(8, 0) << ""
       @message = String.new(capacity: 256)
+      @ractors = ENV.delete("PAUSEWATCH_RACTORS")&.to_i
+      prepare_ractors if @ractors
+      watch_for_ractors if CRUBY && (RUBY_VERSION.split(".").map(&:to_i) <=> [4, 1]) >= 0
     end
 
-    def run(&block)
+    def run(arguments, &block)
       abort "This harness works under `pausewatch bench` only." unless @folder
       abort "run_benchmark was called twice; put each benchmark in a file of its own." if @orders
       @orders = File.open(File.join(@folder, "orders"), "rb")
-      tell(READY, Process.pid, CRUBY ? 1 : 0, 0, 0, RUBY_DESCRIPTION)
-      iterate(&block) while @orders.getbyte == 1
-      report_pools if CRUBY
+      iteration = iteration_of(block, arguments)
+      @jvm_threads = jvm_threads if RUBY_ENGINE == "jruby"
+      JitStats.reset
+      children_before = children_cpu_ns
+      tell(READY, Process.pid, CRUBY ? 1 : 0, text: RUBY_DESCRIPTION)
+      iterate(&iteration) while @orders.getbyte == 1
+      finish(children_cpu_ns > children_before)
     end
 
     # Neither its time nor its collections count, even where a whole process is measured.
@@ -49,18 +60,45 @@ module Pausewatch
 
     private
 
+    def prepare_ractors
+      abort "#{RUBY_DESCRIPTION} has no Ractors." unless defined?(Ractor)
+      require_relative "pausewatch_ractors"
+    end
+
+    # From Ruby 4.1, GC.stat counts only the objects of the Ractor that asks. A trace point that is
+    # aimed at one method slows no other.
+    def watch_for_ractors
+      @ractor_trace = TracePoint.new(:call) { @counts_one_ractor = true }
+      @ractor_trace.enable(target: Ractor.method(:new))
+      @counts_one_ractor = Ractor.count > 1
+    end
+
+    def iteration_of(block, arguments)
+      return Ractors.iteration(@ractors, arguments || [], block) if @ractors
+
+      arguments ? proc { block.call(0, *arguments) } : block
+    end
+
+    # Nil on a JVM that does not count the bytes of threads which have ended.
+    def jvm_threads
+      threads = Java::JavaLangManagement::ManagementFactory.thread_mx_bean
+      threads if threads.respond_to?(:getTotalThreadAllocatedBytes) && threads.isThreadAllocatedMemoryEnabled
+    end
+
     # Integers of this size are not objects, so nothing here allocates. Each call is made once
     # beforehand, since the first call from a place allocates its cache.
     def iterate
       2.times do |pass|
         objects = allocated
+        bytes = @jvm_threads&.getTotalThreadAllocatedBytes
         cpu = cpu_ns
         start = Process.clock_gettime(WALL, :nanosecond)
         yield if pass == 1
         stop = Process.clock_gettime(WALL, :nanosecond)
         cpu = CPU ? cpu_ns - cpu : UNKNOWN
+        bytes = bytes ? @jvm_threads.getTotalThreadAllocatedBytes - bytes : UNKNOWN
         objects = CRUBY ? allocated - objects : UNKNOWN
-        tell(ITERATION, start, stop, cpu, objects) if pass == 1
+        tell(ITERATION, start, stop, cpu, objects, bytes) if pass == 1
       end
     end
 
@@ -77,6 +115,19 @@ module Pausewatch
       ((times.cutime + times.cstime) * 1e9).round
     end
 
+    # The JIT's statistics and the memory are read before the JSON library adds to them.
+    def finish(ran_children)
+      jit_stats = JitStats.read
+      report_pools if CRUBY
+      tell(FINISHED, resident_bytes, ran_children ? 1 : 0, @counts_one_ractor ? 1 : 0)
+      json = JitStats.to_json(jit_stats).b
+      0.step(json.size - 1, TEXT_BYTES) { |at| tell(JIT_STATS, 0, 0, text: json[at, TEXT_BYTES]) }
+    end
+
+    def resident_bytes
+      File.binread("/proc/self/status")[/^VmRSS:\s*(\d+)/, 1].to_i * 1024
+    end
+
     # The collection also completes the last measured one, and leaves only live objects to count.
     def report_pools
       GC.start
@@ -91,13 +142,14 @@ module Pausewatch
       end
     end
 
-    def tell(type, first, second, third = 0, fourth = 0, text = "")
+    def tell(type, first, second, third = 0, fourth = 0, fifth = 0, text: "")
       @reports ||= File.open(File.join(@folder, "reports"), File::WRONLY)
       @fields[0] = type
       @fields[1] = first
       @fields[2] = second
       @fields[3] = third
       @fields[4] = fourth
+      @fields[5] = fifth
       @fields[8] = text
       @reports.syswrite(CRUBY ? @fields.pack(LAYOUT, buffer: @message) : @fields.pack(LAYOUT))
     end
@@ -120,13 +172,12 @@ Pausewatch.put_own_ruby_first
 GC.auto_compact = true if ENV["RUBY_GC_AUTO_COMPACT"] && GC.respond_to?(:auto_compact=)
 Random.srand(1337)
 
-def run_benchmark(_iterations_hint = nil, **_options, &block)
-  Pausewatch::Harness.instance.run(&block)
+def run_benchmark(_iterations_hint = nil, ractor_args: nil, **_options, &block)
+  Pausewatch::Harness.instance.run(ractor_args, &block)
 end
 
-# Only ruby-bench's Ractor harness shares objects.
-def make_shareable(object, copy: false) # rubocop:disable Lint/UnusedMethodArgument
-  object
+def make_shareable(object, copy: false)
+  defined?(Ractor.make_shareable) ? Ractor.make_shareable(object, copy: copy) : object
 end
 
 def use_gemfile(extra_setup_cmd: nil)

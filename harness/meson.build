@@ -1,1 +1,3 @@
-fs.copyfile('harness.rb', install: true, install_dir: resource_dir / 'harness')
+foreach file : ['harness.rb', 'pausewatch_jit_stats.rb', 'pausewatch_ractors.rb']
+  fs.copyfile(file, install: true, install_dir: resource_dir / 'harness')
+endforeach

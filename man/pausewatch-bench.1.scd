@@ -6,7 +6,8 @@ pausewatch-bench - measure whether a change helped
 
 # SYNOPSIS
 
-*pausewatch bench* [_OPTION_...] *-e* _NAME_::_COMMAND_... [_BENCHMARK_...]
+*pausewatch bench* [_OPTION_...] *-e* _NAME_::_COMMAND_... [_BENCHMARK_...]++
+*pausewatch bench* [_OPTION_...] *-e* _NAME_::_COMMAND_... *--suite* _FOLDER_ [_PATTERN_...]
 
 # DESCRIPTION
 
@@ -27,32 +28,82 @@ collector. No machine setting is touched.
 
 A script that never calls *run_benchmark*, and any program with no _BENCHMARK_,
 is measured as a whole: one process is one turn and one iteration, and *--warmup*
-and *--bench* do not apply. Its GC figures are summed over all that it starts.
+and *--bench* do not apply. Its GC figures are summed over all that it starts,
+and a note says so.
+
+All sides of a round are alive at once. If they will not fit in the free memory
+at the size of the largest, *bench* says so at once and goes on; see *--serial*.
 
 Programs get no input and their output is dropped. If one fails or hangs, the end
 of its standard error is shown, that benchmark is given up, and the others go on.
 Whatever a round leaves running is killed.
 
+# SUITES
+
+*--suite* takes a checkout of ruby-bench, or any folder with _benchmarks/_ and
+_benchmarks.yml_. A benchmark is a script in _benchmarks/_, a folder there with a
+_benchmark.rb_, or each script of a folder that has none, as in
+_addressable-join_. None of the checkout's harnesses or runners is used.
+
+Each _PATTERN_ is a benchmark's name, a folder's name, a shell pattern such as
+*'liquid-\*'*, or a POSIX extended regular expression as */REGEX/* or */REGEX/i*.
+Without any, all benchmarks run. One that fits nothing is an error.
+
+These keys of _benchmarks.yml_ count:
+
+*category*
+	For *--category*. The default is *other*.
+
+*ractor*, *ractor_only*
+	Either puts it in the category *ractor*. With *ractor_only* it is also in
+	*ractor-only*, is not pinned, and runs only if its name or category is given.
+
+*default_harness*
+	With *harness-ractor* it runs in Ractors. *harness* and *harness-gc* are the
+	same here. Any other gets a note, and is run like those.
+
+*no_pinning*
+	It may use every core.
+
+# RACTORS
+
+A benchmark runs in Ractors if its *default_harness* is *harness-ractor*; if it
+has none and *--category* names only *ractor* or *ractor-only*; or, without
+*--suite*, if *RUBY_BENCH_RACTORS* is set.
+
+Each count of Ractors is then a benchmark of its own, with its own processes and
+row, and is not pinned. An iteration starts that many Ractors, runs the block once
+in each, and waits for all. With a count of 0 the main Ractor runs it. The block's
+arguments are the count and a copy of *ractor_args*. *RUBY_BENCH_RACTOR_HARNESS*
+is set for the script.
+
+From Ruby 4.1, *GC.stat* counts each Ractor's objects separately. So allocations
+and heap utilisation are left out there for any script that starts a Ractor.
+
 # THE HARNESS
 
 *require "harness"* finds ours, which runs ruby-bench's benchmarks unchanged.
 
-*run_benchmark(*_hint_*, \*\**_options_*) {* ... *}*
-	The block is one iteration. The arguments are ignored. Nothing is allocated
-	around the block while it is timed.
+*run_benchmark(*_hint_*, ractor_args: nil) {* ... *}*
+	The block is one iteration. The hint and other options are ignored. With
+	*ractor_args*, the block gets the count of Ractors and those values. Outside
+	Ractors, nothing is allocated around the block while it is timed.
 
 *use_gemfile(extra_setup_cmd: nil)*
 	Checks or installs the bundle in the current folder, runs the command and sets
 	Bundler up. These commands are not measured.
 
 *make_shareable(*_object_*, copy: false)*
-	Returns the object.
+	Freezes the object deeply, by *Ractor.make_shareable*. A Ruby without that
+	method returns the object as it is.
 
 Loading it seeds *Random* with 1337, and turns on auto-compaction if
 *RUBY_GC_AUTO_COMPACT* is set. If the measured Ruby is not the one on *PATH*, its
 folder is put first, and *GEM_HOME* and *GEM_PATH* are cleared.
 
-Figures are those of the process that calls *run_benchmark*. A pause belongs to
+Figures are those of the process that calls *run_benchmark*. If it has child
+processes while it iterates, a note says that only the wall time includes their
+work. A pause belongs to
 the iteration in which it falls. A collection is counted once, in the iteration
 in which it began, and its cost per collection is all of its marking and
 sweeping, wherever that fell. What a runtime does not tell is left out.
@@ -69,8 +120,17 @@ for them. Another says where a JVM's safepoints took much longer than its pauses
 *-o*, *--output* _FILE_
 	Where every raw value is saved, after each round; *pausewatch-bench.json* by
 	default. The previous file is kept as _FILE_*.old*. If the name ends as
-	*--format* suggests (*.txt*, *.md*, *.csv*, *.html*), the table goes there
-	instead.
+	*--format* suggests (*.txt*, *.md*, *.csv*, *.html*, or *.json* for
+	*ruby-bench*), that output goes there instead.
+
+*--suite* _FOLDER_
+	See SUITES.
+
+*--category* _NAMES_
+	Only the suite's benchmarks in one of these categories, separated by commas.
+
+*--exclude* _PATTERNS_
+	Leave these out, separated by commas. Both options may be repeated.
 
 *--rounds* _N_
 	10 by default.
@@ -80,11 +140,11 @@ for them. Another says where a JVM's safepoints took much longer than its pauses
 	front: stopping once a result looks good makes its p-value wrong.
 
 *--warmup* _N_
-	Unmeasured iterations of each process; 15 by default.
+	Unmeasured iterations of each process; 15 by default, and 5 in Ractors.
 
 *--bench* _N_
 	Measured iterations of each process. By default at least 10, and up to 1000 to
-	fill a second. Raise it if the table says *too few GCs*.
+	fill a second; 5 in Ractors. Raise it if the table says *too few GCs*.
 
 *--serial*
 	One process after the other, for programs that cannot be alive twice. The
@@ -102,6 +162,25 @@ for them. Another says where a JVM's safepoints took much longer than its pauses
 *--timeout* _TIME_
 	For a start-up, an iteration or a whole process; 10m by default.
 
+# ENVIRONMENT
+
+These are ruby-bench's. *--warmup* and *--bench* come before them. They hold for
+all sides, so set them before *pausewatch*, not in a side's command.
+
+*WARMUP_ITRS*
+	As *--warmup*.
+
+*MIN_BENCH_ITRS*, *MIN_BENCH_TIME*
+	Each process measures at least so many iterations (10), and more until the
+	slowest side has spent so many seconds in them (1), up to 1000 for each second.
+
+*MAX_BENCH_ITRS*
+	In Ractors, the measured iterations are this many (5), or *MIN_BENCH_ITRS* if
+	that is less. *MIN_BENCH_TIME* does not apply there.
+
+*RUBY_BENCH_RACTORS*
+	The counts of Ractors; *0,1,2,4,6,8* by default.
+
 # EXIT STATUS
 
 1 if a benchmark or *--fail-if-worse* failed. After Ctrl-C it prints the complete
@@ -112,6 +191,11 @@ rounds and exits with 130.
 ```
 pausewatch bench -e 'base::ruby' -e 'new::/opt/patched/bin/ruby' \\
     --metric time,mark_per_minor --format markdown benchmarks/railsbench
+
+pausewatch bench -e 'old::old/ruby --zjit-stats' -e 'new::new/ruby --zjit-stats' \\
+    --suite ruby-bench --category micro --exclude '30k_*'
+pausewatch compare --format ruby-bench -o zjit.json
+ruby-bench/misc/zjit_diff.rb zjit.json
 ```
 
 # SEE ALSO

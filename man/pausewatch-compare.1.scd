@@ -31,7 +31,12 @@ program, which the intervals do not allow for.
 
 *-f*, *--format* _FORMAT_
 	*text*, *markdown*, *json*, *csv*, or *html*: one page with charts, which
-	needs no network.
+	needs no network. *ruby-bench* gives the raw values as that tool's JSON; see
+	RUBY-BENCH'S JSON.
+
+*--details*
+	In text and Markdown: a table of every metric for each benchmark and side,
+	instead of one for all, and each side's heap utilisation at the end.
 
 *-o*, *--output* _FILE_
 	Write there instead of to standard output.
@@ -62,6 +67,10 @@ without a sample is *n/a*.
 	Of one collection. These show a change that a major collection landing in
 	another iteration would drown.
 
+*mark_per_collection*, *sweep_per_collection*
+	Over minor and major together. Shown where the kinds are not timed separately, as
+	in ruby-bench's files, or if asked for.
+
 *mark_per_iteration*, *sweep_per_iteration*, *longest_pause*
 	The last is each iteration's longest, averaged.
 
@@ -79,7 +88,31 @@ without a sample is *n/a*.
 	The time of marking, in nanoseconds for each object marked. Also shown if asked
 	for. With the counts above, it tells less work from faster work.
 
+*allocated_bytes*
+	On GHC and in JRuby's iterations, the runtime's own count. For a whole JVM, what
+	its heap grew by between pauses, from sizes that are logged in megabytes. That
+	needs Serial, Parallel or G1, and a log from the JVM's start to its exit.
+
+*copied_bytes*, *max_residency*
+	GHC's bytes copied during GC, and its most live bytes after a major collection.
+
+# ONE TABLE FOR MANY
+
+With several benchmarks, or more than two sides, text and Markdown have one table,
+with a row for each benchmark and candidate. It shows both times, and then changes
+from the baseline in percent, so below 0 is better: time with its 95% interval, and
+for each iteration marking, sweeping or pauses, objects and bytes; then residency
+and peak RSS. With *--metric*, the columns are those metrics.
+
+A star marks a change that has the verdict *better* or *worse*, and a question mark
+one with too few GCs (see below). A cell is empty if it is unknown, or 0 on both
+sides. Verdicts on metrics that have no column are listed under the table.
+
+Text and Markdown write *~* for a home folder, so that they can be pasted.
+
 # READING THE TABLE
+
+This is the table of a single comparison, and of *--details*.
 
 Each process gives one value, the mean of its measured iterations or collections,
 and a side's column is the mean of those.
@@ -147,6 +180,20 @@ and whole processes are not affected.
 *verdict* is *null* where no test is possible, and *ratio* or *high* where it is
 infinite. *remark* is "too few collections" (with no verdict), "repeated exactly" or
 *null*. A single side fills *measurements* instead of *comparisons*.
+
+# RUBY-BENCH'S JSON
+
+*--format ruby-bench* writes what *run_benchmarks.rb* saves, for the scripts in
+ruby-bench's _misc/_. That format has one process for each side and benchmark, so
+it cannot give verdicts: keep the file that *bench* saved too.
+
+- *bench*, *rss_samples* and the *gc\_\*\_bench* arrays join the measured iterations
+  of all rounds. Marking and sweeping are CPU time.
+- *rss* and *maxrss* are means over the rounds.
+- *warmup*, and *yjit_stats* or *zjit_stats* if that JIT was on, are from the first
+  round. Run Ruby with *--yjit-stats* or *--zjit-stats* for all counters.
+- A Ractor benchmark has *bench_by_ractors* and *gc_by_ractors*. Its other keys are
+  those of the last count.
 
 # EXAMPLE
 

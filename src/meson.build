@@ -2,6 +2,7 @@ libraries = [
   cc.find_library('m'),
   dependency('sqlite3', version: '>= 3.31'),
   dependency('jansson'),
+  dependency('yaml-0.1'),
 ]
 
 embed = generator(

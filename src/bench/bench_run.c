@@ -105,6 +105,7 @@ static struct error *prepare_shared(struct bench_run *bench)
 		.without_gc = options->without_gc,
 		.timeout_ns = options->timeout_ns,
 		.stops_waiting_sides = !options->plan.serial && options->plan.side_count > 1,
+		.memory = { .on_warning = options->on_warning, .notes = &bench->results->notes },
 		.on_tick = show_progress,
 		.context = bench,
 	};
@@ -203,6 +204,7 @@ struct error *bench_run(const struct bench_run_options *options, struct results 
 		err = measure_round(&bench);
 
 	*interrupted_by = bench.shared.interrupted_by;
+	memory_watch_deinit(&bench.shared.memory);
 	closep(&bench.shared.signal_fd);
 	sigprocmask(SIG_SETMASK, &bench.shared.child_signal_mask, NULL);
 	return err;

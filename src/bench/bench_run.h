@@ -24,6 +24,7 @@ struct bench_run_options {
 	bool without_gc;
 	const char *results_path;
 	void (*on_progress)(const struct bench_run_progress *progress);
+	void (*on_warning)(const char *text);
 };
 
 /*

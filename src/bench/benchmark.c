@@ -29,4 +29,12 @@ void benchmark_deinit(struct benchmark *benchmark)
 {
 	free(benchmark->name);
 	free(benchmark->script);
+	free(benchmark->ractors);
+}
+
+void benchmarks_deinit(struct benchmarks *benchmarks)
+{
+	ARRAY_FOR_EACH(benchmark, *benchmarks)
+		benchmark_deinit(benchmark);
+	free(benchmarks->items);
 }

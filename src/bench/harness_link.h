@@ -7,9 +7,12 @@
 
 enum harness_message_type {
 	HARNESS_READY = 1, /* pid, whether it is CRuby; the text is its description. */
-	HARNESS_ITERATION = 2, /* start_ns, end_ns, cpu_ns, objects. */
+	HARNESS_ITERATION = 2, /* start_ns, end_ns, cpu_ns, objects, bytes. */
 	HARNESS_POOL = 3, /* slot_bytes, slots, live_slots. */
 	HARNESS_SET_UP = 4, /* wall_ns, cpu_ns. */
+	/* rss_bytes, whether children ran, whether other Ractors' objects were not counted. */
+	HARNESS_FINISHED = 5,
+	HARNESS_JIT_STATS = 6, /* The text is the next piece of a JSON object. */
 };
 
 struct harness_message {

@@ -181,6 +181,34 @@ static void finish_whole_process(const struct iteration_gc *events, struct itera
 	ARRAY_FOR_EACH(process, events->processes)
 		iteration->values[FIELD_OBJECTS] +=
 			count_or_nan(process->account.allocated_objects);
+
+	struct account bytes = events->processes.items[0].account;
+	for (size_t i = 1; i < events->processes.count; i++) {
+		const struct account *more = &events->processes.items[i].account;
+
+		measure_merge(&bytes.allocated_bytes, more->allocated_bytes);
+		measure_merge(&bytes.heap_growth_bytes, more->heap_growth_bytes);
+		measure_merge(&bytes.copied_bytes, more->copied_bytes);
+		bytes.max_residency_bytes =
+			measure_max(bytes.max_residency_bytes, more->max_residency_bytes);
+	}
+	recorded_run_put_bytes(iteration, &bytes);
+}
+
+/* A wrapper that started the benchmark's process began before it, and does not count. */
+static bool has_children_at_work(const struct iteration_gc *events, int64_t pid,
+				 const struct iteration_span *spans, size_t count)
+{
+	bool after_own = false;
+
+	ARRAY_FOR_EACH(process, events->processes) {
+		after_own |= process->pid == pid;
+		if (after_own && process->pid != pid &&
+		    process->start_ns < spans[count - 1].end_ns &&
+		    (!measured(process->end_ns) || process->end_ns > spans[0].start_ns))
+			return true;
+	}
+	return false;
 }
 
 /* GHC rounds each row to a millisecond, so its own totals stand in. */
@@ -269,8 +297,9 @@ unsigned iteration_gc_apply(const struct iteration_gc *events, int64_t pid,
 		iteration_derive(each);
 	if (run->whole_process)
 		finish_whole_process(events, first);
+	else if (has_children_at_work(events, pid, spans, run->iterations.count))
+		gaps |= GAP_CHILDREN;
 	if (stops_dominate(events, pid, spans, run))
 		gaps |= GAP_LONG_SAFEPOINTS;
-	gaps_withhold(gaps, run);
 	return gaps;
 }

@@ -28,7 +28,7 @@ void iteration_gc_deinit(struct iteration_gc *events);
 
 /*
  * Fills in the GC fields of the run, whose iterations have the given spans, from one process or,
- * with a pid of 0, from all. Returns a set of enum gap, and leaves unknown what they affect.
+ * with a pid of 0, from all. Returns a set of enum gap.
  */
 unsigned iteration_gc_apply(const struct iteration_gc *events, int64_t pid,
 			    const struct iteration_span *spans, struct run *run);

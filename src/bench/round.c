@@ -8,9 +8,8 @@
 
 /* Each turn starts with cold caches, so short iterations go several to a turn. */
 #define SHORTEST_TURN_NS (50 * NS_PER_MS)
-#define DEFAULT_ITERATIONS 10
-#define DEFAULT_TIME_NS NS_PER_S
-#define MOST_DEFAULT_ITERATIONS 1000
+/* To fill a time with tiny iterations would make the results file huge. */
+#define MOST_ITERATIONS_A_SECOND 1000
 #define MOST_PADDING 4096
 
 /* One side in one round: its process, and then what was measured. */
@@ -19,6 +18,7 @@ struct side_entry {
 	struct side_process *process;
 	struct run run;
 	unsigned gaps;
+	size_t process_count;
 	struct strings notes;
 };
 
@@ -27,7 +27,7 @@ struct round {
 	const struct round_plan *plan;
 	const struct benchmark *benchmark;
 	uint64_t *random;
-	size_t iterations; /* The same for every side; 0 until the default has been worked out. */
+	size_t iterations; /* The same for every side; 0 until it has been worked out. */
 	struct side_entry *current; /* Whose turn it is. A failure is reported as this side's. */
 };
 
@@ -47,6 +47,22 @@ static void shuffle(uint64_t *random, struct side_entry *entries, size_t count)
 	}
 }
 
+/* Call it after each turn. The sides that have not started yet count too. */
+static void watch_memory(const struct round *round, const struct side_entry *entries, size_t count)
+{
+	struct memory_use use = { .benchmark = round->benchmark->name, .sides = count };
+
+	if (count < 2)
+		return;
+	for (const struct side_entry *entry = entries; entry < entries + count; entry++) {
+		int64_t bytes = entry->process ? side_process_private_bytes(entry->process) : 0;
+
+		use.largest_bytes = measure_max(use.largest_bytes, bytes);
+		use.held_bytes += bytes;
+	}
+	memory_watch_check(&round->shared->memory, use);
+}
+
 /* Every side does the same number of iterations. Gives the time of the slowest. */
 static struct error *take_turns(struct round *round, struct side_entry *entries, size_t count,
 				size_t iterations, int64_t *slowest_ns)
@@ -61,17 +77,21 @@ static struct error *take_turns(struct round *round, struct side_entry *entries,
 		if (err)
 			return err;
 		*slowest_ns = measure_max(*slowest_ns, spent_ns);
+		watch_memory(round, entries, count);
 	}
 	return NULL;
 }
 
 static struct error *iterate(struct round *round, struct side_entry *entries, size_t count)
 {
-	size_t warmup = round->plan->warmup, done = 0, turn = 1;
+	const struct iteration_plan *plan = &round->benchmark->iterations;
+	size_t warmup = plan->warmup, done = 0, turn = 1;
+	size_t most = (size_t)measure_max((int64_t)plan->least,
+					  plan->least_ns / (NS_PER_S / MOST_ITERATIONS_A_SECOND));
 	int64_t measured_ns = 0, spent_ns;
 
 	while (!round->iterations || done < warmup + round->iterations) {
-		size_t goal = round->iterations ?: MOST_DEFAULT_ITERATIONS;
+		size_t goal = round->iterations ?: most;
 		size_t left = done < warmup ? warmup - done : warmup + goal - done;
 
 		turn = turn < left ? turn : left;
@@ -81,8 +101,8 @@ static struct error *iterate(struct round *round, struct side_entry *entries, si
 		measured_ns += done >= warmup ? spent_ns : 0;
 		done += turn;
 		turn = 1 + (size_t)SHORTEST_TURN_NS * turn / (size_t)spent_ns;
-		if (!round->iterations && done >= warmup + DEFAULT_ITERATIONS &&
-		    (measured_ns >= DEFAULT_TIME_NS || done == warmup + goal))
+		if (!round->iterations && done >= warmup + plan->least &&
+		    (measured_ns >= plan->least_ns || done == warmup + goal))
 			round->iterations = done - warmup;
 	}
 	return NULL;
@@ -100,6 +120,8 @@ static struct error *measure_together(struct round *round, struct side_entry *en
 		if (!err && side_process_is_whole_process(entries[i].process) !=
 				    side_process_is_whole_process(entries[0].process))
 			err = error_new("one side calls run_benchmark and another does not");
+		if (!err)
+			watch_memory(round, entries, count);
 	}
 	if (!err && !side_process_is_whole_process(entries[0].process))
 		err = iterate(round, entries, count);
@@ -107,6 +129,7 @@ static struct error *measure_together(struct round *round, struct side_entry *en
 		round->current = &entries[i];
 		err = side_process_finish(entries[i].process, &entries[i].run, &entries[i].gaps,
 					  &entries[i].notes);
+		entries[i].process_count = side_process_recorded_count(entries[i].process);
 	}
 	return err;
 }
@@ -130,9 +153,17 @@ static struct error *measure_all(struct round *round, struct side_entry *entries
 	return NULL;
 }
 
-static void keep_run(const struct side_entry *entry, struct results *results)
+static void keep_run(struct side_entry *entry, struct results *results)
 {
+	/* They can be far larger than the rest of a run, and one process's are enough. */
+	if (entry->run.round)
+		json_decref(TAKE(entry->run.jit_stats));
 	*ARRAY_PUSH(results->runs) = entry->run;
+	if (entry->run.whole_process && entry->process_count > 1)
+		results_remark(&results->notes,
+			       "%s runs several processes on %s: the GC of them all is counted.",
+			       results->sides.items[entry->side],
+			       results->benchmarks.items[entry->run.benchmark]);
 	gaps_explain(entry->gaps, &entry->run, results);
 	for (size_t i = 0; entry->gaps & GAP_NO_RUNTIME && i < entry->notes.count; i++)
 		results_remark(&results->notes, "%s: %s", results->sides.items[entry->side],
@@ -142,7 +173,7 @@ static void keep_run(const struct side_entry *entry, struct results *results)
 bool round_measure(struct side_shared *shared, const struct round_plan *plan,
 		   const struct benchmark *benchmark, uint64_t *random, struct results *results)
 {
-	struct round round = { shared, plan, benchmark, random, plan->iterations, NULL };
+	struct round round = { shared, plan, benchmark, random, 0, NULL };
 	CLEANUP_FREE struct side_entry *entries = must_calloc(plan->side_count, sizeof(*entries));
 	size_t index = results_benchmark(results, benchmark->name);
 
@@ -161,7 +192,7 @@ bool round_measure(struct side_shared *shared, const struct round_plan *plan,
 		entry->run.benchmark = index;
 		entry->run.side = entry->side;
 		entry->run.round = results->round_count;
-		entry->run.warmup = entry->run.whole_process ? 0 : plan->warmup;
+		entry->run.warmup = entry->run.whole_process ? 0 : benchmark->iterations.warmup;
 		if (err)
 			run_deinit(&entry->run);
 		else

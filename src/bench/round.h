@@ -9,8 +9,6 @@
 struct round_plan {
 	const struct side *sides;
 	size_t side_count;
-	size_t warmup;
-	size_t iterations; /* 0 for at least 10, and a second's worth. */
 	bool serial;
 };
 

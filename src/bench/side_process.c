@@ -13,6 +13,7 @@
 #include "bench/iteration_gc.h"
 #include "bench/job.h"
 #include "capture/instrument.h"
+#include "compare/gaps.h"
 #include "os/environment.h"
 #include "os/procfs.h"
 #include "runtimes/runtime.h"
@@ -26,7 +27,10 @@ struct side_process {
 	struct timeline timeline;
 	struct capture *capture;
 	pid_t harness_pid;
+	int cpu; /* -1 for no pinning. */
 	bool pinned;
+	unsigned gaps; /* Those that the harness tells of. */
+	ARRAY(char) jit_json;
 	struct cost set_up_cost;
 	struct run run;
 	ARRAY(struct iteration_span) spans;
@@ -42,6 +46,7 @@ void side_process_destroy(struct side_process *process)
 	iteration_gc_deinit(&process->gc);
 	run_deinit(&process->run);
 	free(process->spans.items);
+	free(process->jit_json.items);
 	free(process);
 }
 
@@ -52,10 +57,10 @@ static void pin(struct side_process *process, pid_t pid)
 	cpu_set_t one;
 
 	process->pinned = true;
-	if (process->shared->cpu < 0)
+	if (process->cpu < 0)
 		return;
 	CPU_ZERO(&one);
-	CPU_SET(process->shared->cpu, &one);
+	CPU_SET(process->cpu, &one);
 	procfs_threads(pid, &threads);
 	ARRAY_FOR_EACH(thread, threads)
 		sched_setaffinity(*thread, sizeof(one), &one);
@@ -74,6 +79,7 @@ static void take_iteration(struct side_process *process, const int64_t *values)
 	iteration.values[FIELD_TIME_MS] = ms_or_nan(measure_difference(values[1], values[0]));
 	iteration.values[FIELD_TIME_CPU_MS] = ms_or_nan(values[2]);
 	iteration.values[FIELD_OBJECTS] = count_or_nan(values[3]);
+	iteration.values[FIELD_ALLOCATED_BYTES] = count_or_nan(values[4]);
 	iteration.values[FIELD_RSS_BYTES] = status_bytes(process->harness_pid, "VmRSS");
 	*ARRAY_PUSH(process->run.iterations) = iteration;
 	*ARRAY_PUSH(process->spans) =
@@ -96,6 +102,13 @@ static void take_message(struct side_process *process, const struct harness_mess
 			(struct size_pool){ values[0], values[1], values[2] };
 	} else if (message->type == HARNESS_SET_UP) {
 		cost_add(&process->set_up_cost, (struct cost){ values[0], values[1] });
+	} else if (message->type == HARNESS_FINISHED) {
+		process->run.final_rss_bytes = count_or_nan(values[0]);
+		process->gaps =
+			(values[1] ? GAP_CHILDREN : 0) | (values[2] ? GAP_OTHER_RACTORS : 0);
+	} else if (message->type == HARNESS_JIT_STATS) {
+		for (const char *c = message->text; *c; c++)
+			*ARRAY_PUSH(process->jit_json) = *c;
 	}
 }
 
@@ -158,7 +171,8 @@ static struct error *await(struct side_process *process, enum harness_message_ty
 }
 
 static struct error *prepare_command(struct side_process *process, const struct side *side,
-				     size_t padding, struct command *command)
+				     const struct benchmark *benchmark, size_t padding,
+				     struct command *command)
 {
 	struct strings *environment = &command->environment;
 	/*
@@ -174,6 +188,8 @@ static struct error *prepare_command(struct side_process *process, const struct 
 		environment_set(environment, name, *assignment + strlen(name) + 1);
 	}
 	environment_set(environment, "PAUSEWATCH_PADDING", filler);
+	if (benchmark->ractors)
+		environment_set(environment, "PAUSEWATCH_RACTORS", benchmark->ractors);
 
 	struct error *err = harness_link_init(&process->link, environment);
 	if (err || process->shared->without_gc)
@@ -197,12 +213,14 @@ struct error *side_process_start(struct side_shared *shared, const struct side *
 
 	*ret = process;
 	process->shared = shared;
+	process->cpu = benchmark->unpinned ? -1 : shared->cpu;
+	process->run = run_new();
 	process->timeline = timeline_start(iteration_gc_sink(&process->gc));
 	strings_add_all(&command.words, side->words.items);
 	if (benchmark->script)
 		strings_add(&command.words, benchmark->script);
 
-	struct error *err = prepare_command(process, side, padding, &command);
+	struct error *err = prepare_command(process, side, benchmark, padding, &command);
 	if (!err)
 		err = job_start(&command, &shared->child_signal_mask, &process->job);
 	if (!err)
@@ -267,17 +285,33 @@ struct error *side_process_finish(struct side_process *process, struct run *run,
 		if (err)
 			return err;
 	}
-	*gaps = 0;
+	*gaps = process->gaps;
 	if (process->capture) {
 		capture_detach(process->capture);
-		*gaps = iteration_gc_apply(&process->gc, process->harness_pid, process->spans.items,
-					   &process->run);
+		*gaps |= iteration_gc_apply(&process->gc, process->harness_pid,
+					    process->spans.items, &process->run);
 	}
+	gaps_withhold(*gaps, &process->run);
+	if (process->jit_json.count)
+		process->run.jit_stats =
+			json_loadb(process->jit_json.items, process->jit_json.count, 0, NULL);
 	ARRAY_FOR_EACH(note, process->gc.notes)
 		strings_add(notes, *note);
 	*run = process->run;
 	process->run = (struct run){ 0 };
 	return NULL;
+}
+
+int64_t side_process_private_bytes(const struct side_process *process)
+{
+	if (side_process_is_whole_process(process))
+		return 0;
+	return measure_max(0, procfs_status(process->harness_pid, "RssAnon")) * 1024;
+}
+
+size_t side_process_recorded_count(const struct side_process *process)
+{
+	return process->gc.processes.count;
 }
 
 const char *side_process_stderr(const struct side_process *process)

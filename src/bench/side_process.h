@@ -4,6 +4,7 @@
 #include <signal.h>
 
 #include "bench/benchmark.h"
+#include "bench/memory_watch.h"
 #include "bench/side.h"
 #include "compare/results.h"
 
@@ -15,6 +16,7 @@ struct side_shared {
 	int cpu; /* The core for runtimes that are pinned; -1 for no pinning. */
 	int64_t timeout_ns;
 	bool stops_waiting_sides;
+	struct memory_watch memory;
 	int signal_fd;
 	sigset_t child_signal_mask;
 	int interrupted_by; /* A signal's number. Once it is set, every turn fails. */
@@ -38,5 +40,11 @@ bool side_process_is_whole_process(const struct side_process *process);
 /* Its last turn. The caller owns *run. Gives a set of enum gap, and adds the recorder's notes. */
 [[nodiscard]] struct error *side_process_finish(struct side_process *process, struct run *run,
 						unsigned *gaps, struct strings *notes);
+
+/* The memory that it shares with no other side; 0 for a whole process, which has ended. */
+int64_t side_process_private_bytes(const struct side_process *process);
+
+/* How many processes with a supported runtime were seen, its children included. */
+size_t side_process_recorded_count(const struct side_process *process);
 
 const char *side_process_stderr(const struct side_process *process);

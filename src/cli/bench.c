@@ -3,18 +3,22 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "bench/ruby_bench/suite.h"
+#include "bench/ruby_bench/variables.h"
 #include "cli/cli.h"
 #include "cli/progress.h"
 #include "cli/verdicts.h"
 
 #define DEFAULT_ROUNDS 10
-#define MOST_ITERATIONS 1000000
 
 struct bench_options {
 	struct bench_run_options bench;
 	struct verdict_options verdicts;
 	ARRAY(struct side) sides;
-	ARRAY(struct benchmark) benchmarks;
+	struct suite_selection suite; /* Without a checkout, its names are paths. */
+	int64_t warmup, iterations; /* UNMEASURED unless they were given. */
+	struct benchmarks benchmarks;
+	struct strings notes;
 	const char *table_path;
 };
 
@@ -29,6 +33,9 @@ enum {
 	OPTION_NO_GC,
 	OPTION_SEED,
 	OPTION_TIMEOUT,
+	OPTION_SUITE,
+	OPTION_CATEGORY,
+	OPTION_EXCLUDE,
 };
 
 static const struct argp_option options[] = {
@@ -48,6 +55,12 @@ static const struct argp_option options[] = {
 	{ "seed", OPTION_SEED, "N", 0, "Repeat the random order of an earlier run", 0 },
 	{ "timeout", OPTION_TIMEOUT, "TIME", 0,
 	  "Fail a start-up, iteration or whole process that takes longer (default: 10m)", 0 },
+	{ "suite", OPTION_SUITE, "FOLDER", 0,
+	  "A checkout of ruby-bench. Each BENCHMARK is then a name or a pattern (default: all)",
+	  0 },
+	{ "category", OPTION_CATEGORY, "NAMES", 0,
+	  "Only these categories of the suite, such as headline, micro, gc or ractor", 0 },
+	{ "exclude", OPTION_EXCLUDE, "NAMES", 0, "Leave these benchmarks of the suite out", 0 },
 	{ 0 },
 };
 
@@ -81,28 +94,78 @@ static void add_benchmark(const struct argp_state *state, struct bench_options *
 	}
 }
 
+static struct error *repeat_for_ractor_counts(struct benchmarks *benchmarks)
+{
+	CLEANUP_FREE struct benchmark *plain = benchmarks->items;
+	size_t count = benchmarks->count;
+	struct error *err = NULL;
+
+	*benchmarks = (struct benchmarks){ 0 };
+	for (size_t i = 0; i < count; i++) {
+		*ARRAY_PUSH(*benchmarks) = plain[i];
+		err = err ?: ruby_bench_repeat_for_ractor_counts(benchmarks);
+	}
+	return err;
+}
+
+static struct error *find_benchmarks(const struct argp_state *state, struct bench_options *chosen)
+{
+	if (chosen->suite.checkout)
+		return suite_select(&chosen->suite, &chosen->benchmarks, &chosen->notes);
+	if (chosen->suite.categories.count || chosen->suite.excluded.count)
+		argp_error(state,
+			   "--category and --exclude choose from a suite; name it with --suite");
+	if (!chosen->suite.names.count) {
+		ARRAY_PUSH(chosen->benchmarks)->name = must_strdup("program");
+		return NULL;
+	}
+	ARRAY_FOR_EACH(path, chosen->suite.names)
+		add_benchmark(state, chosen, *path);
+	return ruby_bench_has_ractor_counts() ? repeat_for_ractor_counts(&chosen->benchmarks)
+					      : NULL;
+}
+
+static struct error *plan_iterations(struct bench_options *chosen)
+{
+	ARRAY_FOR_EACH(benchmark, chosen->benchmarks) {
+		struct error *err = ruby_bench_plan_iterations(benchmark);
+
+		if (err)
+			return err;
+		if (measured(chosen->warmup))
+			benchmark->iterations.warmup = (size_t)chosen->warmup;
+		if (measured(chosen->iterations)) {
+			benchmark->iterations.least = (size_t)chosen->iterations;
+			benchmark->iterations.least_ns = 0;
+		}
+	}
+	return NULL;
+}
+
 /* With `--format html -o page.html`, the file is plainly meant for the page. */
-static bool names_a_table(const char *path, enum format format)
+static bool names_a_table(const char *path, const struct verdict_options *table)
 {
 	static const char *const endings[] = { ".txt", ".md", NULL, ".csv", ".html" };
 
-	return endings[format] && text_ends_with(path, endings[format]);
+	if (table->as_ruby_bench)
+		return text_ends_with(path, ".json") && !text_ends_with(path, DEFAULT_RESULTS);
+	return endings[table->format] && text_ends_with(path, endings[table->format]);
 }
 
 static void complete(const struct argp_state *state, struct bench_options *chosen)
 {
 	struct bench_run_options *bench = &chosen->bench;
 
-	if (!chosen->sides.count && !chosen->benchmarks.count)
+	if (!chosen->sides.count && !chosen->suite.names.count && !chosen->suite.checkout)
 		argp_error(state, "name a BENCHMARK, or programs to compare with -e");
 	if (!chosen->sides.count)
 		add_side(state, chosen, side_default_command());
-	if (!chosen->benchmarks.count)
-		ARRAY_PUSH(chosen->benchmarks)->name = must_strdup("program");
+	if (cli_finish(find_benchmarks(state, chosen) ?: plan_iterations(chosen)))
+		exit(EXIT_FAILURE);
 	if (!bench->rounds && !bench->budget_ns)
 		bench->rounds = DEFAULT_ROUNDS;
 	if (!strcmp(bench->results_path, "-") ||
-	    names_a_table(bench->results_path, chosen->verdicts.format)) {
+	    names_a_table(bench->results_path, &chosen->verdicts)) {
 		chosen->table_path = bench->results_path;
 		bench->results_path = DEFAULT_RESULTS;
 	}
@@ -121,12 +184,6 @@ static error_t parse_rounds_option(int key, char *text, const struct argp_state 
 		chosen->rounds = cli_integer(state, "--rounds", text, 1, 100000);
 	else if (key == OPTION_BUDGET)
 		chosen->budget_ns = cli_duration(state, "--budget", text);
-	else if (key == OPTION_WARMUP)
-		chosen->plan.warmup =
-			(size_t)cli_integer(state, "--warmup", text, 0, MOST_ITERATIONS);
-	else if (key == OPTION_BENCH)
-		chosen->plan.iterations =
-			(size_t)cli_integer(state, "--bench", text, 1, MOST_ITERATIONS);
 	else if (key == OPTION_SERIAL)
 		chosen->plan.serial = true;
 	else if (key == OPTION_CPU)
@@ -144,6 +201,12 @@ static error_t parse_rounds_option(int key, char *text, const struct argp_state 
 	return 0;
 }
 
+static void add_list(struct strings *list, char *text)
+{
+	while (text)
+		strings_add(list, strsep(&text, ","));
+}
+
 static error_t parse_option(int key, char *text, struct argp_state *state)
 {
 	struct bench_options *chosen = state->input;
@@ -153,7 +216,17 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 	else if (key == 'e')
 		add_side(state, chosen, text);
 	else if (key == ARGP_KEY_ARG)
-		add_benchmark(state, chosen, text);
+		strings_add(&chosen->suite.names, text);
+	else if (key == OPTION_SUITE)
+		chosen->suite.checkout = text;
+	else if (key == OPTION_CATEGORY)
+		add_list(&chosen->suite.categories, text);
+	else if (key == OPTION_EXCLUDE)
+		add_list(&chosen->suite.excluded, text);
+	else if (key == OPTION_WARMUP)
+		chosen->warmup = cli_integer(state, "--warmup", text, 0, MOST_ITERATIONS);
+	else if (key == OPTION_BENCH)
+		chosen->iterations = cli_integer(state, "--bench", text, 1, MOST_ITERATIONS);
 	else if (key == ARGP_KEY_END)
 		complete(state, chosen);
 	else
@@ -168,7 +241,8 @@ static const struct argp parser = {
 	.doc = "Tell whether a change helped. Each side runs each BENCHMARK, or with none just "
 	       "runs, in fresh processes that take turns.\v"
 	       "Example:\n  pausewatch bench -e 'base::ruby' -e 'yjit::ruby --yjit' "
-	       "benchmarks/erubi",
+	       "benchmarks/erubi\n"
+	       "  pausewatch bench -e old::ruby -e new::./ruby --suite ruby-bench --category gc",
 	.children = (const struct argp_child[]){ { .argp = &verdict_parser }, { 0 } },
 };
 
@@ -190,10 +264,19 @@ static void tell_failures(const struct results *results)
 	}
 }
 
+static void tell_warning(const char *text)
+{
+	progress_clear();
+	cli_say("%s", text);
+}
+
 static int measure_and_print(const struct bench_options *chosen)
 {
 	CLEANUP(results_deinit) struct results results = { 0 };
 	int interrupted_by = 0;
+
+	ARRAY_FOR_EACH(note, chosen->notes)
+		strings_add(&results.notes, *note);
 	struct error *err = bench_run(&chosen->bench, &results, &interrupted_by);
 
 	progress_clear();
@@ -213,20 +296,22 @@ static int measure_and_print(const struct bench_options *chosen)
 
 int command_bench(int argc, char **argv)
 {
-	struct bench_options chosen = { .bench = { .plan.warmup = 15,
-						   .timeout_ns = 600 * NS_PER_S,
+	struct bench_options chosen = { .warmup = UNMEASURED,
+					.iterations = UNMEASURED,
+					.bench = { .timeout_ns = 600 * NS_PER_S,
 						   .seed = clock_ns(CLOCK_REALTIME) % NS_PER_S,
 						   .cpu = BENCH_ANY_CPU,
 						   .results_path = DEFAULT_RESULTS,
-						   .on_progress = progress_show } };
+						   .on_progress = progress_show,
+						   .on_warning = tell_warning } };
 
 	argp_parse(&parser, argc, argv, 0, NULL, &chosen);
 	int status = measure_and_print(&chosen);
 	ARRAY_FOR_EACH(side, chosen.sides)
 		side_deinit(side);
-	ARRAY_FOR_EACH(benchmark, chosen.benchmarks)
-		benchmark_deinit(benchmark);
 	free(chosen.sides.items);
-	free(chosen.benchmarks.items);
+	benchmarks_deinit(&chosen.benchmarks);
+	suite_selection_deinit(&chosen.suite);
+	strings_clear(&chosen.notes);
 	return status;
 }

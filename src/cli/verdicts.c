@@ -6,12 +6,17 @@
 #include "base/json.h"
 #include "cli/cli.h"
 #include "output/comparison/comparison.h"
+#include "output/comparison/ruby_bench.h"
 #include "output/html/html.h"
 
-enum { OPTION_METRIC = 0x300, OPTION_CLOCK, OPTION_FAIL_IF_WORSE };
+#define TABLE_FORMATS FORMAT_NAMES "|" RUBY_BENCH_FORMAT_NAME
+
+enum { OPTION_METRIC = 0x300, OPTION_CLOCK, OPTION_FAIL_IF_WORSE, OPTION_DETAILS };
 
 static const struct argp_option table_options[] = {
-	{ "format", 'f', FORMAT_NAMES, 0, "The default is text", 0 },
+	{ "format", 'f', TABLE_FORMATS, 0, "The default is text", 0 },
+	{ "details", OPTION_DETAILS, NULL, 0,
+	  "Every metric of each benchmark and side, and the heap at the end", 0 },
 	{ "metric", OPTION_METRIC, "NAMES", 0,
 	  "Test only these, such as time,mark_per_minor; fewer tests give sharper verdicts", 0 },
 	{ "clock", OPTION_CLOCK, "wall|cpu", 0, "The clock of the times (default: wall)", 0 },
@@ -50,13 +55,25 @@ static void parse_gate(const struct argp_state *state, const char *text)
 	chosen->gate.allowed_percent[metric] = percent;
 }
 
+static void parse_format(const struct argp_state *state, const char *text)
+{
+	struct verdict_options *chosen = state->input;
+	int choice = cli_choice(state, "--format", text, TABLE_FORMATS);
+
+	chosen->as_ruby_bench = choice > FORMAT_HTML;
+	chosen->format = chosen->as_ruby_bench ? FORMAT_JSON : (enum format)choice;
+}
+
 static error_t parse_option(int key, char *text, struct argp_state *state)
 {
 	struct verdict_options *chosen = state->input;
 
 	switch (key) {
 	case 'f':
-		chosen->format = (enum format)cli_choice(state, "--format", text, FORMAT_NAMES);
+		parse_format(state, text);
+		return 0;
+	case OPTION_DETAILS:
+		chosen->details = true;
 		return 0;
 	case OPTION_METRIC:
 		while (text)
@@ -103,12 +120,20 @@ static void tell_gate_failure(const struct comparison *comparison, struct gate_f
 			100 * (1 / row->ratio.high - 1), failure.allowed_percent);
 }
 
-static void print_table(FILE *out, const struct comparison *comparison, enum format format)
+static void print_table(FILE *out, const struct comparison *comparison,
+			const struct verdict_options *options)
 {
+	enum format format = options->format;
 	struct document document = document_on(out, format == FORMAT_MARKDOWN);
 	struct strings notes = { 0 };
 
-	if (format == FORMAT_JSON) {
+	document.details = options->details;
+	if (options->as_ruby_bench) {
+		json_print(out, ruby_bench_json(comparison->results));
+		strings_add_all(&notes, comparison->warnings.items);
+		strings_add_all(&notes, comparison->results->notes.items);
+		cli_say_notes(&notes);
+	} else if (format == FORMAT_JSON) {
 		json_print(out, comparison_json(comparison));
 	} else if (format == FORMAT_CSV) {
 		comparison_print_csv(out, comparison);
@@ -131,7 +156,7 @@ int verdicts_deliver(const struct results *results, const struct verdict_options
 	struct error *err = destination_open(&destination, path, inputs);
 	if (err)
 		return cli_finish(err);
-	print_table(destination.out, &comparison, options->format);
+	print_table(destination.out, &comparison, options);
 
 	int status = cli_finish(destination_close(&destination, NULL));
 	if (options->gate.metrics &&

@@ -11,6 +11,8 @@
 
 struct verdict_options {
 	enum format format;
+	bool as_ruby_bench; /* A format that only these two commands have. */
+	bool details;
 	struct comparison_options comparison;
 	struct gate gate;
 };

@@ -13,7 +13,7 @@ struct series {
 	ARRAY(double) values;
 	ARRAY(int64_t) rounds;
 	size_t run_count;
-	bool measurable, sees_phases;
+	bool measurable, sees_phases, times_each_collection;
 };
 
 static void series_deinit(struct series *series)
@@ -37,6 +37,7 @@ static struct series series_of(const struct comparison *comparison, const struct
 		series.measurable |= metric_is_measurable(metric, run, clock);
 		series.sees_phases |=
 			!isnan(run_mean(run, FIELD_MARK_MS, 0, run->iterations.count));
+		series.times_each_collection |= run->collections.count > 0;
 		if (isfinite(value)) {
 			*ARRAY_PUSH(series.values) = value;
 			*ARRAY_PUSH(series.rounds) = run->round;
@@ -88,7 +89,11 @@ static bool is_wanted(const struct comparison *comparison, const struct metric *
 		return false;
 	if (chosen)
 		return chosen >> (metric - metrics) & 1;
-	if (metric_is_of_work(metric) || (metric->stand_in && a->sees_phases && b->sees_phases))
+	if (metric_is_of_work(metric))
+		return false;
+	if (metric->stand_in &&
+	    (metric->basis == PER_COLLECTION ? a->times_each_collection && b->times_each_collection
+					     : a->sees_phases && b->sees_phases))
 		return false;
 	return (a->measurable || !a->run_count) && (b->measurable || !b->run_count);
 }

@@ -24,6 +24,10 @@ static const struct {
 	{ GAP_LONG_SAFEPOINTS, "Waits for threads to stop, and safepoints that are not for GC,",
 	  "they count as time without GC, but stopped the JVM for much longer than its pauses "
 	  "alone. `pausewatch record` shows them" },
+	{ GAP_OTHER_RACTORS, "Allocations and heap utilisation",
+	  "it starts Ractors, and this Ruby counts the objects of each one separately" },
+	{ GAP_CHILDREN, "The GC, allocations, memory and CPU time of child processes",
+	  "only the process that calls run_benchmark is counted" },
 };
 
 unsigned gaps_of(const struct process *process)
@@ -44,7 +48,7 @@ static bool makes_untrue(unsigned gaps, size_t field)
 		return false;
 	case FIELD_OBJECTS:
 		/* Where each Ractor has a heap, GC.stat counts the objects of one of them. */
-		return gaps & GAP_HIDDEN_COLLECTIONS;
+		return gaps & (GAP_HIDDEN_COLLECTIONS | GAP_OTHER_RACTORS);
 	case FIELD_PAUSE_MS:
 	case FIELD_LONGEST_PAUSE_MS:
 	case FIELD_WITHOUT_GC_MS:
@@ -82,7 +86,9 @@ void gaps_explain(unsigned gaps, const struct run *run, struct results *results)
 	const char *side = results->sides.items[run->side];
 
 	if (gaps & LOST_COLLECTIONS)
-		gaps &= LOST_COLLECTIONS;
+		gaps &= LOST_COLLECTIONS | GAP_OTHER_RACTORS | GAP_CHILDREN;
+	if (gaps & GAP_HIDDEN_COLLECTIONS)
+		gaps &= ~(unsigned)GAP_OTHER_RACTORS;
 	for (size_t i = 0; i < ARRAY_SIZE(explanations); i++) {
 		if (!(gaps & explanations[i].gap))
 			continue;

@@ -12,6 +12,8 @@ enum gap {
 	GAP_LONG_SAFEPOINTS = 32, /* No figure is untrue, but none shows this stopped time. */
 	/* The CPU clock ticks more slowly than most pauses last. This gap gets no note. */
 	GAP_COARSE_CPU_TIME = 64,
+	GAP_OTHER_RACTORS = 128, /* The harness counted the objects of the main Ractor alone. */
+	GAP_CHILDREN = 256, /* The figures are true of one process, which started others. */
 };
 
 /* A set of enum gap. */

@@ -13,6 +13,8 @@ const struct metric metrics[METRIC_COUNT] = {
 	{ "sweep_per_major", "sweep ms/major", "ms", PER_MAJOR, FIELD_SWEEP_MS, true, false },
 	{ "pause_per_minor", "pause ms/minor", "ms", PER_MINOR, FIELD_PAUSE_MS, true, true },
 	{ "pause_per_major", "pause ms/major", "ms", PER_MAJOR, FIELD_PAUSE_MS, true, true },
+	{ "mark_per_collection", "mark ms/GC", "ms", PER_COLLECTION, FIELD_MARK_MS, true, true },
+	{ "sweep_per_collection", "sweep ms/GC", "ms", PER_COLLECTION, FIELD_SWEEP_MS, true, true },
 	{ "mark_per_iteration", "mark ms/iter", "ms", PER_ITERATION, FIELD_MARK_MS, true, false },
 	{ "sweep_per_iteration", "sweep ms/iter", "ms", PER_ITERATION, FIELD_SWEEP_MS, true, false },
 	{ "pause_per_iteration", "pause ms/iter", "ms", PER_ITERATION, FIELD_PAUSE_MS, true, true },
@@ -20,6 +22,9 @@ const struct metric metrics[METRIC_COUNT] = {
 	{ "collections_per_iteration", "collections/iter", "count", PER_ITERATION, FIELD_COLLECTIONS, false, false },
 	{ "majors_per_iteration", "majors/iter", "count", PER_ITERATION, FIELD_MAJORS, false, false },
 	{ "allocations", "objects/iter", "count", PER_ITERATION, FIELD_OBJECTS, false, false },
+	{ "allocated_bytes", "bytes/iter", "bytes", PER_ITERATION, FIELD_ALLOCATED_BYTES, false, false },
+	{ "copied_bytes", "bytes copied/iter", "bytes", PER_ITERATION, FIELD_COPIED_BYTES, false, false },
+	{ "max_residency", "max residency bytes", "bytes", PER_ITERATION, FIELD_MAX_RESIDENCY_BYTES, false, false },
 	{ "peak_rss", "peak RSS MiB", "MiB", PER_PROCESS, FIELD_RSS_BYTES, false, false },
 	{ "marked_per_minor", "marked/minor", "count", PER_MINOR, FIELD_MARKED_OBJECTS, false, false },
 	{ "marked_per_major", "marked/major", "count", PER_MAJOR, FIELD_MARKED_OBJECTS, false, false },
@@ -29,6 +34,7 @@ const struct metric metrics[METRIC_COUNT] = {
 	{ "major_mark_per_object", "major mark ns/object", "ns", PER_MAJOR, FIELD_OBJECT_MARK_NS, true, false },
 };
 // clang-format on
+_Static_assert(METRIC_COUNT <= 32, "a set of metrics has a bit for each");
 
 const struct metric *metric_named(const char *name)
 {
@@ -91,6 +97,11 @@ double metric_value(const struct metric *metric, const struct run *run, enum clo
 		return run->peak_rss_bytes / (1 << 20);
 	if (metric->basis == PER_ITERATION)
 		return run_mean(run, field, run->warmup, run->iterations.count);
+	if (metric->basis == PER_COLLECTION) {
+		double collections = run_measured_sum(run, FIELD_COLLECTIONS);
+
+		return collections > 0 ? run_measured_sum(run, field) / collections : NAN;
+	}
 	return run_collection_mean(run, metric->basis == PER_MINOR ? GC_KIND_MINOR : GC_KIND_MAJOR,
 				   field);
 }

@@ -3,17 +3,21 @@
 
 #include "compare/results.h"
 
-enum metric_basis { PER_ITERATION, PER_MINOR, PER_MAJOR, PER_PROCESS };
+enum metric_basis { PER_ITERATION, PER_MINOR, PER_MAJOR, PER_COLLECTION, PER_PROCESS };
 
 struct metric {
 	const char *name, *label, *unit;
 	enum metric_basis basis;
 	enum iteration_field field;
 	bool follows_clock;
-	bool stand_in; /* Shown unasked only where mark and sweep are not known. */
+	/*
+	 * Shown unasked only where finer metrics are unknown: mark and sweep, or with a basis of
+	 * PER_COLLECTION, the cost of each kind of collection.
+	 */
+	bool stand_in;
 };
 
-#define METRIC_COUNT 22
+#define METRIC_COUNT 27
 extern const struct metric metrics[METRIC_COUNT];
 
 /* NULL if there is none of that name. */

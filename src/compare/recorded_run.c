@@ -43,6 +43,15 @@ void recorded_run_add_averages(struct run *run, const struct figures *figures)
 	add_average_collection(run, figures, GC_KIND_MAJOR);
 }
 
+void recorded_run_put_bytes(struct iteration *whole, const struct account *account)
+{
+	whole->values[FIELD_ALLOCATED_BYTES] =
+		count_or_nan(measured(account->allocated_bytes) ? account->allocated_bytes
+								: account->heap_growth_bytes);
+	whole->values[FIELD_COPIED_BYTES] = count_or_nan(account->copied_bytes);
+	whole->values[FIELD_MAX_RESIDENCY_BYTES] = count_or_nan(account->max_residency_bytes);
+}
+
 static void add_run(const struct figures *figures, bool one_process, unsigned gaps,
 		    const char *side, struct results *results)
 {
@@ -51,6 +60,7 @@ static void add_run(const struct figures *figures, bool one_process, unsigned ga
 	struct iteration iteration = iteration_unmeasured();
 	double *values = iteration.values;
 
+	*run = run_new();
 	run->benchmark = results_benchmark(results, "whole run");
 	run->side = results_side(results, side, "");
 	run->round = results->round_count++;
@@ -65,6 +75,7 @@ static void add_run(const struct figures *figures, bool one_process, unsigned ga
 	values[FIELD_MINORS] = count_or_nan(figures->kinds[GC_KIND_MINOR].collections);
 	values[FIELD_MAJORS] = count_or_nan(figures->kinds[GC_KIND_MAJOR].collections);
 	values[FIELD_OBJECTS] = count_or_nan(figures->allocated_objects);
+	recorded_run_put_bytes(&iteration, &process->account);
 	recorded_run_add_averages(run, figures);
 	/* Processes that ran side by side can be paused at the same moment. */
 	if (one_process || ms_or_nan(figures->elapsed_ns) <= values[FIELD_TIME_MS])

@@ -12,3 +12,6 @@ void recorded_runs_add(const struct summary *summary, const char *side, struct r
 
 /* Only their means are compared, so one average collection stands for all of each kind. */
 void recorded_run_add_averages(struct run *run, const struct figures *figures);
+
+/* The bytes that a runtime counted itself, for a process that is measured as one iteration. */
+void recorded_run_put_bytes(struct iteration *whole, const struct account *account);

@@ -45,8 +45,14 @@ double count_or_nan(int64_t count)
 	return measured(count) ? (double)count : NAN;
 }
 
+struct run run_new(void)
+{
+	return (struct run){ .peak_rss_bytes = NAN, .final_rss_bytes = NAN };
+}
+
 void run_deinit(struct run *run)
 {
+	json_decref(run->jit_stats);
 	free(run->description);
 	free(run->iterations.items);
 	free(run->collections.items);

@@ -1,6 +1,8 @@
 /* The raw measurements of a comparison. What was not measured is NAN. */
 #pragma once
 
+#include <jansson.h>
+
 #include "analysis/gc/work.h"
 #include "base/memory.h"
 #include "model/model.h"
@@ -31,6 +33,9 @@ enum iteration_field {
 	FIELD_MAJORS,
 	FIELD_OBJECTS,
 	FIELD_RSS_BYTES,
+	FIELD_ALLOCATED_BYTES,
+	FIELD_COPIED_BYTES,
+	FIELD_MAX_RESIDENCY_BYTES,
 	FIELD_COUNT,
 };
 
@@ -64,6 +69,8 @@ struct run {
 	ARRAY(struct timed_collection) collections;
 	ARRAY(struct size_pool) pools;
 	double peak_rss_bytes;
+	double final_rss_bytes; /* After a last full collection. */
+	json_t *jit_stats; /* An object of what the JIT compiler counted; may be NULL. */
 };
 
 struct failure {
@@ -91,6 +98,8 @@ void timed_collection_put_work(struct timed_collection *collection, const struct
 double ms_or_nan(int64_t ns);
 double count_or_nan(int64_t count);
 
+/* Has nothing measured yet. */
+struct run run_new(void);
 void run_deinit(struct run *run);
 
 /* Each gives the index, adding the name if it is new. */

@@ -7,8 +7,9 @@
 /* The field that holds GC's part of a metric, or FIELD_COUNT if it has none. */
 static size_t gc_field_of(const struct metric *metric)
 {
-	if (metric->basis != PER_ITERATION || metric->field == FIELD_WITHOUT_GC_MS ||
-	    metric->field == FIELD_OBJECTS)
+	if ((metric->basis != PER_ITERATION && metric->basis != PER_COLLECTION) ||
+	    metric->field == FIELD_WITHOUT_GC_MS || metric->field == FIELD_OBJECTS ||
+	    metric->field == FIELD_ALLOCATED_BYTES)
 		return FIELD_COUNT;
 	if (metric->field == FIELD_TIME_MS || metric->field == FIELD_LONGEST_PAUSE_MS)
 		return FIELD_PAUSE_MS;
@@ -49,7 +50,10 @@ struct window window_of(const struct results *results, const struct metric *metr
 		add_if_measured(&all.collections, run_measured_sum(run, FIELD_COLLECTIONS));
 		add_if_measured(&all.minors, run_measured_sum(run, FIELD_MINORS));
 		add_if_measured(&all.majors, run_measured_sum(run, FIELD_MAJORS));
-		add_if_measured(&all.value, metric_value(metric, run, clock));
+		/* One major more or less moves a mean over both kinds as it moves their sum. */
+		add_if_measured(&all.value, metric->basis == PER_COLLECTION
+						    ? run_measured_sum(run, field) / count
+						    : metric_value(metric, run, clock));
 		add_if_measured(&all.gc_part, run_measured_sum(run, field) / count);
 		add_if_measured(&all.minor_cost, cost_of_one(run, GC_KIND_MINOR, field));
 		add_if_measured(&all.major_cost, cost_of_one(run, GC_KIND_MAJOR, field));

@@ -53,8 +53,12 @@ struct account {
 	/* GHC's. */
 	struct cost init, mutator, concurrent, total;
 	int64_t time_resolution_ns; /* Of those four: a 0 means less than this. */
-	int64_t allocated_bytes, memory_bytes;
+	int64_t allocated_bytes, copied_bytes, memory_bytes;
 	int64_t max_residency_bytes, mean_residency_bytes, residency_samples;
+
+	/* The JVM's: what its heap grew by between pauses, in sum. It is close to all allocation.
+	 */
+	int64_t heap_growth_bytes;
 };
 
 /* One program in one process: an exec begins another, with the same pid. */

@@ -3,6 +3,7 @@ if host_machine.cpu_family() != 'x86_64'
 endif
 
 os_sources = files(
+  'available_memory.c',
   'environment.c',
   'file_rights.c',
   'foreground.c',

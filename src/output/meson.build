@@ -1,6 +1,9 @@
 output_sources = files(
   'comparison/data.c',
+  'comparison/home_paths.c',
   'comparison/notes.c',
+  'comparison/overview.c',
+  'comparison/ruby_bench.c',
   'comparison/text.c',
   'format/csv.c',
   'format/document.c',

@@ -8,6 +8,8 @@
 #define ENUM(field, limit) { #field, offsetof(ROW, field), COLUMN_ENUM, limit, 1, NULL }
 #define ADDED(format, type, field, limit) { #field, offsetof(ROW, field), type, limit, format, NULL }
 #define ACCOUNT(field) COLUMN(COLUMN_QUANTITY, ACCOUNT_PREFIX #field, account.field)
+#define ADDED_ACCOUNT(format, field) \
+	{ ACCOUNT_PREFIX #field, offsetof(ROW, account.field), COLUMN_QUANTITY, 0, format, NULL }
 #define COST(name, field) \
 	COLUMN(COLUMN_QUANTITY, name "wall_ns", field.wall_ns), \
 	COLUMN(COLUMN_QUANTITY, name "cpu_ns", field.cpu_ns)
@@ -29,6 +31,7 @@ const struct column account_columns[] = {
 	COST("own_concurrent_", account.concurrent), COST("own_total_", account.total),
 	ACCOUNT(time_resolution_ns), ACCOUNT(allocated_bytes), ACCOUNT(memory_bytes),
 	ACCOUNT(max_residency_bytes), ACCOUNT(mean_residency_bytes), ACCOUNT(residency_samples),
+	ADDED_ACCOUNT(2, copied_bytes), ADDED_ACCOUNT(2, heap_growth_bytes),
 };
 #undef ROW
 

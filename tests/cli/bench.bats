@@ -14,7 +14,8 @@ quick_bench() {
 
 # bats test_tags=long_in_target
 @test "a planted change in the cost of a minor collection is found" {
-	pausewatch bench --rounds 6 --warmup 0 --bench 2 --clock cpu --metric mark_per_minor,mark_per_major \
+	# With few slots free, Ruby 3.4 would make every fourth collection a major one.
+	RUBY_GC_HEAP_FREE_SLOTS_MIN_RATIO=0.001 pausewatch bench --rounds 6 --warmup 0 --bench 2 --clock cpu --metric mark_per_minor,mark_per_major \
 		--format json -e "many::ROOTS=60000 ${RUBIES[-1]}" -e "few::ROOTS=1000 ${RUBIES[-1]}" \
 		"$WORKLOADS/roots.rb" >table.json
 	expect table.json '.format == 1 and (.comparisons[0] | .benchmark == "roots" and .baseline == "many" and
@@ -90,7 +91,7 @@ quick_bench() {
 		raise "bundler" unless defined?(Bundler)
 		raise "path" unless File.identical?(`ruby -e "print RbConfig.ruby"`, RbConfig.ruby)
 		run_benchmark(1) {}'
-	run -0 quick_bench -e "x::WORDS='two words' RUBY_GC_AUTO_COMPACT=1 ${RUBIES[-1]}" "my bench"
+	run -0 quick_bench --details -e "x::WORDS='two words' RUBY_GC_AUTO_COMPACT=1 ${RUBIES[-1]}" "my bench"
 	says "$output" "my bench: x, 2 rounds" "Heap utilisation"
 	[ "$(<"my bench/set-up")" = "two words" ]
 }
@@ -116,10 +117,10 @@ quick_bench() {
 @test "the table fits 100 columns, has a geometric mean, and compare prints the same" {
 	script one.rb 'run_benchmark(1) { 30_000.times { Object.new } }'
 	cp one.rb two.rb
-	quick_bench -o saved.json -e 'a very long name for a side::ruby' -e 'another|long name::ruby' one.rb two.rb >table
+	quick_bench --details -o saved.json -e 'a very long name for a side::ruby' -e 'another|long name::ruby' one.rb two.rb >table
 	says "$(<table)" "geometric mean" "mark ms/minor" "mark ms/major n/a n/a" "peak RSS" inconclusive hides
 	[ "$(wc -L <table)" -le 100 ]
-	pausewatch compare saved.json | diff - table
+	pausewatch compare --details saved.json | diff - table
 	says "$(pausewatch compare --format markdown saved.json)" '| another\|' '|---:|'
 	[ "$(pausewatch compare --format csv --metric time saved.json 2>/dev/null | wc -l)" -eq 4 ]
 }

@@ -39,7 +39,7 @@ runtime_names_in() {
 		grep -vE '^src/runtimes/|/(ruby|jvm|ghc|go|v8)[/_.]|^src/(capture/table|logs/formats|output/report/sections)\.c$')
 	[ "${#shared[@]}" -gt 100 ]
 	# ruby-bench's JSON is a file format, ghc-stats is a command, and the harness is written in Ruby.
-	run -1 grep -vE 'ruby_bench|command_ghc_stats|^src/bench/harness_link\.c: .*"RUBYLIB"' \
+	run -1 grep -vE 'ruby_bench|RUBY_BENCH|command_ghc_stats|^src/bench/harness_link\.c: .*"RUBYLIB"' \
 		< <(runtime_names_in "${shared[@]}")
 }
 

@@ -37,6 +37,7 @@ offers_everything() {
 		diff expected <("$1" "$command" --)
 	done
 	[ "$("$1" export --format "" | xargs)" = "folded pprof trace" ]
+	[ "$("$1" compare -f "" | xargs)" = "csv html json markdown ruby-bench text" ]
 	[ "$("$1" annotate -f "" | xargs)" = "json text" ]
 }
 

@@ -3,6 +3,7 @@
 #include "compare/files/ruby_bench.h"
 #include "fuzz.h"
 #include "output/comparison/comparison.h"
+#include "output/comparison/ruby_bench.h"
 
 static void compare(const struct results *results)
 {
@@ -11,6 +12,8 @@ static void compare(const struct results *results)
 
 	comparison_init(&comparison, results, (struct comparison_options){ 0 });
 	comparison_print(&(struct document){ .out = nowhere }, &comparison);
+	comparison_print(&(struct document){ .out = nowhere, .details = true }, &comparison);
+	json_decref(ruby_bench_json(results));
 	comparison_print_csv(nowhere, &comparison);
 	json_decref(comparison_json(&comparison));
 }

@@ -88,6 +88,9 @@ static bool read_run(const struct reading *reading, const json_t *object, struct
 	run->whole_process = json_is_true(json_object_get(object, "whole_process"));
 	run->slowed_by_hooks = json_is_true(json_object_get(object, "slowed_by_hooks"));
 	run->peak_rss_bytes = json_amount(json_object_get(object, "peak_rss_bytes"));
+	run->final_rss_bytes = json_amount(json_object_get(object, "final_rss_bytes"));
+	if (json_is_object(json_object_get(object, "jit")))
+		run->jit_stats = json_incref(json_object_get(object, "jit"));
 	for (size_t i = 0; i < count; i++)
 		if (!read_row(columns, i, count, FIELD_COUNT, ARRAY_PUSH(run->iterations)->values))
 			return false;

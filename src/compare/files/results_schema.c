@@ -28,6 +28,9 @@ const char *const results_field_names[FIELD_COUNT] = {
 	[FIELD_MAJORS] = "majors",
 	[FIELD_OBJECTS] = "allocations",
 	[FIELD_RSS_BYTES] = "rss_bytes",
+	[FIELD_ALLOCATED_BYTES] = "allocated_bytes",
+	[FIELD_COPIED_BYTES] = "copied_bytes",
+	[FIELD_MAX_RESIDENCY_BYTES] = "max_residency_bytes",
 };
 
 static uint64_t hash_text(const char *text)

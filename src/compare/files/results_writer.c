@@ -71,6 +71,9 @@ static json_t *run_json(const struct results *results, const struct run *run)
 	json_put(object, "slowed_by_hooks", json_boolean(run->slowed_by_hooks));
 	json_put(object, "warmup", json_integer((json_int_t)run->warmup));
 	json_put(object, "peak_rss_bytes", json_number(run->peak_rss_bytes));
+	json_put(object, "final_rss_bytes", json_number(run->final_rss_bytes));
+	if (run->jit_stats)
+		json_object_set(object, "jit", run->jit_stats);
 	json_put(object, "iterations",
 		 columns_json(run->iterations.items->values, sizeof(struct iteration),
 			      run->iterations.count, FIELD_COUNT));

@@ -1,8 +1,33 @@
 #include "compare/files/ruby_bench.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/text.h"
+
+const char *const ruby_bench_jit_keys[] = { "yjit_stats", "zjit_stats", "zjit_stats_string", NULL };
+
+char *ruby_bench_name_with_ractors(const char *benchmark, const char *count)
+{
+	return must_format("%s (%s Ractor%s)", benchmark, count, text_equal(count, "1") ? "" : "s");
+}
+
+bool ruby_bench_split_name(const char *name, char **benchmark, char **count)
+{
+	const char *bracket = strrchr(name, '(');
+
+	if (!bracket || bracket == name)
+		return false;
+	CLEANUP_FREE char *start = must(strndup(name, (size_t)(bracket - name) - 1));
+	CLEANUP_FREE char *digits = must(strndup(bracket + 1, strspn(bracket + 1, "0123456789")));
+	CLEANUP_FREE char *joined = ruby_bench_name_with_ractors(start, digits);
+
+	if (!*digits || !text_equal(joined, name))
+		return false;
+	*benchmark = TAKE(start);
+	*count = TAKE(digits);
+	return true;
+}
 
 bool ruby_bench_is(const json_t *root)
 {
@@ -62,6 +87,16 @@ static struct iteration read_iteration(const struct series *series, bool has_pha
 	return iteration;
 }
 
+static json_t *jit_stats_of(const json_t *result)
+{
+	json_auto_t *stats = json_object();
+
+	for (const char *const *key = ruby_bench_jit_keys; *key; key++)
+		if (json_object_get(result, *key))
+			json_object_set(stats, *key, json_object_get(result, *key));
+	return json_object_size(stats) ? TAKE(stats) : NULL;
+}
+
 /* Warm-up is not read: it does not count, and some files hold other things under that key. */
 static struct error *read_series(const json_t *result, const struct series *series,
 				 const char *benchmark, const char *side, struct results *results)
@@ -81,6 +116,8 @@ static struct error *read_series(const json_t *result, const struct series *seri
 	run->round = results->round_count;
 	run->description = must_strdup(json_text_at(result, "RUBY_DESCRIPTION"));
 	run->peak_rss_bytes = json_amount(json_object_get(result, "maxrss"));
+	run->final_rss_bytes = json_amount(json_object_get(result, "rss"));
+	run->jit_stats = jit_stats_of(result);
 	for (size_t i = 0; i < count; i++) {
 		*ARRAY_PUSH(run->iterations) = read_iteration(series, has_phases, i);
 		if (isnan(run->iterations.items[i].values[FIELD_TIME_MS]))
@@ -114,8 +151,7 @@ static struct error *read_result(const json_t *result, const char *benchmark, co
 			result, &(struct series){ json_object_get(result, "bench"), result, false },
 			benchmark, side, results);
 	json_object_foreach(by_ractors, count, seconds) {
-		CLEANUP_FREE char *name = must_format("%s (%s Ractor%s)", benchmark, count,
-						      text_equal(count, "1") ? "" : "s");
+		CLEANUP_FREE char *name = ruby_bench_name_with_ractors(benchmark, count);
 		struct series series = {
 			.seconds = seconds,
 			.gc = json_object_get(json_object_get(result, "gc_by_ractors"), count),

@@ -19,6 +19,8 @@ struct pattern {
 
 static const struct pattern summary_lines[] = {
 	{ "# bytes allocated in the heap", { GHC_ALLOCATED_BYTES } },
+	{ "# bytes copied during GC (", { GHC_NO_FIELD } }, /* GHC 6 gives it in parts. */
+	{ "# bytes copied during GC", { GHC_COPIED_BYTES } },
 	{ "Alloc rate # bytes per MUT second", { GHC_ALLOCATION_RATE } },
 	{ "# bytes maximum residency ( # sample", { GHC_MAX_RESIDENCY, GHC_RESIDENCY_SAMPLES } },
 	{ "# MiB total memory in use", { GHC_MEMORY_MIB } },
@@ -63,6 +65,7 @@ static const struct pattern one_line_parts[] = {
 
 static const struct pattern machine_pairs[] = {
 	{ PAIR("bytes allocated", "#"), { GHC_ALLOCATED_BYTES } },
+	{ PAIR("copied_bytes", "#"), { GHC_COPIED_BYTES } },
 	{ PAIR("num_GCs", "#"), { GHC_COLLECTIONS } },
 	{ PAIR("average_bytes_used", "#"), { GHC_MEAN_RESIDENCY } },
 	{ PAIR("max_bytes_used", "#"), { GHC_MAX_RESIDENCY } },

@@ -202,6 +202,9 @@ static void fill_account(struct account *account, const struct ghc_run *run)
 	account->time_resolution_ns =
 		measure_max(of[GHC_INIT_CPU].resolution, of[GHC_TOTAL_CPU].resolution);
 	account->allocated_bytes = of[GHC_ALLOCATED_BYTES].value;
+	/* Without the lines around it, a cut may have taken a part of this one. */
+	if (measured(account->allocated_bytes) && measured(account->mutator.cpu_ns))
+		account->copied_bytes = of[GHC_COPIED_BYTES].value;
 	if (measured(mebibytes) && mebibytes <= MEASURE_MAX / MIB)
 		account->memory_bytes = mebibytes * MIB;
 

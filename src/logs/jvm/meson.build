@@ -2,6 +2,7 @@ logs_sources += files(
   'decorators.c',
   'fields.c',
   'gc_ids.c',
+  'heap_growth.c',
   'jdk8.c',
   'jdk8_line.c',
   'pause_history.c',

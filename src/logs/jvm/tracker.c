@@ -77,6 +77,7 @@ static void send_pause(struct jvm_tracker *tracker, struct jvm_cycle *cycle,
 	pause.name = jvm_starts_with(event->name, "Young (Mixed)") ? "Mixed" : name;
 	pause.start_ns = event->start_ns;
 	pause.paused = (struct cost){ event->wall_ns, event->cpu_ns };
+	heap_growth_add_pause(&tracker->growth, event->sizes, event->encloses_last);
 	if (cycle) {
 		log_run_pause(&tracker->run, &cycle->collection, &pause);
 		return;
@@ -138,6 +139,9 @@ void jvm_end_run(struct jvm_tracker *tracker)
 	gc_ids_end(&tracker->ids);
 	if (tracker->ids.counting && (tracker->saw_pause || tracker->saw_cycle))
 		run->process.missed_collections = tracker->ids.missing;
+	if (tracker->logs_collections && run->process.missed_collections <= 0)
+		run->process.account.heap_growth_bytes =
+			heap_growth_bytes(&tracker->growth, tracker->collector);
 	if (!tracker->saw_pause) {
 		bool never_collected = tracker->logs_collections && !tracker->saw_gc;
 

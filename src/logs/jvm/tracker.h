@@ -6,6 +6,7 @@
 
 #include "logs/jvm/fields.h"
 #include "logs/jvm/gc_ids.h"
+#include "logs/jvm/heap_growth.h"
 #include "logs/jvm/safepoints.h"
 #include "logs/log.h"
 
@@ -57,6 +58,7 @@ struct jvm_tracker {
 	struct pause_history history;
 	struct jvm_safepoints safepoints;
 	struct gc_ids ids;
+	struct heap_growth growth;
 };
 
 struct jvm_event jvm_event_new(int64_t number);

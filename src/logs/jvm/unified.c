@@ -279,6 +279,8 @@ static void parse_line_without_id(struct log *log, struct unified *state, struct
 		jvm_time_before(&state->tracker, decorators.stamp, 0);
 	} else if (strstr(line.text, ") Pause ")) {
 		log_not_understood(log);
+	} else if (state->tracker.running && strstr(line.text, ",exit")) {
+		heap_growth_add_exit_line(&state->tracker.growth, text);
 	}
 }
 

@@ -6,6 +6,7 @@
 #include "compare/comparison.h"
 #include "output/format/document.h"
 
+/* Many benchmarks or sides give one table, unless the document asks for details. */
 void comparison_print(struct document *document, const struct comparison *comparison);
 void comparison_print_csv(FILE *out, const struct comparison *comparison);
 json_t *comparison_json(const struct comparison *comparison);
@@ -16,12 +17,19 @@ void comparison_build_sides(struct section *section, const struct results *resul
 const struct comparison_row *comparison_build_benchmark(struct section *section,
 							const struct comparison *comparison,
 							const struct comparison_row *first);
+/* One table of the main metrics, with a row for each benchmark and side, and its notes. */
+void comparison_build_overview(struct section *section, const struct comparison *comparison);
+void comparison_build_failures(struct section *section, const struct results *results);
 /* The failures, then comparison_notes. */
 void comparison_build_notes(struct section *section, const struct comparison *comparison);
 
 /* How to read the table, and what may be wrong with it, a sentence each. */
 void comparison_notes(const struct comparison *comparison, struct strings *notes);
+/* Only what may be wrong with it as a whole. Notes that give the same reason become one. */
+void comparison_brief_notes(const struct comparison *comparison, struct strings *notes);
 
+/* A mean, with M or G if it is large; "n/a" for NAN. */
+struct label comparison_value_label(double value);
 const char *comparison_benchmark_name(const struct comparison *comparison, size_t benchmark);
 /* The runtime that a side turned out to be; NULL if unknown. */
 const char *comparison_side_runtime(const struct results *results, size_t side);

@@ -88,6 +88,19 @@ static void explain_exact_repeats(const struct comparison *comparison, struct st
 				  : "");
 }
 
+static void explain_design(const struct comparison_row *row, struct strings *notes)
+{
+	if (tests_unpaired_times(row))
+		results_remark(notes,
+			       "If one side's runs all came before the other's, a change in the "
+			       "machine's speed passes for a change in the program. Alternate the "
+			       "runs, or use `pausewatch bench`.");
+	if (row->side && row->rounds == 1 && !row->rounds_left_out)
+		results_remark(notes,
+			       "With one process a side, no verdict is possible: the iterations "
+			       "of one process are not independent samples. Repeat the runs.");
+}
+
 static void explain_row(const struct comparison *comparison, const struct comparison_row *row,
 			struct strings *notes)
 {
@@ -112,15 +125,7 @@ static void explain_row(const struct comparison *comparison, const struct compar
 			       "few collections. Measure more iterations with --bench.");
 	else if (row->side)
 		explain_zeros(comparison, row, notes);
-	if (tests_unpaired_times(row))
-		results_remark(notes,
-			       "If one side's runs all came before the other's, a change in the "
-			       "machine's speed passes for a change in the program. Alternate the "
-			       "runs, or use `pausewatch bench`.");
-	if (row->side && row->rounds == 1 && !row->rounds_left_out)
-		results_remark(notes,
-			       "With one process a side, no verdict is possible: the iterations "
-			       "of one process are not independent samples. Repeat the runs.");
+	explain_design(row, notes);
 }
 
 static void explain_columns(const struct comparison *comparison, struct strings *notes)
@@ -152,4 +157,44 @@ void comparison_notes(const struct comparison *comparison, struct strings *notes
 	explain_exact_repeats(comparison, notes);
 	explain_columns(comparison, notes);
 	strings_add_all(notes, comparison->results->methods.items);
+}
+
+/* A note ends in its reason or its advice, which is the same whichever benchmark it names. */
+static const char *last_clause(const char *note)
+{
+	const char *clause = note;
+
+	for (const char *c = note; *c; c++)
+		if (strchr(".:", *c) && c[1] == ' ')
+			clause = c + 2;
+	return clause;
+}
+
+static void add_merged(const struct strings *all, struct strings *notes)
+{
+	CLEANUP(strings_clear) struct strings clauses = { 0 };
+
+	ARRAY_FOR_EACH(note, *all) {
+		const char *clause = last_clause(*note);
+		size_t count = 0;
+
+		if (strings_find(&clauses, clause) < clauses.count)
+			continue;
+		strings_add(&clauses, clause);
+		ARRAY_FOR_EACH(other, *all)
+			count += !strcmp(last_clause(*other), clause);
+		if (count == 1)
+			strings_add(notes, *note);
+		else
+			results_remark(notes, "%s (And %zu more like this; see --details.)", *note,
+				       count - 1);
+	}
+}
+
+void comparison_brief_notes(const struct comparison *comparison, struct strings *notes)
+{
+	add_merged(&comparison->warnings, notes);
+	add_merged(&comparison->results->notes, notes);
+	ARRAY_FOR_EACH(row, comparison->rows)
+		explain_design(row, notes);
 }

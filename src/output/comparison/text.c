@@ -3,18 +3,22 @@
 #include <string.h>
 
 #include "output/comparison/comparison.h"
+#include "output/comparison/home_paths.h"
 
 #define NAME_WIDTH 9
 
-static void value_cell(struct table *table, double value)
+struct label comparison_value_label(double value)
 {
 	if (isnan(value))
-		table_text(table, "n/a");
-	else if (value >= 1e6)
-		table_cell(table, value >= 1e9 ? "%.3fG" : "%.3fM",
-			   value / (value >= 1e9 ? 1e9 : 1e6));
-	else
-		table_text(table, label_number(value).text);
+		return label_format("n/a");
+	if (value >= 1e9)
+		return label_format("%.3fG", value / 1e9);
+	return value >= 1e6 ? label_format("%.3fM", value / 1e6) : label_number(value);
+}
+
+static void value_cell(struct table *table, double value)
+{
+	table_text(table, comparison_value_label(value).text);
 }
 
 static struct label ratio_label(double ratio)
@@ -222,30 +226,53 @@ void comparison_build_sides(struct section *section, const struct results *resul
 	}
 }
 
-const struct comparison_row *comparison_build_benchmark(struct section *section,
-							const struct comparison *comparison,
-							const struct comparison_row *first)
+static const struct comparison_row *add_groups(struct section *section,
+					       const struct comparison *comparison,
+					       const struct comparison_row *first)
 {
 	const struct comparison_row *end = comparison->rows.items + comparison->rows.count;
 	const struct comparison_row *row = first;
 
 	while (row < end && row->benchmark == first->benchmark)
 		row = add_group(section, comparison, row);
-	add_pools(section, comparison->results, first->benchmark);
 	return row;
+}
+
+const struct comparison_row *comparison_build_benchmark(struct section *section,
+							const struct comparison *comparison,
+							const struct comparison_row *first)
+{
+	const struct comparison_row *next = add_groups(section, comparison, first);
+
+	add_pools(section, comparison->results, first->benchmark);
+	return next;
+}
+
+void comparison_build_failures(struct section *section, const struct results *results)
+{
+	ARRAY_FOR_EACH(failure, results->failures)
+		section_note(section, "FAILED: %s on %s: %s.", results->sides.items[failure->side],
+			     results->benchmarks.items[failure->benchmark], failure->reason);
 }
 
 void comparison_build_notes(struct section *section, const struct comparison *comparison)
 {
-	const struct results *results = comparison->results;
 	CLEANUP(strings_clear) struct strings notes = { 0 };
 
-	ARRAY_FOR_EACH(failure, results->failures)
-		section_note(section, "FAILED: %s on %s: %s.", results->sides.items[failure->side],
-			     results->benchmarks.items[failure->benchmark], failure->reason);
+	comparison_build_failures(section, comparison->results);
 	comparison_notes(comparison, &notes);
 	ARRAY_FOR_EACH(note, notes)
 		section_note(section, "%s", *note);
+}
+
+static bool has_several_groups(const struct comparison *comparison)
+{
+	const struct comparison_row *first = comparison->rows.items;
+
+	ARRAY_FOR_EACH(row, comparison->rows)
+		if (row->benchmark != first->benchmark || row->side != first->side)
+			return true;
+	return false;
 }
 
 void comparison_print(struct document *document, const struct comparison *comparison)
@@ -254,9 +281,16 @@ void comparison_print(struct document *document, const struct comparison *compar
 	struct section section = { 0 };
 
 	comparison_build_sides(&section, comparison->results);
-	for (size_t done = 0; done < comparison->rows.count;)
-		done = (size_t)(comparison_build_benchmark(&section, comparison, &rows[done]) -
-				rows);
-	comparison_build_notes(&section, comparison);
+	if (!document->details && has_several_groups(comparison)) {
+		comparison_build_overview(&section, comparison);
+	} else {
+		for (size_t done = 0; done < comparison->rows.count;)
+			done = (size_t)((document->details
+						 ? comparison_build_benchmark
+						 : add_groups)(&section, comparison, &rows[done]) -
+					rows);
+		comparison_build_notes(&section, comparison);
+	}
+	section_hide_home_paths(&section);
 	document_print(document, &section);
 }

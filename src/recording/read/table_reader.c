@@ -63,7 +63,8 @@ static void add_format_1_columns(struct table_reader *reader)
 		if (c->since == 1)
 			add_column(reader, c, c->format_1_name ?: c->name);
 	for (size_t c = 0; table->event == EVENT_PROCESS && c < account_column_count; c++)
-		add_column(reader, &account_columns[c], account_columns[c].name);
+		if (account_columns[c].since == 1)
+			add_column(reader, &account_columns[c], account_columns[c].name);
 }
 
 static const struct column *column_named(const struct schema_table *table, const char *name)
