@@ -30,6 +30,17 @@ A _SOURCE_ limits the output to that file. It is a path, or the end of one:
 	needs *record --native* and a Ruby with debug information, and is the default
 	for such a recording if it has no CPU samples.
 
+*--top* _N_
+	Only the _N_ hottest lines, with two lines around each. This is the form to use
+	on a large program. Lines with equal counts are all shown, or none of them.
+
+*--app* _FOLDER_
+	Charge what gems, libraries and frameworks cost to the innermost line in _FOLDER_
+	that called them. Files under *gems*, *vendor* or *node_modules* there are not the
+	application's. For a JVM, give the root of the source tree, or a package's
+	folder such as *com/example*. Samples that no such line called are in the row
+	"outside the application".
+
 *--total*
 	Include what each line calls. A stack counts once for a line, even under
 	recursion.
@@ -84,7 +95,10 @@ and neither *..* nor a link leads out of the directory. Failing that, as for
 ```
 
 *rows*, *self* and *total* are samples, or milliseconds with *--by gc*. *leaves*
-tells which of the runtime's methods a line's own time was spent in.
+tells which of the runtime's methods a line's own time was spent in; with *--app*,
+which methods of libraries it called. Then *app* is the folder, and *rows* has
+*outside_app*. A line's *self_share_error* and *total_share_error* are half the width
+of the 95% interval of its share of all samples, from 0 to 1.
 
 # EXAMPLE
 

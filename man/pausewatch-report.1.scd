@@ -19,6 +19,11 @@ Summarises recordings, and the GC logs of the JVM, GHC, Go and V8;
 	*text*, *markdown*, *json*, *csv* with a row for each collection, or *html*:
 	one page with charts, which needs no network.
 
+*--app* _FOLDER_
+	Charge what gems and libraries cost to the lines in _FOLDER_ that called them, as in
+	*pausewatch-annotate*(1). Except for JSON, the root of a Rails application is used
+	without asking; *--app /* turns that off.
+
 *-o*, *--output* _FILE_
 	Write there instead of to standard output.
 
@@ -97,7 +102,15 @@ A note says when Ruby's pauses lasted over 1.5 times their CPU time.
 	After *record --lines*: what the samples were spent on, and the top lines and
 	methods. "Self" includes the runtime's own code that they call, and "total"
 	all that they call. Rows under 1% are left out; *pausewatch-annotate*(1)
-	shows every line.
+	shows every line. The methods by total leave out those that pass 90% of it on to one other.
+
+	Shares are of the program's own threads, without a runtime's compiler and collector
+	threads. The error is how many points a share may move by the chance of sampling,
+	at 95%. Rows that differ by less than chance have the same rank, with "=".
+
+*Memory*
+	RSS and PSS, on Ruby also malloc's figures, and whether growth looks like a leak,
+	fragmentation or warming up. Of several processes, the most worrying is shown.
 
 *The collector's functions*
 	After *record --native*: the ten C functions in which the collector spent most
@@ -149,7 +162,12 @@ Times are milliseconds, unrounded. *processes* has an entry for each process,
 *total_ms*, *reaching_ms* and *max_ms*.
 
 *profile* is *null* without samples. Its *cpu* and *gc* each have *rows*, and the
-top 20 *lines* and *methods*, in the form of *pausewatch-annotate*(1).
+top 20 *lines*, *methods* and *methods_by_total*, in the form of *pausewatch-annotate*(1).
+
+A process's *memory* has *rss_first_bytes*, *rss_last_bytes* and *rss_max_bytes*; the
+first and last of *pss*, *malloc_used*, *malloc_free* and *heap* in the same way;
+*live_objects_first* and *live_objects_last*; and *trend*, one of *steady*, *levelled_off*,
+*warming_up*, *growing*, *fragmentation* and *leak*. In a total of several, all are *null*.
 
 *collector_functions* is *null* without *--native*. It has every function, the most
 *self* first. *self* and *total* are sums over the recording. *per_collection* has

@@ -16,7 +16,10 @@ analysis_sources = files(
   'memory/gauges.c',
   'memory/history.c',
   'memory/trend.c',
+  'profile/app.c',
+  'profile/branches.c',
   'profile/charges.c',
   'profile/collector_functions.c',
   'profile/profile.c',
+  'profile/sampling_error.c',
 )

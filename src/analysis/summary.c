@@ -172,6 +172,11 @@ static void take_event(void *self, struct event event)
 	}
 }
 
+void summary_set_app(struct summary *summary, const char *folder)
+{
+	profile_set_app(summary->profile, folder);
+}
+
 struct sink summary_sink(struct summary *summary)
 {
 	return (struct sink){ .accept = take_event, .self = summary };

@@ -21,6 +21,9 @@ struct summary *summary_create(struct utilisation_windows windows);
 void summary_destroy(struct summary *summary);
 DEFINE_CLEANUP(struct summary *, summary_destroy)
 
+/* As profile_set_app. */
+void summary_set_app(struct summary *summary, const char *folder);
+
 struct sink summary_sink(struct summary *summary);
 
 /* Call it once, after the last event and before any of the following. */

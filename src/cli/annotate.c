@@ -17,13 +17,25 @@ struct annotate_options {
 	struct strings directories;
 	struct annotation annotation;
 	bool json, has_weight;
+	size_t top; /* 0 for all lines. */
 };
 
-enum { OPTION_BY = 0x100, OPTION_TOTAL, OPTION_THRESHOLD, OPTION_SOURCE_DIR };
+enum {
+	OPTION_BY = 0x100,
+	OPTION_TOTAL,
+	OPTION_THRESHOLD,
+	OPTION_SOURCE_DIR,
+	OPTION_TOP,
+	OPTION_APP
+};
+
+#define TOP_CONTEXT 2
 
 /* The texts of --by are filled in when the command starts. */
 static struct argp_option options[] = {
 	{ "by", OPTION_BY, NULL, 0, NULL, 0 },
+	{ "top", OPTION_TOP, "N", 0, "Only the N hottest lines, each with a few around it", 0 },
+	{ "app", OPTION_APP, "FOLDER", 0, APP_OPTION_HELP, 0 },
 	{ "total", OPTION_TOTAL, NULL, 0, "Include what each line calls", 0 },
 	{ "context", 'C', "N", 0, "Only the lines with a count, and N around each", 0 },
 	{ "threshold", OPTION_THRESHOLD, "PERCENT", 0,
@@ -56,6 +68,12 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 		chosen->annotation.order.weight = weight_option_parse(state, text);
 		chosen->has_weight = true;
 		return 0;
+	case OPTION_TOP:
+		chosen->top = (size_t)cli_integer(state, "--top", text, 1, INT32_MAX);
+		return 0;
+	case OPTION_APP:
+		chosen->reading.app = text;
+		return 0;
 	case OPTION_TOTAL:
 		chosen->annotation.order.total = true;
 		return 0;
@@ -82,7 +100,7 @@ static const struct argp parser = {
 	.args_doc = "[FILE [SOURCE...]]",
 	.doc = "Show source files with the CPU or GC time of each line, from a recording made with "
 	       "`record --lines` (default: " DEFAULT_RECORDING ").\v"
-	       "Example:\n  pausewatch annotate --by gc --context 2 --threshold 1",
+	       "Example:\n  pausewatch annotate --by gc --top 20 --app .",
 	.children = (const struct argp_child[]){ { .argp = &reading_parser }, { 0 } },
 };
 
@@ -220,6 +238,10 @@ static struct error *write_annotation(void *context, FILE *out)
 					    chosen->annotation.order.weight);
 	if (err || (err = choose_files(chosen)))
 		return err;
+	if (chosen->top)
+		annotation_keep_top(&chosen->annotation, chosen->top);
+	if (chosen->top && !measured(chosen->annotation.context))
+		chosen->annotation.context = TOP_CONTEXT;
 	if (chosen->json)
 		json_print(out, annotation_json(&chosen->annotation));
 	else

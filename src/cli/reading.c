@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "analysis/profile/app.h"
+#include "base/text.h"
 #include "cli/cli.h"
 #include "cli/destination.h"
 #include "input/event_files.h"
@@ -70,16 +72,35 @@ static struct error *read_selected(const struct reading *reading, struct sink si
 	return err ? err : selector_finish(selector);
 }
 
+static struct error *check_app(const struct reading *reading, const struct profile *profile)
+{
+	if (!reading->app || text_equal(reading->app, APP_EVERYTHING))
+		return NULL;
+	if (profile_is_empty(profile))
+		return error_new("--app needs samples, and %s has none; record with --lines or "
+				 "--allocations",
+				 reading_name(reading));
+	for (enum weight_type weight = 0; weight < WEIGHT_TYPE_COUNT; weight++)
+		if (profile_app(profile, weight))
+			return NULL;
+	return error_new("no sample passes through a file in %s; give --app the folder as the "
+			 "recorded process saw it, or leave it out",
+			 reading->app);
+}
+
 struct error *reading_summarise(const struct reading *reading, struct summary *summary,
 				struct fan_out further)
 {
+	if (reading->app || !reading->guesses_app)
+		summary_set_app(summary, reading->app ?: APP_EVERYTHING);
 	fan_out_add(&further, summary_sink(summary));
 	struct error *err = read_selected(reading, further.count > 1 ? fan_out_sink(&further)
 								     : further.outputs[0]);
 
-	if (!err)
-		summary_finish(summary);
-	return err;
+	if (err)
+		return err;
+	summary_finish(summary);
+	return check_app(reading, summary_profile(summary));
 }
 
 const char *reading_name(const struct reading *reading)

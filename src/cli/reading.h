@@ -6,10 +6,15 @@
 #include "analysis/selection.h"
 #include "analysis/summary.h"
 
+#define APP_OPTION_HELP \
+	"Charge what gems and libraries cost to the lines in FOLDER that called them"
+
 struct reading {
 	struct strings paths;
 	struct selection selection;
 	const char *output;
+	const char *app; /* The application's folder, or NULL. */
+	bool guesses_app; /* Only a summary for people does; what scripts read must not change. */
 };
 
 /* A child parser; its input is a zeroed struct reading. */

@@ -13,7 +13,10 @@ struct report_options {
 	enum format format;
 };
 
+enum { OPTION_APP = 0x100 };
+
 static const struct argp_option options[] = {
+	{ "app", OPTION_APP, "FOLDER", 0, APP_OPTION_HELP, 0 },
 	{ "format", 'f', FORMAT_NAMES, 0, "The default is text; csv has a row a collection", 0 },
 	{ 0 },
 };
@@ -25,6 +28,9 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 	switch (key) {
 	case ARGP_KEY_INIT:
 		state->child_inputs[0] = &chosen->reading;
+		return 0;
+	case OPTION_APP:
+		chosen->reading.app = text;
 		return 0;
 	case 'f':
 		chosen->format = (enum format)cli_choice(state, "--format", text, FORMAT_NAMES);
@@ -91,5 +97,6 @@ int command_report(int argc, char **argv)
 	struct report_options chosen = { 0 };
 
 	argp_parse(&parser, argc, argv, 0, NULL, &chosen);
+	chosen.reading.guesses_app = chosen.format != FORMAT_JSON;
 	return reading_deliver(&chosen.reading, write_report, &chosen);
 }

@@ -18,6 +18,7 @@ output_sources = files(
   'profile/annotate.c',
   'profile/json.c',
   'profile/text.c',
+  'profile/top_rows.c',
   'report/collection_rows.c',
   'report/heading.c',
   'report/json.c',

@@ -73,8 +73,8 @@ keeps_any() {
 @test "report lists lines and methods before its three closing lines" {
 	known_recording
 	run -0 pausewatch report
-	says "$output" '120,000 60.0% 60.0% /srv/app.rb:1 walk, mostly in Array#sort' \
-		'160,000 80.0% 80.0% walk /srv/app.rb' 'garbage collection 20,000 10.0%'
+	says "$output" '1 120,000 60.0% ±0.2 60.0% /srv/app.rb:1 walk, mostly in Array#sort' \
+		'160,000 80.0% ±0.2 80.0% walk /srv/app.rb' 'garbage collection 20,000 10.0%'
 	[[ ${lines[-3]} == 'Mark total:'* ]]
 	expect_report '.profile | .cpu.methods[0].total == 160000 and .gc.lines[0].self == 3'
 }

@@ -8,6 +8,8 @@
 #define LEAST_GROWTH_BYTES (4 << 20)
 #define LEAST_GROWTH_OBJECTS 10000
 #define LEAST_GROWTH_PERCENT 2
+/* What malloc holds free swings with every collection, so it has to grow by more. */
+#define LEAST_FRAGMENTATION_BYTES (16 << 20)
 /* Growth is dying away once it is this many times slower than it was. */
 #define SLOWER 3
 
@@ -129,7 +131,7 @@ static void explain_growth(const struct memory_history *history, struct time_ran
 	int64_t half = growth(rss) / 2;
 
 	trend->kind = TREND_GROWING;
-	if (growth(unused) >= half && growth(used) < half) {
+	if (growth(unused) >= measure_max(half, LEAST_FRAGMENTATION_BYTES) && growth(used) < half) {
 		trend->kind = TREND_FRAGMENTATION;
 		trend->change = change_over(GAUGE_MALLOC_FREE, unused);
 	} else if (dies_away(rss)) {

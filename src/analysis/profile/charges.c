@@ -1,7 +1,9 @@
 /* Charges the samples of the call tree to files, lines and methods, and ranks those. */
 #include <stdlib.h>
 
+#include "analysis/profile/app.h"
 #include "analysis/profile/tree.h"
+#include "base/text.h"
 
 static void add_weights(struct amount *sums, const struct amount *parts)
 {
@@ -17,23 +19,70 @@ static void add_latest_snapshots(struct profile *profile)
 				profile_add_sample(profile, type, *sample);
 }
 
-static void charge_self(struct profile *profile, const struct profile_node *node)
+void profile_set_app(struct profile *profile, const char *folder)
 {
-	struct profile_line *line = node->charged_to->line;
+	profile->app_typed = must_strdup(folder);
+}
 
-	add_weights(line->charge.self, node->self);
-	add_weights(line->file->charge.self, node->self);
-	add_weights(node->charged_to->method->charge.self, node->self);
-	if (node->method->type != FRAME_RUNTIME)
+static void find_app(struct profile *profile)
+{
+	if (!profile->app_typed)
+		profile->app_typed = app_folder_guess(&profile->parts[PROFILE_FILES]);
+	if (!profile->app_typed || text_equal(profile->app_typed, APP_EVERYTHING))
 		return;
+	profile->app = app_folder_resolve(profile->app_typed);
+	ARRAY_FOR_EACH(value, profile->parts[PROFILE_FILES].values) {
+		struct profile_file *file = *value;
 
-	const void *key[] = { line, node->method };
+		file->is_app = app_holds(profile->app_typed, profile->app, file->name);
+	}
+	ARRAY_FOR_EACH(value, profile->nodes.values) {
+		struct profile_node *node = *value;
+		bool is_app = node->line && node->line->file->is_app;
+
+		node->app_node = is_app ? node : node->caller->app_node;
+		node->via = is_app ? NULL : node->caller->via ?: node->line ? node : NULL;
+		for (enum weight_type type = 0; node->app_node && type < WEIGHT_TYPE_COUNT; type++)
+			profile->charges_app[type] |= amount_shown(node->self, type) > 0;
+	}
+}
+
+static void add_leaf(struct profile *profile, struct profile_line *line,
+		     const struct profile_method *method, enum weight_type type,
+		     struct amount amount)
+{
+	const void *key[] = { line, method };
 	struct profile_leaf *leaf = intern(&profile->leaves, key, sizeof(key), sizeof(*leaf));
+
 	if (!leaf->method) {
-		leaf->method = node->method;
+		leaf->method = method;
 		*ARRAY_PUSH(line->leaves) = leaf;
 	}
-	add_weights(leaf->self, node->self);
+	amount_add(&leaf->self[type], amount);
+}
+
+static void charge_self(struct profile *profile, const struct profile_node *node,
+			enum weight_type type)
+{
+	const struct profile_node *charged = node_charged(profile, node, type);
+	struct amount amount = node->self[type];
+
+	if (!charged) {
+		struct amount *lines = &profile->rows[ROW_LINES][type];
+
+		amount_add(&profile->rows[ROW_OUTSIDE_APP][type], amount);
+		*lines = (struct amount){ lines->samples - amount.samples,
+					  lines->weight - amount.weight,
+					  lines->squares - amount.squares };
+		return;
+	}
+	amount_add(&charged->line->charge.self[type], amount);
+	amount_add(&charged->line->file->charge.self[type], amount);
+	amount_add(&charged->method->charge.self[type], amount);
+	if (profile->charges_app[type] && node->via)
+		add_leaf(profile, charged->line, node->via->method, type, amount);
+	else if (node->method->type == FRAME_RUNTIME)
+		add_leaf(profile, charged->line, node->method, type, amount);
 }
 
 /* In a recursion only the outermost call counts, since its total includes the inner calls. */
@@ -80,14 +129,17 @@ static int compare_numbers(const void *a, const void *b)
 void profile_finish(struct profile *profile)
 {
 	add_latest_snapshots(profile);
+	find_app(profile);
 	/* A callee is made after its caller, so in reverse order its total is complete first. */
 	for (size_t i = profile->nodes.values.count; i--;) {
 		struct profile_node *node = profile->nodes.values.items[i];
 
 		add_weights(node->total, node->self);
 		add_weights(node->caller->total, node->total);
-		if (node->charged_to)
-			charge_self(profile, node);
+		for (enum weight_type type = 0; node->charged_to && type < WEIGHT_TYPE_COUNT;
+		     type++)
+			if (node->self[type].samples || node->self[type].weight)
+				charge_self(profile, node, type);
 	}
 	add_weights(profile->root.total, profile->root.self);
 	charge_totals(&profile->root);
@@ -108,6 +160,26 @@ const struct profile_node *profile_root(const struct profile *profile)
 int64_t profile_total(const struct profile *profile, enum weight_type weight)
 {
 	return amount_shown(profile->root.total, weight);
+}
+
+const char *profile_app(const struct profile *profile, enum weight_type weight)
+{
+	return profile->charges_app[weight] ? profile->app : NULL;
+}
+
+const struct amount *profile_row_amounts(const struct profile *profile, enum profile_row row)
+{
+	return profile->rows[row];
+}
+
+const struct profile_method *profile_line_mostly(const struct profile_line *line,
+						 enum weight_type weight)
+{
+	ARRAY_FOR_EACH(leaf, line->leaves)
+		if (amount_shown((*leaf)->self, weight) >
+		    amount_shown(line->charge.self, weight) / 2)
+			return (*leaf)->method;
+	return NULL;
 }
 
 bool profile_is_empty(const struct profile *profile)
@@ -133,6 +205,7 @@ const char *profile_row_name(enum profile_row row)
 		[ROW_NATIVE] = "native code",
 		[ROW_FAILED] = "failed stack walks",
 		[ROW_INTERPRETED] = "interpreted by JRuby",
+		[ROW_OUTSIDE_APP] = "outside the application",
 	};
 
 	return names[row];

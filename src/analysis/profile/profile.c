@@ -37,6 +37,8 @@ void profile_destroy(struct profile *profile)
 	dictionary_deinit(&profile->nodes);
 	dictionary_deinit(&profile->leaves);
 	free(profile->by_process.items);
+	free(profile->app_typed);
+	free(profile->app);
 	free(profile);
 }
 
@@ -166,7 +168,9 @@ static struct placed_sample place_sample(struct profile *profile, const struct s
 	return (struct placed_sample){ node,
 				       sample->label ? intern_label(profile, sample->label) : NULL,
 				       row,
-				       { sample->count, sample->weight } };
+				       { sample->count, sample->weight,
+					 (double)sample->weight * (double)sample->weight /
+						 (double)measure_max(1, sample->count) } };
 }
 
 void profile_add_sample(struct profile *profile, enum weight_type type, struct placed_sample sample)

@@ -1,4 +1,4 @@
-/* The inside of a profile, shared by profile.c and charges.c only. */
+/* The inside of a profile, shared by the files of this folder only. */
 #pragma once
 
 #include "analysis/profile/profile.h"
@@ -30,7 +30,17 @@ struct profile {
 	struct dictionary parts[PROFILE_PART_COUNT], nodes, leaves;
 	struct profile_node root;
 	struct amount rows[ROW_COUNT][WEIGHT_TYPE_COUNT];
+	char *app_typed, *app;
+	bool charges_app[WEIGHT_TYPE_COUNT];
 };
+
+/* The node whose line gets this one's self, or NULL. */
+static inline const struct profile_node *node_charged(const struct profile *profile,
+						      const struct profile_node *node,
+						      enum weight_type weight)
+{
+	return node->charged_to && profile->charges_app[weight] ? node->app_node : node->charged_to;
+}
 
 static inline void *intern(struct dictionary *dictionary, const void *key, size_t key_size,
 			   size_t size)
@@ -43,6 +53,7 @@ static inline void amount_add(struct amount *sum, struct amount part)
 {
 	measure_add(&sum->samples, part.samples);
 	measure_add(&sum->weight, part.weight);
+	sum->squares += part.squares;
 }
 
 void profile_add_sample(struct profile *profile, enum weight_type type,

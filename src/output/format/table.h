@@ -18,6 +18,7 @@ struct cell {
 	enum cell_type type;
 	char *text; /* Printable, and never NULL. */
 	bool right_aligned;
+	bool stays_whole; /* Its end matters, so plain text cuts another column to fit. */
 	enum tone tone;
 	size_t terminal_width; /* If not 0, plain text cuts it to this width. */
 	union {

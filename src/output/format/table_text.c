@@ -38,6 +38,7 @@ static void fit_columns(const struct table *table, size_t columns, size_t *width
 	for (size_t c = 0; c < columns; c++) {
 		total += widths[c] ? widths[c] + GAP : 0;
 		if (!table_at(table, 0, c)->right_aligned &&
+		    !table_at(table, table_row_count(table) - 1, c)->stays_whole &&
 		    (widest == columns || widths[c] > widths[widest]))
 			widest = c;
 	}

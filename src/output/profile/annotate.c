@@ -13,6 +13,7 @@
 #define TAB_WIDTH 8
 #define HOT_PERCENT 5
 #define WARM_PERCENT 0.5
+#define LONG_LISTING_LINES 2000
 #define RED "\033[31m"
 #define YELLOW "\033[33m"
 
@@ -25,7 +26,8 @@ static double percent_of(const struct annotation *annotation, int64_t amount)
 
 static bool reaches_threshold(const struct annotation *annotation, int64_t amount)
 {
-	return percent_of(annotation, amount) >= annotation->threshold;
+	return percent_of(annotation, amount) >= annotation->threshold &&
+	       amount >= annotation->least_amount;
 }
 
 bool annotation_counts(const struct annotation *annotation, const struct charge *charge)
@@ -33,6 +35,69 @@ bool annotation_counts(const struct annotation *annotation, const struct charge 
 	int64_t amount = charge_amount(charge, annotation->order);
 
 	return amount && reaches_threshold(annotation, amount);
+}
+
+static int heaviest_first(const void *a, const void *b)
+{
+	return (*(const int64_t *)a < *(const int64_t *)b) -
+	       (*(const int64_t *)a > *(const int64_t *)b);
+}
+
+void annotation_keep_top(struct annotation *annotation, size_t count)
+{
+	ARRAY(int64_t) amounts = { 0 };
+
+	ARRAY_FOR_EACH(entry, annotation->files)
+		ARRAY_FOR_EACH(line, entry->file->lines)
+			*ARRAY_PUSH(amounts) = charge_amount(&(*line)->charge, annotation->order);
+	annotation->least_amount = 1;
+	if (amounts.count > count) {
+		qsort(amounts.items, amounts.count, sizeof(*amounts.items), heaviest_first);
+		/* Equal lines are in or out together; but the hottest are always in. */
+		annotation->least_amount =
+			measure_max(1, measure_min(amounts.items[0], amounts.items[count] + 1));
+	}
+	free(amounts.items);
+}
+
+static bool is_shown(const struct annotation *annotation, const struct profile_file *file)
+{
+	if (!measured(annotation->context))
+		return annotation_counts(annotation, &file->charge);
+	ARRAY_FOR_EACH(line, file->lines)
+		if (annotation_counts(annotation, &(*line)->charge))
+			return true;
+	return false;
+}
+
+static int64_t count_listed_lines(const struct annotation *annotation)
+{
+	int64_t count = 0;
+
+	ARRAY_FOR_EACH(entry, annotation->files) {
+		const char *text = entry->file->text ?: entry->local_text;
+
+		for (text = is_shown(annotation, entry->file) ? text : NULL; text && *text; text++)
+			count += *text == '\n';
+	}
+	return count;
+}
+
+static void add_ways_to_read(struct section *section, const struct annotation *annotation)
+{
+	const char *app =
+		profile_app(summary_profile(annotation->summary), annotation->order.weight);
+	int64_t listed = measured(annotation->context) ? 0 : count_listed_lines(annotation);
+
+	if (app)
+		section_item(section,
+			     "What gems and libraries cost is charged to the line in %s that "
+			     "called them.",
+			     app);
+	if (listed > LONG_LISTING_LINES)
+		section_item(section, "%s lines follow. `--top 20` shows only the hottest%s.",
+			     label_count(listed).text,
+			     app ? "" : ", and `--app FOLDER` only your own");
 }
 
 static void print_columns(FILE *out, const struct annotation *annotation, int64_t amount)
@@ -160,12 +225,13 @@ void annotation_print(struct document *document, const struct annotation *annota
 	section_item(&section, "Beside each line: %s, and their percentage%s.",
 		     weight_types[annotation->order.weight].meaning,
 		     annotation->order.total ? ". Each line includes what it calls" : "");
+	add_ways_to_read(&section, annotation);
 	report_notes(annotation->summary, &notes);
 	ARRAY_FOR_EACH(note, notes)
 		section_item(&section, "%s", *note);
 	document_print(document, &section);
 	ARRAY_FOR_EACH(entry, annotation->files) {
-		if (!annotation_counts(annotation, &entry->file->charge))
+		if (!is_shown(annotation, entry->file))
 			continue;
 		print_file(document, annotation, entry);
 		any_shown = true;
@@ -195,8 +261,8 @@ static json_t *lines_json(const struct annotation *annotation)
 
 		if (line->file->charge.serial <= highest && chosen[line->file->charge.serial] &&
 		    reaches_threshold(annotation, charge_amount(&line->charge, annotation->order)))
-			json_array_append_new(lines,
-					      profile_line_json(line, annotation->order.weight));
+			json_array_append_new(
+				lines, profile_line_json(profile, line, annotation->order.weight));
 	}
 	free(ranking.items);
 	return lines;
@@ -226,6 +292,7 @@ json_t *annotation_json(const struct annotation *annotation)
 
 	report_notes(annotation->summary, &notes);
 	put_totals(object, profile);
+	json_put(object, "app", json_text(profile_app(profile, annotation->order.weight)));
 	json_put(object, "rows", profile_rows_json(profile, annotation->order.weight));
 	json_put(object, "lines", lines_json(annotation));
 	json_put(object, "notes", json_texts(&notes));

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "analysis/profile/sampling_error.h"
 #include "base/json.h"
 #include "output/profile/profile.h"
 
@@ -15,26 +16,34 @@ json_t *profile_rows_json(const struct profile *profile, enum weight_type weight
 		[ROW_NATIVE] = "native",
 		[ROW_FAILED] = "failed",
 		[ROW_INTERPRETED] = "interpreted",
+		[ROW_OUTSIDE_APP] = "outside_app",
 	};
 	json_t *rows = json_object();
 
 	/* The rows from ROW_GC on are states of a thread, which only samples of time look for. */
 	for (enum profile_row row = 0; row < ROW_COUNT; row++)
-		if (row < ROW_GC || weight_types[weight].counts_samples ||
-		    profile_row(profile, row, weight))
+		if (row == ROW_OUTSIDE_APP ? profile_app(profile, weight) != NULL
+					   : row < ROW_GC || weight_types[weight].counts_samples ||
+						     profile_row(profile, row, weight))
 			json_put(rows, keys[row],
 				 amount_json(profile_row(profile, row, weight), weight));
 	return rows;
 }
 
-static json_t *put_charge(json_t *object, const struct charge *charge, enum weight_type weight)
+static json_t *put_charge(json_t *object, const struct profile *profile,
+			  const struct charge *charge, enum weight_type weight)
 {
 	json_put(object, "self", amount_json(amount_shown(charge->self, weight), weight));
 	json_put(object, "total", amount_json(amount_shown(charge->total, weight), weight));
+	json_put(object, "self_share_error",
+		 json_number(share_error(charge->self, profile_root(profile)->total, weight)));
+	json_put(object, "total_share_error",
+		 json_number(share_error(charge->total, profile_root(profile)->total, weight)));
 	return object;
 }
 
-json_t *profile_line_json(const struct profile_line *line, enum weight_type weight)
+json_t *profile_line_json(const struct profile *profile, const struct profile_line *line,
+			  enum weight_type weight)
 {
 	json_t *object =
 		json_pack("{so so so}", "file", json_text(line->file->name), "line",
@@ -48,24 +57,28 @@ json_t *profile_line_json(const struct profile_line *line, enum weight_type weig
 						  json_text((*leaf)->method->name), "self",
 						  amount_json(amount_shown((*leaf)->self, weight),
 							      weight)));
-	json_put(put_charge(object, &line->charge, weight), "leaves", leaves);
+	json_put(put_charge(object, profile, &line->charge, weight), "leaves", leaves);
 	return object;
 }
 
-static json_t *method_json(const struct profile_method *method, enum weight_type weight)
+static json_t *method_json(const struct profile *profile, const struct profile_method *method,
+			   enum weight_type weight)
 {
 	return put_charge(json_pack("{so so}", "method", json_text(method->name), "file",
 				    json_text(method->file->name)),
-			  &method->charge, weight);
+			  profile, &method->charge, weight);
 }
 
-static json_t *part_json(const void *item, enum profile_part part, enum weight_type weight)
+static json_t *part_json(const struct profile *profile, const void *item, enum profile_part part,
+			 enum weight_type weight)
 {
 	const struct profile_label *label = item;
 
 	if (part == PROFILE_LABELS)
-		return put_charge(json_pack("{so}", "label", json_text(label->name)), item, weight);
-	return part == PROFILE_LINES ? profile_line_json(item, weight) : method_json(item, weight);
+		return put_charge(json_pack("{so}", "label", json_text(label->name)), profile, item,
+				  weight);
+	return part == PROFILE_LINES ? profile_line_json(profile, item, weight)
+				     : method_json(profile, item, weight);
 }
 
 static json_t *top_json(const struct profile *profile, enum profile_part part,
@@ -79,8 +92,19 @@ static json_t *top_json(const struct profile *profile, enum profile_part part,
 		const void *item = ranking.items[i];
 
 		if (amount_shown(((const struct charge *)item)->self, weight))
-			json_array_append_new(array, part_json(item, part, weight));
+			json_array_append_new(array, part_json(profile, item, part, weight));
 	}
+	free(ranking.items);
+	return array;
+}
+
+static json_t *branches_json(const struct profile *profile, enum weight_type weight)
+{
+	struct ranking ranking = profile_rank_branches(profile, weight);
+	json_t *array = json_array();
+
+	for (size_t i = 0; i < ranking.count && i < LISTED; i++)
+		json_array_append_new(array, method_json(profile, ranking.items[i], weight));
 	free(ranking.items);
 	return array;
 }
@@ -103,6 +127,8 @@ static json_t *weight_json(const struct profile *profile, enum weight_type weigh
 			  amount_json(all, weight), "rows", profile_rows_json(profile, weight),
 			  "lines", top_json(profile, PROFILE_LINES, weight), "methods",
 			  top_json(profile, PROFILE_METHODS, weight));
+	json_put(object, "methods_by_total", branches_json(profile, weight));
+	json_put(object, "app", json_text(profile_app(profile, weight)));
 	if (weight_types[weight].label_name)
 		json_put(object, "labels", top_json(profile, PROFILE_LABELS, weight));
 	return object;

@@ -12,9 +12,10 @@ void profile_build_rows(struct section *section, const struct summary *summary,
 			enum weight_type weight);
 
 /* For each weight type that was recorded: the rows, and the top lines, methods and labels. */
-void profile_build(struct section *section, const struct summary *summary);
+void profile_build(struct section *section, const struct summary *summary, bool details);
 /* The same; null without samples. */
 json_t *profile_json(const struct profile *profile);
 
 json_t *profile_rows_json(const struct profile *profile, enum weight_type weight);
-json_t *profile_line_json(const struct profile_line *line, enum weight_type weight);
+json_t *profile_line_json(const struct profile *profile, const struct profile_line *line,
+			  enum weight_type weight);

@@ -1,15 +1,12 @@
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "output/profile/profile.h"
+#include "output/profile/top_rows.h"
+#include "runtimes/runtime.h"
 
 #define SHOWN_LINES 8
 #define SHOWN_METHODS 5
 #define SHOWN_LABELS 5
-#define LONGEST_PATH 40
-/* After the first, a row with less than one part in this many is left to `annotate`. */
-#define SMALLEST_ROW 100
+/* In a summary, for each weight type after the first. */
+#define FEWER_LINES 4
 
 static void add_share(struct table *table, const struct profile *profile, int64_t amount,
 		      enum weight_type weight)
@@ -66,109 +63,78 @@ void profile_build_rows(struct section *section, const struct summary *summary,
 	section_table(section, &table);
 }
 
-/* Drops leading folders. A table would cut the end of a long path, which names the file. */
-static char *short_path(const char *path)
+/* Leaves out the runtime's own threads, whose share changes with the cores and the warm-up. */
+static struct amount own_threads(const struct summary *summary, enum weight_type weight)
 {
-	const char *rest = path;
-
-	while (strlen(rest) > LONGEST_PATH && strchr(rest + 1, '/'))
-		rest = strchr(rest + 1, '/');
-	return must_format("%s%s", rest == path ? "" : "...", rest);
-}
-
-static void add_line_cells(struct table *table, const void *item, enum weight_type weight)
-{
-	const struct profile_line *line = item;
-	CLEANUP_FREE char *path = short_path(line->file->name);
-	const char *mostly_in = NULL;
-
-	ARRAY_FOR_EACH(leaf, line->leaves)
-		if (amount_shown((*leaf)->self, weight) >
-		    amount_shown(line->charge.self, weight) / 2)
-			mostly_in = (*leaf)->method->name;
-	table_cell(table, "%s:%" PRId64, path, line->number);
-	table_cell(table, "%s%s%s", line->method->name, mostly_in ? ", mostly in " : "",
-		   mostly_in ?: "");
-}
-
-static void add_method_cells(struct table *table, const void *item, enum weight_type)
-{
-	const struct profile_method *method = item;
-	CLEANUP_FREE char *path = short_path(method->file->name);
-
-	table_text(table, method->name);
-	table_text(table, path);
-}
-
-static void add_label_cells(struct table *table, const void *item, enum weight_type)
-{
-	table_text(table, ((const struct profile_label *)item)->name);
-	table_text(table, NULL);
-}
-
-/* "Samples", "GC ms", "Objects". */
-static struct label amount_heading(enum weight_type weight)
-{
-	if (amount_style(weight) == AMOUNT_SAMPLES)
-		return label_format("Samples");
-	return label_format("%s%s", weight_types[weight].title,
-			    amount_style(weight) == AMOUNT_MS ? " ms" : "");
-}
-
-static const struct top_list {
-	enum profile_part part;
-	size_t length;
-	const char *headings;
-	void (*add_cells)(struct table *table, const void *item, enum weight_type weight);
-} top_lists[] = {
-	{ PROFILE_LINES, SHOWN_LINES, "line|method", add_line_cells },
-	{ PROFILE_METHODS, SHOWN_METHODS, "method|file", add_method_cells },
-};
-
-static void add_top(struct section *section, const struct profile *profile,
-		    const struct top_list *list, enum weight_type weight)
-{
-	struct ranking ranking =
-		profile_rank(profile, list->part, (struct profile_order){ .weight = weight });
-	CLEANUP_FREE char *headings =
-		must_format("%s|self|total|%s", amount_heading(weight).text, list->headings);
-	struct table table = table_with("rrrll", headings);
-
-	for (size_t i = 0; i < ranking.count && i < list->length; i++) {
-		const struct charge *charge = ranking.items[i];
-
-		if (amount_shown(charge->self, weight) <=
-		    (i ? profile_total(profile, weight) / SMALLEST_ROW : 0))
-			break;
-		table_label(&table, amount_label(amount_shown(charge->self, weight), weight));
-		add_share(&table, profile, amount_shown(charge->self, weight), weight);
-		if (list->part == PROFILE_LABELS)
-			table_text(&table, NULL);
-		else
-			add_share(&table, profile, amount_shown(charge->total, weight), weight);
-		list->add_cells(&table, charge, weight);
-	}
-	section_table(section, &table);
-	free(ranking.items);
-}
-
-void profile_build(struct section *section, const struct summary *summary)
-{
+	static const enum profile_row others[] = { ROW_JIT, ROW_NATIVE, ROW_GC };
 	const struct profile *profile = summary_profile(summary);
+	bool gc_is_own = runtime_of(&summary_total(summary)->process)->collects_on_one_thread;
+	struct amount own = profile_root(profile)->total[weight];
 
-	for (enum weight_type weight = 0; weight < WEIGHT_TYPE_COUNT; weight++) {
-		const char *label_name = weight_types[weight].label_name;
+	for (size_t i = 0; weight_types[weight].counts_samples && i < ARRAY_SIZE(others); i++) {
+		struct amount row = profile_row_amounts(profile, others[i])[weight];
 
-		if (!profile_total(profile, weight) || weight_types[weight].is_native)
-			continue;
-		profile_build_rows(section, summary, weight);
-		for (size_t i = 0; i < ARRAY_SIZE(top_lists); i++)
-			add_top(section, profile, &top_lists[i], weight);
-		if (label_name)
-			add_top(section, profile,
-				&(struct top_list){ PROFILE_LABELS, SHOWN_LABELS,
-						    label_format("%s|", label_name).text,
-						    add_label_cells },
-				weight);
+		if (others[i] != ROW_GC || !gc_is_own)
+			own = (struct amount){ own.samples - row.samples, own.weight - row.weight,
+					       own.squares - row.squares };
 	}
+	return own;
+}
+
+static void add_weight(struct top_rows *top, const struct summary *summary, bool first,
+		       bool details)
+{
+	int64_t own = amount_shown(top->whole, top->weight);
+
+	if (first || details)
+		profile_build_rows(top->section, summary, top->weight);
+	else
+		add_heading(top->section, summary, top->weight);
+	if (own < profile_total(top->profile, top->weight))
+		section_paragraph(top->section,
+				  "The shares below are of the program's own threads: %s.",
+				  amount_with_unit(own, top->weight).text);
+	top_rows_add_lines(top, first || details ? SHOWN_LINES : FEWER_LINES);
+	if (details)
+		top_rows_add_methods(top, SHOWN_METHODS);
+	if (first || details)
+		top_rows_add_methods_by_total(top, SHOWN_METHODS);
+	if (weight_types[top->weight].label_name)
+		top_rows_add_labels(top, SHOWN_LABELS);
+}
+
+static void add_legend(struct section *section, const char *app, bool has_ties)
+{
+	if (app)
+		section_item(section,
+			     "What gems and libraries cost is charged to the line in %s that "
+			     "called them; "
+			     "`--app /` shows their own lines.",
+			     app);
+	section_item(section,
+		     "The error is sampling's, in points, at 95%%.%s For the source, run "
+		     "`pausewatch annotate --top 20%s`.",
+		     has_ties ? " Rows with the same rank cannot be told apart." : "",
+		     app ? " --app FOLDER" : "");
+}
+
+void profile_build(struct section *section, const struct summary *summary, bool details)
+{
+	struct amount whole[WEIGHT_TYPE_COUNT];
+	struct top_rows top = { .section = section,
+				.profile = summary_profile(summary),
+				.whole = whole };
+	const char *app = NULL;
+	bool first = true;
+
+	for (top.weight = 0; top.weight < WEIGHT_TYPE_COUNT; top.weight++) {
+		if (!profile_total(top.profile, top.weight) || weight_types[top.weight].is_native)
+			continue;
+		whole[top.weight] = own_threads(summary, top.weight);
+		add_weight(&top, summary, first, details);
+		app = app ?: profile_app(top.profile, top.weight);
+		first = false;
+	}
+	if (!first)
+		add_legend(section, app, top.has_ties);
 }

@@ -8,8 +8,6 @@
 
 #define obstack_chunk_alloc malloc
 #define obstack_chunk_free free
-/* glibc's obstack macros align an address by adding it to a null pointer. */
-#define USES_OBSTACK __attribute__((no_sanitize("pointer-overflow")))
 
 /* A file cannot make us invent more placeholders than this. */
 #define MOST_ROWS_LOST (1 << 20)
@@ -45,7 +43,7 @@ static bool is_about_a_time(enum table_id table)
 	return event_time_range((struct event){ schema_tables[table].event, { &blank } }, &unused);
 }
 
-USES_OBSTACK static bool keep_row(void *context, struct event event, enum row_state state)
+static bool keep_row(void *context, struct event event, enum row_state state)
 {
 	struct batch_reader *reader = context;
 
@@ -141,7 +139,7 @@ static bool read_batch(struct batch_reader *reader, const struct batch *batch, b
 	return right;
 }
 
-USES_OBSTACK static struct error *replay(struct batch_reader *reader, struct time_filter filter)
+static struct error *replay(struct batch_reader *reader, struct time_filter filter)
 {
 	CLEANUP(sqlite3_finalizep) sqlite3_stmt *select = NULL;
 	struct error *err = database_prepare(reader->stored->db, BATCH_SELECT, &select);

@@ -5,7 +5,7 @@
 
 static void build(struct section *section, const struct report_view *view)
 {
-	profile_build(section, view->summary);
+	profile_build(section, view->summary, view->details);
 }
 
 static json_t *json(const struct report_view *view)
