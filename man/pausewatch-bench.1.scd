@@ -156,6 +156,11 @@ for them. Another says where a JVM's safepoints took much longer than its pauses
 *--no-gc*
 	No GC hooks, which slow allocation before Ruby 3.3.
 
+*--native*
+	Also sample the C functions of CRuby's collector, and tell which of them
+	account for a change in marking or sweeping. See *pausewatch-compare*(1) for
+	the table, and *pausewatch-record*(1) for the symbols that Ruby needs.
+
 *--seed* _N_
 	Repeat the order of an earlier run.
 

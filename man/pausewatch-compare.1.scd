@@ -167,6 +167,30 @@ rounds do not change that. So a row reads *too few GCs*, and has no verdict, if:
 Measure more iterations with *--bench*. The cost of one collection, *time_without_gc*
 and whole processes are not affected.
 
+# THE COLLECTOR'S FUNCTIONS
+
+After *bench --native*, a second table divides the marking and sweeping of minor
+and major collections among the collector's C functions. Each figure is the user CPU
+time in the function itself, in milliseconds for each collection that began in a
+measured iteration. *change* is the candidate's less the baseline's, so the changes of
+the functions add up to that of *all functions*. Its interval is a t interval over
+the rounds.
+
+A function is tested if it has 1% of its part, and 20 ms over both sides and all rounds.
+A verdict allows for the number of functions tested, by Holm's method. These tests do
+not count against those of the metrics, and *--metric*, *--clock* and *--fail-if-worse*
+do not apply to them. CSV leaves them out.
+
+The table has every function with a verdict. For one benchmark on two sides it also has
+the three largest changes of each part. *--details* and the page have all.
+
+Without debug information, an inlined function counts as its caller. If a patch changes
+what the compiler inlines, time then moves between names although nothing got slower.
+
+In JSON, each of *collector_functions* has *benchmark*, *baseline*, *candidate*, *part*,
+*name* (*null* for all functions), *rounds*, *baseline_mean*, *candidate_mean*, *change*,
+*low*, *high*, *p_adjusted* and *verdict*. With one side it has *side*, *mean* and *margin*.
+
 # JSON
 
 ```

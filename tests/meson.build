@@ -6,6 +6,7 @@ endif
 unit_tests = []
 foreach name : [
   'analysis',
+  'function_changes',
   'input',
   'call_tree',
   'live_totals',

@@ -52,6 +52,7 @@ static void describe_setting(struct bench_run *bench)
 	json_put(setting, "order", json_string(order));
 	json_put(setting, "pinned_cpu", json_count(bench->shared.cpu));
 	json_put(setting, "gc_hooks", json_boolean(!options->without_gc));
+	json_put(setting, "native", json_boolean(options->native));
 	json_put(setting, "machine",
 		 json_pack("{so so so so so}", "processor", json_text(processor), "cores",
 			   json_count(cores), "memory_bytes",
@@ -60,6 +61,9 @@ static void describe_setting(struct bench_run *bench)
 	results_remark(&bench->results->methods,
 		       "Measured in %s order (seed %" PRId64 ") on %s, %ld cores, Linux %s.", order,
 		       options->seed, processor, cores, system.release);
+	if (options->native)
+		results_remark(&bench->results->methods, "Every side was sampled by --native, "
+							 "which makes all times a little longer.");
 }
 
 static void show_progress(void *context)
@@ -103,6 +107,7 @@ static struct error *prepare_shared(struct bench_run *bench)
 
 	*shared = (struct side_shared){
 		.without_gc = options->without_gc,
+		.native = options->native,
 		.timeout_ns = options->timeout_ns,
 		.stops_waiting_sides = !options->plan.serial && options->plan.side_count > 1,
 		.memory = { .on_warning = options->on_warning, .notes = &bench->results->notes },

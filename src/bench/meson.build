@@ -1,6 +1,7 @@
 bench_sources = files(
   'bench_run.c',
   'benchmark.c',
+  'function_samples.c',
   'harness_link.c',
   'iteration_gc.c',
   'job.c',

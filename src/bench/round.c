@@ -165,6 +165,8 @@ static void keep_run(struct side_entry *entry, struct results *results)
 			       results->sides.items[entry->side],
 			       results->benchmarks.items[entry->run.benchmark]);
 	gaps_explain(entry->gaps, &entry->run, results);
+	ARRAY_FOR_EACH(note, entry->run.functions.notes)
+		results_remark(&results->notes, "%s: %s", results->sides.items[entry->side], *note);
 	for (size_t i = 0; entry->gaps & GAP_NO_RUNTIME && i < entry->notes.count; i++)
 		results_remark(&results->notes, "%s: %s", results->sides.items[entry->side],
 			       entry->notes.items[i]);

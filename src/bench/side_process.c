@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "bench/function_samples.h"
 #include "bench/harness_link.h"
 #include "bench/iteration_gc.h"
 #include "bench/job.h"
@@ -24,6 +25,9 @@ struct side_process {
 	struct job *job;
 	const struct job_outcome *outcome;
 	struct iteration_gc gc;
+	struct function_samples *functions; /* NULL without --native. */
+	size_t warmup;
+	struct fan_out sinks;
 	struct timeline timeline;
 	struct capture *capture;
 	pid_t harness_pid;
@@ -44,6 +48,7 @@ void side_process_destroy(struct side_process *process)
 	capture_destroy(process->capture);
 	harness_link_deinit(&process->link);
 	iteration_gc_deinit(&process->gc);
+	function_samples_destroy(process->functions);
 	run_deinit(&process->run);
 	free(process->spans.items);
 	free(process->jit_json.items);
@@ -194,7 +199,10 @@ static struct error *prepare_command(struct side_process *process, const struct 
 	struct error *err = harness_link_init(&process->link, environment);
 	if (err || process->shared->without_gc)
 		return err;
-	err = capture_create(&process->timeline, (struct agent_request){ 0 }, &process->capture);
+	err = capture_create(
+		&process->timeline,
+		(struct agent_request){ .native_hz = process->functions ? REQUEST_NATIVE_HZ : 0 },
+		&process->capture);
 	return err ? err : instrument(process->capture, command);
 }
 
@@ -215,7 +223,13 @@ struct error *side_process_start(struct side_shared *shared, const struct side *
 	process->shared = shared;
 	process->cpu = benchmark->unpinned ? -1 : shared->cpu;
 	process->run = run_new();
-	process->timeline = timeline_start(iteration_gc_sink(&process->gc));
+	process->warmup = benchmark->iterations.warmup;
+	fan_out_add(&process->sinks, iteration_gc_sink(&process->gc));
+	if (shared->native) {
+		process->functions = function_samples_create();
+		fan_out_add(&process->sinks, function_samples_sink(process->functions));
+	}
+	process->timeline = timeline_start(fan_out_sink(&process->sinks));
 	strings_add_all(&command.words, side->words.items);
 	if (benchmark->script)
 		strings_add(&command.words, benchmark->script);
@@ -271,6 +285,17 @@ static void measure_whole_process(struct side_process *process)
 		process->set_up_cost.wall_ns ? NAN : count_or_nan(outcome->peak_rss_bytes);
 }
 
+static void measure_functions(struct side_process *process)
+{
+	struct function_scope scope = { .pid = process->harness_pid };
+
+	if (process->spans.count > process->warmup) {
+		scope.spans = process->spans.items + process->warmup;
+		scope.span_count = process->spans.count - process->warmup;
+	}
+	function_samples_finish(process->functions, scope, &process->run.functions);
+}
+
 struct error *side_process_finish(struct side_process *process, struct run *run, unsigned *gaps,
 				  struct strings *notes)
 {
@@ -291,6 +316,8 @@ struct error *side_process_finish(struct side_process *process, struct run *run,
 		*gaps |= iteration_gc_apply(&process->gc, process->harness_pid,
 					    process->spans.items, &process->run);
 	}
+	if (process->functions)
+		measure_functions(process);
 	gaps_withhold(*gaps, &process->run);
 	if (process->jit_json.count)
 		process->run.jit_stats =

@@ -12,7 +12,7 @@ struct side_process;
 
 /* What all sides' processes share. */
 struct side_shared {
-	bool without_gc;
+	bool without_gc, native;
 	int cpu; /* The core for runtimes that are pinned; -1 for no pinning. */
 	int64_t timeout_ns;
 	bool stops_waiting_sides;

@@ -31,6 +31,7 @@ enum {
 	OPTION_CPU,
 	OPTION_NO_PIN,
 	OPTION_NO_GC,
+	OPTION_NATIVE,
 	OPTION_SEED,
 	OPTION_TIMEOUT,
 	OPTION_SUITE,
@@ -52,6 +53,7 @@ static const struct argp_option options[] = {
 	{ "cpu", OPTION_CPU, "N", 0, "The core to pin CRuby to", 0 },
 	{ "no-pin", OPTION_NO_PIN, NULL, 0, "Let CRuby use every core", 0 },
 	{ "no-gc", OPTION_NO_GC, NULL, 0, "Measure without GC hooks", 0 },
+	{ "native", OPTION_NATIVE, NULL, 0, "Also compare the C functions of Ruby's collector", 0 },
 	{ "seed", OPTION_SEED, "N", 0, "Repeat the random order of an earlier run", 0 },
 	{ "timeout", OPTION_TIMEOUT, "TIME", 0,
 	  "Fail a start-up, iteration or whole process that takes longer (default: 10m)", 0 },
@@ -162,6 +164,8 @@ static void complete(const struct argp_state *state, struct bench_options *chose
 		add_side(state, chosen, side_default_command());
 	if (cli_finish(find_benchmarks(state, chosen) ?: plan_iterations(chosen)))
 		exit(EXIT_FAILURE);
+	if (bench->native && bench->without_gc)
+		argp_error(state, "--native needs the GC hooks; leave out --no-gc");
 	if (!bench->rounds && !bench->budget_ns)
 		bench->rounds = DEFAULT_ROUNDS;
 	if (!strcmp(bench->results_path, "-") ||
@@ -192,6 +196,8 @@ static error_t parse_rounds_option(int key, char *text, const struct argp_state 
 		chosen->cpu = BENCH_NO_PINNING;
 	else if (key == OPTION_NO_GC)
 		chosen->without_gc = true;
+	else if (key == OPTION_NATIVE)
+		chosen->native = true;
 	else if (key == OPTION_SEED)
 		chosen->seed = cli_integer(state, "--seed", text, 0, UINT32_MAX);
 	else if (key == OPTION_TIMEOUT)

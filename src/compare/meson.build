@@ -1,5 +1,7 @@
 compare_sources = files(
   'comparison.c',
+  'function_changes.c',
+  'function_times.c',
   'gaps.c',
   'gate.c',
   'metrics.c',

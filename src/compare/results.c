@@ -57,6 +57,7 @@ void run_deinit(struct run *run)
 	free(run->iterations.items);
 	free(run->collections.items);
 	free(run->pools.items);
+	function_times_deinit(&run->functions);
 }
 
 static size_t find_or_add(struct strings *list, const char *text)

@@ -5,6 +5,7 @@
 
 #include "analysis/gc/work.h"
 #include "base/memory.h"
+#include "compare/function_times.h"
 #include "model/model.h"
 
 enum clock_kind { CLOCK_KIND_WALL, CLOCK_KIND_CPU };
@@ -68,6 +69,7 @@ struct run {
 	ARRAY(struct iteration) iterations;
 	ARRAY(struct timed_collection) collections;
 	ARRAY(struct size_pool) pools;
+	struct function_times functions;
 	double peak_rss_bytes;
 	double final_rss_bytes; /* After a last full collection. */
 	json_t *jit_stats; /* An object of what the JIT compiler counted; may be NULL. */

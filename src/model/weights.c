@@ -45,6 +45,7 @@ const struct weight_description weight_types[WEIGHT_TYPE_COUNT] = {
 				 .is_native = true,
 				 .noun = "the collector's time",
 				 .meaning = "the milliseconds that the collector spent in it",
+				 .label_name = "part",
 				 .origin = "`pausewatch record --native` takes them on CRuby" },
 };
 

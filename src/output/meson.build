@@ -1,5 +1,6 @@
 output_sources = files(
   'comparison/data.c',
+  'comparison/functions.c',
   'comparison/home_paths.c',
   'comparison/notes.c',
   'comparison/overview.c',

@@ -139,3 +139,51 @@ functions_have_their_shares() {
 	run -2 pausewatch record --native --via probes -p $$
 	says "$output" "leave out --native or --via probes"
 }
+
+write_benchmark() {
+	cat >minors.rb <<-'EOF'
+		require "harness"
+		require "./slow_marking"
+		3.times { GC.start }
+		iteration = 0
+		run_benchmark(1) do
+		  20.times { make_garbage } if (iteration += 1) == 1
+		  10.times { GC.start(full_mark: false) }
+		end
+	EOF
+}
+
+@test "bench names the function that got slower, leaves out warm-up, and compare repeats it" {
+	build_extension -g
+	write_benchmark
+	pausewatch bench --native --rounds 6 --warmup 1 --bench 2 -e 'old::ruby --disable-gems' \
+		-e 'new::WORK=10 ruby --disable-gems' minors.rb >table
+	grep -E 'mark_inlined .* worse' table
+	pausewatch compare | diff table -
+	pausewatch compare --format json >changes.json
+	expect changes.json '.collector_functions as [$all, $first] |
+		(.collector_functions[] | select(.name == "mark_most").baseline_mean / 6) as $step |
+		$all.part == "minor_mark" and $all.name == null and $first.name == "mark_inlined" and
+		$first.verdict == "worse" and $first.low < $first.change and $first.change < $first.high and
+		($first.change | near(9 * $step; 0.3) and near($all.change; 0.3)) and
+		all(.collector_functions[]; .name != "free_slowly")'
+	pausewatch compare --format html | grep -q mark_inlined
+
+	jq 'del(.checksum) | .runs[0].collector_functions.self_ms[0].name = 7' pausewatch-bench.json >bad.json
+	run -1 pausewatch compare bad.json
+	says "$output" damaged
+	jq 'del(.checksum) | .runs[] |= (.collector_functions.names_inlined = (.side == "old"))' \
+		pausewatch-bench.json >mixed.json
+	run -0 pausewatch compare mixed.json
+	says "$output" "only one side has debug information"
+	[[ $output != *mark_inlined* ]]
+}
+
+@test "bench lists the functions of a single whole process, and refuses --native without hooks" {
+	build_extension -g
+	echo "$MINORS" >whole.rb
+	pausewatch bench --native --rounds 2 --format json -e 'one::ruby --disable-gems whole.rb 20' >one.json
+	expect one.json '.collector_functions[1] | .name == "mark_most" and .side == "one" and .mean > 0'
+	run -2 pausewatch bench --native --no-gc -e 'one::ruby whole.rb 1'
+	says "$output" "leave out --no-gc"
+}

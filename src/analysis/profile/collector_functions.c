@@ -43,6 +43,7 @@ static void enter(struct collector_functions *functions, const struct profile_no
 	struct collector_function *function = function_at(functions, node);
 
 	add_to_part(function->self_ns, part, node->self);
+	functions->has_lines |= node->caller == top && node->line;
 	if (function->open_calls++)
 		return;
 	add_to_part(function->total_ns, part, node->total);

@@ -191,7 +191,8 @@ static void send_sample(struct native_events *events, const struct collecting_th
 				    .stack = stack,
 				    .count = 1,
 				    .weight_type = WEIGHT_TYPE_NATIVE,
-				    .weight = sample->weight_ns });
+				    .weight = sample->weight_ns,
+				    .label = collector_parts[part].title });
 }
 
 static void pass_on(void *self, struct event event)

@@ -98,7 +98,9 @@ static bool read_run(const struct reading *reading, const json_t *object, struct
 		*ARRAY_PUSH(run->pools) =
 			(struct size_pool){ count_at(pool, "slot_bytes"), count_at(pool, "slots"),
 					    count_at(pool, "live_slots") };
-	return read_collections(json_object_get(object, "collections"), run);
+	return function_times_read(json_object_get(object, "collector_functions"),
+				   &run->functions) &&
+	       read_collections(json_object_get(object, "collections"), run);
 }
 
 static struct error *read_runs(const struct reading *reading, const json_t *root)

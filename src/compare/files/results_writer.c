@@ -79,6 +79,8 @@ static json_t *run_json(const struct results *results, const struct run *run)
 			      run->iterations.count, FIELD_COUNT));
 	json_put(object, "collections", collections_json(run));
 	json_put(object, "pools", pools);
+	if (run->functions.sampled)
+		json_put(object, "collector_functions", function_times_json(&run->functions));
 	return object;
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "output/comparison/comparison.h"
+#include "output/comparison/functions.h"
 
 #define NAME_WIDTH 9
 #define MOST_OTHER_VERDICTS 5
@@ -286,6 +287,7 @@ void comparison_build_overview(struct section *section, const struct comparison 
 	}
 	add_title(section, &overview);
 	section_table(section, &table);
+	comparison_build_functions(section, comparison->results, false);
 
 	comparison_build_failures(section, comparison->results);
 	add_other_verdicts(section, &overview);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "output/comparison/comparison.h"
+#include "output/comparison/functions.h"
 #include "output/comparison/home_paths.h"
 
 #define NAME_WIDTH 9
@@ -289,6 +290,7 @@ void comparison_print(struct document *document, const struct comparison *compar
 						 ? comparison_build_benchmark
 						 : add_groups)(&section, comparison, &rows[done]) -
 					rows);
+		comparison_build_functions(&section, comparison->results, document->details);
 		comparison_build_notes(&section, comparison);
 	}
 	section_hide_home_paths(&section);
