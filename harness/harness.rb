@@ -3,6 +3,7 @@
 # What a benchmark gets from `require "harness"` under `pausewatch bench`. It has the functions of
 # ruby-bench's harness, and runs one iteration each time pausewatch asks for one.
 require "rbconfig"
+require_relative "pausewatch_bytes"
 require_relative "pausewatch_jit_stats"
 
 module Pausewatch
@@ -39,7 +40,7 @@ module Pausewatch
       abort "run_benchmark was called twice; put each benchmark in a file of its own." if @orders
       @orders = File.open(File.join(@folder, "orders"), "rb")
       iteration = iteration_of(block, arguments)
-      @jvm_threads = jvm_threads if RUBY_ENGINE == "jruby"
+      @bytes = Bytes.counter(ENV["PAUSEWATCH_MALLOC_COUNTER"])
       JitStats.reset
       children_before = children_cpu_ns
       tell(READY, Process.pid, CRUBY ? 1 : 0, text: RUBY_DESCRIPTION)
@@ -79,24 +80,18 @@ module Pausewatch
       arguments ? proc { block.call(0, *arguments) } : block
     end
 
-    # Nil on a JVM that does not count the bytes of threads which have ended.
-    def jvm_threads
-      threads = Java::JavaLangManagement::ManagementFactory.thread_mx_bean
-      threads if threads.respond_to?(:getTotalThreadAllocatedBytes) && threads.isThreadAllocatedMemoryEnabled
-    end
-
     # Integers of this size are not objects, so nothing here allocates. Each call is made once
     # beforehand, since the first call from a place allocates its cache.
     def iterate
       2.times do |pass|
         objects = allocated
-        bytes = @jvm_threads&.getTotalThreadAllocatedBytes
+        bytes = @bytes&.total
         cpu = cpu_ns
         start = Process.clock_gettime(WALL, :nanosecond)
         yield if pass == 1
         stop = Process.clock_gettime(WALL, :nanosecond)
         cpu = CPU ? cpu_ns - cpu : UNKNOWN
-        bytes = bytes ? @jvm_threads.getTotalThreadAllocatedBytes - bytes : UNKNOWN
+        bytes = bytes ? @bytes.total - bytes : UNKNOWN
         objects = CRUBY ? allocated - objects : UNKNOWN
         tell(ITERATION, start, stop, cpu, objects, bytes) if pass == 1
       end

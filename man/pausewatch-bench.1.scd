@@ -154,7 +154,8 @@ for them. Another says where a JVM's safepoints took much longer than its pauses
 	Which core CRuby gets, or all of them.
 
 *--no-gc*
-	No GC hooks, which slow allocation before Ruby 3.3.
+	No GC hooks, which slow allocation before Ruby 3.3, and no count of the bytes that
+	CRuby takes from *malloc*(3), which adds a few nanoseconds to each call.
 
 *--native*
 	Also sample the C functions of CRuby's collector, and tell which of them

@@ -89,6 +89,10 @@ without a sample is *n/a*.
 	for. With the counts above, it tells less work from faster work.
 
 *allocated_bytes*
+	In CRuby's iterations, the slots of new objects plus every byte that the process
+	asked of *malloc*(3); for *realloc*, what the block grew by. It is unknown on Ruby
+	3.2, with *--no-gc*, and where an allocator is linked into Ruby itself.
+
 	On GHC and in JRuby's iterations, the runtime's own count. For a whole JVM, what
 	its heap grew by between pauses, from sizes that are logged in megabytes. That
 	needs Serial, Parallel or G1, and a log from the JVM's start to its exit.

@@ -20,3 +20,9 @@ ruby_agent_sources = agent_common_sources + files(
   'sampling/sampling.c',
   'sampling/stack_walk.c',
 )
+
+malloc_counter_sources = files(
+  'abi_version.c',
+  'allocations/import_slots.c',
+  'malloc_counter/malloc_counter.c',
+)

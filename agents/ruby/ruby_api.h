@@ -47,6 +47,9 @@ void rb_add_event_hook2(void (*hook)(VALUE data, void *event), uint32_t events, 
 VALUE rb_tracearg_object(void *event);
 int rb_remove_event_hook(rb_event_hook *hook);
 VALUE rb_tracepoint_new(VALUE thread, uint32_t events, void (*handler)(VALUE, void *), void *data);
+void rb_define_singleton_method(VALUE object, const char *name, VALUE (*function)(VALUE),
+				int count);
+VALUE rb_ll2inum(long long number);
 void rb_set_end_proc(void (*function)(VALUE), VALUE data);
 
 void ruby_vm_at_exit(void (*function)(void *vm));

@@ -47,6 +47,16 @@ struct error *harness_link_init(struct harness_link *link, struct strings *envir
 	return NULL;
 }
 
+struct error *harness_link_count_bytes(struct strings *environment)
+{
+	CLEANUP_FREE char *extension = NULL;
+	struct error *err = resource_find("pausewatch_malloc_counter.so", &extension);
+
+	if (!err)
+		environment_set(environment, "PAUSEWATCH_MALLOC_COUNTER", extension);
+	return err;
+}
+
 void harness_link_deinit(struct harness_link *link)
 {
 	if (!link->folder)

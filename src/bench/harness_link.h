@@ -30,6 +30,9 @@ struct harness_link {
 					      struct strings *environment);
 void harness_link_deinit(struct harness_link *link);
 
+/* Has the harness count the bytes that CRuby takes from malloc. */
+[[nodiscard]] struct error *harness_link_count_bytes(struct strings *environment);
+
 /* Asks for one more iteration, or for the end. */
 void harness_link_order(const struct harness_link *link, bool iterate);
 

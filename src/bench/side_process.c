@@ -199,6 +199,9 @@ static struct error *prepare_command(struct side_process *process, const struct 
 	struct error *err = harness_link_init(&process->link, environment);
 	if (err || process->shared->without_gc)
 		return err;
+	err = harness_link_count_bytes(environment);
+	if (err)
+		return err;
 	err = capture_create(
 		&process->timeline,
 		(struct agent_request){ .native_hz = process->functions ? REQUEST_NATIVE_HZ : 0 },

@@ -30,7 +30,7 @@ void progress_show(const struct bench_run_progress *progress)
 	shown.ns = monotonic_ns();
 	shown.round = progress->round;
 
-	CLEANUP_FREE char *name = text_shortened(progress->benchmark, 20);
+	CLEANUP_FREE char *name = text_shortened(progress->benchmark, 32);
 	CLEANUP_FREE char *line = must_format("round %" PRId64 ", %s", progress->round, name);
 	if (measured(progress->left_ns))
 		sentence_add(&line, ", %" PRId64 ":%02" PRId64 " left", left_s / 60, left_s % 60);

@@ -49,6 +49,8 @@ static bool makes_untrue(unsigned gaps, size_t field)
 	case FIELD_OBJECTS:
 		/* Where each Ractor has a heap, GC.stat counts the objects of one of them. */
 		return gaps & (GAP_HIDDEN_COLLECTIONS | GAP_OTHER_RACTORS);
+	case FIELD_ALLOCATED_BYTES:
+		return gaps & (LOST_COLLECTIONS | GAP_OTHER_RACTORS);
 	case FIELD_PAUSE_MS:
 	case FIELD_LONGEST_PAUSE_MS:
 	case FIELD_WITHOUT_GC_MS:

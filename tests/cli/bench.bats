@@ -33,7 +33,7 @@ quick_bench() {
 		expect pausewatch-bench.json '(.runs[0] | .warmup == 1 and .iterations.majors == [0, 0, 1, 0] and
 			.iterations.minors == [1, 1, 1, 1] and (.collections.mark_ms | length == 5 and all(. > 0)) and
 			.peak_rss_bytes >= .iterations.rss_bytes[0] and .pools[0].live_slots > 0) and
-			.runs[1].iterations.allocations == [0, 0, 0, 0]'
+			(.runs[1].iterations | .allocations == [0, 0, 0, 0] and (.allocated_bytes // [0] | all(. == 0)))'
 	done
 }
 

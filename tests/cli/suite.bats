@@ -279,3 +279,34 @@ refuses() {
 	WARMUP_ITRS=1 pausewatch bench --rounds 1 -e 'jruby --dev --disable-gems' suite/benchmarks/strings.rb
 	expect pausewatch-bench.json '.runs[0].iterations.allocated_bytes[1] | near(100e6; 0.02)'
 }
+
+@test "CRuby's bytes count malloc's and the slots', on every thread and in extensions" {
+	benchmark large.rb 'orders = Queue.new; done = Queue.new
+		Thread.new { done << 1000.times { "x" * 100_000 } while orders.pop }
+		run_benchmark(1) { orders << 1; done.pop }'
+	benchmark small.rb 'require "objspace"; half = "x" * 100
+		File.write("each", ObjectSpace.memsize_of(half + half) + ObjectSpace.memsize_of(Object.new))
+		run_benchmark(1) { 50_000.times { half + half; Object.new } }'
+	benchmark grown.rb 'piece = "x" * 1000; run_benchmark(1) { text = +""; 8000.times { text << piece } }'
+	# zlib.h gives the memory of one stream as (1 << 17) + (1 << 17), and a few kilobytes.
+	benchmark zlib.rb 'run_benchmark(1) { require "zlib"; 100.times { Zlib::Deflate.new(6, 15, 8).close } }'
+	touch suite/benchmarks.yml
+	for ruby in "${RUBIES[@]}"; do
+		WARMUP_ITRS=1 pausewatch bench --rounds 1 -e "$ruby --disable-gems" --suite suite >table
+		jq '.runs | map({ (.benchmark): .iterations.allocated_bytes[1] }) | add' pausewatch-bench.json >bytes.json
+		if ruby_is "$ruby" '~> 3.2.0'; then
+			expect bytes.json 'all(. == null)'
+			continue
+		fi
+		expect bytes.json --argjson each "$(<each)" '(.large | near(100e6; 0.01)) and
+			(.small | near(50000 * $each; 0.01)) and (.grown | . >= 8e6 and . < 16.1e6) and (.zlib | near(27e6; 0.05))'
+	done
+}
+
+@test "as many strings of 20 times the size fail a gate on bytes" {
+	benchmark strings.rb 'size = Integer(ENV["SIZE"]); run_benchmark(1) { 1000.times { "x" * size } }'
+	WARMUP_ITRS=1 run -1 pausewatch bench --rounds 3 --fail-if-worse allocations:5 --fail-if-worse allocated_bytes:5 \
+		-e "a::SIZE=5000 $FAST" -e "b::SIZE=100000 $FAST" suite/benchmarks/strings.rb
+	says "$output" "allocated_bytes of b on strings is worse by at least 18"
+	[[ $output != *"allocations of b"* ]]
+}

@@ -19,7 +19,6 @@ const struct comparison_row *comparison_build_benchmark(struct section *section,
 							const struct comparison_row *first);
 /* One table of the main metrics, with a row for each benchmark and side, and its notes. */
 void comparison_build_overview(struct section *section, const struct comparison *comparison);
-void comparison_build_failures(struct section *section, const struct results *results);
 /* The failures, then comparison_notes. */
 void comparison_build_notes(struct section *section, const struct comparison *comparison);
 

@@ -243,6 +243,31 @@ static void add_other_verdicts(struct section *section, const struct overview *o
 		section_note(section, "Also significant: %s.", list);
 }
 
+static bool failed_alike(const struct failure *a, const struct failure *b)
+{
+	return a->side == b->side && !strcmp(a->reason, b->reason);
+}
+
+/* One note for each side and reason. */
+static void add_failures(struct section *section, const struct results *results)
+{
+	ARRAY_FOR_EACH(failure, results->failures) {
+		CLEANUP_FREE char *names = NULL;
+
+		ARRAY_FOR_EACH(other, results->failures) {
+			if (!failed_alike(failure, other))
+				continue;
+			if (other < failure)
+				break;
+			sentence_add(&names, "%s%s", names ? ", " : "",
+				     results->benchmarks.items[other->benchmark]);
+		}
+		if (names)
+			section_note(section, "FAILED: %s on %s: %s.",
+				     results->sides.items[failure->side], names, failure->reason);
+	}
+}
+
 static void add_legend(struct section *section, const struct overview *overview)
 {
 	const struct comparison *comparison = overview->comparison;
@@ -289,7 +314,7 @@ void comparison_build_overview(struct section *section, const struct comparison 
 	section_table(section, &table);
 	comparison_build_functions(section, comparison->results, false);
 
-	comparison_build_failures(section, comparison->results);
+	add_failures(section, comparison->results);
 	add_other_verdicts(section, &overview);
 	comparison_brief_notes(comparison, &notes);
 	ARRAY_FOR_EACH(note, notes)

@@ -249,18 +249,14 @@ const struct comparison_row *comparison_build_benchmark(struct section *section,
 	return next;
 }
 
-void comparison_build_failures(struct section *section, const struct results *results)
+void comparison_build_notes(struct section *section, const struct comparison *comparison)
 {
+	const struct results *results = comparison->results;
+	CLEANUP(strings_clear) struct strings notes = { 0 };
+
 	ARRAY_FOR_EACH(failure, results->failures)
 		section_note(section, "FAILED: %s on %s: %s.", results->sides.items[failure->side],
 			     results->benchmarks.items[failure->benchmark], failure->reason);
-}
-
-void comparison_build_notes(struct section *section, const struct comparison *comparison)
-{
-	CLEANUP(strings_clear) struct strings notes = { 0 };
-
-	comparison_build_failures(section, comparison->results);
 	comparison_notes(comparison, &notes);
 	ARRAY_FOR_EACH(note, notes)
 		section_note(section, "%s", *note);
