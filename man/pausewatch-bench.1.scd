@@ -162,6 +162,12 @@ for them. Another says where a JVM's safepoints took much longer than its pauses
 	account for a change in marking or sweeping. See *pausewatch-compare*(1) for
 	the table, and *pausewatch-record*(1) for the symbols that Ruby needs.
 
+*--allocations*
+	Where the sides' objects or bytes differ, name the lines that account for it. In
+	each of the first 5 rounds every side runs once more, and is sampled as by
+	*record --allocations*. Those processes are not timed, so the other figures do not
+	change.
+
 *--seed* _N_
 	Repeat the order of an earlier run.
 

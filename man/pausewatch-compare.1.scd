@@ -195,6 +195,17 @@ In JSON, each of *collector_functions* has *benchmark*, *baseline*, *candidate*,
 *name* (*null* for all functions), *rounds*, *baseline_mean*, *candidate_mean*, *change*,
 *low*, *high*, *p_adjusted* and *verdict*. With one side it has *side*, *mean* and *margin*.
 
+## Lines behind a difference in allocations
+
+After *bench --allocations*, a table follows for each side whose objects or bytes
+differ from the baseline's by more than 0.1%. It names up to 5 lines, each of which
+makes at least 5% of that difference and has itself changed (p < 0.01 over the
+sampled rounds). More iterations give more samples, and so show smaller changes.
+
+Lines of two sides are matched by their file's name, their method and their text.
+So code may move, or lie in another checkout. An edited line shows as one that went
+and one that came.
+
 # JSON
 
 ```
@@ -202,6 +213,10 @@ In JSON, each of *collector_functions* has *benchmark*, *baseline*, *candidate*,
   "metric", "unit", "ratio", "low", "high", "p", "p_adjusted", "verdict",
   "baseline_mean", "candidate_mean", "rounds", "could_hide", "rounds_needed",
   "remark"}],
+ "allocation_changes": [{"benchmark", "baseline", "candidate", "of",
+  "baseline_mean", "candidate_mean",
+  "lines": [{"file", "line", "method", "baseline_mean", "candidate_mean",
+   "margin"}]}],
  "geometric_means", "measurements", "heap_pools", "sides", "failures", "notes"}
 ```
 

@@ -110,27 +110,15 @@ struct sink function_samples_sink(struct function_samples *samples)
 	return (struct sink){ .accept = take_event, .self = samples };
 }
 
-static int compare_with_span(const void *time, const void *item)
-{
-	const struct iteration_span *span = item;
-	int64_t ns = *(const int64_t *)time;
-
-	return (ns >= span->end_ns) - (ns < span->start_ns);
-}
-
-static bool is_in_scope(const struct function_samples *samples, struct function_scope scope,
+static bool is_in_scope(const struct function_samples *samples, struct measured_scope scope,
 			const struct seen_collection *collection)
 {
 	int64_t pid = samples->pids.items[collection->process];
 
-	if (!pid || !scope.pid)
-		return pid;
-	return pid == scope.pid && scope.span_count &&
-	       bsearch(&collection->start_ns, scope.spans, scope.span_count, sizeof(*scope.spans),
-		       compare_with_span);
+	return pid && measured_scope_has(scope, pid, collection->start_ns);
 }
 
-static void count_collections(struct function_samples *samples, struct function_scope scope,
+static void count_collections(struct function_samples *samples, struct measured_scope scope,
 			      struct function_times *times)
 {
 	ARRAY_FOR_EACH(value, samples->collections.values) {
@@ -153,7 +141,7 @@ static bool counts(const struct function_samples *samples, const struct held_sam
 	return collection && (held->sweeping ? collection->swept : collection->marked);
 }
 
-void function_samples_finish(struct function_samples *samples, struct function_scope scope,
+void function_samples_finish(struct function_samples *samples, struct measured_scope scope,
 			     struct function_times *times)
 {
 	ARRAY_FOR_EACH(note, samples->notes)

@@ -13,13 +13,6 @@ void function_samples_destroy(struct function_samples *samples);
 
 struct sink function_samples_sink(struct function_samples *samples);
 
-/* The events that count: of one process, or with a pid of 0 of all and at any time. */
-struct function_scope {
-	int64_t pid;
-	const struct iteration_span *spans; /* Of the measured iterations. */
-	size_t span_count;
-};
-
 /* Call it once, after the last event. */
-void function_samples_finish(struct function_samples *samples, struct function_scope scope,
+void function_samples_finish(struct function_samples *samples, struct measured_scope scope,
 			     struct function_times *times);

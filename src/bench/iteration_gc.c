@@ -80,6 +80,22 @@ static bool is_of(const struct iteration_gc *events, int64_t process, int64_t pi
 	return !pid || events->processes.items[process - 1].pid == pid;
 }
 
+static int compare_with_span(const void *time, const void *item)
+{
+	const struct iteration_span *span = item;
+	int64_t ns = *(const int64_t *)time;
+
+	return (ns >= span->end_ns) - (ns < span->start_ns);
+}
+
+bool measured_scope_has(struct measured_scope scope, int64_t pid, int64_t ns)
+{
+	if (!scope.pid)
+		return true;
+	return pid == scope.pid && scope.span_count &&
+	       bsearch(&ns, scope.spans, scope.span_count, sizeof(*scope.spans), compare_with_span);
+}
+
 /* NULL if the time falls between iterations. */
 static struct iteration *iteration_at(struct run *run, const struct iteration_span *spans,
 				      int64_t ns)

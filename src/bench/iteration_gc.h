@@ -11,6 +11,15 @@ struct iteration_span {
 	int64_t start_ns, end_ns;
 };
 
+/* The events that count: of one process, or with a pid of 0 of all and at any time. */
+struct measured_scope {
+	int64_t pid;
+	const struct iteration_span *spans; /* Of the measured iterations. */
+	size_t span_count;
+};
+
+bool measured_scope_has(struct measured_scope scope, int64_t pid, int64_t ns);
+
 /* Starts zeroed. */
 struct iteration_gc {
 	ARRAY(struct process) processes; /* By id, from 1. */

@@ -1,4 +1,5 @@
 bench_sources = files(
+  'allocation_samples.c',
   'bench_run.c',
   'benchmark.c',
   'function_samples.c',

@@ -11,6 +11,7 @@
 /* To fill a time with tiny iterations would make the results file huge. */
 #define MOST_ITERATIONS_A_SECOND 1000
 #define MOST_PADDING 4096
+#define SAMPLED_ROUNDS 5
 
 /* One side in one round: its process, and then what was measured. */
 struct side_entry {
@@ -153,6 +154,43 @@ static struct error *measure_all(struct round *round, struct side_entry *entries
 	return NULL;
 }
 
+/*
+ * Sampling slows a process, and allocates objects itself. So each side runs once more, for the
+ * same iterations, and only its lines are kept.
+ */
+static struct error *sample_allocations(struct round *round, struct side_entry *entries,
+					struct results *results)
+{
+	struct error *err = NULL;
+
+	round->shared->sampling_allocations = true;
+	for (size_t i = 0; !err && i < round->plan->side_count; i++) {
+		struct side_entry again = { .side = entries[i].side };
+		const bool *sampled = again.run.allocation_lines.sampled;
+
+		for (size_t j = 0; j < round->plan->side_count; j++)
+			side_process_destroy(TAKE(entries[j].process));
+		strays_kill();
+		err = measure_together(round, &again, 1);
+		for (enum allocated what = 0; !err && what < ALLOCATED_COUNT; what++)
+			if (!sampled[what])
+				results_remark(
+					&results->notes,
+					"%s has no %s by line on %s: they were not sampled, or "
+					"not in full. `pausewatch record --allocations` tells why.",
+					results->sides.items[again.side], allocated_names[what],
+					round->benchmark->name);
+		round->current = &entries[i];
+		entries[i].process = again.process;
+		entries[i].run.allocation_lines = again.run.allocation_lines;
+		again.run.allocation_lines = (struct allocation_lines){ 0 };
+		run_deinit(&again.run);
+		strings_clear(&again.notes);
+	}
+	round->shared->sampling_allocations = false;
+	return error_wrap(err, "with --allocations");
+}
+
 static void keep_run(struct side_entry *entry, struct results *results)
 {
 	/* They can be far larger than the rest of a run, and one process's are enough. */
@@ -184,6 +222,8 @@ bool round_measure(struct side_shared *shared, const struct round_plan *plan,
 	shuffle(random, entries, plan->side_count);
 
 	CLEANUP(error_freep) struct error *err = measure_all(&round, entries);
+	if (!err && plan->allocations && results->round_count < SAMPLED_ROUNDS)
+		err = sample_allocations(&round, entries, results);
 	if (err && !shared->interrupted_by)
 		*ARRAY_PUSH(results->failures) = (struct failure){
 			index, round.current->side, must_strdup(err->message),

@@ -10,6 +10,7 @@ struct round_plan {
 	const struct side *sides;
 	size_t side_count;
 	bool serial;
+	bool allocations; /* The first rounds also sample them, in processes that are not timed. */
 };
 
 /* Adds a run for every side, or else a failure, unless it was interrupted. Returns success. */

@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "bench/allocation_samples.h"
 #include "bench/function_samples.h"
 #include "bench/harness_link.h"
 #include "bench/iteration_gc.h"
@@ -26,6 +27,7 @@ struct side_process {
 	const struct job_outcome *outcome;
 	struct iteration_gc gc;
 	struct function_samples *functions; /* NULL without --native. */
+	struct allocation_samples *allocations; /* NULL unless they are sampled. */
 	size_t warmup;
 	struct fan_out sinks;
 	struct timeline timeline;
@@ -49,6 +51,7 @@ void side_process_destroy(struct side_process *process)
 	harness_link_deinit(&process->link);
 	iteration_gc_deinit(&process->gc);
 	function_samples_destroy(process->functions);
+	allocation_samples_destroy(process->allocations);
 	run_deinit(&process->run);
 	free(process->spans.items);
 	free(process->jit_json.items);
@@ -199,12 +202,14 @@ static struct error *prepare_command(struct side_process *process, const struct 
 	struct error *err = harness_link_init(&process->link, environment);
 	if (err || process->shared->without_gc)
 		return err;
-	err = harness_link_count_bytes(environment);
+	/* The agent's sampler and the harness's counter cannot both redirect malloc. */
+	err = process->allocations ? NULL : harness_link_count_bytes(environment);
 	if (err)
 		return err;
 	err = capture_create(
 		&process->timeline,
-		(struct agent_request){ .native_hz = process->functions ? REQUEST_NATIVE_HZ : 0 },
+		(struct agent_request){ .native_hz = process->functions ? REQUEST_NATIVE_HZ : 0,
+					.allocations = process->allocations != NULL },
 		&process->capture);
 	return err ? err : instrument(process->capture, command);
 }
@@ -228,7 +233,10 @@ struct error *side_process_start(struct side_shared *shared, const struct side *
 	process->run = run_new();
 	process->warmup = benchmark->iterations.warmup;
 	fan_out_add(&process->sinks, iteration_gc_sink(&process->gc));
-	if (shared->native) {
+	if (shared->sampling_allocations) {
+		process->allocations = allocation_samples_create();
+		fan_out_add(&process->sinks, allocation_samples_sink(process->allocations));
+	} else if (shared->native) {
 		process->functions = function_samples_create();
 		fan_out_add(&process->sinks, function_samples_sink(process->functions));
 	}
@@ -288,15 +296,19 @@ static void measure_whole_process(struct side_process *process)
 		process->set_up_cost.wall_ns ? NAN : count_or_nan(outcome->peak_rss_bytes);
 }
 
-static void measure_functions(struct side_process *process)
+static void add_up_samples(struct side_process *process)
 {
-	struct function_scope scope = { .pid = process->harness_pid };
+	struct measured_scope scope = { .pid = process->harness_pid };
 
 	if (process->spans.count > process->warmup) {
 		scope.spans = process->spans.items + process->warmup;
 		scope.span_count = process->spans.count - process->warmup;
 	}
-	function_samples_finish(process->functions, scope, &process->run.functions);
+	if (process->functions)
+		function_samples_finish(process->functions, scope, &process->run.functions);
+	if (process->allocations)
+		allocation_samples_finish(process->allocations, scope,
+					  &process->run.allocation_lines);
 }
 
 struct error *side_process_finish(struct side_process *process, struct run *run, unsigned *gaps,
@@ -319,8 +331,7 @@ struct error *side_process_finish(struct side_process *process, struct run *run,
 		*gaps |= iteration_gc_apply(&process->gc, process->harness_pid,
 					    process->spans.items, &process->run);
 	}
-	if (process->functions)
-		measure_functions(process);
+	add_up_samples(process);
 	gaps_withhold(*gaps, &process->run);
 	if (process->jit_json.count)
 		process->run.jit_stats =

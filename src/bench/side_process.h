@@ -13,6 +13,7 @@ struct side_process;
 /* What all sides' processes share. */
 struct side_shared {
 	bool without_gc, native;
+	bool sampling_allocations; /* For the processes that start now. */
 	int cpu; /* The core for runtimes that are pinned; -1 for no pinning. */
 	int64_t timeout_ns;
 	bool stops_waiting_sides;

@@ -32,6 +32,7 @@ enum {
 	OPTION_NO_PIN,
 	OPTION_NO_GC,
 	OPTION_NATIVE,
+	OPTION_ALLOCATIONS,
 	OPTION_SEED,
 	OPTION_TIMEOUT,
 	OPTION_SUITE,
@@ -54,6 +55,8 @@ static const struct argp_option options[] = {
 	{ "no-pin", OPTION_NO_PIN, NULL, 0, "Let CRuby use every core", 0 },
 	{ "no-gc", OPTION_NO_GC, NULL, 0, "Measure without GC hooks", 0 },
 	{ "native", OPTION_NATIVE, NULL, 0, "Also compare the C functions of Ruby's collector", 0 },
+	{ "allocations", OPTION_ALLOCATIONS, NULL, 0,
+	  "Also name the lines behind a difference in objects or bytes", 0 },
 	{ "seed", OPTION_SEED, "N", 0, "Repeat the random order of an earlier run", 0 },
 	{ "timeout", OPTION_TIMEOUT, "TIME", 0,
 	  "Fail a start-up, iteration or whole process that takes longer (default: 10m)", 0 },
@@ -166,6 +169,12 @@ static void complete(const struct argp_state *state, struct bench_options *chose
 		exit(EXIT_FAILURE);
 	if (bench->native && bench->without_gc)
 		argp_error(state, "--native needs the GC hooks; leave out --no-gc");
+	if (bench->plan.allocations && bench->without_gc)
+		argp_error(state, "--allocations needs the GC hooks; leave out --no-gc");
+	if (bench->plan.allocations && (chosen->sides.count < 2 || bench->rounds == 1))
+		argp_error(state,
+			   "--allocations needs two sides and two rounds to compare; for one "
+			   "program, use `pausewatch record --allocations`");
 	if (!bench->rounds && !bench->budget_ns)
 		bench->rounds = DEFAULT_ROUNDS;
 	if (!strcmp(bench->results_path, "-") ||
@@ -198,6 +207,8 @@ static error_t parse_rounds_option(int key, char *text, const struct argp_state 
 		chosen->without_gc = true;
 	else if (key == OPTION_NATIVE)
 		chosen->native = true;
+	else if (key == OPTION_ALLOCATIONS)
+		chosen->plan.allocations = true;
 	else if (key == OPTION_SEED)
 		chosen->seed = cli_integer(state, "--seed", text, 0, UINT32_MAX);
 	else if (key == OPTION_TIMEOUT)

@@ -1,4 +1,6 @@
 compare_sources = files(
+  'allocation_changes.c',
+  'allocation_lines.c',
   'comparison.c',
   'function_changes.c',
   'function_times.c',

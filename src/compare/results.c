@@ -57,6 +57,7 @@ void run_deinit(struct run *run)
 	free(run->iterations.items);
 	free(run->collections.items);
 	free(run->pools.items);
+	allocation_lines_deinit(&run->allocation_lines);
 	function_times_deinit(&run->functions);
 }
 

@@ -5,6 +5,7 @@
 
 #include "analysis/gc/work.h"
 #include "base/memory.h"
+#include "compare/allocation_lines.h"
 #include "compare/function_times.h"
 #include "model/model.h"
 
@@ -70,6 +71,7 @@ struct run {
 	ARRAY(struct timed_collection) collections;
 	ARRAY(struct size_pool) pools;
 	struct function_times functions;
+	struct allocation_lines allocation_lines; /* Of another process, which was not timed. */
 	double peak_rss_bytes;
 	double final_rss_bytes; /* After a last full collection. */
 	json_t *jit_stats; /* An object of what the JIT compiler counted; may be NULL. */

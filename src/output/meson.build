@@ -1,4 +1,5 @@
 output_sources = files(
+  'comparison/allocations.c',
   'comparison/data.c',
   'comparison/functions.c',
   'comparison/home_paths.c',

@@ -310,3 +310,29 @@ refuses() {
 	says "$output" "allocated_bytes of b on strings is worse by at least 18"
 	[[ $output != *"allocations of b"* ]]
 }
+
+@test "--allocations names the lines that changed, although the code moved to another folder" {
+	mkdir old new
+	cat >old/work.rb <<-'END'
+		def work
+		  60_000.times { Object.new }
+		  200.times { "x" * 50_000 }
+		  OBJECTS.times { [] }
+		  100.times { "y" * BYTES }
+		end
+	END
+	{ printf '\n\n' && cat old/work.rb; } >new/work.rb
+	benchmark work.rb 'require "work"; OBJECTS = Integer(ENV["O"]); BYTES = Integer(ENV["B"])
+		5.times { "z" * 100 * BYTES }
+		run_benchmark(1) { work }'
+	ruby="${RUBIES[-1]} --disable-gems"
+	pausewatch bench --allocations --rounds 5 --warmup 1 --bench 4 --format json -e "old::O=10000 B=5000 $ruby -Iold" \
+		-e "new::O=60000 B=100000 $ruby -Inew" -e "same::O=10000 B=5000 $ruby -Inew" suite/benchmarks/work.rb >table.json
+	expect table.json '.allocation_changes | map(select(.candidate == "new")) |
+		map([.of, .lines[0].line, (.lines[0].file | test("new/work.rb"))]) == [["objects", 6, true], ["bytes", 7, true]] and
+		(.[0] | .candidate_mean - .baseline_mean == 50000 and (.lines[0].candidate_mean | near(60000; 0.25))) and
+		(.[1].lines[0].candidate_mean | near(10e6; 0.1)) and all(.[].lines[1:][]; .baseline_mean > 0 and .candidate_mean > 0)'
+	expect table.json '.allocation_changes | all(.candidate != "same")'
+	says "$(pausewatch compare)" "The lines behind" "new/work.rb:7"
+	run -2 pausewatch bench --allocations suite/benchmarks/work.rb
+}

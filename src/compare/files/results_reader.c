@@ -100,6 +100,8 @@ static bool read_run(const struct reading *reading, const json_t *object, struct
 					    count_at(pool, "live_slots") };
 	return function_times_read(json_object_get(object, "collector_functions"),
 				   &run->functions) &&
+	       allocation_lines_read(json_object_get(object, "allocation_lines"),
+				     &run->allocation_lines) &&
 	       read_collections(json_object_get(object, "collections"), run);
 }
 

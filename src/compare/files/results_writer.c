@@ -57,6 +57,7 @@ static json_t *collections_json(const struct run *run)
 static json_t *run_json(const struct results *results, const struct run *run)
 {
 	json_t *object = json_object(), *pools = json_array();
+	json_t *lines = allocation_lines_json(&run->allocation_lines);
 
 	ARRAY_FOR_EACH(pool, run->pools)
 		json_array_append_new(pools, json_pack("{so so so}", "slot_bytes",
@@ -79,6 +80,8 @@ static json_t *run_json(const struct results *results, const struct run *run)
 			      run->iterations.count, FIELD_COUNT));
 	json_put(object, "collections", collections_json(run));
 	json_put(object, "pools", pools);
+	if (lines)
+		json_put(object, "allocation_lines", lines);
 	if (run->functions.sampled)
 		json_put(object, "collector_functions", function_times_json(&run->functions));
 	return object;

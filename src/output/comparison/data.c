@@ -1,5 +1,6 @@
 /* A comparison for programs: JSON and CSV, from the same rows. */
 #include "base/json.h"
+#include "output/comparison/allocations.h"
 #include "output/comparison/comparison.h"
 #include "output/comparison/functions.h"
 #include "output/format/csv.h"
@@ -91,11 +92,12 @@ json_t *comparison_json(const struct comparison *comparison)
 				  json_text(results->sides.items[failure->side]), "reason",
 				  json_text(failure->reason)));
 	comparison_notes(comparison, &notes);
-	return json_pack("{si ss so so so so so so so so}", "format", COMPARISON_FORMAT, "clock",
+	return json_pack("{si ss so so so so so so so so so}", "format", COMPARISON_FORMAT, "clock",
 			 comparison->options.clock == CLOCK_KIND_CPU ? "cpu" : "wall", "sides",
 			 sides, "comparisons", rows, "geometric_means", means, "measurements",
 			 measurements, "heap_pools", pools_json(results), "collector_functions",
-			 comparison_functions_json(results), "failures", failures, "notes",
+			 comparison_functions_json(results), "allocation_changes",
+			 comparison_allocations_json(results), "failures", failures, "notes",
 			 json_texts(&notes));
 }
 

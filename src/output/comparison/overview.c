@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "output/comparison/allocations.h"
 #include "output/comparison/comparison.h"
 #include "output/comparison/functions.h"
 
@@ -312,6 +313,7 @@ void comparison_build_overview(struct section *section, const struct comparison 
 	}
 	add_title(section, &overview);
 	section_table(section, &table);
+	comparison_build_allocations(section, comparison->results);
 	comparison_build_functions(section, comparison->results, false);
 
 	add_failures(section, comparison->results);

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "output/comparison/allocations.h"
 #include "output/comparison/comparison.h"
 #include "output/comparison/functions.h"
 #include "output/comparison/home_paths.h"
@@ -286,6 +287,7 @@ void comparison_print(struct document *document, const struct comparison *compar
 						 ? comparison_build_benchmark
 						 : add_groups)(&section, comparison, &rows[done]) -
 					rows);
+		comparison_build_allocations(&section, comparison->results);
 		comparison_build_functions(&section, comparison->results, document->details);
 		comparison_build_notes(&section, comparison);
 	}

@@ -1,5 +1,6 @@
 /* A comparison's page: its sections, and every iteration as data for the charts. */
 #include "base/json.h"
+#include "output/comparison/allocations.h"
 #include "output/comparison/comparison.h"
 #include "output/comparison/functions.h"
 #include "output/html/html.h"
@@ -79,6 +80,8 @@ void html_print_comparison(FILE *out, const struct comparison *comparison)
 	comparison_build_notes(&section, comparison);
 	markup_card(out, "notes", "Before you rely on these figures", &section);
 	print_cards(out, comparison, true);
+	comparison_build_allocations(&section, results);
+	markup_card(out, "allocations", "Allocations by line", &section);
 	comparison_build_functions(&section, results, true);
 	markup_card(out, "collector", "The collector's functions", &section);
 	print_cards(out, comparison, false);
