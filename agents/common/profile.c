@@ -61,12 +61,12 @@ void profile_send_bare_allocation(enum sample_type type, const struct wire_alloc
 	send_record(WIRE_ALLOCATION, &record, sizeof(record));
 }
 
-void profile_send_survivors(const uint32_t *ids, size_t count)
+void profile_send_survivors(const uint32_t *ids, size_t count, int64_t time_ns, bool outlived_major)
 {
 	struct {
 		struct wire_survivors head;
 		uint32_t ids[SURVIVORS_A_RECORD];
-	} record = { .head = { monotonic_ns(), 0, (uint32_t)count } };
+	} record = { .head = { time_ns, 0, (uint32_t)count, outlived_major } };
 
 	do {
 		size_t left = count - record.head.first;

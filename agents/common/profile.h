@@ -26,8 +26,9 @@ void profile_send_bare_sample(enum sample_type type, int64_t weight_ns);
 void profile_send_allocation(const struct profile_allocation *allocation, size_t depth);
 /* An allocation of the calling thread, now, without a stack. */
 void profile_send_bare_allocation(enum sample_type type, const struct wire_allocation *what);
-/* The ids of the sampled blocks that outlived a major collection. */
-void profile_send_survivors(const uint32_t *ids, size_t count);
+/* The ids of the sampled blocks that were live at that time: see struct wire_survivors. */
+void profile_send_survivors(const uint32_t *ids, size_t count, int64_t time_ns,
+			    bool outlived_major);
 /* `code` and `text` are as in struct note. */
 void profile_send_note(enum note_severity severity, const char *code, const char *text);
 /* The value that one of model/counter_names.h has now. */

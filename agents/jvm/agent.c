@@ -12,6 +12,7 @@
 
 #include "common/sampler.h"
 #include "common/session.h"
+#include "jvm/allocations.h"
 #include "jvm/names/classes.h"
 #include "jvm/names/stacks.h"
 #include "jvm/own_recorder.h"
@@ -115,6 +116,7 @@ static void sample_while_recorded(JNIEnv *jni)
 			sampler_refresh();
 		}
 		stacks_send_waiting(agent.jvmti, jni);
+		allocations_refresh(jni);
 	}
 }
 
@@ -138,7 +140,9 @@ static void *serve(void *)
 		sample_while_recorded(jni);
 	sampler_stop();
 	if (attached) {
+		allocations_stop(agent.jvmti);
 		stacks_send_waiting(agent.jvmti, jni);
+		allocations_finish(jni);
 		stacks_forget(agent.jvmti);
 		switch_events(false);
 		(*vm)->DetachCurrentThread(vm);
@@ -187,6 +191,20 @@ static void prepare_jvm(JNIEnv *jni, const struct options *options)
 	threads_adopt(jvmti, jni);
 }
 
+/* JVMTI's own stacks are exact, so allocations alone need no new code and no events but these. */
+static void prepare_jvm_for_allocations(JNIEnv *jni)
+{
+	jvmtiEnv *jvmti = agent.jvmti;
+
+	switch_events(false);
+	pauses_on_end(jvmti);
+	(*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE,
+					   JVMTI_EVENT_GARBAGE_COLLECTION_FINISH, NULL);
+	(*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE,
+					   JVMTI_EVENT_GARBAGE_COLLECTION_START, NULL);
+	threads_adopt(jvmti, jni);
+}
+
 static enum jvm_agent_status start_locked(JNIEnv *jni, const struct options *options)
 {
 	const char *retry = agent.at_load.retry ?: options->retry;
@@ -200,13 +218,20 @@ static enum jvm_agent_status start_locked(JNIEnv *jni, const struct options *opt
 	if (!options->recorder || !session_open(options->recorder, &hello))
 		return JVM_AGENT_NO_RECORDER;
 	unsigned hz = options->asked.sample_hz;
-	prepare_jvm(jni, options);
+	if (hz)
+		prepare_jvm(jni, options);
+	else
+		prepare_jvm_for_allocations(jni);
 	set_round(hz);
-	agent.has_thread = sampler_start(hz, walker_on_sample) &&
+	if (options->asked.allocations)
+		allocations_start(agent.jvmti);
+	agent.has_thread = (sampler_start(hz, walker_on_sample) || options->asked.allocations) &&
 			   !pthread_create(&agent.thread, NULL, serve, NULL);
 	if (agent.has_thread)
 		return JVM_AGENT_STARTED;
 	sampler_stop();
+	allocations_stop(agent.jvmti);
+	allocations_finish(jni);
 	session_close();
 	return JVM_AGENT_UNSUPPORTED;
 }
@@ -228,7 +253,8 @@ static void JNICALL on_vm_init(jvmtiEnv *, JNIEnv *jni, jthread)
 
 	if (!agent.at_load.file)
 		start(jni, &options);
-	else if (own_recorder_start(agent.at_load.file, agent.at_load.rate))
+	else if (own_recorder_start(agent.at_load.file, agent.at_load.rate,
+				    agent.at_load.asked.allocations))
 		for (int ms = 0; ms < RECORDER_PATIENCE_MS && !agent.sampling; ms++)
 			if (own_recorder_has_ended(1))
 				break;
@@ -276,7 +302,8 @@ static bool connect_to_jvm(JavaVM *vm)
 						.CompiledMethodLoad = classes_on_compiled,
 						.DynamicCodeGenerated = code_map_on_stub,
 						.GarbageCollectionStart = pauses_on_start,
-						.GarbageCollectionFinish = pauses_on_end };
+						.GarbageCollectionFinish = pauses_on_end,
+						.SampledObjectAlloc = allocations_on_sample };
 	jvmtiEnv *jvmti;
 
 	if (agent.jvmti)
@@ -300,7 +327,8 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *text, void *)
 	kept_text = text ? strdup(text) : NULL;
 	if (!parse_options(kept_text, &agent.at_load) ||
 	    !(agent.at_load.file || text == NULL || !*text))
-		fputs("pausewatch: not recording: the agent takes file=OUT[,rate=HZ][,retry=off]\n",
+		fputs("pausewatch: not recording: the agent takes "
+		      "file=OUT[,rate=HZ][,allocations=1][,retry=off]\n",
 		      stderr);
 	else if (connect_to_jvm(vm))
 		switch_events(true);

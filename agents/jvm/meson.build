@@ -1,5 +1,6 @@
 jvm_agent_sources = agent_common_sources + files(
   'agent.c',
+  'allocations.c',
   'own_recorder.c',
   'jruby/interpreter.c',
   'jruby/jruby_layout.c',

@@ -36,12 +36,15 @@ static bool find_binary(char *path, size_t size)
 }
 
 /* A shell starts it and exits, so a program that waits for all its children is not held up. */
-static pid_t spawn_orphan(const char *binary, const char *file, const char *rate)
+static pid_t spawn_orphan(const char *binary, const char *file, const char *rate,
+			  const char *option)
 {
-	static const char script[] = "\"$0\" record --lines ${3:+--rate \"$3\"} -o \"$1\" -p "
+	static const char script[] = "\"$0\" record --lines $4 ${3:+--rate \"$3\"} -o \"$1\" -p "
 				     "\"$2\" >/dev/null & echo $!";
 	char own_id[16], answer[16] = "";
-	const char *words[] = { "sh", "-c", script, binary, file, own_id, rate, NULL };
+	const char *words[] = {
+		"sh", "-c", script, binary, file, own_id, rate ?: "", option, NULL
+	};
 	posix_spawn_file_actions_t actions;
 	pid_t shell;
 	int ends[2];
@@ -61,12 +64,14 @@ static pid_t spawn_orphan(const char *binary, const char *file, const char *rate
 	return answered ? (pid_t)strtol(answer, NULL, 10) : 0;
 }
 
-bool own_recorder_start(const char *file, const char *rate)
+bool own_recorder_start(const char *file, const char *rate, bool allocations)
 {
 	char binary[PATH_MAX + sizeof(BINDIR_FROM_RESOURCES) + sizeof("//pausewatch")];
 
 	if (find_binary(binary, sizeof(binary)))
-		pidfd = (int)syscall(SYS_pidfd_open, spawn_orphan(binary, file, rate), 0);
+		pidfd = (int)syscall(
+			SYS_pidfd_open,
+			spawn_orphan(binary, file, rate, allocations ? "--allocations" : ""), 0);
 	if (pidfd < 0)
 		fputs("pausewatch: not recording: cannot run the pausewatch that was installed "
 		      "with this agent\n",

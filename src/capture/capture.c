@@ -4,6 +4,7 @@
 #include <sys/epoll.h>
 #include <unistd.h>
 
+#include "capture/attribution/attribution.h"
 #include "capture/method.h"
 #include "capture/native/binary.h"
 #include "capture/rings/target.h"
@@ -30,6 +31,10 @@ struct error *capture_create(struct timeline *timeline, struct agent_request req
 	capture->timeline = timeline;
 	capture->request = request;
 	capture->native_is_unserved = request.native_hz;
+	if (request_needs_stacks(&request)) {
+		timeline->attribution = attribution_create(timeline->sink);
+		timeline->sink = attribution_sink(timeline->attribution);
+	}
 	capture->epoll_fd = epoll_create1(EPOLL_CLOEXEC);
 	if (capture->epoll_fd < 0)
 		return error_from_errno("cannot create an epoll set");
@@ -60,6 +65,8 @@ void capture_destroy(struct capture *capture)
 	free(capture->feeds.items);
 	listener_destroy(capture->listener);
 	closep(&capture->epoll_fd);
+	if (capture->timeline->attribution)
+		capture->timeline->sink = attribution_destroy(TAKE(capture->timeline->attribution));
 	free(capture);
 }
 
@@ -216,6 +223,9 @@ void capture_checkpoint(struct capture *capture)
 	ARRAY_FOR_EACH(feed, capture->feeds)
 		if ((*feed)->type->checkpoint)
 			(*feed)->type->checkpoint(*feed);
+	if (capture->timeline->attribution)
+		attribution_checkpoint(capture->timeline->attribution,
+				       timeline_now(capture->timeline));
 }
 
 const struct process *capture_running(const struct capture *capture, size_t index)
@@ -248,6 +258,8 @@ void capture_detach(struct capture *capture)
 	capture->targets.count = 0;
 	ARRAY_FOR_EACH(feed, capture->feeds)
 		(*feed)->type->detach(*feed);
+	if (capture->timeline->attribution)
+		attribution_finish(capture->timeline->attribution);
 	if (capture->refusals > MOST_REFUSAL_NOTES)
 		sink_warn(capture->timeline->sink, 0, "more_not_recorded",
 			  "%zu more processes were not recorded.",

@@ -10,6 +10,7 @@ struct timeline {
 	int64_t zero_ns; /* On the monotonic clock. */
 	int64_t epoch_ns;
 	int64_t process_count;
+	struct attribution *attribution; /* Behind `sink`, while a capture asks for stacks. */
 };
 
 static inline struct timeline timeline_start(struct sink sink)

@@ -37,7 +37,7 @@ enum sample_type {
 	SAMPLE_NATIVE = 3, /* A thread that runs no managed code. */
 	SAMPLE_FAILED = 4, /* The stack could not be walked. */
 	SAMPLE_INTERPRETED = 5, /* Ruby that JRuby interprets, at an unknown line; -X+C helps. */
-	SAMPLE_PAUSE = 6, /* No CPU sample: the stack that triggered a pause. */
+	SAMPLE_PAUSE = 6, /* No CPU sample: a stack that is charged with part of a collection. */
 	SAMPLE_TYPE_COUNT,
 };
 

@@ -12,9 +12,9 @@ const struct weight_description weight_types[WEIGHT_TYPE_COUNT] = {
 			     .title = "GC",
 			     .unit = UNIT_NANOSECONDS,
 			     .noun = "pauses",
-			     .meaning = "the milliseconds of pauses that it triggered",
-			     .origin = "only CRuby's pauses have a stack, with `pausewatch record "
-				       "--lines`" },
+			     .meaning = "the milliseconds of pauses that it caused",
+			     .origin = "`pausewatch record --allocations` takes them, and on CRuby "
+				       "so does --lines" },
 	[WEIGHT_TYPE_OBJECTS] = { .name = "objects",
 				  .title = "Objects",
 				  .unit = UNIT_COUNT,

@@ -8,8 +8,9 @@ static const struct cause causes[] = {
 	{ .name = "G1 Humongous Allocation" },
 	{ .name = "G1 Compaction Pause" },
 	{ .name = "Allocation Stall" },
-	{ .name = "Metadata GC Threshold" },
-	{ .name = "Metadata GC Clear Soft References" },
+	{ .name = "Metadata GC Threshold", .blame = BLAME_TRIGGER },
+	{ .name = "Metadata GC Clear Soft References", .blame = BLAME_TRIGGER },
+	{ .name = "CodeCache GC Threshold", .blame = BLAME_TRIGGER },
 	{ .name = "System.gc()", .is_explicit = true },
 	{ .name = "Diagnostic Command", .is_explicit = true },
 	{ .name = "Heap Dump Initiated GC", .is_explicit = true },
@@ -112,6 +113,8 @@ const struct runtime jvm_runtime = {
 	.is_pinned = false, /* A JVM that sees one core picks another collector. */
 	.causes = causes,
 	.cause_count = ARRAY_SIZE(causes),
+	.usual_blame = BLAME_BYTES,
+	.partial_major_pause = "Mixed",
 	.settings = settings,
 	.setting_count = ARRAY_SIZE(settings),
 };

@@ -11,7 +11,7 @@ static const struct cause causes[] = {
 		     { "3.3", "RUBY_GC_HEAP_{0..4}_INIT_SLOTS" },
 		     { "2.1", "RUBY_GC_HEAP_INIT_SLOTS" } } },
 	{ "malloc", "malloc passed its limit",
-	  .hints = { { "2.1", "RUBY_GC_MALLOC_LIMIT, ..._MAX" } } },
+	  .hints = { { "2.1", "RUBY_GC_MALLOC_LIMIT, ..._MAX" } }, .blame = BLAME_BYTES },
 	{ "method", "the program asked (GC.start)", .is_explicit = true },
 	{ "capi", "C code asked (rb_gc)", .is_explicit = true },
 	{ "nofile", "out of file descriptors", .is_explicit = true },
@@ -24,7 +24,7 @@ static const struct cause causes[] = {
 	  .hints = { { "3.3", "RUBY_GC_HEAP_REMEMBERED_WB_UNPROTECTED_OBJECTS_LIMIT_RATIO" },
 		     { "2.1", "RUBY_GC_HEAP_OLDOBJECT_LIMIT_FACTOR" } } },
 	{ "oldmalloc", "old malloc passed its limit",
-	  .hints = { { "2.1", "RUBY_GC_OLDMALLOC_LIMIT, ..._MAX" } } },
+	  .hints = { { "2.1", "RUBY_GC_OLDMALLOC_LIMIT, ..._MAX" } }, .blame = BLAME_BYTES },
 };
 
 /* Why a collection was major says more than what triggered it, unless the trigger was explicit. */
@@ -156,6 +156,7 @@ const struct runtime ruby_runtime = {
 	.cause_count = ARRAY_SIZE(causes),
 	.main_cause = main_cause,
 	.collector_steps = collector_steps,
+	.usual_blame = BLAME_OBJECTS,
 	.settings = settings,
 	.setting_count = ARRAY_SIZE(settings),
 };

@@ -64,3 +64,15 @@ struct cause_advice cause_explain(const struct process *process, const char *cau
 		return (struct cause_advice){ cause ?: "unknown", NULL };
 	return (struct cause_advice){ known->words ?: cause, hint_for(known, process->version) };
 }
+
+enum blame runtime_blame(const struct runtime *runtime, const struct collection *collection)
+{
+	const struct cause *trigger = runtime_find_cause(runtime, collection->cause);
+	const struct cause *major = runtime_find_cause(runtime, collection->major_cause);
+
+	if (trigger && trigger->is_explicit)
+		return BLAME_TRIGGER;
+	if (trigger && trigger->blame)
+		return trigger->blame;
+	return major && major->blame ? major->blame : runtime->usual_blame;
+}

@@ -8,6 +8,14 @@
 
 #include "model/model.h"
 
+/* Whose doing a collection is. */
+enum blame {
+	BLAME_USUAL, /* Of a cause: as its runtime's usual_blame. */
+	BLAME_OBJECTS, /* Those who allocated the objects, or the bytes, that filled the heap. */
+	BLAME_BYTES,
+	BLAME_TRIGGER, /* The code that began it, if that is known. */
+};
+
 /* A reason for a collection. */
 struct cause {
 	const char *name; /* As the runtime gives it. */
@@ -17,6 +25,7 @@ struct cause {
 	struct {
 		const char *since, *text;
 	} hints[3];
+	enum blame blame;
 };
 
 /* A function of the collector that, with its callees, does one kind of work. */
@@ -58,6 +67,10 @@ struct runtime {
 	size_t cause_count;
 	/* Chooses between a collection's cause and its major_cause, if it can have both. */
 	const char *(*main_cause)(const struct collection *collection);
+	enum blame usual_blame;
+	/* In the name of a major collection's pause that does not tell what is live in all the
+	 * heap. */
+	const char *partial_major_pause;
 
 	/* Of all its versions; the last has no function. NULL if --native cannot sample it. */
 	const struct collector_step *collector_steps;
@@ -83,6 +96,8 @@ int64_t process_cpu_resolution_ns(const struct process *process);
 
 /* The one cause to show for a collection. May be NULL. */
 const char *runtime_main_cause(const struct runtime *runtime, const struct collection *collection);
+
+enum blame runtime_blame(const struct runtime *runtime, const struct collection *collection);
 
 /* NULL if the runtime's file does not list that cause. */
 const struct cause *runtime_find_cause(const struct runtime *runtime, const char *name);

@@ -113,8 +113,9 @@ struct wire_allocation {
 	struct wire_block blocks[WIRE_BLOCKS_A_SAMPLE];
 };
 
-/* One part of the list of blocks that outlived a major collection. Their 32-bit ids follow. */
+/* One part of a list of the blocks that are still live. Their 32-bit ids follow. */
 struct wire_survivors {
 	int64_t monotonic_ns;
 	uint32_t first, total; /* The index of this part's first id, and the length of the list. */
+	uint64_t outlived_major; /* Otherwise the recorder must work out which of them did. */
 };

@@ -164,3 +164,17 @@ write_counter_of_redirections() {
 	run -2 pausewatch record --allocations --via probes -p $$
 	says "$output" "probes cannot see allocations"
 }
+
+@test "by GC, malloc's collections go to the line that took the bytes, and GC.start keeps its own" {
+	for ruby in "${OUTER_RUBIES[@]}"; do
+		for option in --lines --allocations; do
+			pausewatch record $option -- "$ruby" "$WORKLOADS/wrong_line.rb" 2>summary
+			pausewatch annotate --by gc --format json >gc.json
+			expect gc.json --argjson guilty "$(line_of wrong_line.rb '# guilty')" \
+				--argjson explicit "$(line_of wrong_line.rb '# explicit')" '
+				def at($line): [.lines[] | select(.line == $line and (.file | endswith("wrong_line.rb"))).self] | add // 0;
+				at($guilty) >= 0.85 * (at($guilty) + at($guilty + 1)) and at($explicit) > 0'
+			expect_report --slurpfile gc gc.json '.total.pauses.total_ms | near($gc[0].gc_ms; 0.001)'
+		done
+	done
+}

@@ -5,7 +5,7 @@
 load helpers
 
 # Every option that makes us do more in or beside a program. A new one belongs here.
-OPTIONS=(--lines --rate 1000 --live --metrics metrics.prom)
+OPTIONS=(--lines --allocations --rate 1000 --live --metrics metrics.prom)
 
 IFS=: read -ra JRUBIES <<<"$(command -v jruby)${PAUSEWATCH_TEST_JRUBIES:+:$PAUSEWATCH_TEST_JRUBIES}"
 BUILT=$BATS_FILE_TMPDIR

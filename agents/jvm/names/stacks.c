@@ -16,7 +16,7 @@ struct translation {
 	JNIEnv *jni;
 	const struct walk *walk;
 	const struct method *methods[WIRE_MOST_DEPTH];
-	struct profile_sample sample;
+	struct profile_allocation record;
 	size_t depth;
 	bool failed;
 };
@@ -31,7 +31,7 @@ static struct doubt {
 static void add(struct translation *to, enum frame_type type, const char *name, const char *file,
 		uint64_t hash, uint32_t line)
 {
-	struct wire_call *call = &to->sample.calls[to->depth++];
+	struct wire_call *call = &to->record.sample.calls[to->depth++];
 
 	call->line = line;
 	to->failed |= !frame_key(type, name, file, hash, &call->key);
@@ -91,7 +91,7 @@ static void add_ruby_stack(struct translation *to)
 				known_calls = 0;
 			bool known = next_call < known_calls;
 			if (!known && !has_line)
-				to->sample.head.type = SAMPLE_INTERPRETED;
+				to->record.sample.head.type = SAMPLE_INTERPRETED;
 			add_interpreted(to, known ? &walk->interpreted[next_call++] : NULL,
 					role == ROLE_INTERPRETED_BLOCK);
 			has_line = true;
@@ -114,15 +114,15 @@ static void add_stack(struct translation *to)
 		interpreted |= method && is_interpreted(method->role);
 		ruby |= method && method->role == ROLE_RUBY;
 		if (method && method->role == ROLE_RUBY_COMPILER) {
-			to->sample.head.type = SAMPLE_JIT;
+			to->record.sample.head.type = SAMPLE_JIT;
 			return;
 		}
 	}
-	if (ruby && !noted_compiled_ruby)
+	if (ruby && !noted_compiled_ruby && !to->walk->is_allocation)
 		profile_send_note(
 			NOTE_INFO, "neighbouring_line",
 			"In optimised Ruby, a little time may show on a neighbouring line.");
-	noted_compiled_ruby |= ruby;
+	noted_compiled_ruby |= ruby && !to->walk->is_allocation;
 	if (ruby || interpreted)
 		add_ruby_stack(to);
 	for (size_t i = 0; !ruby && !interpreted && i < to->walk->depth; i++)
@@ -145,18 +145,25 @@ static void count_doubt(struct doubt *doubt, bool doubtful, const char *code, co
 		*doubt = (struct doubt){ 0 };
 }
 
-static void send_walk(struct walk *walk, void *translation)
+/* Only a walk that began at an arbitrary instruction can be on the wrong line. */
+static void check_line(struct walk *walk)
 {
-	struct translation *to = translation;
-
 	count_doubt(&catch_alls, catch_all_correct(walk), "catch_all_line",
 		    "In a hot method, C2 gave one line to much of the code, so that line may show "
 		    "other lines' time. -XX:TieredStopAtLevel=1 avoids this.");
 	count_doubt(&barriers, walk->in_barrier, "barrier_line",
 		    "Time in G1's write barriers may show on the wrong line of its method. "
 		    "-XX:+UseParallelGC avoids this.");
+}
+
+static void send_walk(struct walk *walk, void *translation)
+{
+	struct translation *to = translation;
+
+	if (!walk->is_allocation)
+		check_line(walk);
 	to->walk = walk;
-	to->sample.head = walk->head;
+	to->record.sample.head = walk->head;
 	to->depth = 0;
 	frame_keys_make_room();
 	methods_make_room(to->jvmti);
@@ -166,8 +173,12 @@ static void send_walk(struct walk *walk, void *translation)
 		(*to->jni)->PopLocalFrame(to->jni, NULL);
 	}
 	if (to->failed)
-		to->sample.head.type = SAMPLE_FAILED;
-	profile_send_sample(&to->sample, to->failed ? 0 : to->depth);
+		to->record.sample.head.type = SAMPLE_FAILED;
+	to->record.what = walk->allocation;
+	if (walk->is_allocation)
+		profile_send_allocation(&to->record, to->failed ? 0 : to->depth);
+	else
+		profile_send_sample(&to->record.sample, to->failed ? 0 : to->depth);
 }
 
 void stacks_send_waiting(jvmtiEnv *jvmti, JNIEnv *jni)

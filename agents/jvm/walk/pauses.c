@@ -16,7 +16,7 @@
 
 static _Atomic bool in_progress;
 static _Atomic int holders;
-static _Atomic unsigned timeouts;
+static _Atomic unsigned timeouts, ended;
 
 void JNICALL pauses_on_start(jvmtiEnv *)
 {
@@ -34,6 +34,7 @@ void JNICALL pauses_on_start(jvmtiEnv *)
 void JNICALL pauses_on_end(jvmtiEnv *)
 {
 	in_progress = false;
+	ended++;
 }
 
 bool pauses_hold(unsigned *hold)
@@ -62,4 +63,9 @@ void pauses_let_go(void)
 bool pauses_in_progress(void)
 {
 	return in_progress;
+}
+
+unsigned pauses_count(void)
+{
+	return ended;
 }

@@ -119,23 +119,67 @@ static enum sample_type fill(struct walk *walk, ucontext_t *context)
 	return SAMPLE_CODE;
 }
 
-void walker_on_sample(void *ucontext, int64_t weight_ns)
+/* NULL if every slot is in use. */
+static struct walk *claim(JNIEnv *env, bool is_allocation)
 {
-	JNIEnv *env = threads_current_env();
-
-	for (size_t i = 0; env && i < SLOTS; i++) {
+	for (size_t i = 0; i < SLOTS; i++) {
 		uint8_t expected = SLOT_FREE;
 
 		if (states[i] ||
 		    !atomic_compare_exchange_strong(&states[i], &expected, SLOT_FILLING))
 			continue;
 		walks[i].env = env;
-		walks[i].head = (struct wire_sample){ monotonic_ns(), weight_ns, (uint32_t)gettid(),
-						      fill(&walks[i], ucontext), 1 };
-		states[i] = SLOT_FULL;
+		walks[i].is_allocation = is_allocation;
+		return &walks[i];
+	}
+	return NULL;
+}
+
+void walker_on_sample(void *ucontext, int64_t weight_ns)
+{
+	JNIEnv *env = threads_current_env();
+	struct walk *walk = env ? claim(env, false) : NULL;
+
+	if (!walk) {
+		profile_send_bare_sample(env ? SAMPLE_FAILED : type_by_thread_name(), weight_ns);
 		return;
 	}
-	profile_send_bare_sample(env ? SAMPLE_FAILED : type_by_thread_name(), weight_ns);
+	walk->head = (struct wire_sample){ monotonic_ns(), weight_ns, (uint32_t)gettid(),
+					   fill(walk, ucontext), 1 };
+	states[walk - walks] = SLOT_FULL;
+}
+
+/* JVMTI's frames are as large as ours, so they are turned round where they lie. */
+static enum sample_type fill_by_jvmti(struct walk *walk, jvmtiEnv *jvmti)
+{
+	jvmtiFrameInfo frame;
+	jint depth = 0;
+
+	_Static_assert(sizeof(frame) == sizeof(*walk->frames), "layout");
+	walk->depth = walk->interpreted_count = 0;
+	if ((*jvmti)->GetStackTrace(jvmti, NULL, 0, WIRE_MOST_DEPTH, (void *)walk->frames, &depth))
+		return SAMPLE_FAILED;
+	for (; walk->depth < (size_t)depth; walk->depth++) {
+		memcpy(&frame, &walk->frames[walk->depth], sizeof(frame));
+		walk->frames[walk->depth] =
+			(struct java_frame){ (jint)frame.location, frame.method };
+	}
+	walk->interpreted_count = interpreter_read(walk->env, walk->interpreted);
+	return depth ? SAMPLE_CODE : SAMPLE_NATIVE;
+}
+
+void walker_on_allocation(jvmtiEnv *jvmti, JNIEnv *jni, const struct wire_allocation *what)
+{
+	struct walk *walk = claim(jni, true);
+
+	if (!walk) {
+		profile_send_bare_allocation(SAMPLE_FAILED, what);
+		return;
+	}
+	walk->allocation = *what;
+	walk->head = (struct wire_sample){ monotonic_ns(), 0, (uint32_t)gettid(),
+					   fill_by_jvmti(walk, jvmti), 1 };
+	states[walk - walks] = SLOT_FULL;
 }
 
 void walker_drain(void (*take)(struct walk *walk, void *context), void *context)

@@ -1,4 +1,4 @@
-/* Walks the stack of an interrupted thread, and keeps it until the agent's thread can name it. */
+/* Walks the stack of a sampled thread, and keeps it until the agent's thread can name it. */
 #pragma once
 
 #include <jvmti.h>
@@ -14,6 +14,8 @@ struct java_frame {
 
 struct walk {
 	struct wire_sample head;
+	bool is_allocation;
+	struct wire_allocation allocation;
 	JNIEnv *env;
 	uintptr_t pc; /* Where the walk began. */
 	bool in_barrier; /* In G1's write barrier, where the JVM's line may be wrong. */
@@ -26,6 +28,8 @@ struct walk {
 bool walker_init(bool retry);
 /* A sampler_handler. */
 void walker_on_sample(void *ucontext, int64_t weight_ns);
+/* In the JVM's callback, on the thread that allocated. */
+void walker_on_allocation(jvmtiEnv *jvmti, JNIEnv *jni, const struct wire_allocation *what);
 
 /* Hands over each finished walk. For one thread at a time. */
 void walker_drain(void (*take)(struct walk *walk, void *context), void *context);

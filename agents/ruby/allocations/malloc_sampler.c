@@ -211,7 +211,8 @@ void malloc_sampler_end_job(void)
 	import_slots_redirect(&slots);
 	if (atomic_exchange(&bytes.survivors_are_due, false))
 		profile_send_survivors(bytes.survivors,
-				       live_blocks_list(bytes.swept_majors, bytes.survivors));
+				       live_blocks_list(bytes.swept_majors, bytes.survivors),
+				       monotonic_ns(), true);
 	if (bytes.lacked_room && !bytes.noted_lack) {
 		bytes.noted_lack = true;
 		profile_send_note(NOTE_WARNING, "retained_incomplete",

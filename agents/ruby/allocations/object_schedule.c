@@ -2,9 +2,11 @@
 
 #include "ruby/allocations/random.h"
 
+/* The objects to a sample. A deep stack costs more to walk, so it is walked less often. */
 #define USUAL_WEIGHT 1024
-#define WEIGHT_A_FRAME 32
+#define USUAL_WEIGHT_A_FRAME 32
 #define LEAST_WEIGHT 8
+#define LEAST_WEIGHT_A_FRAME 4
 /* A short program is sampled more densely, so that it too has about this many samples. */
 #define FEWEST_SAMPLES 512
 /* A window is one part in this many of its stride, and so is the wait for it. */
@@ -30,8 +32,9 @@ static void place_in_cell(struct object_schedule *schedule, int64_t cell)
 static void plan_stride(struct object_schedule *schedule)
 {
 	int64_t start = schedule->stride_end;
-	int64_t weight = clamp(start / FEWEST_SAMPLES, LEAST_WEIGHT,
-			       USUAL_WEIGHT + WEIGHT_A_FRAME * schedule->mean_depth);
+	int64_t weight = clamp(start / FEWEST_SAMPLES,
+			       LEAST_WEIGHT + LEAST_WEIGHT_A_FRAME * schedule->mean_depth,
+			       USUAL_WEIGHT + USUAL_WEIGHT_A_FRAME * schedule->mean_depth);
 	int64_t samples =
 		clamp(WINDOWS_A_STRIDE * schedule->tick_gap, weight, start / FEWEST_STRIDES) /
 		weight;

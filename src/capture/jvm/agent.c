@@ -44,7 +44,7 @@ static struct error *explain_reply(const char *reply)
 		return error_new(
 			"the agent cannot reach us; run pausewatch in the JVM's container");
 	default:
-		return error_new("this JVM cannot be sampled; leave out --lines");
+		return error_new("this JVM cannot be sampled; leave out --lines and --allocations");
 	}
 }
 

@@ -298,5 +298,6 @@ struct error *jvm_attach(struct capture *capture, struct remote *remote,
 					 "COMMAND` records a JVM from its start");
 	jvm_log_follow(capture,
 		       &(struct jvm_log_origin){ remote->pid, name, output, title, false });
-	return capture_request(capture)->sample_hz ? jvm_agent_load(capture, remote) : NULL;
+	return request_needs_stacks(capture_request(capture)) ? jvm_agent_load(capture, remote)
+							      : NULL;
 }

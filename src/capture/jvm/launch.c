@@ -204,7 +204,7 @@ struct error *jvm_instrument(struct capture *capture, struct command *command, c
 	if (launcher.type != LAUNCHER_UNKNOWN && launcher.type != LAUNCHER_JRUBY_SCRIPT)
 		watch->title = text_shell_join(command->words.items + launcher.first_argument - 1);
 	add_option(watch, command, launcher.type, options.log_index, log);
-	if (capture_request(capture)->sample_hz)
+	if (request_needs_stacks(capture_request(capture)))
 		add_agent(watch, command, &launcher, &options);
 	environment_set(&command->environment, "PAUSEWATCH_JVM", "1");
 	return NULL;

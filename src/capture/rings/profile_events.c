@@ -132,6 +132,7 @@ static void send_weight(struct sink sink, struct sample sample, enum weight_type
 
 static bool add_allocation(struct profile_events *events, struct cursor payload)
 {
+	struct live_samples *live = attribution_live_samples(events->attribution, events->process);
 	struct wire_allocation what;
 	struct sample sample;
 
@@ -143,9 +144,16 @@ static bool add_allocation(struct profile_events *events, struct cursor payload)
 	sample.label = *what.label ? what.label : NULL;
 	send_weight(events->sink, sample, WEIGHT_TYPE_OBJECTS, what.objects);
 	send_weight(events->sink, sample, WEIGHT_TYPE_BYTES, what.bytes);
-	for (size_t i = 0; i < WIRE_BLOCKS_A_SAMPLE && what.blocks[i].id; i++)
-		live_samples_add(&events->live, what.blocks[i], &sample);
+	for (size_t i = 0; live && i < WIRE_BLOCKS_A_SAMPLE && what.blocks[i].id; i++)
+		live_samples_add(live, what.blocks[i], &sample);
 	return true;
+}
+
+static bool add_survivors(struct profile_events *events, struct cursor payload)
+{
+	struct live_samples *live = attribution_live_samples(events->attribution, events->process);
+
+	return !live || live_samples_add_survivors(live, payload, events->zero_ns);
 }
 
 static bool add_note(struct profile_events *events, struct cursor payload)
@@ -186,18 +194,12 @@ bool profile_events_add(struct profile_events *events, enum wire_type type, stru
 	if (type == WIRE_ALLOCATION)
 		return add_allocation(events, payload);
 	if (type == WIRE_SURVIVORS)
-		return live_samples_add_survivors(&events->live, payload, events->zero_ns);
+		return add_survivors(events, payload);
 	return type == WIRE_NOTE && add_note(events, payload);
-}
-
-void profile_events_checkpoint(struct profile_events *events, int64_t now_ns)
-{
-	live_samples_send(&events->live, events->sink, events->process, now_ns);
 }
 
 void profile_events_deinit(struct profile_events *events)
 {
-	live_samples_deinit(&events->live);
 	free(events->frame_ids.items);
 	free(events->known);
 }

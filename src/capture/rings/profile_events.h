@@ -2,25 +2,23 @@
 #pragma once
 
 #include "base/cursor.h"
-#include "capture/rings/live_samples.h"
+#include "capture/attribution/attribution.h"
 #include "model/sink.h"
 #include "wire/records.h"
 
-/* Starts zeroed but for the first three fields. */
+/* Starts zeroed but for the first four fields. */
 struct profile_events {
 	struct sink sink;
 	int64_t process;
 	int64_t zero_ns; /* The timeline's zero, on the target's clock. */
+	struct attribution *attribution; /* May be NULL. */
 	ARRAY(uint32_t) frame_ids; /* By key; 0 if the key was never given. */
 	struct known_stack *known;
-	struct live_samples live;
 	int64_t frame_count, stack_count, note_count;
 };
 
 /* Returns false if the record is malformed. */
 bool profile_events_add(struct profile_events *events, enum wire_type type, struct cursor payload);
-/* Sends what was held back. At the end, `now_ns` is UNMEASURED. */
-void profile_events_checkpoint(struct profile_events *events, int64_t now_ns);
 void profile_events_deinit(struct profile_events *events);
 
 /* For stacks that the recorder names itself. Each sends what is new, and returns the id. */

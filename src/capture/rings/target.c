@@ -136,7 +136,8 @@ struct error *target_create(struct timeline *timeline, const struct arrival *arr
 	target->profile =
 		(struct profile_events){ .sink = timeline->sink,
 					 .process = target->process.id,
-					 .zero_ns = hello->monotonic_ns - target->hello_ns };
+					 .zero_ns = hello->monotonic_ns - target->hello_ns,
+					 .attribution = timeline->attribution };
 	target->native = native_events_create(&target->profile, arrival->pid);
 	if (decoder)
 		target->decoder = decoder->create(native_events_sink(target->native),
@@ -289,7 +290,6 @@ static void end(struct target *target, enum process_ending ending, int64_t end_n
 		ring_link_release(target->link);
 	drain(target, ending != ENDING_DETACH);
 	target->damaged |= !claimed;
-	profile_events_checkpoint(&target->profile, UNMEASURED);
 	if (target->decoder)
 		target->decoder->type->finish(target->decoder);
 
@@ -358,7 +358,6 @@ void target_checkpoint(struct target *target)
 		target->title_read_ns = now_ns;
 	}
 	send_process(target, now_ns);
-	profile_events_checkpoint(&target->profile, now_ns);
 	if (target->decoder)
 		target->decoder->type->checkpoint(target->decoder);
 }

@@ -1,6 +1,8 @@
 /*
  * Remembers where each sampled block was allocated. When the agent tells which blocks survived a
- * major collection, they make a snapshot of WEIGHT_TYPE_RETAINED.
+ * major collection, they make a snapshot of WEIGHT_TYPE_RETAINED. An agent that knows nothing of
+ * collections lists what is live every so often: then the first list after a major counts, without
+ * what was allocated since that began.
  */
 #pragma once
 
@@ -12,18 +14,21 @@
 /* Starts zeroed. */
 struct live_samples {
 	ARRAY(struct live_sample) by_place;
-	ARRAY(struct live_sample) arriving, latest; /* Snapshots. */
+	ARRAY(struct live_sample) arriving, listed, latest; /* The last is the snapshot. */
 	struct dictionary labels;
-	size_t arrived; /* Ids of the snapshot that is arriving, with unknown ones. */
-	int64_t latest_ns, sent_ns;
-	bool latest_is_unsent;
+	size_t arrived; /* Ids of the list that is arriving, with unknown ones. */
+	int64_t listed_ns, latest_ns, sent_ns;
+	struct time_range major;
+	bool major_awaits_list, latest_is_unsent;
 };
 
-/* `origin` gives the type, stack and label. */
+/* `origin` gives the time, type, stack and label. */
 void live_samples_add(struct live_samples *live, struct wire_block block,
 		      const struct sample *origin);
 /* Takes a WIRE_SURVIVORS record. Returns false if it is malformed. */
 bool live_samples_add_survivors(struct live_samples *live, struct cursor payload, int64_t zero_ns);
+
+void live_samples_add_major(struct live_samples *live, struct time_range major);
 
 /*
  * Sends the latest snapshot, if it has not been sent. Unless `now_ns` is UNMEASURED, it waits until

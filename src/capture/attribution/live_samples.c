@@ -1,4 +1,4 @@
-#include "capture/rings/live_samples.h"
+#include "capture/attribution/live_samples.h"
 
 #include <stdlib.h>
 
@@ -6,6 +6,7 @@
 #define MOST_LABELS 16384
 
 struct live_sample {
+	int64_t time_ns;
 	uint32_t id, kilobytes, stack;
 	enum sample_type type;
 	const char *label; /* In `labels`. */
@@ -25,17 +26,47 @@ void live_samples_add(struct live_samples *live, struct wire_block block,
 		      const struct sample *origin)
 {
 	*ARRAY_AT(live->by_place, block.id % WIRE_MOST_BLOCKS) =
-		(struct live_sample){ block.id, block.kilobytes, (uint32_t)origin->stack,
-				      origin->type, keep_label(live, origin->label) };
+		(struct live_sample){ origin->start_ns, block.id,
+				      block.kilobytes,  (uint32_t)origin->stack,
+				      origin->type,     keep_label(live, origin->label) };
 }
 
-static void finish_snapshot(struct live_samples *live, int64_t time_ns)
+static void take_snapshot(struct live_samples *live, int64_t allocated_before_ns)
 {
 	live->latest.count = 0;
-	ARRAY_FOR_EACH(sample, live->arriving)
-		*ARRAY_PUSH(live->latest) = *sample;
-	live->latest_ns = time_ns;
+	ARRAY_FOR_EACH(sample, live->listed)
+		if (sample->time_ns < allocated_before_ns)
+			*ARRAY_PUSH(live->latest) = *sample;
+	live->latest_ns = live->listed_ns;
 	live->latest_is_unsent = true;
+}
+
+static void match_list_with_major(struct live_samples *live)
+{
+	if (!live->major_awaits_list || !live->listed_ns || live->listed_ns < live->major.end_ns)
+		return;
+	live->major_awaits_list = false;
+	take_snapshot(live, live->major.start_ns);
+}
+
+void live_samples_add_major(struct live_samples *live, struct time_range major)
+{
+	live->major = major;
+	live->major_awaits_list = measured(major.start_ns) && measured(major.end_ns);
+	match_list_with_major(live);
+}
+
+static void finish_list(struct live_samples *live, int64_t time_ns, bool outlived_major)
+{
+	live->arrived = live->listed.count = 0;
+	ARRAY_FOR_EACH(sample, live->arriving)
+		*ARRAY_PUSH(live->listed) = *sample;
+	live->listed_ns = time_ns;
+	if (outlived_major) {
+		take_snapshot(live, INT64_MAX);
+		live->listed_ns = 0;
+	}
+	match_list_with_major(live);
 }
 
 bool live_samples_add_survivors(struct live_samples *live, struct cursor payload, int64_t zero_ns)
@@ -58,10 +89,8 @@ bool live_samples_add_survivors(struct live_samples *live, struct cursor payload
 		if (id && place < live->by_place.count && live->by_place.items[place].id == id)
 			*ARRAY_PUSH(live->arriving) = live->by_place.items[place];
 	}
-	if (live->arrived == head.total) {
-		finish_snapshot(live, measure_max(0, head.monotonic_ns - zero_ns));
-		live->arrived = 0;
-	}
+	if (live->arrived == head.total)
+		finish_list(live, measure_max(0, head.monotonic_ns - zero_ns), head.outlived_major);
 	return true;
 }
 
@@ -111,6 +140,7 @@ void live_samples_deinit(struct live_samples *live)
 {
 	free(live->by_place.items);
 	free(live->arriving.items);
+	free(live->listed.items);
 	free(live->latest.items);
 	dictionary_deinit(&live->labels);
 }

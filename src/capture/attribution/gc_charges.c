@@ -1,0 +1,263 @@
+#include "capture/attribution/gc_charges.h"
+
+#include <stdlib.h>
+
+#define MOST_SUSPECTS 16384
+#define MOST_WAITING 8192
+/* Objects are sampled in bursts, which may be several collections apart. */
+#define FEWEST_OBJECT_SAMPLES 32
+
+struct suspect {
+	int64_t time_ns, weight;
+	uint32_t stack, thread, count;
+	bool is_counted; /* A minor and a major collection may both be charged to one sample. */
+};
+
+struct waiting_collection {
+	int64_t start_ns, end_ns, paused_ns;
+	enum blame blame;
+	bool is_major, began_in_malloc;
+};
+
+struct slice {
+	struct suspect *first, *end;
+};
+
+static void drop_oldest(struct suspects *suspects, size_t count)
+{
+	suspects->count -= count;
+	if (count)
+		memmove(suspects->items, suspects->items + count,
+			suspects->count * sizeof(*suspects->items));
+}
+
+/* The index of the first that is later than that time. */
+static size_t first_after(const struct suspects *suspects, int64_t time_ns)
+{
+	size_t low = 0, high = suspects->count;
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+
+		if (suspects->items[middle].time_ns <= time_ns)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+static void add_suspect(struct suspects *suspects, struct suspect suspect)
+{
+	if (suspects->count == MOST_SUSPECTS)
+		drop_oldest(suspects, MOST_SUSPECTS / 4);
+
+	size_t index = first_after(suspects, suspect.time_ns);
+	(void)ARRAY_PUSH(*suspects);
+	memmove(suspects->items + index + 1, suspects->items + index,
+		(suspects->count - 1 - index) * sizeof(suspect));
+	suspects->items[index] = suspect;
+}
+
+void gc_charges_add_sample(struct gc_charges *charges, const struct sample *sample)
+{
+	bool is_pause = sample->weight_type == WEIGHT_TYPE_GC;
+	struct suspect suspect = {
+		.time_ns = sample->start_ns,
+		.weight = is_pause ? sample->count : sample->weight,
+		.stack = is_pause || sample->type == SAMPLE_CODE ? (uint32_t)sample->stack : 0,
+		.thread = (uint32_t)sample->thread,
+		.count = (uint32_t)sample->count,
+	};
+
+	if (suspect.stack)
+		charges->newest_stack_ns = measure_max(charges->newest_stack_ns, sample->start_ns);
+	if (is_pause) {
+		add_suspect(&charges->pauses, suspect);
+	} else if (sample->weight_type == WEIGHT_TYPE_BYTES) {
+		charges->samples_bytes = true;
+		add_suspect(&charges->bytes, suspect);
+	} else if (charges->runtime->usual_blame == BLAME_OBJECTS) {
+		add_suspect(&charges->objects, suspect);
+	}
+}
+
+/* Those after one time and up to another. It reaches further back to have `fewest`. */
+static struct slice between(const struct suspects *suspects, int64_t after_ns, int64_t until_ns,
+			    size_t fewest)
+{
+	size_t first = first_after(suspects, after_ns), end = first_after(suspects, until_ns);
+
+	if (first + fewest > end)
+		first = end > fewest ? end - fewest : 0;
+	return end ? (struct slice){ suspects->items + first, suspects->items + end }
+		   : (struct slice){ 0 };
+}
+
+/* Within one call of C, the agent joins the stacks of later pauses to that of the first. */
+static struct suspect *trigger_of(const struct gc_charges *charges,
+				  const struct waiting_collection *collection)
+{
+	struct suspect *latest =
+		between(&charges->pauses, collection->start_ns, collection->start_ns, 1).first;
+
+	return latest && (latest->time_ns == collection->start_ns || latest->count > 1) ? latest
+											: NULL;
+}
+
+static int compare_places(const void *a, const void *b)
+{
+	const struct sample *left = a, *right = b;
+
+	if (left->stack != right->stack)
+		return left->stack < right->stack ? -1 : 1;
+	if (left->thread != right->thread)
+		return left->thread < right->thread ? -1 : 1;
+	return (left->start_ns > right->start_ns) - (left->start_ns < right->start_ns);
+}
+
+static void send_merged(struct sink sink, struct sample *rows, size_t count)
+{
+	qsort(rows, count, sizeof(*rows), compare_places);
+	for (size_t i = 0; i < count; i++) {
+		if (i + 1 < count && !compare_places(&rows[i], &rows[i + 1])) {
+			rows[i + 1].count += rows[i].count;
+			rows[i + 1].weight += rows[i].weight;
+		} else {
+			sink_send(sink, EVENT_SAMPLE, &rows[i]);
+		}
+	}
+}
+
+/* The shares add up to the collection's time exactly. */
+static void share_out(const struct gc_charges *charges, const struct waiting_collection *collection,
+		      struct slice slice)
+{
+	struct suspect nobody = { .time_ns = collection->start_ns, .weight = 1 };
+	double all = 0, so_far = 0;
+	int64_t given_ns = 0;
+
+	if (slice.first == slice.end)
+		slice = (struct slice){ &nobody, &nobody + 1 };
+	for (const struct suspect *suspect = slice.first; suspect < slice.end; suspect++)
+		all += (double)suspect->weight;
+
+	size_t count = (size_t)(slice.end - slice.first);
+	CLEANUP_FREE struct sample *rows = must_calloc(count, sizeof(*rows));
+	for (size_t i = 0; i < count; i++) {
+		struct suspect *suspect = &slice.first[i];
+
+		so_far += (double)suspect->weight;
+
+		int64_t due_ns = so_far < all
+					 ? (int64_t)((double)collection->paused_ns * (so_far / all))
+					 : collection->paused_ns;
+		rows[i] = (struct sample){
+			.process = charges->process,
+			.thread = suspect->thread ? (int64_t)suspect->thread : UNMEASURED,
+			.start_ns = measure_max(suspect->time_ns, collection->start_ns),
+			.type = SAMPLE_PAUSE,
+			.stack = suspect->stack,
+			.count = suspect->is_counted ? 0 : suspect->count,
+			.weight_type = WEIGHT_TYPE_GC,
+			.weight = due_ns - given_ns,
+		};
+		suspect->is_counted = true;
+		given_ns = due_ns;
+	}
+	send_merged(charges->sink, rows, count);
+}
+
+static void forget_before(struct suspects *suspects, int64_t time_ns)
+{
+	size_t count = first_after(suspects, time_ns);
+
+	if (count > FEWEST_OBJECT_SAMPLES)
+		drop_oldest(suspects, count - FEWEST_OBJECT_SAMPLES);
+}
+
+static void charge(struct gc_charges *charges, const struct waiting_collection *collection)
+{
+	int64_t start_ns = collection->start_ns;
+	int64_t since_ns =
+		collection->is_major ? charges->previous_major_ns : charges->previous_start_ns;
+	struct suspect *trigger = trigger_of(charges, collection);
+	struct slice guilty = { 0 };
+
+	/* The call that passes malloc's limit is itself a sample of bytes. */
+	if (collection->began_in_malloc && !charges->samples_bytes && trigger)
+		add_suspect(&charges->bytes, (struct suspect){ start_ns, 1, trigger->stack,
+							       trigger->thread, 1, false });
+	if (collection->blame == BLAME_BYTES)
+		guilty = between(&charges->bytes, since_ns, start_ns, 1);
+	else if (collection->blame == BLAME_OBJECTS)
+		guilty = between(&charges->objects, since_ns, start_ns, FEWEST_OBJECT_SAMPLES);
+	if (guilty.first == guilty.end && collection->blame != BLAME_TRIGGER)
+		guilty = between(&charges->pauses, start_ns - 1, collection->end_ns, 0);
+	if (guilty.first == guilty.end && trigger)
+		guilty = (struct slice){ trigger, trigger + 1 };
+	share_out(charges, collection, guilty);
+
+	charges->previous_start_ns = measure_max(charges->previous_start_ns, start_ns);
+	if (!collection->is_major)
+		return;
+	charges->previous_major_ns = start_ns;
+	forget_before(&charges->pauses, start_ns);
+	forget_before(&charges->objects, start_ns);
+	forget_before(&charges->bytes, start_ns);
+}
+
+/* A process without such samples was not asked for them, or cannot give them. */
+static void charge_oldest(struct gc_charges *charges, size_t count)
+{
+	if (!count)
+		return;
+	for (size_t i = 0; i < count && (charges->pauses.count || charges->bytes.count); i++)
+		charge(charges, &charges->waiting.items[i]);
+	charges->waiting.count -= count;
+	memmove(charges->waiting.items, charges->waiting.items + count,
+		charges->waiting.count * sizeof(*charges->waiting.items));
+	charges->ripe = charges->ripe > count ? charges->ripe - count : 0;
+}
+
+void gc_charges_add_collection(struct gc_charges *charges, const struct collection *collection)
+{
+	const struct cause *trigger = runtime_find_cause(charges->runtime, collection->cause);
+
+	if (!measured(collection->start_ns) || collection->paused.wall_ns <= 0)
+		return;
+	if (charges->waiting.count == MOST_WAITING)
+		charge_oldest(charges, MOST_WAITING / 4);
+	*ARRAY_PUSH(charges->waiting) = (struct waiting_collection){
+		.start_ns = collection->start_ns,
+		.end_ns = measure_max(collection->start_ns, collection->end_ns),
+		.paused_ns = collection->paused.wall_ns,
+		.blame = runtime_blame(charges->runtime, collection),
+		.is_major = collection->kind == GC_KIND_MAJOR,
+		.began_in_malloc = trigger && trigger->blame == BLAME_BYTES,
+	};
+}
+
+void gc_charges_checkpoint(struct gc_charges *charges)
+{
+	size_t count = 0;
+
+	while (count < charges->ripe &&
+	       charges->waiting.items[count].start_ns <= charges->newest_stack_ns)
+		count++;
+	charge_oldest(charges, count);
+	charges->ripe = charges->waiting.count;
+}
+
+void gc_charges_finish(struct gc_charges *charges)
+{
+	charge_oldest(charges, charges->waiting.count);
+}
+
+void gc_charges_deinit(struct gc_charges *charges)
+{
+	free(charges->pauses.items);
+	free(charges->objects.items);
+	free(charges->bytes.items);
+	free(charges->waiting.items);
+}

@@ -1,0 +1,40 @@
+/*
+ * Charges each collection of one process to the stacks that caused it.
+ *
+ * A pause stops whichever line happens to run, and one long pause would outweigh a thousand short
+ * ones. So a collection's time is shared out among the samples of what filled the heap before it:
+ * objects or bytes, as its cause tells. Without such samples, the stacks that met its pauses stand
+ * in for them. Only an explicit collection goes to the stack that began it.
+ */
+#pragma once
+
+#include "model/sink.h"
+#include "runtimes/runtime.h"
+
+/* Samples of one weight type, in order of time. */
+struct suspects {
+	struct suspect *items;
+	size_t count, capacity;
+};
+
+/* Starts zeroed but for the first three fields. */
+struct gc_charges {
+	struct sink sink;
+	int64_t process;
+	const struct runtime *runtime;
+	struct suspects pauses, objects, bytes;
+	bool samples_bytes; /* Otherwise `bytes` has the stacks at which malloc began collections.
+			     */
+	ARRAY(struct waiting_collection) waiting;
+	size_t ripe; /* So many have waited since the last checkpoint. */
+	int64_t newest_stack_ns, previous_start_ns, previous_major_ns;
+};
+
+/* Takes note of a sample of objects or bytes, or of the stack that met a pause. */
+void gc_charges_add_sample(struct gc_charges *charges, const struct sample *sample);
+void gc_charges_add_collection(struct gc_charges *charges, const struct collection *collection);
+
+/* Samples can come after their collection. This charges those whose samples must be in by now. */
+void gc_charges_checkpoint(struct gc_charges *charges);
+void gc_charges_finish(struct gc_charges *charges);
+void gc_charges_deinit(struct gc_charges *charges);
