@@ -24,6 +24,12 @@ Summarises recordings, and the GC logs of the JVM, GHC, Go and V8;
 	*pausewatch-annotate*(1). Except for JSON, the root of a Rails application is used
 	without asking; *--app /* turns that off.
 
+*--request-log* _FILE_
+	Join the application's own log of requests to the pauses. _FILE_ is CSV, and its
+	first line names the columns: *name*, *start*, and *end* or *duration_ms*;
+	optionally *pid* and *thread*. Times are Unix times, or dates and times as for
+	*--since*. It takes the place of any requests in the recording.
+
 *-o*, *--output* _FILE_
 	Write there instead of to standard output.
 
@@ -112,6 +118,13 @@ A note says when Ruby's pauses lasted over 1.5 times their CPU time.
 	RSS and PSS, on Ruby also malloc's figures, and whether growth looks like a leak,
 	fragmentation or warming up. Of several processes, the most worrying is shown.
 
+*Requests*
+	After *record --requests*, or with *--request-log*: the names that suffered the
+	most GC in all. A request *suffers* every pause of its process, and *triggers*
+	those on its own thread. These two, *objects* and *bytes* are means for one
+	request. *p99 no GC* is the p99 once each request's pauses are taken out of it.
+	The page has every name, and the slowest requests with their pauses.
+
 *The collector's functions*
 	After *record --native*: the ten C functions in which the collector spent most
 	time; the page has 40. "Self" is a function's share of the samples, and "total"
@@ -168,6 +181,13 @@ A process's *memory* has *rss_first_bytes*, *rss_last_bytes* and *rss_max_bytes*
 first and last of *pss*, *malloc_used*, *malloc_free* and *heap* in the same way;
 *live_objects_first* and *live_objects_last*; and *trend*, one of *steady*, *levelled_off*,
 *warming_up*, *growing*, *fragmentation* and *leak*. In a total of several, all are *null*.
+
+*requests* is *null* unless requests were asked for. Each has *name*, *count*, *total_ms*,
+*p50_ms*, *p99_ms*, *p99_without_gc_ms* and *gc_share*, and the sums *gc_suffered_ms*,
+*gc_triggered_ms*, *objects* and *bytes*. *request_totals* has the same for all names, with
+*lost*, *slowest_percent* (*count*, *met_major*), and the pauses *inside* and *between*
+requests (*paused_ms*, *majors*, *major_ms*). *slowest_requests* has the ten slowest,
+each with its five *longest_pauses*.
 
 *collector_functions* is *null* without *--native*. It has every function, the most
 *self* first. *self* and *total* are sums over the recording. *per_collection* has

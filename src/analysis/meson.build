@@ -22,4 +22,8 @@ analysis_sources = files(
   'profile/collector_functions.c',
   'profile/profile.c',
   'profile/sampling_error.c',
+  'requests/join.c',
+  'requests/request_log.c',
+  'requests/requests.c',
+  'requests/time_index.c',
 )

@@ -127,6 +127,9 @@ static void select_by_time(struct selector *selector, const struct stretch *stre
 	if ((event_time_range(event, &time) && !overlaps(stretch, time)) ||
 	    (event.type == EVENT_TOTALS && stretch->cuts))
 		return;
+	if (event.type == EVENT_REQUEST &&
+	    (time.start_ns < stretch->since_ns || time.end_ns > stretch->until_ns))
+		return;
 	if (event.type == EVENT_COLLECTION && event.collection->start_ns < stretch->since_ns) {
 		reaching_in = *event.collection;
 		reaching_in.extent = EXTENT_UNDER_WAY;

@@ -33,6 +33,7 @@ struct summary {
 	struct spill_file spill;
 	struct figures total;
 	struct profile *profile;
+	struct requests *requests;
 };
 
 static const int64_t standard_window_ns[] = { NS_PER_MS, 10 * NS_PER_MS, 100 * NS_PER_MS,
@@ -46,6 +47,7 @@ struct summary *summary_create(struct utilisation_windows windows)
 
 	summary->windows = windows;
 	summary->profile = profile_create();
+	summary->requests = requests_create();
 	figures_init(&summary->total);
 	return summary;
 }
@@ -68,6 +70,7 @@ void summary_destroy(struct summary *summary)
 	spill_file_deinit(&summary->spill);
 	figures_deinit(&summary->total);
 	profile_destroy(summary->profile);
+	requests_destroy(summary->requests);
 	free(summary);
 }
 
@@ -136,6 +139,7 @@ static void take_event(void *self, struct event event)
 {
 	struct summary *summary = self;
 
+	requests_take(summary->requests, event);
 	switch (event.type) {
 	case EVENT_PROCESS:
 		take_process(summary, event.process);
@@ -167,6 +171,7 @@ static void take_event(void *self, struct event event)
 	case EVENT_SOURCE_TEXT:
 		sink_send(profile_sink(summary->profile), event.type, event.any);
 		break;
+	case EVENT_REQUEST:
 	case EVENT_COLLECTION_SO_FAR:
 		break;
 	}
@@ -326,6 +331,7 @@ void summary_finish(struct summary *summary)
 	figures_withhold_hidden(&summary->total);
 	figures_rank(&summary->total);
 	profile_finish(summary->profile);
+	requests_finish(summary->requests, summary_sink(summary));
 	if (summary->entries.count > 1)
 		find_all_percentiles(summary, summary->entries.items, summary->entries.count,
 				     &summary->total);
@@ -354,6 +360,11 @@ const struct figures *summary_total(const struct summary *summary)
 const struct profile *summary_profile(const struct summary *summary)
 {
 	return summary->profile;
+}
+
+const struct request_report *summary_requests(const struct summary *summary)
+{
+	return requests_report(summary->requests);
 }
 
 struct utilisation_windows summary_windows(const struct summary *summary)

@@ -4,6 +4,7 @@
 #include "analysis/gc/figures.h"
 #include "analysis/notes.h"
 #include "analysis/profile/profile.h"
+#include "analysis/requests/requests.h"
 #include "model/sink.h"
 
 struct summary;
@@ -35,5 +36,7 @@ const struct figures *summary_process(const struct summary *summary, size_t inde
 const struct figures *summary_process_with_id(const struct summary *summary, int64_t id);
 const struct figures *summary_total(const struct summary *summary);
 const struct profile *summary_profile(const struct summary *summary);
+/* NULL unless requests were recorded, or read from a log. */
+const struct request_report *summary_requests(const struct summary *summary);
 struct utilisation_windows summary_windows(const struct summary *summary);
 const struct notes *summary_notes(const struct summary *summary);

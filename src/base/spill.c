@@ -44,6 +44,29 @@ bool spill_visit(const struct spill_file *file, const struct spill_list *list, s
 	return true;
 }
 
+bool spill_read(const struct spill_file *file, const struct spill_list *list, size_t first,
+		size_t count, int64_t *values)
+{
+	size_t written = list->block_offsets.count * BLOCK_VALUES;
+
+	while (count && first < written) {
+		size_t skipped = first % BLOCK_VALUES;
+		size_t part = count < BLOCK_VALUES - skipped ? count : BLOCK_VALUES - skipped;
+		int64_t offset = list->block_offsets.items[first / BLOCK_VALUES] +
+				 (int64_t)(skipped * sizeof(*values));
+
+		if (pread(file->fd, values, part * sizeof(*values), offset) !=
+		    (ssize_t)(part * sizeof(*values)))
+			return false;
+		first += part;
+		values += part;
+		count -= part;
+	}
+	if (count)
+		memcpy(values, list->recent.items + (first - written), count * sizeof(*values));
+	return true;
+}
+
 void spill_list_deinit(struct spill_list *list)
 {
 	free(list->recent.items);

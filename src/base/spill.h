@@ -28,5 +28,8 @@ void spill_append(struct spill_file *file, struct spill_list *list, int64_t valu
 /* Returns false if the scratch file could not be read back. */
 bool spill_visit(const struct spill_file *file, const struct spill_list *list, spill_visitor *visit,
 		 void *context);
+/* Copies values that the list has, from the index `first` on. It fails in the same way. */
+bool spill_read(const struct spill_file *file, const struct spill_list *list, size_t first,
+		size_t count, int64_t *values);
 void spill_list_deinit(struct spill_list *list);
 void spill_file_deinit(struct spill_file *file);

@@ -50,6 +50,7 @@ static void take_event(void *self, struct event event)
 		break;
 	case EVENT_COLLECTION_SO_FAR:
 	case EVENT_COUNTER:
+	case EVENT_REQUEST:
 	case EVENT_FRAME:
 	case EVENT_STACK:
 	case EVENT_SAMPLE:

@@ -93,6 +93,7 @@ static void translate(void *self, struct event event)
 		move_time(follower, &copy.counter.time_ns);
 		break;
 	case EVENT_COLLECTION_SO_FAR:
+	case EVENT_REQUEST:
 	case EVENT_TOTALS:
 	case EVENT_FRAME:
 	case EVENT_STACK:

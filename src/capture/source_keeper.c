@@ -181,6 +181,7 @@ static void take_event(void *self, struct event event)
 	case EVENT_COLLECTION:
 	case EVENT_COLLECTION_SO_FAR:
 	case EVENT_SPAN:
+	case EVENT_REQUEST:
 	case EVENT_TOTALS:
 	case EVENT_COUNTER:
 	case EVENT_STACK:

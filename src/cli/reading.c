@@ -3,9 +3,11 @@
 #include <stdlib.h>
 
 #include "analysis/profile/app.h"
+#include "analysis/requests/request_log.h"
 #include "base/text.h"
 #include "cli/cli.h"
 #include "cli/destination.h"
+#include "input/csv_reader.h"
 #include "input/event_files.h"
 
 enum { OPTION_SINCE = 0x200, OPTION_UNTIL, OPTION_PID };
@@ -72,6 +74,16 @@ static struct error *read_selected(const struct reading *reading, struct sink si
 	return err ? err : selector_finish(selector);
 }
 
+static struct error *read_with_request_log(const struct reading *reading, struct sink sink)
+{
+	CLEANUP(request_log_destroyp) struct request_log *log = request_log_create(sink);
+	struct error *err = read_selected(reading, request_log_sink(log));
+
+	if (!err)
+		err = csv_read(reading->request_log, request_log_add_row, log);
+	return err ?: error_wrap(request_log_finish(log), "cannot use %s", reading->request_log);
+}
+
 static struct error *check_app(const struct reading *reading, const struct profile *profile)
 {
 	if (!reading->app || text_equal(reading->app, APP_EVERYTHING))
@@ -94,8 +106,9 @@ struct error *reading_summarise(const struct reading *reading, struct summary *s
 	if (reading->app || !reading->guesses_app)
 		summary_set_app(summary, reading->app ?: APP_EVERYTHING);
 	fan_out_add(&further, summary_sink(summary));
-	struct error *err = read_selected(reading, further.count > 1 ? fan_out_sink(&further)
-								     : further.outputs[0]);
+	struct sink sink = further.count > 1 ? fan_out_sink(&further) : further.outputs[0];
+	struct error *err = reading->request_log ? read_with_request_log(reading, sink)
+						 : read_selected(reading, sink);
 
 	if (err)
 		return err;
@@ -113,8 +126,14 @@ const char *reading_name(const struct reading *reading)
 int reading_deliver(struct reading *reading, struct error *(*write)(void *context, FILE *out),
 		    void *context)
 {
+	CLEANUP(strings_clear) struct strings inputs = { 0 };
 	struct destination destination;
-	struct error *err = destination_open(&destination, reading->output, &reading->paths);
+
+	strings_add_all(&inputs, reading->paths.items);
+	if (reading->request_log)
+		strings_add(&inputs, reading->request_log);
+
+	struct error *err = destination_open(&destination, reading->output, &inputs);
 
 	if (!err)
 		err = destination_close(&destination, write(context, destination.out));

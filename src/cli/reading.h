@@ -14,6 +14,7 @@ struct reading {
 	struct selection selection;
 	const char *output;
 	const char *app; /* The application's folder, or NULL. */
+	const char *request_log; /* A CSV file of requests to join, or NULL. */
 	bool guesses_app; /* Only a summary for people does; what scripts read must not change. */
 };
 

@@ -13,10 +13,12 @@ struct report_options {
 	enum format format;
 };
 
-enum { OPTION_APP = 0x100 };
+enum { OPTION_APP = 0x100, OPTION_REQUEST_LOG };
 
 static const struct argp_option options[] = {
 	{ "app", OPTION_APP, "FOLDER", 0, APP_OPTION_HELP, 0 },
+	{ "request-log", OPTION_REQUEST_LOG, "FILE", 0,
+	  "Tell which requests paid for GC, from a CSV of name, start and end", 0 },
 	{ "format", 'f', FORMAT_NAMES, 0, "The default is text; csv has a row a collection", 0 },
 	{ 0 },
 };
@@ -31,6 +33,9 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 		return 0;
 	case OPTION_APP:
 		chosen->reading.app = text;
+		return 0;
+	case OPTION_REQUEST_LOG:
+		chosen->reading.request_log = text;
 		return 0;
 	case 'f':
 		chosen->format = (enum format)cli_choice(state, "--format", text, FORMAT_NAMES);

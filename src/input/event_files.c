@@ -106,6 +106,7 @@ static const struct process *process_in(struct event event)
 	case EVENT_COLLECTION:
 	case EVENT_COLLECTION_SO_FAR:
 	case EVENT_SPAN:
+	case EVENT_REQUEST:
 	case EVENT_TOTALS:
 	case EVENT_COUNTER:
 	case EVENT_FRAME:

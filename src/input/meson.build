@@ -1,5 +1,6 @@
 input_sources = files(
   'byte_stream.c',
+  'csv_reader.c',
   'event_files.c',
   'input.c',
 )

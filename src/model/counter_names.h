@@ -9,3 +9,7 @@
 #define COUNTER_MALLOC_FREE "malloc_free_bytes"
 /* What malloc has in use right after a major collection, when the least of it is garbage. */
 #define COUNTER_MALLOC_LIVE "malloc_live_bytes"
+/* How many requests the agent could not send since it last sent this counter. */
+#define COUNTER_REQUESTS_LOST "requests_lost"
+/* The method's name follows. It is 0 when --request-method asks for it, and 1 once it is traced. */
+#define COUNTER_REQUEST_METHOD "request_method:"

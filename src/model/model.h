@@ -30,6 +30,7 @@ enum capabilities {
 	SEES_STOPS = 32, /* All the time that the program could not run, in a pause or not. */
 	HIDES_COLLECTIONS = 64, /* Some collections were not seen, and nobody knows how many. */
 	HIDES_WAITS = 128, /* Threads waited for each other before a pause, for an unknown time. */
+	SEES_REQUESTS = 256,
 	HIDES_ANYTHING = HIDES_COLLECTIONS | HIDES_WAITS,
 };
 
@@ -152,6 +153,14 @@ struct counter {
 	const char *name; /* It ends in the unit. */
 	int64_t value;
 	const char *text; /* For a value that is no whole number; otherwise NULL. */
+};
+
+/* A web request, a job, or one call of a chosen method. It is sent when it has ended. */
+struct request {
+	int64_t process;
+	int64_t thread; /* The kernel's id, as in a pause. */
+	int64_t start_ns, wall_ns; /* Both are always measured. */
+	const char *name; /* Never NULL. */
 };
 
 /* Each gives a value in which nothing is measured yet. */

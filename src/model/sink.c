@@ -50,6 +50,8 @@ bool event_time_range(struct event event, struct time_range *range)
 				 event.collection->end_ns - event.collection->start_ns);
 	case EVENT_SPAN:
 		return set_range(range, event.span->start_ns, event.span->wall_ns);
+	case EVENT_REQUEST:
+		return set_range(range, event.request->start_ns, event.request->wall_ns);
 	case EVENT_COUNTER:
 		return set_range(range, event.counter->time_ns, 0);
 	case EVENT_SAMPLE:
@@ -98,6 +100,8 @@ static size_t value_size(enum event_type type)
 		return sizeof(struct source_text);
 	case EVENT_NOTE:
 		return sizeof(struct note);
+	case EVENT_REQUEST:
+		return sizeof(struct request);
 	}
 	return 0;
 }

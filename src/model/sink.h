@@ -24,6 +24,7 @@ enum event_type {
 	EVENT_SAMPLE,
 	EVENT_SOURCE_TEXT,
 	EVENT_NOTE,
+	EVENT_REQUEST,
 };
 
 struct event {
@@ -41,6 +42,7 @@ struct event {
 		const struct sample *sample;
 		const struct source_text *source_text;
 		const struct note *note;
+		const struct request *request;
 	};
 };
 
@@ -92,6 +94,7 @@ union any_event {
 	struct sample sample;
 	struct source_text source_text;
 	struct note note;
+	struct request request;
 };
 
 /* The same event for another process. Its value is put in *copy. */

@@ -40,6 +40,8 @@ output_sources = files(
   'report/sections/notes.c',
   'report/sections/percentiles.c',
   'report/sections/processes.c',
+  'report/sections/requests.c',
+  'report/sections/slowest_requests.c',
   'report/sections/spans.c',
   'report/sections/stopped.c',
   'report/sections/top_lines.c',

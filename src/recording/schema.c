@@ -107,6 +107,13 @@ static const struct column note_columns[] = {
 };
 #undef ROW
 
+#define ROW struct request
+static const struct column request_columns[] = {
+	ADDED(2, COLUMN_REQUIRED, process, 0), ADDED(2, COLUMN_QUANTITY, thread, 0),
+	ADDED(2, COLUMN_REQUIRED, start_ns, 0), ADDED(2, COLUMN_REQUIRED, wall_ns, 0), ADDED(2, COLUMN_TEXT, name, 0),
+};
+#undef ROW
+
 #define COLUMNS(columns, type) columns, ARRAY_SIZE(columns), sizeof(struct type)
 const struct schema_table schema_tables[TABLE_COUNT] = {
 	[TABLE_PROGRAMS] = { "programs", COLUMNS(program_columns, process), EVENT_PROCESS, 1, "processes" },
@@ -120,6 +127,7 @@ const struct schema_table schema_tables[TABLE_COUNT] = {
 	[TABLE_SAMPLES] = { "weighted_samples", COLUMNS(sample_columns, sample), EVENT_SAMPLE, 1, "samples" },
 	[TABLE_SOURCES] = { "sources", COLUMNS(source_columns, source_text), EVENT_SOURCE_TEXT, 1, NULL },
 	[TABLE_NOTES] = { "coded_notes", COLUMNS(note_columns, note), EVENT_NOTE, 1, "notes" },
+	[TABLE_REQUESTS] = { "requests", COLUMNS(request_columns, request), EVENT_REQUEST, 2, NULL },
 };
 // clang-format on
 

@@ -57,6 +57,7 @@ static void take_event(void *self, struct event event)
 		gauge_values_update(&find(stats, event.counter->process)->memory, event);
 		break;
 	case EVENT_SPAN:
+	case EVENT_REQUEST:
 	case EVENT_TOTALS:
 	case EVENT_FRAME:
 	case EVENT_STACK:

@@ -152,6 +152,7 @@ static void take_event(void *self, struct event event)
 		take_note(totals, event.note);
 		break;
 	case EVENT_COLLECTION_SO_FAR:
+	case EVENT_REQUEST:
 	case EVENT_TOTALS:
 	case EVENT_FRAME:
 	case EVENT_STACK:

@@ -304,6 +304,7 @@ static void take_event(void *self, struct event event)
 		take_collection(trace, event.collection);
 		break;
 	case EVENT_COLLECTION_SO_FAR:
+	case EVENT_REQUEST:
 	case EVENT_TOTALS:
 	case EVENT_COUNTER:
 	case EVENT_FRAME:

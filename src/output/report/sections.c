@@ -27,6 +27,11 @@
 	ROW(causes_section, .id = "causes", .title = "Causes", .json_key = "causes") \
 	ROW(longest_section, .id = "longest", .title = "Longest pauses", \
 	    .json_key = "longest_pauses") \
+	ROW(requests_section, .id = "requests", .title = "Requests", .json_key = "requests", \
+	    .whole_report = true) \
+	ROW(request_totals_section, .json_key = "request_totals", .whole_report = true) \
+	ROW(slowest_requests_section, .id = "slowest-requests", .title = "Slowest requests", \
+	    .json_key = "slowest_requests", .whole_report = true, .details_only = true) \
 	ROW(processes_section, .id = "processes", .title = "Processes", .whole_report = true) \
 	ROW(collector_functions_section, .id = "collector", .title = "The collector's functions", \
 	    .json_key = "collector_functions", .whole_report = true) \

@@ -81,6 +81,8 @@ static bool is_right(struct references *references, struct event event)
 		return !process && event.source_text->file && event.source_text->text;
 	case EVENT_COUNTER:
 		return process && event.counter->name;
+	case EVENT_REQUEST:
+		return process && event.request->name;
 	case EVENT_FRAME:
 		return process && take_frame(references, event.frame);
 	case EVENT_STACK:
