@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-# The collector's functions beside perf's, which samples the same process from outside.
+# The collector's functions beside perf's, which samples the same process from outside; and the cost.
 TOP = 5
 PERF = %w[perf record -e cpu-clock:u -F 2999 -k monotonic --no-buildid-cache -o perf.data].freeze
 PROGRAMS = [%w[churn.rb 15], %w[symbols.rb 6000]].freeze
@@ -38,7 +38,25 @@ def beside_perf(ruby, program, *arguments)
   end
 end
 
+# The program's own CPU time, by our lockstep. The recorder's is not in it.
+def cost(ruby)
+  File.write("strings.rb", <<~'RUBY')
+    require "harness"
+    kept = Array.new(100_000) { |i| "k#{i}" }
+    run_benchmark(1) { 300_000.times { |i| text = "x#{i}"; kept[i % 100_000] = text if i % 20 == 0 } }
+  RUBY
+  out, = run(*%w[pausewatch bench --no-gc --clock cpu --metric time --format json --rounds 20 --warmup 1],
+             "--bench", "6", "-e", "record::pausewatch record -o plain.pause -- #{ruby}",
+             "-e", "native::pausewatch record --native -- #{ruby}", "strings.rb")
+  ratios = JSON.parse(out)["comparisons"].first.values_at("ratio", "high", "low")
+  puts format("--native against record: %+.1f%% (%+.1f to %+.1f)", *ratios.map { |r| 100 * ((1 / r) - 1) })
+end
+
 # conda-forge's has a symbol table but no debug information, so neither tool names inlined functions.
 ruby = RUBIES.find { |candidate| version_of(candidate).start_with?("4.0") }
-puts "This needs Ruby 4.0 in PAUSEWATCH_TEST_RUBIES." unless ruby
-PROGRAMS.each { |program| beside_perf(ruby, *program) } if ruby
+if ruby
+  PROGRAMS.each { |program| beside_perf(ruby, *program) }
+  cost(ruby)
+else
+  puts "This needs Ruby 4.0 in PAUSEWATCH_TEST_RUBIES."
+end

@@ -20,7 +20,7 @@ struct capture {
 	ARRAY(struct target *) targets;
 	ARRAY(struct feed *) feeds;
 	size_t refusals;
-	bool native_is_unserved; /* It was asked for, and no process so far can give it. */
+	bool could_sample_natively, has_native_samples; /* Some process did. */
 };
 
 struct error *capture_create(struct timeline *timeline, struct agent_request request,
@@ -30,7 +30,6 @@ struct error *capture_create(struct timeline *timeline, struct agent_request req
 
 	capture->timeline = timeline;
 	capture->request = request;
-	capture->native_is_unserved = request.native_hz;
 	if (request_needs_stacks(&request)) {
 		timeline->attribution = attribution_create(timeline->sink);
 		timeline->sink = attribution_sink(timeline->attribution);
@@ -176,7 +175,7 @@ static void admit(struct capture *capture, const struct arrival *arrival)
 		if (target_process(*target)->pid == arrival->pid)
 			target_end(*target, ENDING_EXEC, target_process(newcomer)->start_ns);
 	if (runtime_of(target_process(newcomer))->collector_steps)
-		capture->native_is_unserved = false;
+		capture->could_sample_natively = true;
 	target_backdate(newcomer, start_ns);
 	*ARRAY_PUSH(capture->targets) = newcomer;
 }
@@ -201,6 +200,7 @@ void capture_service(struct capture *capture)
 	admit_callers(capture);
 	ARRAY_FOR_EACH(target, capture->targets) {
 		target_service(*target);
+		capture->has_native_samples |= target_has_native_samples(*target);
 		if (target_process(*target)->ending && !target_expects_child(*target))
 			target_destroy(*target);
 		else
@@ -247,12 +247,27 @@ bool capture_expects_more(const struct capture *capture)
 	return capture->listener && listener_expects_more(capture->listener);
 }
 
+static void explain_missing_native_samples(const struct capture *capture)
+{
+	if (!capture->could_sample_natively)
+		sink_warn(capture->timeline->sink, 0, "native_unsupported",
+			  "The collector's functions were not sampled: --native works on CRuby "
+			  "only.");
+	else if (!capture->has_native_samples)
+		sink_note(capture->timeline->sink, 0, "native_no_samples",
+			  "No sample of --native fell in a pause. It takes about one for each "
+			  "millisecond that the collector runs.");
+}
+
 void capture_detach(struct capture *capture)
 {
+	bool was_listening = capture->listener != NULL;
+
 	capture_service(capture);
 	listener_destroy(TAKE(capture->listener));
 	ARRAY_FOR_EACH(target, capture->targets) {
 		target_end(*target, ENDING_DETACH, timeline_now(capture->timeline));
+		capture->has_native_samples |= target_has_native_samples(*target);
 		target_destroy(*target);
 	}
 	capture->targets.count = 0;
@@ -264,10 +279,7 @@ void capture_detach(struct capture *capture)
 		sink_warn(capture->timeline->sink, 0, "more_not_recorded",
 			  "%zu more processes were not recorded.",
 			  capture->refusals - MOST_REFUSAL_NOTES);
-	if (capture->native_is_unserved)
-		sink_warn(capture->timeline->sink, 0, "native_unsupported",
-			  "The collector's functions were not sampled: --native works on CRuby "
-			  "only.");
+	if (was_listening && capture->request.native_hz)
+		explain_missing_native_samples(capture);
 	capture->refusals = 0;
-	capture->native_is_unserved = false;
 }

@@ -216,6 +216,11 @@ struct sink native_events_sink(struct native_events *events)
 	return (struct sink){ .accept = pass_on, .self = events };
 }
 
+bool native_events_has_samples(const struct native_events *events)
+{
+	return events->sampled_ns || events->lost_ns;
+}
+
 static bool is_large(const struct native_events *events, int64_t gap_ns)
 {
 	return gap_ns > events->sampled_ns / SMALLEST_GAP;
@@ -246,10 +251,6 @@ void native_events_finish(struct native_events *events)
 	struct sink sink = events->profile->sink;
 	int64_t process = events->profile->process;
 
-	if (events->started && !events->sampled_ns && !events->lost_ns)
-		sink_note(sink, process, "native_no_samples",
-			  "No sample of --native fell in a pause. It takes about one for each "
-			  "millisecond that the collector runs.");
 	ARRAY_FOR_EACH(value, events->map.files.values) {
 		const struct mapped_file *file = *value;
 

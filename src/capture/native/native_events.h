@@ -15,5 +15,7 @@ struct sink native_events_sink(struct native_events *events);
 /* Returns false if the record is malformed. */
 bool native_events_add(struct native_events *events, enum wire_type type, struct cursor payload);
 
+bool native_events_has_samples(const struct native_events *events);
+
 /* After the last record: says in notes what the samples lack. */
 void native_events_finish(struct native_events *events);

@@ -170,6 +170,11 @@ bool target_is_guest(const struct target *target)
 	return target->guest;
 }
 
+bool target_has_native_samples(const struct target *target)
+{
+	return native_events_has_samples(target->native);
+}
+
 void target_backdate(struct target *target, int64_t start_ns)
 {
 	if (!target->started_late)

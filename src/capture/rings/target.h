@@ -19,6 +19,7 @@ void target_destroy(struct target *target);
 const struct process *target_process(const struct target *target);
 
 bool target_is_guest(const struct target *target);
+bool target_has_native_samples(const struct target *target);
 
 /* Moves the start back to a time since which the process has slept, and so has not collected. */
 void target_backdate(struct target *target, int64_t start_ns);
