@@ -52,7 +52,7 @@ def cost(ruby)
   puts format("--native against record: %+.1f%% (%+.1f to %+.1f)", *ratios.map { |r| 100 * ((1 / r) - 1) })
 end
 
-# conda-forge's has a symbol table but no debug information, so neither tool names inlined functions.
+# conda-forge's has symbols but no debug information, so neither tool names its inlined functions.
 ruby = RUBIES.find { |candidate| version_of(candidate).start_with?("4.0") }
 if ruby
   PROGRAMS.each { |program| beside_perf(ruby, *program) }

@@ -195,7 +195,7 @@ source, and the flame graph and the exports have their stacks, under *[minor mar
 *[minor sweep]*, *[major mark]* and *[major sweep]*. The marking and freeing functions of
 C extensions are included, and so are the agent's own hooks.
 
-Each signal makes the program a little slower, in a pause or not. Compare its times
+The signals make the program several percent slower, in a pause or not. Compare its times
 only with others that were taken with *--native*.
 
 ## Symbols

@@ -62,8 +62,9 @@ static void describe_setting(struct bench_run *bench)
 		       "Measured in %s order (seed %" PRId64 ") on %s, %ld cores, Linux %s.", order,
 		       options->seed, processor, cores, system.release);
 	if (options->native)
-		results_remark(&bench->results->methods, "Every side was sampled by --native, "
-							 "which makes all times a little longer.");
+		results_remark(&bench->results->methods,
+			       "Every side was sampled by --native, "
+			       "which makes all times a few percent longer.");
 }
 
 static void show_progress(void *context)
