@@ -171,6 +171,6 @@ void function_samples_finish(struct function_samples *samples, struct measured_s
 			time->self_ms[part] = ms_or_nan(function->self_ns[part]);
 	}
 	function_times_sort(times);
-	times->names_inlined = functions.has_lines;
+	times->names_inlined = functions.with_lines_ns > functions.sampled_ns[ALL_PARTS] / 2;
 	times->sampled = true;
 }

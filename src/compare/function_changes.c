@@ -144,12 +144,17 @@ static int compare_sizes(const void *a, const void *b)
 		       ?: strcmp(left->name, right->name);
 }
 
-static bool names_inlined(const struct side_runs *side)
+/* A run with hardly any samples cannot tell, so each counts by its time. */
+static bool names_inlined(const struct side_runs *side, enum collector_part part)
 {
-	ARRAY_FOR_EACH(run, side->runs)
-		if ((*run)->functions.names_inlined)
-			return true;
-	return false;
+	double balance = 0;
+
+	ARRAY_FOR_EACH(run, side->runs) {
+		double ms = function_times_ms(&(*run)->functions, NULL, part);
+
+		balance += (*run)->functions.names_inlined ? ms : -ms;
+	}
+	return balance > 0;
 }
 
 static void add_rows(struct function_changes *changes, const struct group *group)
@@ -161,8 +166,8 @@ static void add_rows(struct function_changes *changes, const struct group *group
 	if (all_ms < LEAST_TESTED_MS)
 		return;
 	add_row(changes, group, NULL);
-	if (group->first.side &&
-	    names_inlined(&group->baseline) != names_inlined(&group->candidate)) {
+	if (group->first.side && names_inlined(&group->baseline, group->first.part) !=
+					 names_inlined(&group->candidate, group->first.part)) {
 		changes->names_differ = true;
 		return;
 	}

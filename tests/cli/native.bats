@@ -158,6 +158,7 @@ write_benchmark() {
 	write_benchmark
 	pausewatch bench --native --rounds 6 --warmup 1 --bench 2 -e 'old::ruby --disable-gems' \
 		-e 'new::WORK=10 ruby --disable-gems' minors.rb >table
+	cat table
 	grep -E 'mark_inlined .* worse' table
 	pausewatch compare | diff table -
 	pausewatch compare --format json >changes.json

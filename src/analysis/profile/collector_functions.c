@@ -43,7 +43,8 @@ static void enter(struct collector_functions *functions, const struct profile_no
 	struct collector_function *function = function_at(functions, node);
 
 	add_to_part(function->self_ns, part, node->self);
-	functions->has_lines |= node->caller == top && node->line;
+	if (node->caller == top && node->line)
+		measure_add(&functions->with_lines_ns, node->total[WEIGHT_TYPE_NATIVE].weight);
 	if (function->open_calls++)
 		return;
 	add_to_part(function->total_ns, part, node->total);

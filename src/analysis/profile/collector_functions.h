@@ -24,7 +24,9 @@ struct collector_function {
 struct collector_functions {
 	struct dictionary by_name; /* Its values are the functions, the most self time first. */
 	int64_t sampled_ns[ALL_PARTS + 1], samples;
-	bool has_lines; /* The runtime's own code has debug information. */
+	/* In stacks whose outermost function has a line: most, if the runtime has debug
+	 * information. */
+	int64_t with_lines_ns;
 };
 
 /* The result is empty without such samples. It must not outlive the profile. */
