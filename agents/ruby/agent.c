@@ -15,6 +15,7 @@
 #include "common/session.h"
 #include "ruby/gc/gc_counters.h"
 #include "ruby/gc/gc_hooks.h"
+#include "ruby/gc/ractor_heaps.h"
 #include "ruby/gc/ractors.h"
 #include "ruby/malloc_stats.h"
 #include "ruby/native/native.h"
@@ -73,22 +74,28 @@ static void start(void)
 		return;
 	}
 	gc_hooks_install();
+	thread_hook_enable(agent.request.asked.sample_hz || agent.request.asked.native_hz ||
+			   ractors_need_thread_hook());
+
+	bool has_other_heaps = ractor_heaps_start();
+	if (has_other_heaps)
+		ractors_notice_other();
 	hello.monotonic_ns = agent.forked_ns;
 	if (!agent.forked_ns)
 		gc_account_start();
 	gc_account_describe(&hello);
 	hello.collections_unwatched =
-		hello.collections_before - (int64_t)agent.collections_at_request;
+		has_other_heaps ? -1
+				: hello.collections_before - (int64_t)agent.collections_at_request;
 	agent.running = session_open(agent.request.address, &hello);
 	if (!agent.running) {
 		stop();
 		return;
 	}
 	gc_hooks_send_early_events();
+	ractor_heaps_notice_thread();
 	gc_account_post();
 	malloc_stats_start(agent.request.asked.malloc_stats);
-	thread_hook_enable(agent.request.asked.sample_hz || agent.request.asked.native_hz ||
-			   ractors_need_thread_hook());
 	sampling_start(&agent.request.asked);
 	native_start(agent.request.asked.native_hz);
 }
@@ -122,6 +129,12 @@ static VALUE do_exit_work(VALUE)
 	return vm_nil;
 }
 
+static VALUE hook_current_heap(VALUE)
+{
+	ractor_heaps_hook_current();
+	return vm_nil;
+}
+
 /* Only running out of memory or stack can raise here. Then sampling, which allocates, ends. */
 static void run_exclusively(VALUE (*work)(VALUE))
 {
@@ -145,6 +158,8 @@ static void run_job(void *)
 {
 	int saved_errno = errno;
 
+	if (ractor_heaps_are_local())
+		vm_try(hook_current_heap, 0, NULL);
 	run_exclusively(do_due_work);
 	if (atomic_exchange(&agent.survey_is_due, false) &&
 	    !method_calls_run(&survey, OCCASION_ATTACH)) {
@@ -158,6 +173,8 @@ static void on_exit_handlers_done(VALUE)
 {
 	if (session_ring())
 		run_exclusively(do_exit_work);
+	if (agent.launched)
+		gc_hooks_prepare_for_exit();
 }
 
 /* A child that goes straight on to exec, as `system` does, never runs the job and gets no entry. */
@@ -188,6 +205,7 @@ static enum wire_refusal prepare(void)
 		return WIRE_REFUSED_INTERFACE;
 	if (!gc_counters_init())
 		return WIRE_REFUSED_COLLECTOR;
+	ractor_heaps_init();
 	gc_hooks_init();
 	pthread_atfork(NULL, NULL, on_fork_in_child);
 	rb_set_end_proc(on_exit_handlers_done, vm_nil);

@@ -120,6 +120,10 @@ __attribute__((weak)) bool rb_internal_thread_remove_event_hook(void *hook);
 __attribute__((weak)) unsigned rb_postponed_job_preregister(unsigned flags, rb_postponed_job *job,
 							    void *data);
 __attribute__((weak)) void rb_postponed_job_trigger(unsigned handle);
+/* From 4.0. The function runs while every other Ractor is stopped. */
+__attribute__((weak)) VALUE rb_vm_lock_with_barrier(VALUE (*function)(void *), void *argument);
+/* From 4.1. The Ractor must be alive. */
+__attribute__((weak)) void rb_postponed_job_trigger_for_ractor(unsigned handle, VALUE ractor);
 /* Gone after 4.0. */
 __attribute__((weak)) int rb_postponed_job_register_one(unsigned flags, rb_postponed_job *job,
 							void *data);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "common/sampler.h"
+#include "ruby/gc/ractor_heaps.h"
 #include "ruby/gc/ractors.h"
 #include "ruby/vm.h"
 
@@ -16,6 +17,7 @@ static void on_thread_resumed(uint32_t, const void *, void *)
 	int saved_errno = errno;
 
 	ractors_notice_thread();
+	ractor_heaps_notice_thread();
 	if (sampler_announce_thread(gettid()))
 		vm_request_job();
 	errno = saved_errno;

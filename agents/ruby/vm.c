@@ -24,6 +24,11 @@ void vm_request_job(void)
 		rb_postponed_job_register_one(0, agent_job, NULL);
 }
 
+void vm_request_job_in(VALUE ractor)
+{
+	rb_postponed_job_trigger_for_ractor(job_handle, ractor);
+}
+
 int vm_api_version(void)
 {
 	return ruby_api_version[0] * 100 + ruby_api_version[1];

@@ -14,6 +14,9 @@ bool vm_init(rb_postponed_job *job);
 /* Async-signal-safe. The job runs at the VM's next safe point, where it may allocate. */
 void vm_request_job(void);
 
+/* Hook-safe, where Ruby has rb_postponed_job_trigger_for_ractor. No other Ractor can take it. */
+void vm_request_job_in(VALUE ractor);
+
 /* 304 for Ruby 3.4. */
 int vm_api_version(void);
 

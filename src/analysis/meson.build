@@ -8,6 +8,7 @@ analysis_sources = files(
   'gc/figures_merge.c',
   'gc/gc_sum.c',
   'gc/percentile.c',
+  'gc/ractor_figures.c',
   'gc/safepoint_figures.c',
   'gc/utilisation.c',
   'gc/work.c',

@@ -87,6 +87,7 @@ static void take_process(struct summary *summary, const struct process *process)
 					 .stamp_error_ns = STAMP_ERROR_NS },
 			.last_end_ns = UNMEASURED,
 		};
+		(*entry)->figures.ractors.blank = (*entry)->pauses.utilisation;
 		*ARRAY_PUSH(summary->entries) = *entry;
 	}
 	process_deinit(&(*entry)->figures.process);
@@ -140,6 +141,11 @@ static void take_event(void *self, struct event event)
 	struct summary *summary = self;
 
 	requests_take(summary->requests, event);
+	if (event.type != EVENT_PROCESS && event_process(event)) {
+		struct figures *figures = &summary->by_id.items[event_process(event)]->figures;
+
+		ractor_table_add(&figures->ractors, &figures->process, event);
+	}
 	switch (event.type) {
 	case EVENT_PROCESS:
 		take_process(summary, event.process);
@@ -202,6 +208,8 @@ static void settle_heap(struct figures *figures)
 	/* A process that was killed before its first collection never updated its counters. */
 	if (!figures->allocated_objects && account->gc_cpu_resolution_ns != 1)
 		figures->allocated_objects = figures->last_heap_slots = UNMEASURED;
+	if (figures->process.capabilities & HAS_LOCAL_HEAPS)
+		figures->allocated_objects = UNMEASURED;
 	if (measured(figures->allocated_objects) && counted_ns > 0)
 		figures->objects_per_second =
 			(double)figures->allocated_objects * NS_PER_S / (double)counted_ns;
@@ -215,7 +223,7 @@ static void settle_stops(struct entry *entry)
 	struct stop_times *stops = safepoints->count ? &entry->safepoints : &entry->pauses;
 	int64_t capabilities = figures->process.capabilities;
 	bool known = (safepoints->count || capabilities & SEES_PAUSES) &&
-		     !(capabilities & HIDES_ANYTHING);
+		     !(capabilities & (HIDES_ANYTHING | HAS_LOCAL_HEAPS));
 
 	figures->least_elapsed_ns =
 		measured(figures->process.end_ns)
@@ -223,7 +231,8 @@ static void settle_stops(struct entry *entry)
 			: measure_difference(
 				  measure_max(stops->last_end_ns, figures->process.start_ns),
 				  figures->process.start_ns);
-	figures->out_of_order = stops->utilisation.out_of_order;
+	figures->out_of_order =
+		stops->utilisation.out_of_order && !(capabilities & HAS_LOCAL_HEAPS);
 	stops->utilisation.unknown |= !known;
 	for (size_t w = 0; w < stops->utilisation.window_count; w++)
 		figures->utilisation[w] =
@@ -254,6 +263,7 @@ static void finish_entry(struct entry *entry)
 		measure_difference(figures->all.paused.wall_ns, entry->pauses.overhang_ns);
 	settle_stops(entry);
 	settle_heap(figures);
+	ractor_table_finish(&figures->ractors, &figures->process);
 	figures_rank(figures);
 }
 

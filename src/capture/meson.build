@@ -32,6 +32,7 @@ capture_sources = files(
   'ruby/blind_spots.c',
   'ruby/decoder.c',
   'ruby/events.c',
+  'ruby/heaps.c',
   'ruby/image.c',
   'ruby/injection.c',
   'ruby/launch.c',

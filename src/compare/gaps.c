@@ -18,7 +18,7 @@ static const struct {
 	  "the runtime counted collections that were not recorded" },
 	{ GAP_DROPPED_EVENTS, "GC figures", "events were dropped" },
 	{ GAP_HIDDEN_COLLECTIONS, "GC figures and allocations",
-	  "its Ractors collect their own heaps, which pausewatch cannot see" },
+	  "some of its collections could not be seen" },
 	{ GAP_HIDDEN_WAITS, "The wall time of pauses, and the time without GC,",
 	  "its Ractors wait for each other before a pause, and pausewatch cannot see that wait" },
 	{ GAP_LONG_SAFEPOINTS, "Waits for threads to stop, and safepoints that are not for GC,",
@@ -26,6 +26,8 @@ static const struct {
 	  "alone. `pausewatch record` shows them" },
 	{ GAP_OTHER_RACTORS, "Allocations and heap utilisation",
 	  "it starts Ractors, and this Ruby counts the objects of each one separately" },
+	{ GAP_OVERLAPPING_PAUSES, "Wall times without GC",
+	  "its Ractors collect side by side, so GC's times are sums over the Ractors" },
 	{ GAP_CHILDREN, "The GC, allocations, memory and CPU time of child processes",
 	  "only the process that calls run_benchmark is counted" },
 };
@@ -36,6 +38,8 @@ unsigned gaps_of(const struct process *process)
 	       (process->dropped_events > 0 ? GAP_DROPPED_EVENTS : 0) |
 	       (process->capabilities & HIDES_COLLECTIONS ? GAP_HIDDEN_COLLECTIONS : 0) |
 	       (process->capabilities & HIDES_WAITS ? GAP_HIDDEN_WAITS : 0) |
+	       (process->capabilities & HAS_LOCAL_HEAPS ? GAP_OVERLAPPING_PAUSES | GAP_OTHER_RACTORS
+							: 0) |
 	       (measured(process_cpu_resolution_ns(process)) ? GAP_COARSE_CPU_TIME : 0);
 }
 
@@ -53,8 +57,9 @@ static bool makes_untrue(unsigned gaps, size_t field)
 		return gaps & (LOST_COLLECTIONS | GAP_OTHER_RACTORS);
 	case FIELD_PAUSE_MS:
 	case FIELD_LONGEST_PAUSE_MS:
-	case FIELD_WITHOUT_GC_MS:
 		return gaps & (LOST_COLLECTIONS | GAP_HIDDEN_WAITS);
+	case FIELD_WITHOUT_GC_MS:
+		return gaps & (LOST_COLLECTIONS | GAP_HIDDEN_WAITS | GAP_OVERLAPPING_PAUSES);
 	case FIELD_PAUSE_CPU_MS:
 	case FIELD_LONGEST_PAUSE_CPU_MS:
 	case FIELD_WITHOUT_GC_CPU_MS:

@@ -14,6 +14,7 @@ enum gap {
 	GAP_COARSE_CPU_TIME = 64,
 	GAP_OTHER_RACTORS = 128, /* The harness counted the objects of the main Ractor alone. */
 	GAP_CHILDREN = 256, /* The figures are true of one process, which started others. */
+	GAP_OVERLAPPING_PAUSES = 512,
 };
 
 /* A set of enum gap. */

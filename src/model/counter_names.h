@@ -13,3 +13,7 @@
 #define COUNTER_REQUESTS_LOST "requests_lost"
 /* The method's name follows. It is 0 when --request-method asks for it, and 1 once it is traced. */
 #define COUNTER_REQUEST_METHOD "request_method:"
+
+/* The value of each is the Ractor's id. The first is at time 0 if it is not known when it began. */
+#define COUNTER_RACTOR_BEGAN "ractor_began_id"
+#define COUNTER_RACTOR_ENDED "ractor_ended_id"

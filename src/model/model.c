@@ -59,6 +59,8 @@ struct collection collection_new(int64_t process, int64_t id)
 		.marked_objects = UNMEASURED,
 		.promoted_objects = UNMEASURED,
 		.remembered_objects = UNMEASURED,
+		.ractor = UNMEASURED,
+		.scope = GC_SCOPE_PROCESS,
 	};
 }
 
@@ -68,6 +70,7 @@ struct pause pause_new(int64_t process)
 		.process = process,
 		.collection = UNMEASURED,
 		.thread = UNMEASURED,
+		.ractor = UNMEASURED,
 		.start_ns = UNMEASURED,
 		.paused = COST_UNMEASURED,
 		.mark = COST_UNMEASURED,
@@ -101,6 +104,18 @@ void process_deinit(struct process *process)
 	free((char *)process->version);
 	free((char *)process->description);
 	free((char *)process->origin);
+}
+
+bool collection_is_of_main_heap(const struct collection *collection)
+{
+	return collection->scope == GC_SCOPE_PROCESS || collection->ractor == MAIN_RACTOR;
+}
+
+const char *gc_scope_name(enum gc_scope scope)
+{
+	static const char *const names[GC_SCOPE_COUNT] = { NULL, "local", "global" };
+
+	return names[scope];
 }
 
 const char *gc_kind_name(enum gc_kind kind)

@@ -16,6 +16,16 @@ enum gc_kind {
 	GC_KIND_COUNT,
 };
 
+/* Whose heap a collection works on, and who waits for its pauses. */
+enum gc_scope {
+	GC_SCOPE_PROCESS = 0, /* There is one heap. */
+	GC_SCOPE_LOCAL = 1, /* One Ractor's. The others run on, and may collect at the same time. */
+	GC_SCOPE_GLOBAL = 2, /* Those of all Ractors. */
+	GC_SCOPE_COUNT,
+};
+
+#define MAIN_RACTOR 1
+
 /*
  * What can be seen of a process. If there are no events, a figure whose SEES_ flag is set is 0, and
  * any other is unknown.
@@ -32,6 +42,8 @@ enum capabilities {
 	HIDES_WAITS = 128, /* Threads waited for each other before a pause, for an unknown time. */
 	SEES_REQUESTS = 256,
 	HIDES_ANYTHING = HIDES_COLLECTIONS | HIDES_WAITS,
+	HAS_RACTORS = 256, /* It used several, and its events say which. */
+	HAS_LOCAL_HEAPS = 512, /* Its pauses may overlap, so their sum is no share of its time. */
 };
 
 enum process_ending {
@@ -102,6 +114,9 @@ struct collection {
 	int64_t marked_objects; /* By this collection: a minor one passes over the old objects. */
 	/* Of a minor collection: made old by it, and scanned again for lack of a write barrier. */
 	int64_t promoted_objects, remembered_objects;
+	int64_t ractor; /* That began it. Unless the scope is the process, the sizes are its heap's.
+			 */
+	enum gc_scope scope;
 };
 
 struct pause {
@@ -111,6 +126,8 @@ struct pause {
 	enum gc_kind kind;
 	struct cost paused, mark, sweep;
 	const char *name; /* The runtime's, such as "Remark"; may be NULL. */
+	int64_t ractor; /* That did the work. */
+	enum gc_scope scope;
 };
 
 enum span_type {
@@ -175,5 +192,10 @@ struct totals totals_new(int64_t process, enum gc_kind kind);
 struct process process_copy(const struct process *process);
 void process_deinit(struct process *process);
 
+/* Where each Ractor has a heap, charts and figures of the heap follow the main Ractor's. */
+bool collection_is_of_main_heap(const struct collection *collection);
+
+/* NULL for GC_SCOPE_PROCESS. */
+const char *gc_scope_name(enum gc_scope scope);
 /* NULL for an unknown kind. */
 const char *gc_kind_name(enum gc_kind kind);

@@ -2,8 +2,9 @@
  * Captures and readers hand events to a sink, and know nothing else of where they go.
  *
  * A process comes before its other events, and again whenever more is known of it. Its pauses come
- * in order of time, and a collection comes once, after its pauses. Strings are lent for the call.
- * A sink that fails keeps the error for its owner to fetch.
+ * in order of time, or with HAS_LOCAL_HEAPS those of each Ractor do. A collection comes once, after
+ * its pauses. Strings are lent for the call. A sink that fails keeps the error for its owner to
+ * fetch.
  */
 #pragma once
 

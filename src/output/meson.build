@@ -42,6 +42,7 @@ output_sources = files(
   'report/sections/processes.c',
   'report/sections/requests.c',
   'report/sections/slowest_requests.c',
+  'report/sections/ractors.c',
   'report/sections/spans.c',
   'report/sections/stopped.c',
   'report/sections/top_lines.c',

@@ -39,6 +39,7 @@ const struct column account_columns[] = {
 static const struct column pause_columns[] = {
 	REQUIRED(process), QUANTITY(collection), ENUM(kind, GC_KIND_COUNT), QUANTITY(thread),
 	QUANTITY(start_ns), COST("", paused), COST("mark_", mark), COST("sweep_", sweep), TEXT(name),
+	ADDED(2, COLUMN_QUANTITY, ractor, 0), ADDED(2, COLUMN_ENUM, scope, GC_SCOPE_COUNT),
 };
 #undef ROW
 
@@ -53,6 +54,7 @@ static const struct column collection_columns[] = {
 	QUANTITY(used_before_bytes), QUANTITY(used_after_bytes), TEXT(heap),
 	ADDED(2, COLUMN_QUANTITY, marked_objects, 0), ADDED(2, COLUMN_QUANTITY, promoted_objects, 0),
 	ADDED(2, COLUMN_QUANTITY, remembered_objects, 0),
+	ADDED(2, COLUMN_QUANTITY, ractor, 0), ADDED(2, COLUMN_ENUM, scope, GC_SCOPE_COUNT),
 };
 #undef ROW
 

@@ -34,7 +34,8 @@ struct wire_hello {
 	int32_t error_number, pid, parent_pid, api_version; /* 304 for Ruby 3.4. */
 	int64_t monotonic_ns, unix_ns; /* Of the start: a fork, or else the hello. */
 	int64_t collections_before, allocated_before, heap_slots, heap_page_bytes;
-	int64_t collections_unwatched; /* Between an attach's request and this. */
+	int64_t collections_unwatched; /* Between an attach's request and this; -1 if unknown. */
+	int64_t heap; /* The one that these counters describe, as in struct wire_gc_event. */
 	char runtime[16], runtime_version[32], description[160];
 	char title[WIRE_TITLE_SIZE];
 };
@@ -50,6 +51,7 @@ enum wire_type {
 	WIRE_SAMPLE, /* struct wire_sample. */
 	WIRE_NOTE, /* struct wire_note. */
 	WIRE_COUNTER, /* struct wire_counter. */
+	WIRE_RACTOR, /* struct wire_ractor, of ruby_agent.h. */
 	WIRE_ALLOCATION, /* struct wire_allocation, then struct wire_sample. */
 	WIRE_SURVIVORS, /* struct wire_survivors. */
 	WIRE_NATIVE_START, /* These four are described in native.h. */

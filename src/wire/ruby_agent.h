@@ -22,8 +22,11 @@ enum wire_clue {
 struct wire_gc_event {
 	int64_t monotonic_ns, thread_cpu_ns;
 	int64_t gc_count;
-	uint32_t sequence; /* Counts dropped events too. */
+	uint32_t losses; /* The GC events of the whole process that were dropped before this one. */
 	uint32_t thread, major_count;
+	uint32_t ractor; /* 0 if unknown. */
+	uint32_t heap; /* Its Ractor, where each has a heap; otherwise 0. The counters are its own.
+			*/
 	uint8_t phase, cause, major_cause;
 	uint8_t clues; /* Only with WIRE_GC_START. */
 };
@@ -34,15 +37,23 @@ struct wire_heap {
 	int64_t allocated_objects, compactions, remembered_unprotected;
 };
 
+/* A Ractor was seen to run. It may be sent more than once. */
+struct wire_ractor {
+	int64_t monotonic_ns;
+	uint32_t id;
+	uint32_t is_new; /* It has its own heap, and began after the agent did. */
+};
+
 enum wire_account_flag {
 	WIRE_ACCOUNT_FINAL = 1, /* The last exit handler has run. */
 	WIRE_ACCOUNT_RACTOR_GUARD = 2, /* The hooks were taken out before the first Ractor. */
 	/* With neither of these, it is not known. */
 	WIRE_ACCOUNT_RACTORS = 4,
 	WIRE_ACCOUNT_NO_RACTORS = 8,
+	WIRE_ACCOUNT_EVERY_HEAP = 16, /* Each Ractor has a heap, and the hooks reach all of them. */
 };
 
-/* The runtime's own counters since the agent's start, posted on the ring's board. */
+/* The counters of the hello's heap since the agent's start, posted on the ring's board. */
 struct wire_account {
 	int64_t monotonic_ns;
 	int64_t collections, major, gc_ms;

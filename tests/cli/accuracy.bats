@@ -100,7 +100,8 @@ agrees_with_own_account() {
 		says "$output" Ractor "wait for other threads"
 		if ruby_is "$ruby" '>= 4.1.a'; then
 			[[ $output != *"counts agree"* ]]
-			expect_report '.processes[0] | .lower_bounds and .collections.missed == null'
+			expect_report '.processes[0] | .ractors[-1].global == 20 and
+				.collections.count + .collections.missed == .own.count'
 			continue
 		fi
 		expect_report '.processes[0] | .own.count > 20 and
@@ -114,14 +115,6 @@ agrees_with_own_account() {
 			expect report.json '.processes[0].collections.missed == 0'
 		fi
 	done
-}
-
-@test "on the development branch a global collection is a major one, without the last one's cause" {
-	ruby_is "${RUBIES[-1]}" '>= 4.1.a' || skip "needs Ruby's development branch"
-	pausewatch record -- "${RUBIES[-1]}" -W0 -e 'Ractor.new { Ractor.receive }
-		200_000.times { Object.new }; 5.times { GC.start }' 2>summary
-	[ "$(sqlite3 pausewatch.pause "SELECT group_concat(kind || coalesce(cause, ''), '')
-		FROM (SELECT * FROM collections ORDER BY id DESC LIMIT 5)")" = 22222 ]
 }
 
 @test "Ractors that were there before an attach, or come after it, are noticed" {

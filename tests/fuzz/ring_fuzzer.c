@@ -4,7 +4,7 @@
  */
 #include "capture/native/native_events.h"
 #include "capture/rings/profile_events.h"
-#include "capture/ruby/events.h"
+#include "capture/ruby/heaps.h"
 #include "fuzz.h"
 #include "wire/ring_reader.h"
 
@@ -58,7 +58,9 @@ static void push_gc_event(struct script *script)
 
 	state->monotonic_ns += (int64_t)take(script, 3);
 	state->thread_cpu_ns += (int64_t)take(script, 2);
-	state->sequence += take(script, 1) == UINT8_MAX ? 2 : 1;
+	state->losses += take(script, 1) == UINT8_MAX;
+	if (type == WIRE_GC_ENTER)
+		state->ractor = state->heap = (uint32_t)take(script, 1) % FEW_KEYS;
 	state->gc_count += type == WIRE_GC_START;
 	state->major_count += take(script, 1) % 2;
 	state->phase = (uint8_t)(take(script, 1) % (WIRE_PHASE_SWEEP + 1));
@@ -108,7 +110,7 @@ static void (*const steps[])(struct script *) = {
 };
 
 /* Unlike the recorder, this goes on after a malformed record, so that one input tries many. */
-static void drain(struct ring_reader *reader, bool writers_gone, struct ruby_events *events,
+static void drain(struct ring_reader *reader, bool writers_gone, struct ruby_heaps *events,
 		  struct profile_events *profile, struct native_events *native)
 {
 	static struct ring_record record;
@@ -118,10 +120,10 @@ static void drain(struct ring_reader *reader, bool writers_gone, struct ruby_eve
 
 		if (record.type >= WIRE_NATIVE_START && record.type <= WIRE_NATIVE_LOST)
 			native_events_add(native, record.type, payload);
-		else if (record.type > WIRE_GC_END_SWEEP)
+		else if (record.type > WIRE_GC_END_SWEEP && record.type != WIRE_RACTOR)
 			profile_events_add(profile, record.type, payload);
 		else if (record.type != WIRE_TITLE)
-			ruby_events_add(events, record.type, payload, NOW_NS);
+			ruby_heaps_add(events, record.type, payload, NOW_NS);
 	}
 }
 
@@ -135,20 +137,21 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 				   .origin = "agent",
 				   .end_ns = NOW_NS,
 				   .capabilities = SEES_COLLECTIONS | SEES_PAUSES | SEES_KINDS |
-						   SEES_PHASES | SEES_CPU };
+						   SEES_PHASES | SEES_CPU | HAS_RACTORS |
+						   HAS_LOCAL_HEAPS };
 	struct script script = { .in = { data, size < MOST_BYTES ? size : MOST_BYTES },
 				 .ring = &ring };
 	struct ring_reader reader = { .ring = &ring };
 	struct profile_events profile = { .sink = sink, .process = process.id };
 	struct native_events *native = native_events_create(&profile, 0);
-	struct ruby_events events;
+	struct ruby_heaps events;
 
 	memset(&ring, 0, sizeof(ring));
 	/* Near the end, so that records wrap around. */
 	ring.head = ring.tail = reader.tail = RING_WORDS - take(&script, 1);
 	sink_send(sink, EVENT_PROCESS, &process);
-	ruby_events_init(&events, native_events_sink(native), &process,
-			 &(struct wire_hello){ .heap_page_bytes = 65536 });
+	ruby_heaps_init(&events, native_events_sink(native), &process,
+			&(struct wire_hello){ .heap_page_bytes = 65536 });
 	while (script.in.left) {
 		uint64_t choice = take(&script, 1);
 
@@ -156,9 +159,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		if (choice > INT8_MAX)
 			drain(&reader, false, &events, &profile, native);
 	}
-	ruby_events_checkpoint(&events);
+	ruby_heaps_checkpoint(&events);
 	drain(&reader, true, &events, &profile, native);
-	ruby_events_finish(&events);
+	ruby_heaps_finish(&events);
+	ruby_heaps_deinit(&events);
 	native_events_finish(native);
 	native_events_destroy(native);
 	profile_events_deinit(&profile);

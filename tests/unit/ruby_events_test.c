@@ -4,6 +4,7 @@
 
 static struct {
 	struct ruby_events events;
+	int64_t last_id;
 	struct wire_gc_event state;
 	struct pause pauses[8];
 	struct collection collections[8];
@@ -23,26 +24,21 @@ static int reset(void **)
 	memset(&fixture, 0, sizeof(fixture));
 	fixture.state.major_cause = WIRE_CAUSE_NONE;
 	ruby_events_init(&fixture.events, (struct sink){ .accept = keep },
-			 &(struct process){ .id = 1 }, &(struct wire_hello){ 0 });
+			 &(struct process){ .id = 1 }, &(struct wire_hello){ 0 }, &fixture.last_id);
 	return 0;
 }
 
 /* The thread runs half of the time. */
 static void at(int64_t ns, enum wire_type type, enum wire_phase phase)
 {
-	struct {
-		struct wire_gc_event event;
-		struct wire_heap heap;
-	} record = { 0 };
+	struct gc_record record = { .type = type };
 
 	fixture.state.gc_count += type == WIRE_GC_START;
-	fixture.state.sequence++;
 	record.event = fixture.state;
 	record.event.monotonic_ns = ns;
 	record.event.thread_cpu_ns = ns / 2;
 	record.event.phase = phase;
-	assert_true(ruby_events_add(&fixture.events, type,
-				    (struct cursor){ (uint8_t *)&record, sizeof(record) }, 10000));
+	ruby_events_add(&fixture.events, &record, 10000);
 }
 
 static void step(int64_t from_ns, int64_t to_ns, enum wire_phase phase, enum wire_type inside)
@@ -105,7 +101,7 @@ static void a_gap_never_becomes_a_long_pause(void **)
 {
 	step(0, 20, WIRE_PHASE_NONE, WIRE_GC_START);
 	at(100, WIRE_GC_ENTER, WIRE_PHASE_MARK);
-	fixture.state.sequence += 2;
+	fixture.state.losses += 2;
 	at(5000, WIRE_GC_EXIT, WIRE_PHASE_SWEEP);
 	step(6000, 6010, WIRE_PHASE_SWEEP, WIRE_GC_END_SWEEP);
 

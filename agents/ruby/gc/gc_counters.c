@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/session.h"
+#include "ruby/gc/ractor_heaps.h"
 #include "ruby/gc/ractors.h"
 #include "ruby/vm.h"
 #include "wire/clock.h"
@@ -42,7 +43,9 @@ static int64_t page_bytes;
 
 static struct {
 	int64_t collections, major, time_ms, allocated, slots;
+	uint32_t heap;
 } zero;
+static struct wire_account latest; /* For the Ractors that cannot read that heap's counters. */
 static int64_t collections_at_exit;
 static uint64_t exit_flags;
 
@@ -109,6 +112,8 @@ void gc_counters_read_state(struct wire_gc_event *event)
 {
 	VALUE state = rb_gc_latest_gc_info(state_key);
 
+	event->ractor = ractor_current_id();
+	event->heap = ractor_current_heap();
 	event->gc_count = (int64_t)rb_gc_count();
 	event->major_count = (uint32_t)counter(MAJOR_COUNT);
 	event->cause = cause(cause_key);
@@ -151,6 +156,8 @@ void gc_account_start(void)
 	zero.collections = (int64_t)rb_gc_count();
 	zero.allocated = counter(ALLOCATED);
 	zero.slots = counter(SLOTS);
+	zero.heap = ractor_current_heap();
+	latest = (struct wire_account){ .heap_slots = zero.slots };
 	collections_at_exit = -1;
 	exit_flags = 0;
 }
@@ -161,6 +168,12 @@ void gc_account_describe(struct wire_hello *hello)
 	hello->collections_before = zero.collections;
 	hello->allocated_before = zero.allocated;
 	hello->heap_slots = zero.slots;
+	hello->heap = zero.heap;
+}
+
+bool gc_account_is_of_current_heap(void)
+{
+	return ractor_current_heap() == zero.heap;
 }
 
 static int64_t since(int64_t before, int64_t now)
@@ -168,27 +181,35 @@ static int64_t since(int64_t before, int64_t now)
 	return before < 0 || now < before ? -1 : now - before;
 }
 
-void gc_account_post(void)
+static struct wire_account read_account(void)
 {
-	struct ring *ring = session_ring();
-	struct wire_account account = {
-		.monotonic_ns = monotonic_ns(),
+	return (struct wire_account){
 		.collections = since(zero.collections, (int64_t)rb_gc_count()),
 		.major = since(zero.major, counter(MAJOR_COUNT)),
 		.gc_ms = since(zero.time_ms, counter(TIME_MS)),
 		.allocated_objects = since(zero.allocated, counter(ALLOCATED)),
 		.heap_slots = counter(SLOTS),
-		.collections_at_exit = collections_at_exit,
-		.flags = exit_flags | ractors_account_flags(),
 	};
+}
 
+void gc_account_post(void)
+{
+	struct ring *ring = session_ring();
+	struct wire_account account = latest;
+
+	if (gc_account_is_of_current_heap())
+		latest = account = read_account();
+	account.monotonic_ns = monotonic_ns();
+	account.collections_at_exit = collections_at_exit;
+	account.flags = exit_flags | ractors_account_flags();
 	if (ring)
 		ring_post(ring, &account, sizeof(account));
 }
 
 void gc_account_post_at_exit(bool is_last_handler)
 {
-	collections_at_exit = since(zero.collections, (int64_t)rb_gc_count());
+	if (gc_account_is_of_current_heap())
+		collections_at_exit = since(zero.collections, (int64_t)rb_gc_count());
 	exit_flags = is_last_handler ? WIRE_ACCOUNT_FINAL : 0;
 	gc_account_post();
 }

@@ -1,8 +1,8 @@
 /*
  * Rules: a hook runs inside Ruby's collector. It reads clocks and counters and writes one record to
  * the ring; it must not allocate, lock, do I/O or raise. Any other work is left to the postponed
- * job. Every event takes a sequence number, also one that is dropped, so the recorder can count the
- * gaps.
+ * job. Every event carries the number of those that were dropped, so the recorder sees the gaps.
+ * From Ruby 4.1 several Ractors can be inside a hook at once.
  */
 #include "ruby/gc/gc_hooks.h"
 
@@ -11,6 +11,8 @@
 
 #include "common/session.h"
 #include "ruby/gc/gc_counters.h"
+#include "ruby/gc/ractor_heaps.h"
+#include "ruby/gc/ractors.h"
 #include "ruby/malloc_stats.h"
 #include "ruby/native/native.h"
 #include "ruby/sampling/frame_names.h"
@@ -34,9 +36,10 @@ static struct {
 	struct gc_record records[MOST_EARLY_EVENTS];
 } early;
 
-static bool installed;
-static _Atomic uint32_t sequence;
-static _Atomic int64_t last_count_seen;
+static _Atomic bool installed;
+static bool left_in; /* They were not taken out, and do nothing while there is no ring. */
+static _Atomic uint32_t losses;
+static _Atomic int64_t last_count_seen; /* Of the account's heap. */
 static _Atomic bool pause_has_work; /* Ruby 3.3 also enters its collector with nothing to do. */
 
 static enum wire_type record_type(uint32_t ruby_event)
@@ -87,11 +90,14 @@ static bool has_heap(enum wire_type type)
 static void push(struct ring *ring, enum wire_type type, const struct gc_record *record)
 {
 	if (ring) {
-		ring_push(ring, type, record,
-			  has_heap(type) ? sizeof(*record) : sizeof(record->event));
+		if (!ring_push(ring, type, record,
+			       has_heap(type) ? sizeof(*record) : sizeof(record->event)))
+			losses++;
 	} else if (early.count < MOST_EARLY_EVENTS) {
 		early.types[early.count] = type;
 		early.records[early.count++] = *record;
+	} else {
+		losses++;
 	}
 }
 
@@ -100,7 +106,7 @@ static void send_event(struct ring *ring, enum wire_type type, int program_errno
 {
 	struct gc_record record;
 
-	record.event = (struct wire_gc_event){ .sequence = ++sequence };
+	record.event = (struct wire_gc_event){ .losses = losses };
 	if (ring)
 		ring_prefetch(ring);
 	read_event(type, &record.event);
@@ -110,12 +116,14 @@ static void send_event(struct ring *ring, enum wire_type type, int program_errno
 		gc_counters_read_heap(&record.heap);
 	native_on_gc_event(type, &record.event);
 	push(ring, type, &record);
-	if (type == WIRE_GC_END_SWEEP &&
+	if (type == WIRE_GC_END_SWEEP && gc_account_is_of_current_heap() &&
 	    malloc_stats_on_sweep_end(record.event.monotonic_ns, record.event.major_count))
 		vm_request_job();
-	last_count_seen = record.event.gc_count;
+	if (gc_account_is_of_current_heap())
+		last_count_seen = record.event.gc_count;
 	if (type == WIRE_GC_EXIT)
-		sampling_on_pause_end(record.event.monotonic_ns, pause_has_work);
+		sampling_on_pause_end(record.event.monotonic_ns,
+				      pause_has_work || record.event.heap);
 	pause_has_work = type != WIRE_GC_ENTER || record.event.phase != WIRE_PHASE_NONE;
 }
 
@@ -127,10 +135,10 @@ static void on_gc_event(uint32_t ruby_event, VALUE, VALUE, ID, VALUE)
 	enum wire_type type = record_type(ruby_event);
 
 	/* Before 3.3, Ruby adds a pause to its own time only after the last hook. */
-	if (!ring || (type == WIRE_GC_EXIT && vm_api_version() < 303))
+	if ((!ring && installed) || (type == WIRE_GC_EXIT && vm_api_version() < 303))
 		vm_request_job();
 	if (ring || early.wanted) {
-		if (type == WIRE_GC_EXIT)
+		if (type == WIRE_GC_EXIT && gc_account_is_of_current_heap())
 			gc_account_post();
 		send_event(ring, type, saved_errno);
 		if (type == WIRE_GC_END_MARK)
@@ -149,7 +157,8 @@ static void on_witness_marked(void *)
 {
 	frame_names_on_mark();
 	pending_mark();
-	if (session_ring() && (int64_t)rb_gc_count() != last_count_seen)
+	if (session_ring() && gc_account_is_of_current_heap() &&
+	    (int64_t)rb_gc_count() != last_count_seen)
 		gc_account_post();
 }
 
@@ -169,16 +178,42 @@ void gc_hooks_install(void)
 		return;
 	gc_hooks_remove();
 	installed = true;
+	if (left_in)
+		return;
 	rb_add_event_hook(on_gc_event,
 			  RUBY_EVENT_GC_ENTER | RUBY_EVENT_GC_START | RUBY_EVENT_GC_END_MARK |
 				  RUBY_EVENT_GC_END_SWEEP | RUBY_EVENT_GC_EXIT,
 			  vm_nil);
 }
 
+/*
+ * Ruby counts the threads that are inside its list of hooks without a lock. With local heaps the
+ * count drifts, so a hook could be freed while a Ractor runs it, or in the middle of a collection.
+ */
+static bool removal_is_unsafe(void)
+{
+	return ractor_heaps_are_local() && ractors_were_seen();
+}
+
 void gc_hooks_remove(void)
 {
+	left_in = (installed || left_in) && removal_is_unsafe();
 	installed = early.wanted = false;
+	if (!removal_is_unsafe())
+		rb_remove_event_hook(on_gc_event);
+}
+
+static VALUE remove_while_stopped(void *)
+{
+	installed = left_in = false;
 	rb_remove_event_hook(on_gc_event);
+	return vm_nil;
+}
+
+void gc_hooks_prepare_for_exit(void)
+{
+	if (removal_is_unsafe())
+		rb_vm_lock_with_barrier(remove_while_stopped, NULL);
 }
 
 void gc_hooks_keep_early_events(bool wanted)

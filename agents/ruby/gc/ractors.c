@@ -4,9 +4,12 @@
 #include <string.h>
 
 #include "common/sampler.h"
+#include "common/session.h"
 #include "ruby/allocations/object_sampler.h"
 #include "ruby/gc/gc_counters.h"
 #include "ruby/gc/gc_hooks.h"
+#include "ruby/gc/ractor_heaps.h"
+#include "ruby/thread_hook.h"
 #include "ruby/vm.h"
 
 enum survey { SURVEY_PENDING, SURVEY_DONE, SURVEY_FAILED };
@@ -37,6 +40,8 @@ static void on_ractor_new(VALUE, void *)
 		object_sampler_remove_hook();
 		ractors.hooks_were_removed = true;
 	}
+	if (!ractors.seen && session_ring() && ractor_current_id())
+		thread_hook_enable(true);
 	ractors.seen = ractors.may_be_running = true;
 	/* Before 3.3, no hook tells of another Ractor's threads. */
 	if (vm_api_version() < 303)
@@ -105,7 +110,13 @@ enum wire_refusal ractors_refusal(void)
 
 bool ractors_need_thread_hook(void)
 {
-	return !ractors.traced && vm_api_version() >= 303;
+	return (!ractors.traced && vm_api_version() >= 303) ||
+	       (ractors.seen && ractor_current_id());
+}
+
+void ractors_notice_other(void)
+{
+	ractors.seen = true;
 }
 
 void ractors_notice_thread(void)
@@ -124,10 +135,12 @@ bool ractors_were_seen(void)
 
 uint64_t ractors_account_flags(void)
 {
+	uint64_t every_heap = ractor_heaps_are_all_hooked() ? WIRE_ACCOUNT_EVERY_HEAP : 0;
+
 	if (ractors_were_seen())
-		return WIRE_ACCOUNT_RACTORS |
+		return WIRE_ACCOUNT_RACTORS | every_heap |
 		       (ractors.hooks_were_removed ? WIRE_ACCOUNT_RACTOR_GUARD : 0);
-	return ractors.survey == SURVEY_DONE ? WIRE_ACCOUNT_NO_RACTORS : 0;
+	return every_heap | (ractors.survey == SURVEY_DONE ? WIRE_ACCOUNT_NO_RACTORS : 0);
 }
 
 /* Only the thread that forked goes on in the child. */

@@ -26,6 +26,7 @@
 #include "ruby/allocations/allocations.h"
 #include "ruby/gc/gc_counters.h"
 #include "ruby/sampling/frame_names.h"
+#include "ruby/sampling/open_pauses.h"
 #include "ruby/sampling/pending_samples.h"
 #include "ruby/vm.h"
 
@@ -35,8 +36,6 @@ static struct {
 	_Atomic bool on;
 	bool prepared, jit_is_on, of_cpu, of_allocations;
 	int64_t jit_checked_ns;
-	struct pending_sample *pause;
-	int64_t pause_start_ns;
 	struct ruby_stack here; /* The job's own walk. */
 	struct profile_allocation named;
 } sampling;
@@ -139,32 +138,35 @@ static bool pause_needs_stack(void)
 
 void sampling_on_pause_begin(int64_t ns)
 {
-	if (!sampling.on || !pause_needs_stack())
+	struct open_pause *pause = sampling.on && pause_needs_stack() ? open_pause_begin() : NULL;
+
+	if (!pause)
 		return;
-	sampling.pause_start_ns = ns;
-	sampling.pause = sampling.pause ?: begin_sample(SAMPLE_PAUSE, ns, 0);
-	if (sampling.pause) {
-		sampling.pause->walked = true;
-		stack_walk(&sampling.pause->stack);
+	pause->start_ns = ns;
+	pause->sample = pause->sample ?: begin_sample(SAMPLE_PAUSE, ns, 0);
+	if (pause->sample) {
+		pause->sample->walked = true;
+		stack_walk(&pause->sample->stack);
 	}
 }
 
 void sampling_on_pause_end(int64_t ns, bool counts)
 {
-	allocations_on_pause_end();
-	if (!sampling.on || !sampling.pause_start_ns)
+	struct open_pause pause;
+
+	if (gc_account_is_of_current_heap())
+		allocations_on_pause_end();
+	if (!sampling.on || !open_pause_end(&pause))
 		return;
-	if (sampling.pause && !counts) {
-		pending_free(sampling.pause);
-	} else if (sampling.pause) {
-		sampling.pause->head.weight_ns = ns - sampling.pause_start_ns;
-		pending_publish(sampling.pause);
+	if (pause.sample && !counts) {
+		pending_free(pause.sample);
+	} else if (pause.sample) {
+		pause.sample->head.weight_ns = ns - pause.start_ns;
+		pending_publish(pause.sample);
 		vm_request_job();
 	} else if (counts) {
-		profile_send_bare_sample(SAMPLE_PAUSE, ns - sampling.pause_start_ns);
+		profile_send_bare_sample(SAMPLE_PAUSE, ns - pause.start_ns);
 	}
-	sampling.pause = NULL;
-	sampling.pause_start_ns = 0;
 }
 
 static bool is_on_our_stack(VALUE frame)
@@ -319,8 +321,7 @@ void sampling_stop(void)
 	sampler_stop();
 	allocations_stop();
 	stack_walk_guard(false);
-	sampling.pause = NULL;
-	sampling.pause_start_ns = 0;
+	open_pauses_forget();
 	pending_free_all();
 	frame_names_reset();
 }

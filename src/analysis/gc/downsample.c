@@ -118,6 +118,8 @@ static void take_collection(struct downsample *downsample, const struct collecti
 		[TRACK_LIVE_SLOTS] = { end_ns, collection->live_slots_after },
 	};
 
+	if (!collection_is_of_main_heap(collection))
+		return;
 	for (enum track track = TRACK_HEAP_BYTES; track <= TRACK_LIVE_SLOTS; track++)
 		add_point(downsample,
 			  (struct series){ .process = collection->process, .track = track },

@@ -29,7 +29,7 @@ void figures_init(struct figures *figures)
 		.last_used_bytes = UNMEASURED,
 	};
 	safepoint_figures_init(&figures->safepoints);
-	figures->all = gc_sum_unmeasured();
+	figures->all = figures->global = figures->compacting = gc_sum_unmeasured();
 	for (size_t k = 0; k < GC_KIND_COUNT; k++) {
 		figures->kinds[k] = figures->all;
 		figures->work[k] = GC_WORK_NONE;
@@ -46,6 +46,7 @@ static void long_pause_deinit(struct long_pause *entry)
 void figures_deinit(struct figures *figures)
 {
 	process_deinit(&figures->process);
+	ractor_table_deinit(&figures->ractors);
 	safepoint_figures_deinit(&figures->safepoints);
 	memory_history_deinit(&figures->memory);
 	ARRAY_FOR_EACH(cause, figures->causes)
@@ -157,7 +158,12 @@ void figures_add_collection(struct figures *figures, const struct collection *co
 	gc_work_add_collection(&figures->work[collection->kind], collection);
 	figures_add_cause(figures, collection->kind, cause, 1, collection->paused.wall_ns);
 	measure_add(&figures->compactions, collection->compacted);
-	follow_heap(figures, collection);
+	if (collection->scope == GC_SCOPE_GLOBAL)
+		gc_sum_add_whole_collection(&figures->global, collection);
+	if (collection->compacted == 1 && measured(collection->sweep.wall_ns))
+		gc_sum_add_whole_collection(&figures->compacting, collection);
+	if (collection_is_of_main_heap(collection))
+		follow_heap(figures, collection);
 }
 
 void span_figures_add(struct span_figures *total, struct span_figures part)
@@ -269,7 +275,7 @@ void figures_withhold_hidden(struct figures *figures)
 static double share_of_elapsed(const struct figures *figures, int64_t ns)
 {
 	if (figures->elapsed_ns <= 0 || !measured(ns) ||
-	    figures->process.capabilities & HIDES_COLLECTIONS ||
+	    figures->process.capabilities & (HIDES_COLLECTIONS | HAS_LOCAL_HEAPS) ||
 	    (!ns && figures_are_incomplete(figures)))
 		return NAN;
 	return (double)ns / (double)figures->elapsed_ns;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/gc/gc_sum.h"
+#include "analysis/gc/ractor_figures.h"
 #include "analysis/gc/safepoint_figures.h"
 #include "analysis/gc/utilisation.h"
 #include "analysis/gc/work.h"
@@ -46,7 +47,9 @@ struct figures {
 	int64_t least_elapsed_ns; /* The same, but where an end is unknown, up to the last pause. */
 	int64_t paused_within_ns; /* Pause time inside the elapsed time. */
 	struct gc_sum all, kinds[GC_KIND_COUNT];
+	struct gc_sum global, compacting; /* Of those major collections. */
 	struct gc_work work[GC_KIND_COUNT];
+	struct ractor_table ractors; /* Empty in a total. */
 	struct percentiles percentiles, kind_percentiles[GC_KIND_COUNT];
 	struct span_figures concurrent, stalls;
 	int64_t latest_phase_ns; /* The pieces so far of the latest concurrent phase. */
@@ -94,7 +97,7 @@ void figures_rank(struct figures *figures);
 /* If some collections could not be seen, a count of 0 may be wrong: make it unknown. */
 void figures_withhold_hidden(struct figures *figures);
 
-/* GC's share of the elapsed time, from 0 to 1, or NAN. */
+/* GC's share of the elapsed time, from 0 to 1. NAN if unknown, or if each Ractor has its own. */
 double figures_share(const struct figures *figures);
 double figures_stopped_share(const struct figures *figures);
 /* Whether the stopped time is far above the pause time. If so, a report begins with it. */

@@ -21,6 +21,13 @@ static void merge_kind(struct gc_sum *total, const struct gc_sum *part, bool fir
 		gc_sum_merge(total, part);
 }
 
+/* For a sum that is unmeasured when it is empty. */
+static void merge_subset(struct gc_sum *total, const struct gc_sum *part)
+{
+	if (part->collections > 0)
+		merge_kind(total, part, total->collections <= 0);
+}
+
 static void keep_if_common(const char **total, const char *part)
 {
 	if (!text_equal(*total, part))
@@ -37,8 +44,9 @@ static void merge_process(struct process *total, const struct process *part)
 	keep_if_common(&total->version, part->version);
 	keep_if_common(&total->description, part->description);
 	keep_if_common(&total->origin, part->origin);
-	total->capabilities = (total->capabilities & part->capabilities) |
-			      ((total->capabilities | part->capabilities) & HIDES_ANYTHING);
+	total->capabilities =
+		(total->capabilities & part->capabilities) |
+		((total->capabilities | part->capabilities) & (HIDES_ANYTHING | HAS_LOCAL_HEAPS));
 	if (total->epoch_ns != part->epoch_ns)
 		total->epoch_ns = UNMEASURED;
 	total->start_ns = measure_min(total->start_ns, part->start_ns);
@@ -88,7 +96,8 @@ static void merge_stops(struct figures *total, const struct figures *part, bool 
 	total->out_of_order |= part->out_of_order;
 
 	/* If one process's utilisation is unknown, it could be the worst, so the total's is too. */
-	bool withheld = total->out_of_order || total->process.capabilities & HIDES_ANYTHING;
+	bool withheld = total->out_of_order ||
+			total->process.capabilities & (HIDES_ANYTHING | HAS_LOCAL_HEAPS);
 	for (size_t w = 0; w < UTILISATION_MOST_WINDOWS; w++)
 		total->utilisation[w] =
 			withheld ? NAN
@@ -109,6 +118,8 @@ void figures_merge(struct figures *total, const struct figures *part, bool first
 		merge_kind(&total->kinds[k], &part->kinds[k], first);
 		gc_work_merge(&total->work[k], &part->work[k]);
 	}
+	merge_subset(&total->global, &part->global);
+	merge_subset(&total->compacting, &part->compacting);
 	span_figures_add(&total->concurrent, part->concurrent);
 	span_figures_add(&total->stalls, part->stalls);
 	merge_stops(total, part, first);

@@ -28,6 +28,15 @@ void gc_sum_add_collection(struct gc_sum *sum, const struct collection *collecti
 	measure_add(&sum->counted_sweep_ns, collection->sweep.wall_ns);
 }
 
+void gc_sum_add_whole_collection(struct gc_sum *sum, const struct collection *collection)
+{
+	gc_sum_add_collection(sum, collection);
+	measure_add(&sum->pauses, collection->pause_count);
+	cost_add(&sum->paused, collection->paused);
+	cost_add(&sum->mark, collection->mark);
+	cost_add(&sum->sweep, collection->sweep);
+}
+
 static void zero_if(int64_t capabilities, int64_t needed, int64_t *value)
 {
 	if ((capabilities & needed) == needed)

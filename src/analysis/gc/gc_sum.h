@@ -22,6 +22,9 @@ struct gc_sum gc_sum_unmeasured(void);
 void gc_sum_add_pause(struct gc_sum *sum, const struct pause *pause);
 void gc_sum_add_collection(struct gc_sum *sum, const struct collection *collection);
 
+/* With its pauses, for a sum that takes no pause events. It has no longest pause. */
+void gc_sum_add_whole_collection(struct gc_sum *sum, const struct collection *collection);
+
 /* Turns unknown into 0 in each field that a process with these capabilities would have shown. */
 void gc_sum_settle_zeroes(struct gc_sum *sum, int64_t capabilities);
 

@@ -16,14 +16,28 @@ static struct live_stats_process *find(struct live_stats *stats, int64_t id)
 	return process;
 }
 
-static void take_collection(struct live_stats *stats, const struct collection *collection)
+/* Returns true if the collection was sent before. */
+static bool take_from_open(struct live_stats_process *process, int64_t id)
+{
+	ARRAY_FOR_EACH(open, process->open) {
+		if (*open == id) {
+			*open = process->open.items[--process->open.count];
+			return true;
+		}
+	}
+	return false;
+}
+
+static void take_collection(struct live_stats *stats, const struct collection *collection,
+			    bool is_open)
 {
 	struct live_stats_process *process = find(stats, collection->process);
 
-	if (collection->id != process->last_collection && collection->extent != EXTENT_UNDER_WAY)
+	if (!take_from_open(process, collection->id) && collection->extent != EXTENT_UNDER_WAY)
 		gc_sum_add_collection(&stats->sum, collection);
-	process->last_collection = collection->id;
-	if (measured(collection->heap_bytes))
+	if (is_open)
+		*ARRAY_PUSH(process->open) = collection->id;
+	if (measured(collection->heap_bytes) && collection_is_of_main_heap(collection))
 		process->heap_bytes = collection->heap_bytes;
 }
 
@@ -32,7 +46,9 @@ static void take_process(struct live_stats *stats, const struct process *process
 	struct live_stats_process *entry = find(stats, process->id);
 
 	entry->hides_collections = process->capabilities & HIDES_COLLECTIONS;
+	entry->has_local_heaps = process->capabilities & HAS_LOCAL_HEAPS;
 	if (process->ending) {
+		free(entry->open.items);
 		*entry = stats->running.items[--stats->running.count];
 		stats->ended++;
 	}
@@ -51,7 +67,7 @@ static void take_event(void *self, struct event event)
 		break;
 	case EVENT_COLLECTION:
 	case EVENT_COLLECTION_SO_FAR:
-		take_collection(stats, event.collection);
+		take_collection(stats, event.collection, event.type == EVENT_COLLECTION_SO_FAR);
 		break;
 	case EVENT_COUNTER:
 		gauge_values_update(&find(stats, event.counter->process)->memory, event);
@@ -86,6 +102,8 @@ struct live_interval live_stats_take(struct live_stats *stats, int64_t now_ns)
 	ARRAY_FOR_EACH(process, stats->running) {
 		measure_add(&interval.heap_bytes, process->heap_bytes);
 		gauge_values_add(&interval.memory, &process->memory);
+		if (process->has_local_heaps)
+			interval.share = NAN;
 		if (process->hides_collections) {
 			interval.share = NAN;
 			interval.collections = interval.collections ?: UNMEASURED;
@@ -100,5 +118,7 @@ struct live_interval live_stats_take(struct live_stats *stats, int64_t now_ns)
 
 void live_stats_deinit(struct live_stats *stats)
 {
+	ARRAY_FOR_EACH(process, stats->running)
+		free(process->open.items);
 	free(stats->running.items);
 }

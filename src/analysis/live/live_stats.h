@@ -5,9 +5,10 @@
 #include "analysis/memory/gauges.h"
 
 struct live_stats_process {
-	int64_t id, last_collection, heap_bytes;
+	int64_t id, heap_bytes;
+	ARRAY(int64_t) open; /* The collections that were counted before their end. */
 	struct gauge_values memory;
-	bool hides_collections;
+	bool hides_collections, has_local_heaps;
 };
 
 /* Starts zeroed. */
@@ -22,7 +23,7 @@ struct live_interval {
 	size_t processes;
 	int64_t collections, longest_ns, heap_bytes;
 	struct gauge_values memory; /* Added up over the running processes. */
-	double share; /* Averaged over the processes. NAN if one of them hides collections. */
+	double share; /* Averaged over the processes. NAN if one of them has no share. */
 };
 
 struct sink live_stats_sink(struct live_stats *stats);

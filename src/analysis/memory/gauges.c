@@ -36,7 +36,9 @@ static size_t read_collection(const struct collection *collection, struct gauge_
 size_t gauges_read(struct event event, struct gauge_reading readings[MOST_READINGS_IN_EVENT])
 {
 	if (event.type == EVENT_COLLECTION)
-		return read_collection(event.collection, readings);
+		return collection_is_of_main_heap(event.collection)
+			       ? read_collection(event.collection, readings)
+			       : 0;
 	for (enum gauge g = 0; event.type == EVENT_COUNTER && g < GAUGE_COUNT; g++)
 		if (counter_names[g] && text_equal(counter_names[g], event.counter->name))
 			return put(readings, g, event.counter->time_ns, event.counter->value);

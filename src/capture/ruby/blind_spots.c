@@ -3,12 +3,16 @@
 #define NEWEST_KNOWN_RUBY 400
 #define FIRST_WITH_RACTOR_HEAPS 401
 
-int64_t ruby_capabilities(int api_version, uint64_t account_flags)
+int64_t ruby_capabilities(int api_version, uint64_t account_flags, const struct ruby_heaps *heaps)
 {
 	if (!(account_flags & WIRE_ACCOUNT_RACTORS))
 		return SEES_EVERYTHING | (account_flags & WIRE_ACCOUNT_NO_RACTORS ? SEES_STOPS : 0);
-	return SEES_EVERYTHING | HIDES_WAITS |
-	       (api_version >= FIRST_WITH_RACTOR_HEAPS ? HIDES_COLLECTIONS : 0);
+	if (api_version < FIRST_WITH_RACTOR_HEAPS)
+		return SEES_EVERYTHING | HIDES_WAITS | (heaps->first_ractor ? HAS_RACTORS : 0);
+	if (!(account_flags & WIRE_ACCOUNT_EVERY_HEAP))
+		return SEES_EVERYTHING | HIDES_ANYTHING;
+	return SEES_EVERYTHING | HAS_RACTORS | HAS_LOCAL_HEAPS |
+	       (heaps->saw_global ? HIDES_WAITS : 0);
 }
 
 static void explain_ractors(struct sink sink, const struct process *process, int api_version,
@@ -19,13 +23,20 @@ static void explain_ractors(struct sink sink, const struct process *process, int
 			  "The hooks were taken out at the first Ractor.new, since Ruby %s can "
 			  "crash with both (Ruby bug 18464). Later collections were not timed.",
 			  process->version);
-	else if (api_version >= FIRST_WITH_RACTOR_HEAPS)
+	else if (process->capabilities & HIDES_COLLECTIONS)
 		sink_warn(
 			sink, process->id, "ractors",
-			"The program used Ractors, and on Ruby %s each has its own heap. Only the "
-			"collections that one Ractor ran were seen, and a global one has no cause.",
+			"The program used Ractors, and on Ruby %s each has its own heap. The agent "
+			"could not find the Ractors in this build, so it saw only some of the "
+			"heaps.",
 			process->version);
-	else
+	else if (process->capabilities & HAS_LOCAL_HEAPS && process->capabilities & HIDES_WAITS)
+		sink_warn(sink, process->id, "ractors",
+			  "The program used Ractors. Ruby calls the hooks of a global collection "
+			  "only "
+			  "once all of them have stopped, so its pause leaves out the wait for the "
+			  "slowest.");
+	else if (!(process->capabilities & HAS_LOCAL_HEAPS))
 		sink_warn(sink, process->id, "ractors",
 			  "The program used Ractors. Ruby calls the hooks only once all of them "
 			  "have stopped, so a pause leaves out the wait for the slowest.%s",

@@ -2,14 +2,15 @@
 #include <stdlib.h>
 
 #include "capture/ruby/blind_spots.h"
-#include "capture/ruby/events.h"
+#include "capture/ruby/heaps.h"
 #include "capture/ruby/method.h"
 #include "runtimes/runtime.h"
 
 struct ruby_decoder {
 	struct decoder base;
 	struct process *process;
-	struct ruby_events events;
+	struct ruby_heaps heaps;
+	struct account account; /* The agent's, which covers one heap. */
 	int api_version;
 	struct wire_account posted; /* The latest, with every flag that was ever posted. */
 };
@@ -18,7 +19,10 @@ static struct error *explain_refusal(const struct wire_hello *hello)
 {
 	switch (hello->refusal) {
 	case WIRE_REFUSED_COLLECTOR:
-		return error_new("its garbage collector is not Ruby's default one");
+		return error_new(
+			"it runs a modular garbage collector, such as MMTk, which does not tell "
+			"when its "
+			"pauses begin and end; without RUBY_GC_LIBRARY, Ruby uses its default one");
 	case WIRE_REFUSED_RACTORS:
 		return error_new("it is running Ractors, and GC hooks would crash Ruby %s then; "
 				 "3.1.4, 3.2.3 and later are safe",
@@ -40,7 +44,8 @@ static struct decoder *create(struct sink sink, struct process *process,
 	ruby->base = (struct decoder){ .type = &ruby_decoder_type, .latest_ns = process->start_ns };
 	ruby->process = process;
 	ruby->api_version = hello->api_version;
-	ruby_events_init(&ruby->events, sink, process, hello);
+	ruby->account = process->account;
+	ruby_heaps_init(&ruby->heaps, sink, process, hello);
 	if (process_is_slowed_by_hooks(process))
 		sink_note(sink, process->id, "hooks_slow_allocation",
 			  "Before Ruby 3.3 any GC hook slows allocation: about 15%% more "
@@ -52,7 +57,7 @@ static struct decoder *create(struct sink sink, struct process *process,
 static void read_account(struct decoder *decoder, const struct ring_reader *reader)
 {
 	struct ruby_decoder *ruby = (struct ruby_decoder *)decoder;
-	struct account *account = &ruby->process->account;
+	struct account *account = &ruby->account;
 	struct wire_account posted;
 
 	if (!ring_read_board(reader, &posted, sizeof(posted)))
@@ -66,64 +71,80 @@ static void read_account(struct decoder *decoder, const struct ring_reader *read
 	account->allocated_objects = measure_checked(posted.allocated_objects);
 	account->last_heap_slots = measure_checked(posted.heap_slots);
 	account->taken_ns =
-		measure_checked(measure_checked(posted.monotonic_ns) - ruby->events.zero_ns);
+		measure_checked(measure_checked(posted.monotonic_ns) - ruby->heaps.blank.zero_ns);
 
 	posted.flags |= ruby->posted.flags;
 	ruby->posted = posted;
-	ruby->process->capabilities = ruby_capabilities(ruby->api_version, posted.flags);
+	ruby->process->account = *account;
 	decoder->saw_exit = posted.flags & WIRE_ACCOUNT_FINAL;
 }
 
 static bool add(struct decoder *decoder, enum wire_type type, struct cursor payload, int64_t now_ns)
 {
-	struct ruby_events *events = &((struct ruby_decoder *)decoder)->events;
-	bool added = type >= WIRE_GC_ENTER && type <= WIRE_GC_END_SWEEP &&
-		     ruby_events_add(events, type, payload, now_ns);
+	struct ruby_heaps *heaps = &((struct ruby_decoder *)decoder)->heaps;
+	bool added = ruby_heaps_add(heaps, type, payload, now_ns);
 
-	decoder->latest_ns = events->latest_ns;
+	decoder->latest_ns = heaps->latest_ns;
 	return added;
+}
+
+/* Ruby keeps its counters for each heap, and only those of collections add up. */
+static struct account account_of_all_heaps(const struct account *one, struct heap_counts counts)
+{
+	struct account all = account_unmeasured();
+
+	all.collections = counts.counted;
+	all.major = counts.counted_major;
+	all.taken_ns = one->taken_ns;
+	return all;
 }
 
 static void count_losses(struct decoder *decoder)
 {
 	struct ruby_decoder *ruby = (struct ruby_decoder *)decoder;
 	struct process *process = ruby->process;
+	struct heap_counts counts = ruby_heaps_count(&ruby->heaps, &ruby->account);
 
-	/*
-	 * With a heap for each Ractor, Ruby's counters cover one Ractor only. The collections of
-	 * the others cause unusable events, which are not losses.
+	ruby->posted.flags |= ruby->heaps.saw_ractors ? WIRE_ACCOUNT_RACTORS : 0;
+	process->capabilities =
+		ruby_capabilities(ruby->api_version, ruby->posted.flags, &ruby->heaps);
+	/* The collections of heaps that we do not follow cause unusable events, which are no loss.
 	 */
 	if (process->capabilities & HIDES_COLLECTIONS) {
 		process->account = account_unmeasured();
 		process->missed_collections = UNMEASURED;
 		return;
 	}
-	process->dropped_events += ruby->events.unusable;
-	if (measured(process->account.collections))
-		process->missed_collections = measure_max(0, process->account.collections -
-								     ruby->events.collections_seen);
+	process->dropped_events += counts.unusable;
+	if (!measured(process->account.collections))
+		return;
+	process->missed_collections = counts.missed;
+	if (process->capabilities & HAS_LOCAL_HEAPS)
+		process->account = account_of_all_heaps(&ruby->account, counts);
 }
 
 static void checkpoint(struct decoder *decoder)
 {
-	ruby_events_checkpoint(&((struct ruby_decoder *)decoder)->events);
+	ruby_heaps_checkpoint(&((struct ruby_decoder *)decoder)->heaps);
 }
 
 static void finish(struct decoder *decoder)
 {
-	ruby_events_finish(&((struct ruby_decoder *)decoder)->events);
+	ruby_heaps_finish(&((struct ruby_decoder *)decoder)->heaps);
 }
 
 static void add_closing_notes(struct decoder *decoder)
 {
 	const struct ruby_decoder *ruby = (struct ruby_decoder *)decoder;
 
-	ruby_explain_blind_spots(ruby->events.sink, ruby->process, ruby->api_version, &ruby->posted,
-				 ruby->events.collections_seen);
+	ruby_explain_blind_spots(ruby->heaps.blank.sink, ruby->process, ruby->api_version,
+				 &ruby->posted,
+				 ruby_heaps_count(&ruby->heaps, &ruby->account).seen);
 }
 
 static void destroy(struct decoder *decoder)
 {
+	ruby_heaps_deinit(&((struct ruby_decoder *)decoder)->heaps);
 	free(decoder);
 }
 

@@ -2,19 +2,23 @@
  * A pause runs from ENTER to EXIT. START, END_MARK and END_SWEEP fall inside pauses and divide
  * them into marking and sweeping; the moments before START and after END_SWEEP go to the phase
  * beside them, so that mark and sweep add up to the pause.
+ *
+ * A global collection is one pause. It has an END_SWEEP for each heap, and one more before its
+ * END_MARK for each heap whose lazy sweep it has to finish.
  */
 #include "capture/ruby/events.h"
 
 #include "base/text.h"
 
 void ruby_events_init(struct ruby_events *events, struct sink sink, const struct process *process,
-		      const struct wire_hello *hello)
+		      const struct wire_hello *hello, int64_t *last_id)
 {
 	*events = (struct ruby_events){
 		.sink = sink,
 		.process = process->id,
 		.zero_ns = hello->monotonic_ns - process->start_ns,
 		.heap_page_bytes = hello->heap_page_bytes,
+		.last_id = last_id,
 		.latest_ns = process->start_ns,
 		.heap_at_start.allocated_objects = hello->allocated_before,
 		.last_gc_count = hello->collections_before,
@@ -43,7 +47,9 @@ static void open_collection(struct ruby_events *events, const struct wire_gc_eve
 {
 	struct collection *collection = &events->collection;
 
-	*collection = collection_new(events->process, collection->id + 1);
+	*collection = collection_new(events->process, ++*events->last_id);
+	collection->ractor = events->pause.ractor;
+	collection->scope = events->pause.scope;
 	collection->number = event->gc_count;
 	collection->start_ns = collection->end_ns = events->pause.start_ns;
 	collection->extent = extent;
@@ -75,13 +81,12 @@ static void settle_kind(struct ruby_events *events, const struct wire_gc_event *
 }
 
 /* Charges the time since the previous event. */
-static void charge(struct ruby_events *events, const struct wire_gc_event *event)
+static void charge(struct ruby_events *events, const struct wire_gc_event *event, bool marking)
 {
 	struct pause *pause = &events->pause;
 	struct collection *collection = &events->collection;
 	struct cost cost = { .wall_ns = event->monotonic_ns - events->previous.monotonic_ns,
 			     .cpu_ns = event->thread_cpu_ns - events->previous.thread_cpu_ns };
-	bool marking = events->phase == WIRE_PHASE_MARK;
 
 	cost_add(&pause->paused, cost);
 	if (!events->in_collection)
@@ -100,6 +105,8 @@ static void on_enter(struct ruby_events *events, const struct wire_gc_event *eve
 
 	*pause = pause_new(events->process);
 	pause->thread = event->thread;
+	pause->ractor = event->ractor ? (int64_t)event->ractor : UNMEASURED;
+	pause->scope = event->heap ? GC_SCOPE_LOCAL : GC_SCOPE_PROCESS;
 	pause->start_ns = events->latest_ns;
 	pause->paused = pause->mark = pause->sweep = (struct cost){ 0 };
 	events->in_pause = true;
@@ -160,17 +167,40 @@ static void refine_cause(struct ruby_events *events, uint8_t clues)
 		collection->cause = "nofile";
 }
 
-/* Ruby 4.1 counts a global collection at its end, and until then reports the cause of the last. */
-static void mark_as_global(struct ruby_events *events)
+/* Ruby forces a major collection as a Ractor ends, and in the Ractor that then takes its heap. */
+static void refine_cause_among_heaps(struct ruby_events *events, const struct wire_gc_event *event)
+{
+	struct collection *collection = &events->collection;
+	bool forced = text_equal(collection->major_cause, "force");
+
+	if (forced && event->cause == WIRE_CAUSE_NONE)
+		collection->cause = "ractor_end";
+	if (forced &&
+	    (text_equal(collection->cause, "newobj") || text_equal(collection->cause, "malloc")))
+		collection->major_cause = "joined";
+	/* The counter of allocations takes in those of that heap too. */
+	if (collection->major_cause)
+		collection->allocated_objects = UNMEASURED;
+}
+
+/* Ruby counts a global collection at its end, and until then reports the cause of the last. */
+static void mark_as_global(struct ruby_events *events, uint8_t clues)
 {
 	struct collection *collection = &events->collection;
 
+	collection->scope = events->pause.scope = GC_SCOPE_GLOBAL;
 	collection->kind = GC_KIND_MAJOR;
-	collection->cause = collection->major_cause = NULL;
+	collection->cause = clues & WIRE_CLUE_NOT_GC_START ? "shared" : "method";
+	collection->major_cause = NULL;
 	collection->number++;
 	collection->allocated_objects = UNMEASURED;
-	events->kind_is_settled = true;
-	events->was_called_method = false;
+	events->kind_is_settled = events->saw_global = true;
+	events->was_called_method = true; /* If it compacts. */
+}
+
+static bool is_global(const struct ruby_events *events)
+{
+	return events->in_collection && events->collection.scope == GC_SCOPE_GLOBAL;
 }
 
 static void on_start(struct ruby_events *events, const struct wire_gc_event *event,
@@ -189,12 +219,14 @@ static void on_start(struct ruby_events *events, const struct wire_gc_event *eve
 			measure_difference(measure_checked(heap->allocated_objects),
 					   events->heap_at_start.allocated_objects);
 	if (event->gc_count == events->previous.gc_count)
-		mark_as_global(events);
+		mark_as_global(events, event->clues);
 	else
 		refine_cause(events, event->clues);
+	if (events->has_other_heaps)
+		refine_cause_among_heaps(events, event);
 	note_heap_size(events, heap);
 	events->heap_at_start = *heap;
-	events->last_gc_count = event->gc_count;
+	events->last_gc_count = collection->number;
 }
 
 /* A minor collection begins with the old and the remembered objects counted as marked. */
@@ -220,13 +252,17 @@ static void on_end_mark(struct ruby_events *events, const struct wire_heap *heap
 	if (events->in_collection && events->collection.extent == EXTENT_WHOLE)
 		count_work(&events->collection, &events->heap_at_start, heap);
 	events->phase = WIRE_PHASE_SWEEP;
+	/* These two then count the objects of all heaps. */
+	if (is_global(events))
+		return;
 	events->collection.live_slots_after = measure_checked(heap->marked_slots);
 	events->collection.old_objects = measure_checked(heap->old_objects);
 }
 
 static void on_end_sweep(struct ruby_events *events, const struct wire_heap *heap)
 {
-	events->phase = WIRE_PHASE_NONE;
+	if (!is_global(events))
+		events->phase = WIRE_PHASE_NONE;
 	note_heap_size(events, heap);
 	if (events->collection.extent != EXTENT_UNDER_WAY && measured(heap->compactions))
 		events->collection.compacted =
@@ -244,6 +280,9 @@ static void on_exit_pause(struct ruby_events *events)
 		return;
 	events->pause.kind = events->collection.kind;
 	sink_send(events->sink, EVENT_PAUSE, &events->pause);
+	if (is_global(events))
+		events->phase = WIRE_PHASE_NONE;
+	events->ractor_has_ended |= text_equal(events->collection.cause, "ractor_end");
 	if (events->phase == WIRE_PHASE_NONE)
 		close_collection(events, true);
 }
@@ -279,7 +318,7 @@ static void apply(struct ruby_events *events, enum wire_type type,
 	}
 	if (type == WIRE_GC_START)
 		on_start(events, event, heap);
-	charge(events, event);
+	charge(events, event, events->phase == WIRE_PHASE_MARK && type != WIRE_GC_END_SWEEP);
 	if (type == WIRE_GC_END_MARK)
 		on_end_mark(events, heap);
 	else if (type == WIRE_GC_END_SWEEP)
@@ -288,30 +327,36 @@ static void apply(struct ruby_events *events, enum wire_type type,
 		on_exit_pause(events);
 }
 
-bool ruby_events_add(struct ruby_events *events, enum wire_type type, struct cursor payload,
-		     int64_t now_ns)
+bool gc_record_read(enum wire_type type, struct cursor payload, struct gc_record *record)
 {
 	bool has_heap = type != WIRE_GC_ENTER && type != WIRE_GC_EXIT;
-	struct wire_gc_event event;
-	struct wire_heap heap = { 0 };
+	struct wire_gc_event *event = &record->event;
 
-	if (!cursor_copy(&payload, sizeof(event), &event) ||
-	    (has_heap && !cursor_copy(&payload, sizeof(heap), &heap)) ||
-	    !measured(measure_checked(event.gc_count)) ||
-	    !measured(measure_checked(event.thread_cpu_ns)) || event.phase > WIRE_PHASE_SWEEP)
-		return false;
+	*record = (struct gc_record){ .type = type };
+	return type >= WIRE_GC_ENTER && type <= WIRE_GC_END_SWEEP &&
+	       cursor_copy(&payload, sizeof(*event), event) &&
+	       (!has_heap || cursor_copy(&payload, sizeof(record->heap), &record->heap)) &&
+	       measured(measure_checked(event->gc_count)) &&
+	       measured(measure_checked(event->thread_cpu_ns)) && event->phase <= WIRE_PHASE_SWEEP;
+}
 
-	if (events->has_previous && event.sequence != events->previous.sequence + 1)
+void ruby_events_add(struct ruby_events *events, const struct gc_record *record, int64_t now_ns)
+{
+	const struct wire_gc_event *event = &record->event;
+
+	/* Joining a Ractor finishes the lazy sweep of its heap, outside any pause. */
+	if (events->has_other_heaps && record->type == WIRE_GC_END_SWEEP && !events->in_pause)
+		return;
+	if (events->has_previous && event->losses != events->previous.losses)
 		lose_thread_of_events(events);
-	if (fits(events, type, &event, now_ns)) {
-		apply(events, type, &event, &heap);
+	if (fits(events, record->type, event, now_ns)) {
+		apply(events, record->type, event, &record->heap);
 	} else {
 		lose_thread_of_events(events);
 		events->unusable++;
 	}
-	events->previous = event;
+	events->previous = *event;
 	events->has_previous = true;
-	return true;
 }
 
 void ruby_events_checkpoint(const struct ruby_events *events)

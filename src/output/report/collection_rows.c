@@ -9,7 +9,7 @@
 	"pauses,pause_wall_ms,pause_cpu_ms,mark_wall_ms,mark_cpu_ms,sweep_wall_ms,sweep_cpu_ms," \
 	"heap_slots,live_slots_before,live_slots_after,old_objects,allocated_objects,heap_bytes," \
 	"used_before_bytes,used_after_bytes,heap,marked_objects,promoted_objects," \
-	"remembered_objects\n"
+	"remembered_objects,ractor,scope\n"
 
 static void print_cost(struct csv *csv, struct cost cost)
 {
@@ -51,6 +51,8 @@ static void print_row(struct csv *csv, const struct process *process,
 	csv_count(csv, collection->marked_objects);
 	csv_count(csv, collection->promoted_objects);
 	csv_count(csv, collection->remembered_objects);
+	csv_count(csv, collection->ractor);
+	csv_text(csv, gc_scope_name(collection->scope));
 	csv_end_row(csv);
 }
 

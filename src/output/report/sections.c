@@ -14,6 +14,7 @@
 	ROW(work_section, .json_key = "work", .details_only = true) \
 	ROW(concurrent_section, .json_key = "concurrent") \
 	ROW(stalls_section, .json_key = "stalls") \
+	ROW(ractors_section, .id = "ractors", .title = "Ractors", .json_key = "ractors") \
 	ROW(percentiles_section, .id = "figures", .title = "Pauses and the heap") \
 	ROW(stopped_section, .json_key = "stopped") \
 	ROW(utilisation_section, .json_key = "utilisation") \

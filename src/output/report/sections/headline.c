@@ -53,7 +53,9 @@ static void add_share(struct section *section, const struct figures *total)
 		sentence_add(
 			&line, " (%s ms of CPU time)",
 			label_rounded_ms(total->all.paused.cpu_ns, total->all.resolution_ns).text);
-	section_heading(section, "%s.", line);
+	section_heading(section, "%s%s.", line,
+			total->process.capabilities & HAS_LOCAL_HEAPS ? ", summed over the Ractors"
+								      : "");
 }
 
 /* An idle parent counts in the total's time, and so makes its workers' share look smaller. */
@@ -76,11 +78,32 @@ static void add_highest_share(struct section *section, const struct summary *sum
 				  highest->process.pid, label_percent(figures_share(highest)).text);
 }
 
+/* A local pause holds up one Ractor, so only a Ractor has a share. */
+static void add_costliest_ractor(struct section *section, const struct figures *figures)
+{
+	const struct ractor_figures *costliest = NULL;
+
+	ARRAY_FOR_EACH(value, figures->ractors.by_id.values) {
+		const struct ractor_figures *ractor = *value;
+
+		if (ractor_share(ractor) > 0 &&
+		    (!costliest || ractor->held_ns > costliest->held_ns))
+			costliest = ractor;
+	}
+	if (costliest)
+		section_paragraph(section,
+				  "It held up Ractor #%" PRId64
+				  " the longest: %s%s of that Ractor's time.",
+				  costliest->id, figures_are_incomplete(figures) ? "at least " : "",
+				  label_percent(ractor_share(costliest)).text);
+}
+
 static void build(struct section *section, const struct report_view *view)
 {
 	if (figures_stops_dominate(view->figures))
 		add_stopped(section, view->figures);
 	add_share(section, view->figures);
+	add_costliest_ractor(section, view->figures);
 	if (report_view_has_several(view))
 		add_highest_share(section, view->summary);
 }

@@ -35,6 +35,10 @@ static void build(struct section *section, const struct report_view *view)
 	if (figures->process.capabilities & SEES_KINDS) {
 		add_kind_row(&table, "minor", &figures->kinds[GC_KIND_MINOR]);
 		add_kind_row(&table, "major", &figures->kinds[GC_KIND_MAJOR]);
+		if (figures->global.collections > 0)
+			add_kind_row(&table, "of them global", &figures->global);
+		if (figures->compacting.collections > 0)
+			add_kind_row(&table, "of them compacting", &figures->compacting);
 		if (other->collections > 0 || other->pauses > 0)
 			add_kind_row(&table, "other", other);
 	}
@@ -63,6 +67,16 @@ static void build_percentiles(struct section *section, const struct report_view 
 	section_table(section, &table);
 }
 
+static json_t *subset_json(const struct gc_sum *sum)
+{
+	if (sum->collections <= 0)
+		return json_null();
+
+	json_t *object = json_pack("{so}", "count", json_count(sum->collections));
+	report_put_times(object, sum, (struct percentiles){ UNMEASURED, UNMEASURED, UNMEASURED });
+	return object;
+}
+
 static json_t *json(const struct report_view *view)
 {
 	const struct figures *figures = view->figures;
@@ -76,6 +90,10 @@ static json_t *json(const struct report_view *view)
 			continue;
 		json_t *object = json_pack("{so}", "count", json_count(kind->collections));
 		report_put_times(object, kind, figures->kind_percentiles[k]);
+		if (k == GC_KIND_MAJOR) {
+			json_put(object, "global", subset_json(&figures->global));
+			json_put(object, "compacting", subset_json(&figures->compacting));
+		}
 		json_put(kinds, k ? gc_kind_name(k) : "other", object);
 	}
 	return kinds;

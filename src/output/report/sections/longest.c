@@ -32,8 +32,8 @@ static void add_offset(struct table *table, const struct pause *pause)
 static void build(struct section *section, const struct report_view *view)
 {
 	const struct figures *figures = view->figures;
-	struct table table =
-		table_with("rrrrrrlll", "Longest, ms|CPU ms|time|offset s|pid|GC|kind|phase|cause");
+	struct table table = table_with(
+		"rrrrrrrlll", "Longest, ms|CPU ms|time|offset s|pid|Ractor|GC|kind|phase|cause");
 
 	for (size_t i = 0; i < figures->longest.count && (view->details || i < SHOWN_PAUSES); i++) {
 		const struct long_pause *entry = &figures->longest.items[i];
@@ -50,8 +50,14 @@ static void build(struct section *section, const struct report_view *view)
 		table_cell(&table,
 			   report_view_has_several(view) && measured(entry->pid) ? "%" PRId64 : "",
 			   entry->pid);
+		table_cell(&table,
+			   process->capabilities & HAS_RACTORS && measured(pause->ractor)
+				   ? "#%" PRId64
+				   : "",
+			   pause->ractor);
 		table_cell(&table, measured(entry->number) ? "%" PRId64 : "", entry->number);
-		table_text(&table, gc_kind_name(pause->kind));
+		table_text(&table,
+			   pause->scope == GC_SCOPE_GLOBAL ? "global" : gc_kind_name(pause->kind));
 		table_text(&table, phase_words(pause));
 		table_text(&table,
 			   entry->cause ? cause_explain(process, entry->cause).words : NULL);
@@ -74,6 +80,8 @@ static json_t *json(const struct report_view *view)
 		json_put(object, "pid", json_count(entry->pid));
 		json_put(object, "name", json_text(entry->name));
 		json_put(object, "thread", json_count(entry->pause.thread));
+		json_put(object, "ractor", json_count(entry->pause.ractor));
+		json_put(object, "scope", json_text(gc_scope_name(entry->pause.scope)));
 		json_put(object, "collection", json_count(entry->number));
 		json_put(object, "kind", json_text(gc_kind_name(entry->pause.kind)));
 		json_put(object, "cause", json_text(entry->cause));

@@ -56,6 +56,11 @@ static bool hides_waits(const struct figures *figures)
 	return figures->process.capabilities & HIDES_WAITS;
 }
 
+static bool has_local_heaps(const struct figures *figures)
+{
+	return figures->process.capabilities & HAS_LOCAL_HEAPS;
+}
+
 static bool lacks_safepoints(const struct figures *figures)
 {
 	return runtime_of(&figures->process)->safepoint_log_options && figures->all.pauses > 0 &&
@@ -90,6 +95,11 @@ static const struct {
 	{ hides_waits,
 	  "The wait for other threads before a pause could not be seen, so the "
 	  "stopped time and the utilisation are unknown.",
+	  NULL },
+	{ has_local_heaps,
+	  "Each Ractor has its own heap, so pauses can overlap, and the process as a whole has no "
+	  "share "
+	  "or utilisation. Sizes of the heap are the main Ractor's.",
 	  NULL },
 	{ lacks_safepoints,
 	  "The log has no safepoint lines, so the wait to begin a pause and "

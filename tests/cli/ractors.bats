@@ -1,0 +1,106 @@
+#!/usr/bin/env bats
+# Programs with Ractors, against each Ractor's own GC.stat.
+# shellcheck disable=SC2154
+load helpers
+
+# Sets $ruby to the last Ruby that meets the requirements.
+find_ruby() {
+	local each
+	ruby=
+	for each in "${RUBIES[@]}"; do
+		if ruby_is "$each" "$@"; then
+			ruby=$each
+		fi
+	done
+	[ -n "$ruby" ]
+}
+
+needs_local_heaps() {
+	find_ruby '>= 4.1.a' || skip "needs Ruby's development branch"
+}
+
+# A Ractor collects once more as it ends, which is after it has read its counters.
+agrees_with_each_ractor() {
+	expect_report --slurpfile own ractors.json '.processes[0] |
+		.collections.missed == 0 and .dropped_events == 0 and (.lower_bounds | not) and
+		.collections.count == .own.count and .gc_share == null and
+		([.ractors[].collections] | add) == .collections.count and
+		([.ractors[] | select(.id > 1) | [.id, .collections - 1, .major - 1, .global]] ==
+			[$own[0][] | [.id, .total, .major, .globals]]) and
+		(.ractors[2].collections > 3) and
+		(.causes[] | select(.cause == "ractor_end").count) == 4'
+}
+
+@test "launched, each Ractor's counts equal its own GC.stat, and it has its own share" {
+	needs_local_heaps
+	run -0 pausewatch record -- "$ruby" "$WORKLOADS/ractors.rb"
+	says "$output" "summed over the Ractors" "a Ractor ended"
+	agrees_with_each_ractor
+	expect report.json '.processes[0] | .elapsed_ms as $whole | .ractors[2] | .elapsed_ms < $whole and
+		(.gc_share * .elapsed_ms / .paused_ms | near(1; 1e-9)) and .utilisation[0].minimum < 1'
+}
+
+@test "attached, so do those of Ractors that were there before and that come after" {
+	needs_local_heaps
+	needs_ptrace
+	GLOBALS=3 start_waiting "$ruby" "$WORKLOADS/ractors.rb" wait
+	attach -p "$target"
+	go
+	wait "$recorder"
+	agrees_with_each_ractor
+}
+
+@test "a global collection has its Ractor and its cause, and holds up the others" {
+	needs_local_heaps
+	GLOBALS=3 pausewatch record -- "$ruby" "$WORKLOADS/ractors.rb" 2>summary
+	agrees_with_each_ractor
+	says "$(<summary)" "of them global" "wait for the slowest"
+	expect report.json '.processes[0] | .by_kind.major.global.pauses.total_ms as $global |
+		.stopped == null and (.ractors[0] | .held_ms - .paused_ms | near($global; 1e-6))'
+
+	pausewatch record -- "$ruby" -W0 -e 'Ractor.new { Ractor.receive }; 100_000.times { Object.new }
+		GC.start; GC.compact; 300_000.times { Ractor.make_shareable(Object.new) }' 2>summary
+	[[ $(sqlite3 pausewatch.pause "SELECT group_concat(kind || cause || compacted, ' ')
+		FROM collections WHERE scope = 2") == "2method0 2method1 2shared0"* ]]
+}
+
+@test "an attach finds Ractors that never rest, while the main one waits, and can be repeated" {
+	needs_local_heaps
+	needs_ptrace
+	start_waiting "$ruby" -W0 -e '$stdout.sync = true; ready = Ractor::Port.new
+		2.times { Ractor.new(ready) { |port| port << 1; loop { Object.new } } }
+		2.times { ready.receive }; puts $$; sleep'
+	for _ in 1 2; do
+		attach -p "$target"
+		eventually expect_report '[.processes[0].ractors[] | select(.collections > 2).id] == [2, 3]'
+		kill -INT "$recorder"
+		wait "$recorder"
+		expect_report '.processes[0] | .collections.missed == 0 and .dropped_events == 0'
+	done
+	kill -0 "$target"
+}
+
+@test "the lines behind pauses that overlap add up to those pauses" {
+	needs_local_heaps
+	pausewatch record --lines -- "$ruby" "$WORKLOADS/ractors.rb" 2>summary
+	[ "$(sqlite3 pausewatch.pause "SELECT (SELECT sum(weight_ns) FROM samples WHERE type = 6) =
+		(SELECT sum(wall_ns) FROM pauses)")" = 1 ]
+}
+
+@test "on Ruby 4.0 each Ractor has a row for the collections that it began" {
+	find_ruby '>= 4.0' '< 4.1.a' || skip "needs Ruby 4.0"
+	pausewatch record -- "$ruby" -W0 -e 'Ractor.new { 1 }.join
+		print Ractor.new { GC.disable; 7.times { GC.start }; Ractor.current.inspect[/\d+/] }.value' >id 2>summary
+	expect_report --argjson id "$(<id)" '.processes[0] | [.ractors[].id] == [1, 2, $id] and
+		.ractors[1].collections == 0 and .ractors[2].major == 7 and .ractors[2].gc_share == null and
+		.gc_share > 0 and .stopped == null and
+		(([.ractors[].paused_ms] | add) - .pauses.total_ms | fabs) < 1e-6'
+}
+
+@test "a program without Ractors has no such rows" {
+	for ruby in "${OUTER_RUBIES[@]}"; do
+		pausewatch record -- "$ruby" -e 'GC.start; GC.compact' 2>summary
+		expect_report '.processes[0] | .ractors == null and .gc_share > 0 and
+			.by_kind.major.global == null and .by_kind.major.compacting.count == 1'
+	done
+}
