@@ -120,17 +120,36 @@ the hooks agreed with *GC.stat*.
 
 ## Ractors
 
-In a program that uses Ractors, part of GC's cost cannot be seen. The summary says
-which part, and leaves out the figures that would be wrong.
+From Ruby 4.0 the report has a row for each Ractor, under the number that
+*Ractor#inspect* shows.
 
-- Up to Ruby 4.0, the hooks run only after every Ractor has stopped. A pause
-  therefore leaves out the wait for the slowest one, and the stopped time is unknown.
-- Ruby 3 also runs most collections without calling the hooks. They are counted
-  and reported as missed.
+On Ruby 4.1 each Ractor has its own heap. A _local_ collection stops only that
+Ractor, and a _global_ one stops them all. Both kinds are recorded in every Ractor,
+after an attach too. To hook a Ractor's heap, the agent has Ruby stop the other
+Ractors once, as that Ractor starts.
+
+Part of GC's cost cannot be seen. The summary says which part, and leaves out the
+figures that would be wrong.
+
+- The hooks run only after the other Ractors have stopped. So a pause leaves out
+  the wait for the slowest one, and the stopped time is unknown. On Ruby 4.1 that
+  holds for global collections only.
+- Ruby 4.1 does not say why a global collection ran. *GC.start* and *GC.compact* are
+  told apart from the other causes: too many shareable objects, the heaps of ended
+  Ractors that nobody joined, and C code that calls *rb_gc*.
+- Ruby 3 runs most collections without calling the hooks. They are counted and
+  reported as missed.
 - Ruby 3.1.0 to 3.1.3 and 3.2.0 to 3.2.2 can crash with hooks and Ractors, so there
   the hooks come out at the first *Ractor.new*.
-- On Ruby 4.1 each Ractor has its own heap, and only one Ractor's collections are
-  seen. The counts and times are lower bounds, and GC's share is unknown.
+- The agent finds Ractors through Ruby's own structs, and checks their layout
+  first. If a later build changes it, the counts and times are lower bounds.
+
+## Modular collectors
+
+A Ruby that runs MMTk through *RUBY_GC_LIBRARY* is not recorded: that collector
+does not tell when a pause begins and ends, or what kind it is. The program runs as
+usual, and pausewatch says why it has no figures. *bench --no-gc* still compares its
+time and memory.
 
 # ALLOCATIONS
 

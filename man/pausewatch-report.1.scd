@@ -80,6 +80,18 @@ A note says when Ruby's pauses lasted over 1.5 times their CPU time.
 *p50, p90, p99*
 	Exact, by nearest rank.
 
+*of them global, of them compacting*
+	Major collections that stopped every Ractor, and those that moved objects. Ruby
+	calls no hook between compacting and sweeping, so the second row's sweep includes
+	the compaction.
+
+*Ractor*
+	The collections that each Ractor began, and the pauses that it ran. On Ruby 4.1
+	a local pause stops only its own Ractor, so the share and the utilisation are by
+	Ractor, over the time that it lived. The share includes the global pauses that
+	other Ractors ran. A Ractor that met a global pause has no utilisation, since the
+	wait before that pause is unknown. A summary lists the eight that paused longest.
+
 *Objects*
 	The work behind the time of marking, on Ruby; the page and the JSON (*work*) have
 	it. It gives the mean number of objects that a collection marked, and the number
@@ -166,9 +178,15 @@ Times are milliseconds, unrounded. *processes* has an entry for each process,
   "by_kind": {"minor": {"count", "pauses", "mark", "sweep"}, "major"},
   "work": {"minor": {"collections", "marked_objects": {"total", "mean"},
     "promoted_objects", "remembered_objects", "mark_wall_ns_per_object"}, "major"},
+  "ractors": [{"id", "collections", "major", "global", "pauses", "paused_ms",
+    "max_ms", "start_ms", "elapsed_ms", "held_ms", "gc_share", "utilisation"}],
   "title", "started", "gc_share", "dropped_events", "lower_bounds", "own", "heap",
   "histogram", "utilisation", "causes", "longest_pauses"}]}
 ```
+
+*ractors* is *null* for a process with one Ractor, and in a total over several
+processes. *held_ms* is the time behind a Ractor's *gc_share*. *by_kind.major* also has
+*global* and *compacting*.
 
 *stopped* is *null* where it is unknown, and its *safepoints* where there are none.
 *gc*, *other* and each of the *operations*, which make up *other*, have *count*,

@@ -42,8 +42,8 @@ enum capabilities {
 	HIDES_WAITS = 128, /* Threads waited for each other before a pause, for an unknown time. */
 	SEES_REQUESTS = 256,
 	HIDES_ANYTHING = HIDES_COLLECTIONS | HIDES_WAITS,
-	HAS_RACTORS = 256, /* It used several, and its events say which. */
-	HAS_LOCAL_HEAPS = 512, /* Its pauses may overlap, so their sum is no share of its time. */
+	HAS_RACTORS = 512, /* It used several, and its events say which. */
+	HAS_LOCAL_HEAPS = 1024, /* Its pauses may overlap, so their sum is no share of its time. */
 };
 
 enum process_ending {

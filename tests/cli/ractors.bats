@@ -104,3 +104,9 @@ agrees_with_each_ractor() {
 			.by_kind.major.global == null and .by_kind.major.compacting.count == 1'
 	done
 }
+
+@test "a collector without Ruby's counters, as MMTk is, is refused with the reason" {
+	gcc -shared -fPIC -x c -o no_counters.so - <<<'unsigned long rb_gc_stat(unsigned long) { return 0; }'
+	run -0 pausewatch record -- env "LD_PRELOAD=$PWD/no_counters.so" ruby -e 'GC.start; puts "ran"'
+	says "$output" ran "modular garbage collector, such as MMTk"
+}

@@ -106,7 +106,7 @@ static int64_t weight_inside(struct join *join, const struct request *request,
 static bool knows_pauses(const struct joined_process *process)
 {
 	return process->capabilities & SEES_PAUSES && !process->lacks_times &&
-	       !(process->capabilities & HIDES_COLLECTIONS);
+	       !(process->capabilities & (HIDES_COLLECTIONS | HAS_LOCAL_HEAPS));
 }
 
 static void offer_pause(struct request_pause *longest, struct request_pause pause)
