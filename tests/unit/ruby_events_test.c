@@ -5,6 +5,7 @@
 static struct {
 	struct ruby_events events;
 	int64_t last_id;
+	bool is_global;
 	struct wire_gc_event state;
 	struct pause pauses[8];
 	struct collection collections[8];
@@ -33,7 +34,7 @@ static void at(int64_t ns, enum wire_type type, enum wire_phase phase)
 {
 	struct gc_record record = { .type = type };
 
-	fixture.state.gc_count += type == WIRE_GC_START;
+	fixture.state.gc_count += type == (fixture.is_global ? WIRE_GC_EXIT : WIRE_GC_START);
 	record.event = fixture.state;
 	record.event.monotonic_ns = ns;
 	record.event.thread_cpu_ns = ns / 2;
@@ -111,6 +112,38 @@ static void a_gap_never_becomes_a_long_pause(void **)
 	assert_int_equal(fixture.events.unusable, 1);
 }
 
+static void a_global_collection_sweeps_several_heaps(void **)
+{
+	fixture.is_global = fixture.events.has_other_heaps = true;
+	fixture.state.heap = fixture.state.ractor = 2;
+	fixture.state.cause = WIRE_CAUSE_NONE;
+	at(100, WIRE_GC_ENTER, WIRE_PHASE_NONE);
+	at(100, WIRE_GC_START, WIRE_PHASE_NONE);
+	at(110, WIRE_GC_END_SWEEP, WIRE_PHASE_NONE);
+	at(200, WIRE_GC_END_MARK, WIRE_PHASE_NONE);
+	at(220, WIRE_GC_END_SWEEP, WIRE_PHASE_NONE);
+	at(240, WIRE_GC_END_SWEEP, WIRE_PHASE_NONE);
+	at(242, WIRE_GC_EXIT, WIRE_PHASE_NONE);
+
+	assert_int_equal(fixture.collection_count, 1);
+	assert_int_equal(fixture.collections[0].scope, GC_SCOPE_GLOBAL);
+	assert_int_equal(fixture.collections[0].extent, EXTENT_WHOLE);
+	assert_int_equal(fixture.collections[0].mark.wall_ns, 90);
+	assert_int_equal(fixture.collections[0].sweep.wall_ns, 52);
+	assert_false(fixture.events.ractor_has_ended);
+}
+
+static void a_ractors_end_is_seen_when_a_major_was_due_anyway(void **)
+{
+	fixture.events.has_other_heaps = true;
+	fixture.state.heap = fixture.state.ractor = 2;
+	fixture.state.cause = WIRE_CAUSE_NONE;
+	fixture.state.major_cause = 7; /* oldgen */
+	step(0, 20, WIRE_PHASE_NONE, WIRE_GC_START);
+
+	assert_true(fixture.events.ractor_has_ended);
+}
+
 static void times_from_the_future_are_not_believed(void **)
 {
 	step(10, 999999, WIRE_PHASE_NONE, 0);
@@ -125,6 +158,8 @@ int main(void)
 		cmocka_unit_test_setup(one_pause_can_end_a_sweep_and_start_a_mark, reset),
 		cmocka_unit_test_setup(a_collection_under_way_is_not_counted, reset),
 		cmocka_unit_test_setup(a_gap_never_becomes_a_long_pause, reset),
+		cmocka_unit_test_setup(a_global_collection_sweeps_several_heaps, reset),
+		cmocka_unit_test_setup(a_ractors_end_is_seen_when_a_major_was_due_anyway, reset),
 		cmocka_unit_test_setup(times_from_the_future_are_not_believed, reset),
 	};
 

@@ -167,13 +167,21 @@ static void refine_cause(struct ruby_events *events, uint8_t clues)
 		collection->cause = "nofile";
 }
 
-/* Ruby forces a major collection as a Ractor ends, and in the Ractor that then takes its heap. */
+static bool is_global(const struct ruby_events *events)
+{
+	return events->in_collection && events->collection.scope == GC_SCOPE_GLOBAL;
+}
+
+/*
+ * Only a Ractor's last collection has no cause. The Ractor that then takes over its heap is forced
+ * into a major one.
+ */
 static void refine_cause_among_heaps(struct ruby_events *events, const struct wire_gc_event *event)
 {
 	struct collection *collection = &events->collection;
 	bool forced = text_equal(collection->major_cause, "force");
 
-	if (forced && event->cause == WIRE_CAUSE_NONE)
+	if (!is_global(events) && event->cause == WIRE_CAUSE_NONE)
 		collection->cause = "ractor_end";
 	if (forced &&
 	    (text_equal(collection->cause, "newobj") || text_equal(collection->cause, "malloc")))
@@ -196,11 +204,6 @@ static void mark_as_global(struct ruby_events *events, uint8_t clues)
 	collection->allocated_objects = UNMEASURED;
 	events->kind_is_settled = events->saw_global = true;
 	events->was_called_method = true; /* If it compacts. */
-}
-
-static bool is_global(const struct ruby_events *events)
-{
-	return events->in_collection && events->collection.scope == GC_SCOPE_GLOBAL;
 }
 
 static void on_start(struct ruby_events *events, const struct wire_gc_event *event,
