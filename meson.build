@@ -50,6 +50,7 @@ shared_module(
   kwargs: agent_settings,
 )
 shared_module('pausewatch_malloc_counter', malloc_counter_sources, name_prefix: '', kwargs: agent_settings)
+shared_module('pausewatch_ruby_heap', ruby_heap_agent_sources, name_prefix: '', kwargs: agent_settings)
 shared_module('pausewatch_jvm', jvm_agent_sources, dependencies: jvmti, kwargs: agent_settings)
 fs.copyfile('agents/ruby/loader.rb', 'pausewatch_loader.rb', install: true, install_dir: resource_dir)
 

@@ -19,6 +19,9 @@ pausewatch - tell what garbage collection costs
 *annotate*
 	Show the CPU or GC time of each source line.
 
+*heap*
+	Show what holds the memory, or what grew.
+
 *bench*
 	Measure whether a change helped.
 
@@ -71,5 +74,5 @@ pausewatch report --format markdown
 # SEE ALSO
 
 *pausewatch-record*(1), *pausewatch-report*(1), *pausewatch-annotate*(1),
-*pausewatch-bench*(1), *pausewatch-export*(1),
+*pausewatch-heap*(1), *pausewatch-bench*(1), *pausewatch-export*(1),
 *pausewatch-compare*(1), *pausewatch-ghc-stats*(1)

@@ -7,6 +7,7 @@ unit_tests = []
 foreach name : [
   'analysis',
   'function_changes',
+  'heap',
   'input',
   'call_tree',
   'live_totals',

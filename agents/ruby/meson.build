@@ -29,3 +29,13 @@ malloc_counter_sources = files(
   'allocations/import_slots.c',
   'malloc_counter/malloc_counter.c',
 )
+
+ruby_heap_agent_sources = files(
+  'heap/agent.c',
+  'heap/child.c',
+  'heap/link.c',
+  'heap/names.c',
+  'heap/records.c',
+  'heap/tables.c',
+  'heap/walk.c',
+)

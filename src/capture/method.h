@@ -6,6 +6,7 @@
 
 #include "capture/attach.h"
 #include "capture/rings/decoder.h"
+#include "capture/snapshot.h"
 #include "os/spawn.h"
 
 struct capture_method {
@@ -27,6 +28,11 @@ struct capture_method {
 	struct error *(*attach)(struct capture *capture, struct remote *remote,
 				const struct attach_options *options);
 	struct error *(*attach_by_probes)(struct capture *capture, struct remote *remote);
+
+	/* Appends a snapshot of the heap to the file. Without it, `heap_tool` says what to use. */
+	struct error *(*take_snapshot)(struct remote *remote, const struct snapshot_limits *limits,
+				       struct snapshot_file *file);
+	const char *heap_tool;
 
 	/* It has an agent, which finds the recorder and its request in the environment. */
 	bool has_agent;

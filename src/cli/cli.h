@@ -16,6 +16,7 @@ int command_bench(int argc, char **argv);
 int command_compare(int argc, char **argv);
 int command_export(int argc, char **argv);
 int command_ghc_stats(int argc, char **argv);
+int command_heap(int argc, char **argv);
 int command_record(int argc, char **argv);
 int command_report(int argc, char **argv);
 

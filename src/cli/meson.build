@@ -6,6 +6,7 @@ cli_sources = files(
   'destination.c',
   'export.c',
   'ghc_stats.c',
+  'heap.c',
   'main.c',
   'progress.c',
   'reading.c',

@@ -4,4 +4,5 @@ input_sources = files(
   'event_files.c',
   'input.c',
 )
+subdir('heap')
 libraries += [dependency('zlib'), dependency('libzstd')]

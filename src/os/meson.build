@@ -8,6 +8,7 @@ os_sources = files(
   'file_rights.c',
   'foreground.c',
   'process_memory.c',
+  'memory_room.c',
   'procfs.c',
   'signal_witness.c',
   'spawn.c',

@@ -14,6 +14,8 @@ output_sources = files(
   'format/section.c',
   'format/table.c',
   'format/table_text.c',
+  'heap/json.c',
+  'heap/text.c',
   'live/metrics.c',
   'live/text.c',
   'profile/amount.c',

@@ -72,3 +72,42 @@ attached() {
 	write_launcher
 	each_case attached
 }
+
+# The first snapshot is sure to be taken. The others may find that the program has ended.
+snapshotted() {
+	start_waiting bash launcher snapshotted "$@" 2>/dev/null
+	pausewatch heap -p "$(<out)" >/dev/null
+	go
+	for _ in 1 2; do
+		pausewatch heap -p "$(<out)" &>/dev/null || true
+	done
+	wait "$target"
+	echo | bash launcher alone "$@" >/dev/null 2>&1
+	[ -s alone.out ]
+	diff alone.out snapshotted.out
+	diff alone.err snapshotted.err
+	diff alone.status snapshotted.status
+}
+
+# bats test_tags=long_in_target
+@test "while snapshots are taken, awkward programs do as they do alone" {
+	needs_ptrace
+	write_launcher
+	local RUBIES=("${OUTER_RUBIES[@]}")
+	each_case snapshotted
+}
+
+# bats test_tags=long_in_target
+@test "a program that looks out for children, locks and sockets notices no snapshot" {
+	needs_ptrace
+	for ruby in "${RUBIES[@]}"; do
+		start_waiting "$ruby" "$WORKLOADS/watchful.rb"
+		for _ in 1 2 3 4 5; do
+			pausewatch heap -p "$target" >/dev/null
+		done
+		go
+		wait "$target"
+		diff <(echo | "$ruby" "$WORKLOADS/watchful.rb" | tail -n +2) <(tail -n +2 out)
+		[ "$(tail -1 out)" = "noticed: nothing" ]
+	done
+}

@@ -94,3 +94,10 @@ page_has_rows() {
 	# On the page, the headings also hold the scale of the drawn ratios.
 	pausewatch compare --format markdown | grep -v '^| metric' | page_has_rows
 }
+
+@test "a heap's page has its holders, and the name of a class stays text" {
+	pausewatch heap --format html "$ROOT/tests/fixtures/heap/small.heap" >page.html
+	look_at page.html
+	expect page.json '.sections == ["holders", "classes"] and
+		(.text | contains("Shop::CACHE (shared)") and contains("<script>alert(1)</script>"))'
+}

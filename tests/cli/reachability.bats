@@ -50,6 +50,14 @@ only() {
 	only "$HOOK_SAFE_RUBY" "$METHOD_FREE_RUBY"
 }
 
+@test "the heap agent calls Ruby only in its child, and forks without running fork hooks" {
+	reachable pausewatch_ruby_heap.so pausewatch_snapshot
+	only "$HOOK_SAFE_LIBC" socket connect getsockopt send close pipe2 poll kill waitpid sigfillset \
+		pthread_sigmask pthread_create pthread_detach
+	reachable pausewatch_ruby_heap.so child_run
+	grep -qx rb_funcallv_kw reached
+}
+
 @test "the check sees calls that are several functions away" {
 	reachable pausewatch_ruby.so ractors_survey
 	grep -qx rb_funcallv_kw reached

@@ -15,7 +15,7 @@ load helpers
 	for layer in "${!may_use[@]}"; do
 		grep -rhoP '^#include "\K\w+/[\w/.]+' "src/$layer" | sort -u >"$BATS_TEST_TMPDIR/used"
 		[ -s "$BATS_TEST_TMPDIR/used" ]
-		run -1 grep -vE "^($layer${may_use[$layer]:+|}${may_use[$layer]// /|})/|^wire/(clock|hash)\.h" \
+		run -1 grep -vE "^($layer${may_use[$layer]:+|}${may_use[$layer]// /|})/|^wire/(clock|hash|heap_records)\.h" \
 			"$BATS_TEST_TMPDIR/used"
 	done
 	run -1 grep -rP '^#include "(?!wire/|common/|ruby/|jvm/|model/(profile|note|counter_names)\.h|config\.h)' agents
@@ -36,7 +36,7 @@ runtime_names_in() {
 	[ -n "$(runtime_names_in src/capture/table.c)" ]
 	# The rest are a runtime's own folders and files, and the tables that list them.
 	mapfile -t shared < <(find src agents -name '*.[ch]' |
-		grep -vE '^src/runtimes/|/(ruby|jvm|ghc|go|v8)[/_.]|^src/(capture/table|logs/formats|output/report/sections)\.c$')
+		grep -vE '^src/runtimes/|/(ruby|jvm|ghc|go|v8)[/_.]|^src/(capture/table|logs/formats|input/heap/formats|output/report/sections)\.[ch]$')
 	[ "${#shared[@]}" -gt 100 ]
 	# ruby-bench's JSON is a file format, ghc-stats is a command, and the harness is written in Ruby.
 	run -1 grep -vE 'ruby_bench|RUBY_BENCH|command_ghc_stats|^src/bench/harness_link\.c: .*"RUBYLIB"' \
@@ -52,12 +52,13 @@ imports() {
 }
 
 @test "agents link libc alone, and export only their entry points" {
-	for agent in "$BUILD"/{pausewatch_ruby,libpausewatch_jvm}.so; do
+	for agent in "$BUILD"/{pausewatch_ruby,pausewatch_ruby_heap,libpausewatch_jvm}.so; do
 		run -1 grep -vE 'libc\.so|ld-linux' < <(objdump -p "$agent" | grep NEEDED)
 		run -1 grep -vE '@GLIBC_|^(rb|ruby)_|^_ITM_|^__gmon_start__' < <(imports "$agent")
 		run -1 grep -E '^(exit|_exit|abort|system|printf|puts|signal|raise)@' < <(imports "$agent")
 	done
 	[ "$(nm -D --defined-only -j "$BUILD/pausewatch_ruby.so" | LC_ALL=C sort | xargs)" = \
 		"Init_pausewatch_ruby pausewatch_attach ruby_abi_version" ]
+	[ "$(nm -D --defined-only -j "$BUILD/pausewatch_ruby_heap.so")" = pausewatch_snapshot ]
 	run -1 grep -v '^Agent_On' < <(nm -D --defined-only -j "$BUILD/libpausewatch_jvm.so")
 }

@@ -20,6 +20,8 @@ const struct capture_method jvm_capture = {
 	.is_in = is_in,
 	.has_started = has_started,
 	.attach = jvm_attach,
+	.heap_tool = "it is a JVM; `jcmd PID GC.class_histogram` counts its objects by class, and "
+		     "Eclipse MAT finds their holders in what `jcmd PID GC.heap_dump FILE` writes",
 	.has_agent = true,
 	.agent_joins_log = true,
 };

@@ -11,8 +11,6 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "capture/resources.h"
 #include "capture/rings/listener.h"
 #include "capture/ruby/injection.h"
 #include "capture/ruby/method.h"
@@ -203,18 +201,9 @@ static bool take_lock(struct ruby_attachment *attachment, pid_t pid)
 static struct error *check_conditions(struct ruby_attachment *attachment,
 				      const struct remote *remote)
 {
-	CLEANUP_FREE char *status = procfs_read(remote->pid, "status");
-	const char *features = status ? strstr(status, "\nx86_Thread_features:\tshstk") : NULL;
-
 	if (ruby_image_recorder(remote) || !take_lock(attachment, remote->pid))
 		return error_new("another pausewatch is recording it; stop that one first");
-	if (procfs_state(remote->pid) == 'T')
-		return error_new("it is stopped; `kill -CONT %d` lets it go on", remote->pid);
-	if (features)
-		return error_new(
-			"it has a shadow stack, which an injected call would break; try --via "
-			"probes");
-	return NULL;
+	return injection_check(remote->pid);
 }
 
 static struct error *listen_on(void *capture, int socket_fd)
@@ -222,18 +211,13 @@ static struct error *listen_on(void *capture, int socket_fd)
 	return capture_listen_on(capture, socket_fd);
 }
 
-static struct error *read_agent(struct injection *injection)
-{
-	CLEANUP_FREE char *path = NULL;
-	struct error *err = resource_find("pausewatch_ruby.so", &path);
-
-	return err ?: file_read(path, 64 << 20, &injection->agent_bytes, &injection->agent_size);
-}
-
 static void prepare_request(struct injection *injection, struct capture *capture)
 {
+	static const struct injected_agent agent = { STUB_NAME, "pausewatch_ruby.so",
+						     "pausewatch_attach", "/proc/self/./fd" };
 	const char *address = capture_address(capture);
 
+	injection->agent = &agent;
 	snprintf(injection->request.address, sizeof(injection->request.address), "%.*s:%u",
 		 (int)(strrchr(address, ':') - address), address,
 		 remote_view_of_our_uid(injection->remote));
@@ -269,7 +253,8 @@ struct error *ruby_attach(struct capture *capture, struct remote *remote,
 			      "before Ruby 3.3, allocation is slower while we are attached");
 	attachment->remote = *remote;
 	attachment->injection.remote = &attachment->remote;
-	if (err || (err = read_agent(&attachment->injection)) || (err = arm_threads(attachment))) {
+	if (err || (err = injection_read_agent(&attachment->injection)) ||
+	    (err = arm_threads(attachment))) {
 		/* The caller may still try another way. */
 		*remote = attachment->remote;
 		attachment->remote = (struct remote){ .pidfd = -1 };

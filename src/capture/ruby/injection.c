@@ -7,12 +7,36 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "capture/resources.h"
 #include "capture/rings/listener.h"
+#include "os/procfs.h"
+
+_Static_assert(sizeof(struct heap_request) <= sizeof(struct wire_request), "it is posted as one");
 
 #define PAGE 4096
 #define ARGUMENTS(...) ((const long[PROCESSOR_ARGUMENTS]){ __VA_ARGS__ })
 #define MAILBOX(injection, field) \
 	((injection)->image.stub + PAGE + offsetof(struct stub_mailbox, field))
+
+struct error *injection_read_agent(struct injection *injection)
+{
+	CLEANUP_FREE char *path = NULL;
+	struct error *err = resource_find(injection->agent->file_name, &path);
+
+	return err ?: file_read(path, 64 << 20, &injection->agent_bytes, &injection->agent_size);
+}
+
+struct error *injection_check(pid_t pid)
+{
+	CLEANUP_FREE char *status = procfs_read(pid, "status");
+
+	if (procfs_state(pid) == 'T')
+		return error_new("it is stopped; `kill -CONT %d` lets it go on", pid);
+	if (status && strstr(status, "\nx86_Thread_features:\tshstk"))
+		return error_new("it has a shadow stack, which an injected call would break; try "
+				 "`record --via probes`");
+	return NULL;
+}
 
 static void close_there(struct tracee *tracee, long fd)
 {
@@ -42,7 +66,7 @@ static struct error *create_file_there(struct tracee *tracee, const char *name, 
 static struct error *map_stub(struct injection *injection, struct tracee *tracee)
 {
 	long fd, start, unused;
-	struct error *err = create_file_there(tracee, STUB_NAME, stub_code,
+	struct error *err = create_file_there(tracee, injection->agent->stub_name, stub_code,
 					      (size_t)(stub_code_end - stub_code), PAGE, &fd);
 
 	if (err)
@@ -100,15 +124,13 @@ static struct error *supply_agent(struct injection *injection, struct tracee *tr
 	if (injection->image.agent_entry || mailbox.agent_entry || mailbox.agent_fd)
 		return NULL;
 
-	struct error *err = create_file_there(tracee, "pausewatch_ruby.so", injection->agent_bytes,
-					      injection->agent_size, injection->agent_size, &fd);
+	struct error *err =
+		create_file_there(tracee, injection->agent->file_name, injection->agent_bytes,
+				  injection->agent_size, injection->agent_size, &fd);
 	if (err)
 		return err;
-	/*
-	 * The dynamic loader identifies a library by its path. The "./" keeps ours distinct from a
-	 * /proc/self/fd/N that the program may load itself.
-	 */
-	snprintf(mailbox.agent_path, sizeof(mailbox.agent_path), "/proc/self/./fd/%d", (int)fd);
+	snprintf(mailbox.agent_path, sizeof(mailbox.agent_path), "%s/%d",
+		 injection->agent->fd_folder, (int)fd);
 	mailbox.agent_fd = (int32_t)fd + 1;
 	post(injection, MAILBOX(injection, agent_path), mailbox.agent_path,
 	     sizeof(mailbox.agent_path));
@@ -118,7 +140,7 @@ static struct error *supply_agent(struct injection *injection, struct tracee *tr
 
 static struct error *deliver(struct injection *injection, struct tracee *tracee)
 {
-	static const char entry_name[] = "pausewatch_attach";
+	const char *entry_name = injection->agent->entry_name;
 	static const uint32_t requested = 1;
 	struct error *err = NULL;
 
@@ -130,7 +152,7 @@ static struct error *deliver(struct injection *injection, struct tracee *tracee)
 		return err;
 	if (!post(injection, MAILBOX(injection, functions), &injection->image.functions,
 		  sizeof(struct stub_functions)) ||
-	    !post(injection, MAILBOX(injection, entry_name), entry_name, sizeof(entry_name)) ||
+	    !post(injection, MAILBOX(injection, entry_name), entry_name, strlen(entry_name) + 1) ||
 	    !post(injection, MAILBOX(injection, request), &injection->request,
 		  sizeof(injection->request)))
 		return error_from_errno("cannot write to its memory");
@@ -155,6 +177,43 @@ struct error *injection_arm(struct injection *injection, pid_t thread, enum armi
 	if (!err && result == STUB_JOB_TABLE_FULL)
 		err = error_new("Ruby's table of postponed jobs is full; try --via probes");
 	*arming = result == STUB_ARMED ? ARMING_ARMED : ARMING_NOT_RUBY;
+	return err;
+}
+
+static const char *file_at(const struct remote *remote, uintptr_t address)
+{
+	ARRAY_FOR_EACH(mapping, remote->mappings)
+		if (mapping->start <= address && address < mapping->end)
+			return mapping->path;
+	return "";
+}
+
+/*
+ * Ruby has one handler for all these signals, trapped or not. It queues the signal and wakes the
+ * main thread. The stub calls it with SIGVTALRM, which cannot be trapped and has no action.
+ */
+struct error *injection_wake_main_thread(const struct injection *injection)
+{
+	static const int handled[] = { SIGTERM, SIGHUP, SIGINT, SIGUSR1, SIGUSR2, SIGALRM };
+	const struct remote *remote = injection->remote;
+	const char *ruby = file_at(remote, injection->image.functions.is_ruby_thread);
+	CLEANUP(tracee_release) struct tracee tracee;
+	struct error *err = tracee_hold(&tracee, remote, injection->image.code, remote->pid);
+
+	for (size_t i = 0; !err && i < ARRAY_SIZE(handled); i++) {
+		/* The kernel's struct sigaction fits in the room for a text, and starts with this.
+		 */
+		uintptr_t action = tracee_lend_text(&tracee, ""), handler = 0;
+		long unused;
+
+		err = tracee_syscall(&tracee, "sigaction", SYS_rt_sigaction,
+				     ARGUMENTS(handled[i], 0, (long)action, sizeof(uint64_t)),
+				     &unused);
+		if (!err && remote_read(remote, action, &handler, sizeof(handler)) &&
+		    !strcmp(file_at(remote, handler), ruby))
+			return tracee_run(&tracee, injection->image.stub + (stub_wake - stub_code),
+					  (long)handler, &unused);
+	}
 	return err;
 }
 

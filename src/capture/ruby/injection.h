@@ -2,11 +2,26 @@
 #pragma once
 
 #include "capture/ruby/image.h"
+#include "wire/ruby_heap.h"
+
+/* Each agent has a stub of its own, so a request to one never displaces a request to the other. */
+struct injected_agent {
+	const char *stub_name, *file_name, *entry_name;
+	/*
+	 * The dynamic loader identifies a library by its path. So each agent spells /proc/self/fd
+	 * in its own way, and differently from a program that loads a library from there.
+	 */
+	const char *fd_folder;
+};
 
 struct injection {
 	const struct remote *remote;
 	struct ruby_image image;
-	struct wire_request request;
+	const struct injected_agent *agent;
+	union {
+		struct wire_request request; /* The larger. */
+		struct heap_request heap_request;
+	};
 	char *agent_bytes;
 	size_t agent_size;
 	bool needs_socket; /* It is in another network namespace. */
@@ -16,6 +31,12 @@ struct injection {
 	bool delivered;
 };
 
+/* Fills in agent_bytes, which the caller frees. */
+[[nodiscard]] struct error *injection_read_agent(struct injection *injection);
+
+/* Fails for a process that is stopped, or that an injected call would break. */
+[[nodiscard]] struct error *injection_check(pid_t pid);
+
 enum arming { ARMING_NOT_RUBY, ARMING_ARMED };
 
 /*
@@ -24,6 +45,12 @@ enum arming { ARMING_NOT_RUBY, ARMING_ARMED };
  */
 [[nodiscard]] struct error *injection_arm(struct injection *injection, pid_t thread,
 					  enum arming *arming);
+
+/*
+ * Brings the armed main thread to a safe point, even from `sleep`, which then goes on. It fails as
+ * tracee_hold does.
+ */
+[[nodiscard]] struct error *injection_wake_main_thread(const struct injection *injection);
 
 enum job_state { JOB_WAITING, JOB_RUNNING, JOB_DONE, JOB_UNREADABLE };
 

@@ -29,6 +29,7 @@ const struct capture_method ruby_capture = {
 	.has_started = has_started,
 	.attach = ruby_attach,
 	.attach_by_probes = probes_attach,
+	.take_snapshot = ruby_take_snapshot,
 	.has_agent = true,
 	.decoder = &ruby_decoder_type,
 };

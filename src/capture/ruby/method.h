@@ -8,5 +8,8 @@
 [[nodiscard]] struct error *ruby_attach(struct capture *capture, struct remote *remote,
 					const struct attach_options *options);
 [[nodiscard]] struct error *probes_attach(struct capture *capture, struct remote *remote);
+[[nodiscard]] struct error *ruby_take_snapshot(struct remote *remote,
+					       const struct snapshot_limits *limits,
+					       struct snapshot_file *file);
 
 extern const struct decoder_type ruby_decoder_type;

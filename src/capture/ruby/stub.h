@@ -54,6 +54,6 @@ _Static_assert(offsetof(struct stub_mailbox, agent_entry) == STUB_AGENT_ENTRY, "
 _Static_assert(offsetof(struct stub_mailbox, requested) == STUB_REQUESTED, "layout");
 _Static_assert(offsetof(struct stub_mailbox, request) == STUB_REQUEST, "layout");
 
-/* It starts with `arm`, which takes the mailbox. */
-extern const char stub_code[], stub_code_end[];
+/* It starts with `arm`, which takes the mailbox. `stub_wake` takes Ruby's signal handler. */
+extern const char stub_code[], stub_wake[], stub_code_end[];
 #endif

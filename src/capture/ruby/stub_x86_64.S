@@ -4,10 +4,11 @@
 #include "capture/ruby/stub.h"
 
 #define RTLD_NOW 2
+#define SIGVTALRM 26
 
 	.section .note.GNU-stack, "", @progbits
 	.section .rodata
-	.globl stub_code, stub_code_end
+	.globl stub_code, stub_wake, stub_code_end
 stub_code:
 
 /* All registers are restored for us. The closing system call hands the result to the tracer. */
@@ -101,5 +102,16 @@ job:
 	pop %r12
 	pop %rbp
 	pop %rbx
+	ret
+
+stub_wake:
+	endbr64
+	sub $8, %rsp
+	mov %rdi, %rax
+	mov $SIGVTALRM, %edi
+	call *%rax
+	add $8, %rsp
+	mov $SYS_getppid, %eax
+	syscall
 	ret
 stub_code_end:

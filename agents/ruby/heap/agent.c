@@ -1,0 +1,96 @@
+/*
+ * The agent that takes a snapshot. It is a library of its own, so it works whatever a recorder is
+ * doing in the process. At a safe point it forks, and the child walks its copy of the heap.
+ *
+ * The program must not notice the child:
+ * - The fork is a bare system call, so no fork hook runs.
+ * - The child has no exit signal. So there is no SIGCHLD, and `wait` passes over it.
+ * - A short-lived native thread reaps it, even if the recorder has died.
+ * - The program goes on only once the child has closed its copies of all descriptors.
+ *
+ * This file runs in the program, and calls nothing of Ruby's.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "ruby/heap/child.h"
+#include "ruby/heap/link.h"
+#include "wire/clock.h"
+
+#define CLOSING_PATIENCE_MS 100
+
+__attribute__((visibility("default"))) void pausewatch_snapshot(const struct heap_request *request);
+
+/* Called through a pointer, so that reachability.bats can tell the child's code from the rest. */
+static void (*volatile const run_child)(const struct heap_request *, int, int) = child_run;
+
+static void *reap(void *child)
+{
+	while (waitpid((pid_t)(intptr_t)child, NULL, __WCLONE) < 0 && errno == EINTR)
+		continue;
+	return NULL;
+}
+
+/* Returns an errno. The thread inherits our signal mask, so it takes none of the program's. */
+static int start_reaper(pid_t child)
+{
+	pthread_t thread;
+	int failure = pthread_create(&thread, NULL, reap, (void *)(intptr_t)child);
+
+	if (failure) {
+		kill(child, SIGKILL);
+		reap((void *)(intptr_t)child);
+	} else {
+		pthread_detach(thread);
+	}
+	return failure;
+}
+
+/* Returns an errno. */
+static int fork_child(const struct heap_request *request, int lifeline)
+{
+	int closed[2];
+
+	if (pipe2(closed, O_CLOEXEC) != 0)
+		return errno;
+
+	pid_t child = (pid_t)syscall(SYS_clone, 0, 0, 0, 0, 0);
+	if (child == 0)
+		run_child(request, lifeline, closed[1]);
+
+	int failure = child < 0 ? errno : 0;
+	close(closed[1]);
+	if (!failure) {
+		poll(&(struct pollfd){ .fd = closed[0] }, 1, CLOSING_PATIENCE_MS);
+		failure = start_reaper(child);
+	}
+	close(closed[0]);
+	return failure;
+}
+
+void pausewatch_snapshot(const struct heap_request *request)
+{
+	int64_t start_ns = monotonic_ns();
+	int lifeline = link_connect(request);
+	sigset_t all, before;
+
+	/* The recorder has given up waiting for a safe point. */
+	if (lifeline < 0)
+		return;
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &before);
+
+	int failure = fork_child(request, lifeline);
+	if (failure)
+		link_tell(lifeline, HEAP_NEWS_NO_FORK, failure);
+	else
+		link_tell(lifeline, HEAP_NEWS_FORKED, monotonic_ns() - start_ns);
+	close(lifeline);
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+}

@@ -1,0 +1,16 @@
+/* The recorder's side of wire/ruby_heap.h: it receives the records, and keeps the child in bounds.
+ */
+#pragma once
+
+#include "capture/snapshot.h"
+
+/* A connection from the process or a child of it, or -1 if none is waiting. Sets *peer. */
+int heap_transfer_accept(int listener, pid_t pid, pid_t *peer);
+
+/*
+ * Writes the records and the end of the file. The error's code is EAGAIN if another try may work.
+ * The child dies when the caller closes the lifeline.
+ */
+[[nodiscard]] struct error *heap_transfer(int listener, int lifeline, pid_t pid,
+					  const struct snapshot_limits *limits,
+					  struct snapshot_file *file);
