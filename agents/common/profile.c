@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "common/session.h"
+#include "model/counter_names.h"
 
 #define LONGEST_NAME 400
 #define LONGEST_FILE 1000
@@ -89,13 +90,23 @@ void profile_send_note(enum note_severity severity, const char *code, const char
 	send_record(WIRE_NOTE, &record, (size_t)(end - (char *)&record));
 }
 
-void profile_send_counter(const char *name, int64_t value)
+static void send_counter(struct wire_counter head, const char *name, const char *text)
 {
 	struct {
 		struct wire_counter head;
-		char name[LONGEST_NAME + 8];
-	} record = { .head = { monotonic_ns(), value } };
-	const char *end = append(record.name, name, LONGEST_NAME);
+		char text[2 * LONGEST_NAME + 16];
+	} record = { .head = head };
+	const char *end = append(append(record.text, name, LONGEST_NAME), text, LONGEST_NAME);
 
 	send_record(WIRE_COUNTER, &record, (size_t)(end - (char *)&record));
+}
+
+void profile_send_counter(const char *name, int64_t value)
+{
+	send_counter((struct wire_counter){ monotonic_ns(), value }, name, "");
+}
+
+void profile_send_setting(const char *setting)
+{
+	send_counter((struct wire_counter){ UNMEASURED, UNMEASURED }, COUNTER_SETTING, setting);
 }

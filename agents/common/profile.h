@@ -33,3 +33,4 @@ void profile_send_survivors(const uint32_t *ids, size_t count, int64_t time_ns,
 void profile_send_note(enum note_severity severity, const char *code, const char *text);
 /* The value that one of model/counter_names.h has now. */
 void profile_send_counter(const char *name, int64_t value);
+void profile_send_setting(const char *setting);

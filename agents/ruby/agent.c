@@ -11,7 +11,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "common/profile.h"
 #include "common/session.h"
 #include "ruby/gc/gc_counters.h"
 #include "ruby/gc/gc_hooks.h"
@@ -63,6 +65,15 @@ static void stop(void)
 	session_close();
 }
 
+/* The recorder cannot read them from /proc, since a new process title overwrites them there. */
+static void send_settings(void)
+{
+	for (char **variable = environ; variable && *variable; variable++)
+		if (!strncmp(*variable, "RUBY_GC_", strlen("RUBY_GC_")) ||
+		    !strncmp(*variable, "MALLOC_ARENA_MAX=", strlen("MALLOC_ARENA_MAX=")))
+			profile_send_setting(*variable);
+}
+
 static void start(void)
 {
 	struct wire_hello hello = new_hello();
@@ -95,6 +106,7 @@ static void start(void)
 	gc_hooks_send_early_events();
 	ractor_heaps_notice_thread();
 	gc_account_post();
+	send_settings();
 	malloc_stats_start(agent.request.asked.malloc_stats);
 	sampling_start(&agent.request.asked);
 	native_start(agent.request.asked.native_hz);

@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "analysis/gc/percentile.h"
+#include "base/text.h"
+#include "model/counter_names.h"
 
 /* Logs round time stamps to the millisecond, so consecutive pauses can seem to overlap. */
 #define STAMP_ERROR_NS (2 * NS_PER_MS)
@@ -160,6 +162,9 @@ static void take_event(void *self, struct event event)
 		break;
 	case EVENT_COUNTER:
 		take_gauges(summary, event.counter->process, event);
+		if (event.counter->text && text_equal(event.counter->name, COUNTER_SETTING))
+			figures_add_setting(&summary->by_id.items[event.counter->process]->figures,
+					    event.counter->text);
 		break;
 	case EVENT_SPAN:
 		take_span(summary->by_id.items[event.span->process], event.span);

@@ -17,3 +17,6 @@
 /* The value of each is the Ractor's id. The first is at time 0 if it is not known when it began. */
 #define COUNTER_RACTOR_BEGAN "ractor_began_id"
 #define COUNTER_RACTOR_ENDED "ractor_ended_id"
+
+/* Its text is one GC setting as it was given, such as "-Xmx2g". It has no time. */
+#define COUNTER_SETTING "setting"

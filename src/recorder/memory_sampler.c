@@ -4,6 +4,7 @@
 
 #include "model/counter_names.h"
 #include "os/process_memory.h"
+#include "recorder/settings_reader.h"
 
 #define SHORTEST_INTERVAL_NS (20 * NS_PER_MS)
 #define LONGEST_INTERVAL_NS NS_PER_S
@@ -90,6 +91,8 @@ void memory_sampler_update(struct memory_sampler *sampler, struct capture *captu
 
 		struct sampled_process *sampled = find(sampler, process->id, now_ns);
 		sampled->still_runs = true;
+		if (!sampled->rss_due_ns)
+			settings_send(timeline, process);
 		if (now_ns >= sampled->rss_due_ns)
 			read_process(timeline, sampled, (pid_t)process->pid, now_ns);
 		sampler->due_ns = measure_min(sampler->due_ns, sampled->rss_due_ns);

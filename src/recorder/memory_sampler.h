@@ -1,4 +1,7 @@
-/* Reads the RSS and PSS of each recorded process: often while it is young, then once a second. */
+/*
+ * Reads the RSS and PSS of each recorded process: often while it is young, then once a second. The
+ * first time, it also has its settings read.
+ */
 #pragma once
 
 #include "capture/capture.h"

@@ -7,4 +7,5 @@ recorder_sources = files(
   'observer.c',
   'recorder.c',
   'recording_file.c',
+  'settings_reader.c',
 )

@@ -1,10 +1,11 @@
 runtimes_sources = files(
-  'runtime.c',
-  'setting.c',
-  'table.c',
   'ghc.c',
+  'given.c',
   'go.c',
   'jvm.c',
   'ruby.c',
+  'runtime.c',
+  'setting.c',
+  'table.c',
   'v8.c',
 )

@@ -74,7 +74,7 @@ struct wire_note {
 	uint64_t severity; /* An enum note_severity. */
 };
 
-/* Its name follows, with a NUL. */
+/* Its name and its text, which may be empty, follow, each with a NUL. */
 struct wire_counter {
 	int64_t monotonic_ns, value;
 };

@@ -4,7 +4,7 @@ load helpers
 
 @test "includes point one way" {
 	declare -A may_use=(
-		[recorder]='base model os capture recording analysis output'
+		[recorder]='base model runtimes os capture recording analysis output'
 		[wire]='' [base]='' [model]='base' [os]='base' [runtimes]='base model' [recording]='base model'
 		[logs]='base model runtimes' [input]='base model runtimes logs recording'
 		[capture]='base model runtimes wire os logs' [analysis]='base model runtimes'
@@ -36,7 +36,7 @@ runtime_names_in() {
 	[ -n "$(runtime_names_in src/capture/table.c)" ]
 	# The rest are a runtime's own folders and files, and the tables that list them.
 	mapfile -t shared < <(find src agents -name '*.[ch]' |
-		grep -vE '^src/runtimes/|/(ruby|jvm|ghc|go|v8)[/_.]|^src/(capture/table|logs/formats|input/heap/formats|output/report/sections)\.[ch]$')
+		grep -vE '^src/runtimes/|/(ruby|jvm|ghc|go|v8)[/_.]|^src/(capture/table|output/findings/table|logs/formats|input/heap/formats|output/report/sections)\.[ch]$')
 	[ "${#shared[@]}" -gt 100 ]
 	# ruby-bench's JSON is a file format, ghc-stats is a command, and the harness is written in Ruby.
 	run -1 grep -vE 'ruby_bench|RUBY_BENCH|command_ghc_stats|^src/bench/harness_link\.c: .*"RUBYLIB"' \

@@ -48,6 +48,7 @@ void figures_deinit(struct figures *figures)
 	process_deinit(&figures->process);
 	ractor_table_deinit(&figures->ractors);
 	safepoint_figures_deinit(&figures->safepoints);
+	strings_clear(&figures->settings);
 	memory_history_deinit(&figures->memory);
 	ARRAY_FOR_EACH(cause, figures->causes)
 		free(cause->cause);
@@ -55,6 +56,13 @@ void figures_deinit(struct figures *figures)
 	ARRAY_FOR_EACH(entry, figures->longest)
 		long_pause_deinit(entry);
 	free(figures->longest.items);
+}
+
+void figures_add_setting(struct figures *figures, const char *setting)
+{
+	if (figures->settings.count < MOST_SETTINGS &&
+	    strings_find(&figures->settings, setting) == figures->settings.count)
+		strings_add(&figures->settings, setting);
 }
 
 static bool is_among_longest(const struct figures *figures, int64_t wall_ns)

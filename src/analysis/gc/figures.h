@@ -10,6 +10,7 @@
 #include "model/model.h"
 
 #define LONGEST_PAUSE_COUNT 10
+#define MOST_SETTINGS 100
 /* Under 10 us, under 100 us, and so on to 1 s and over. */
 #define HISTOGRAM_BUCKETS 7
 
@@ -68,6 +69,7 @@ struct figures {
 	int64_t first_heap_slots, last_heap_slots, peak_heap_bytes, last_live_slots;
 	int64_t first_used_bytes, last_used_bytes; /* After the first and the last collection. */
 	struct memory_history memory; /* Empty in a total. */
+	struct strings settings; /* As they were given. In a total, those of any process. */
 };
 
 void figures_init(struct figures *figures);
@@ -86,6 +88,7 @@ void figures_prefer_totals(struct figures *figures, const struct totals *totals)
 /* Counts collections under their kind and cause. The name may be NULL, and is copied. */
 void figures_add_cause(struct figures *figures, enum gc_kind kind, const char *name,
 		       int64_t collections, int64_t paused_ns);
+void figures_add_setting(struct figures *figures, const char *setting);
 /* Lists a copy of the pause if it is one of the longest. */
 void figures_offer_long_pause(struct figures *figures, struct long_pause entry);
 void span_figures_add(struct span_figures *total, struct span_figures part);

@@ -128,6 +128,8 @@ void figures_merge(struct figures *total, const struct figures *part, bool first
 	ARRAY_FOR_EACH(cause, part->causes)
 		figures_add_cause(total, cause->kind, cause->cause, cause->collections,
 				  cause->paused_ns);
+	ARRAY_FOR_EACH(setting, part->settings)
+		figures_add_setting(total, *setting);
 	ARRAY_FOR_EACH(entry, part->longest)
 		figures_offer_long_pause(total, *entry);
 	measure_add(&total->compactions, part->compactions);

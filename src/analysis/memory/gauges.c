@@ -23,6 +23,7 @@ static size_t read_collection(const struct collection *collection, struct gauge_
 	int64_t time_ns = measure_max(collection->start_ns, collection->end_ns);
 	size_t count = put(readings, GAUGE_HEAP, time_ns, collection->heap_bytes);
 
+	count += put(readings + count, GAUGE_USED_AFTER, time_ns, collection->used_after_bytes);
 	if (collection->kind != GC_KIND_MAJOR)
 		return count;
 	count += put(readings + count, GAUGE_LIVE_OBJECTS, time_ns, collection->live_slots_after);

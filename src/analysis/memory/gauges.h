@@ -10,6 +10,7 @@ enum gauge {
 	GAUGE_MALLOC_USED,
 	GAUGE_MALLOC_FREE,
 	GAUGE_HEAP, /* The capacity of the collector's own heap. */
+	GAUGE_USED_AFTER, /* After any collection, so with the garbage that it could not reach. */
 	/* The rest are read after a major collection, and so are without garbage. */
 	GAUGE_MALLOC_LIVE,
 	GAUGE_LIVE_OBJECTS,
@@ -22,7 +23,7 @@ struct gauge_reading {
 	int64_t time_ns, value;
 };
 
-#define MOST_READINGS_IN_EVENT 3
+#define MOST_READINGS_IN_EVENT 4
 
 /* Returns how many readings the event holds. */
 size_t gauges_read(struct event event, struct gauge_reading readings[MOST_READINGS_IN_EVENT]);

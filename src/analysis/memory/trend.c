@@ -10,6 +10,7 @@
 #define LEAST_GROWTH_PERCENT 2
 /* What malloc holds free swings with every collection, so it has to grow by more. */
 #define LEAST_FRAGMENTATION_BYTES (16 << 20)
+#define LEAST_FILLING_BYTES (16 << 20)
 /* Growth is dying away once it is this many times slower than it was. */
 #define SLOWER 3
 
@@ -193,6 +194,36 @@ struct memory_trend memory_trend(const struct memory_history *history)
 				     : TREND_STEADY;
 	}
 	return trend;
+}
+
+bool memory_heap_keeps_filling(const struct memory_history *history, struct gauge_change *change)
+{
+	const struct gauge_history *used = &history->gauges[GAUGE_USED_AFTER];
+	struct time_range whole = time_covered(history);
+	struct course course;
+
+	if (used->readings < 5 || whole.end_ns - whole.start_ns < NS_PER_S ||
+	    used->last.time_ns < percent_of(whole, 60, 100).start_ns ||
+	    !course_by_majors(used, percent_of(whole, 20, 100).start_ns, &course))
+		return false;
+	*change = change_over(GAUGE_USED_AFTER, course);
+	/* A healthy heap fills between majors, and then falls back to where it was. */
+	ARRAY_FOR_EACH(point, used->lows)
+		if (point->time_ns > course.middle.time_ns &&
+		    point->value < course.middle.value / 4 * 3)
+			return false;
+	return growth(course) >= measure_max(LEAST_FILLING_BYTES, course.early.value / 2) &&
+	       course.middle.value > course.early.value && !dies_away(course);
+}
+
+int64_t memory_early(const struct memory_history *history, enum gauge gauge)
+{
+	return course_by_time(history, gauge, time_covered(history)).early.value;
+}
+
+int64_t memory_late(const struct memory_history *history, enum gauge gauge)
+{
+	return memory_low(history, gauge, percent_of(time_covered(history), 60, 100));
 }
 
 const char *trend_name(enum trend_kind kind)

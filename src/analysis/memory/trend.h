@@ -31,5 +31,15 @@ struct memory_trend {
 
 struct memory_trend memory_trend(const struct memory_history *history);
 
+/*
+ * Whether what collections leave in the heap rises to the end. It needs no major collection and
+ * only a second, and so is weaker evidence than TREND_LEAK.
+ */
+bool memory_heap_keeps_filling(const struct memory_history *history, struct gauge_change *change);
+
+/* A gauge's lowest value soon after the warm-up, and near the end. */
+int64_t memory_early(const struct memory_history *history, enum gauge gauge);
+int64_t memory_late(const struct memory_history *history, enum gauge gauge);
+
 /* As in JSON; NULL if it is unknown. */
 const char *trend_name(enum trend_kind kind);

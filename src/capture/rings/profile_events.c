@@ -175,8 +175,10 @@ static bool add_counter(const struct profile_events *events, struct cursor paylo
 	struct counter counter = { .process = events->process };
 	struct wire_counter head;
 
-	if (!cursor_copy(&payload, sizeof(head), &head) || !take_text(&payload, &counter.name))
+	if (!cursor_copy(&payload, sizeof(head), &head) || !take_text(&payload, &counter.name) ||
+	    !take_text(&payload, &counter.text))
 		return false;
+	counter.text = *counter.text ? counter.text : NULL;
 	counter.time_ns = measure_checked(measure_checked(head.monotonic_ns) - events->zero_ns);
 	counter.value = measure_checked(head.value);
 	sink_send(events->sink, EVENT_COUNTER, &counter);

@@ -7,6 +7,8 @@
 #define SECTIONS(ROW) \
 	ROW(headline_section, .id = "headline", .above_charts = true) \
 	ROW(key_figures_section) \
+	ROW(findings_section, .id = "findings", .title = "Findings", .json_key = "findings", \
+	    .whole_report = true, .above_charts = true) \
 	ROW(leading_safepoints_section, .id = "safepoints", .title = "Stopped time", \
 	    .above_charts = true) \
 	ROW(kinds_section, .id = "kinds", .title = "By kind", .json_key = "by_kind") \
@@ -20,6 +22,7 @@
 	ROW(utilisation_section, .json_key = "utilisation") \
 	ROW(heap_section, .json_key = "heap") \
 	ROW(memory_section, .json_key = "memory") \
+	ROW(settings_section, .json_key = "settings", .details_only = true) \
 	ROW(account_section, .json_key = "own") \
 	ROW(ghc_account_section) \
 	ROW(histogram_section, .json_key = "histogram") \

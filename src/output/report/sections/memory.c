@@ -1,34 +1,14 @@
 /* Memory over time, and what its trend says. Of several processes, the most worrying is shown. */
 #include <inttypes.h>
 
-#include "analysis/memory/trend.h"
 #include "base/json.h"
+#include "output/report/memory_words.h"
 #include "output/report/sections.h"
-
-static const char *const gauge_subjects[GAUGE_COUNT] = {
-	[GAUGE_RSS] = "RSS",
-	[GAUGE_MALLOC_USED] = "malloc's memory in use",
-	[GAUGE_MALLOC_FREE] = "the memory that malloc holds free",
-	[GAUGE_HEAP] = "the heap",
-	[GAUGE_MALLOC_LIVE] = "malloc's memory in use after a major collection",
-	[GAUGE_LIVE_OBJECTS] = "live objects after a major collection",
-	[GAUGE_LIVE_BYTES] = "live data after a full collection",
-};
-
-static void add_change(char **sentence, struct gauge_change change)
-{
-	struct label (*label)(int64_t) =
-		change.gauge == GAUGE_LIVE_OBJECTS ? label_count : label_bytes;
-
-	sentence_add(sentence, "%s rose from %s to %s in %s", gauge_subjects[change.gauge],
-		     label(change.from.value).text, label(change.to.value).text,
-		     label_duration(change.to.time_ns - change.from.time_ns).text);
-}
 
 static void add_unexplained(char **sentence, struct memory_trend trend)
 {
 	sentence_add(sentence, "still growing: ");
-	add_change(sentence, trend.change);
+	memory_tell_change(sentence, trend.change);
 	if (trend.change.gauge != GAUGE_RSS && trend.majors < 3)
 		sentence_add(
 			sentence, ". With %s in that time, it may be a leak or only garbage",
@@ -47,7 +27,7 @@ static void add_trend(char **sentence, struct memory_trend trend)
 		break;
 	case TREND_WARMING_UP:
 		sentence_add(sentence, "still warming up: ");
-		add_change(sentence, trend.change);
+		memory_tell_change(sentence, trend.change);
 		sentence_add(sentence, trend.change.gauge == GAUGE_HEAP
 					       ? ", but live objects did not"
 					       : ", but ever more slowly");
@@ -57,11 +37,11 @@ static void add_trend(char **sentence, struct memory_trend trend)
 		break;
 	case TREND_FRAGMENTATION:
 		sentence_add(sentence, "fragmentation: ");
-		add_change(sentence, trend.change);
+		memory_tell_change(sentence, trend.change);
 		break;
 	case TREND_LEAK:
 		sentence_add(sentence, "a leak, or a cache that is still filling: ");
-		add_change(sentence, trend.change);
+		memory_tell_change(sentence, trend.change);
 		break;
 	}
 }

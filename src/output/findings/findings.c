@@ -1,0 +1,185 @@
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/memory/trend.h"
+#include "base/text.h"
+#include "output/findings/rule.h"
+
+/* A shorter run shows only the start-up. */
+#define LEAST_RUN_NS NS_PER_S
+/* Beside a server, a helper that it starts for a moment does not matter. */
+#define BRIEF_FACTOR 20
+
+static void finding_deinit(struct finding *finding)
+{
+	free(finding->title);
+	free(finding->evidence);
+	free(finding->advice);
+	strings_clear(&finding->settings);
+}
+
+void findings_deinit(struct findings *findings)
+{
+	ARRAY_FOR_EACH(finding, *findings)
+		finding_deinit(finding);
+	free(findings->items);
+}
+
+static void apply(struct inquiry *inquiry, void (*const *rules)(struct inquiry *))
+{
+	while (rules && *rules)
+		(*rules++)(inquiry);
+}
+
+/* Whether the findings so far account for most of the time in pauses. */
+static bool pauses_are_explained(const struct inquiry *inquiry)
+{
+	ARRAY_FOR_EACH(finding, inquiry->found)
+		if (finding->cost >=
+			    inquiry_share(inquiry, inquiry->figures->all.paused.wall_ns) / 2 &&
+		    !text_equal(finding->code, "cpu_starved"))
+			return true;
+	return false;
+}
+
+static int worst_first(const void *left, const void *right)
+{
+	const struct finding *a = left, *b = right;
+
+	if (a->severity != b->severity)
+		return a->severity < b->severity ? 1 : -1;
+	return a->rank != b->rank ? (a->rank < b->rank) - (a->rank > b->rank)
+				  : strcmp(a->code, b->code);
+}
+
+/* Takes the finding. */
+static void merge(struct findings *all, struct finding finding)
+{
+	ARRAY_FOR_EACH(known, *all) {
+		if (!text_equal(known->code, finding.code))
+			continue;
+		finding.process_count = ++known->process_count;
+		if (worst_first(&finding, known) < 0) {
+			finding_deinit(known);
+			*known = finding;
+		} else {
+			finding_deinit(&finding);
+		}
+		return;
+	}
+	*ARRAY_PUSH(*all) = finding;
+}
+
+/* A leak is as grave as what it causes. */
+static void raise_leak(struct findings *found)
+{
+	bool is_costly = false;
+
+	ARRAY_FOR_EACH(finding, *found)
+		is_costly |= finding->severity == SEVERITY_HIGH &&
+			     !text_equal(finding->code, "cpu_starved");
+	ARRAY_FOR_EACH(finding, *found)
+		if (is_costly && text_equal(finding->code, "leak"))
+			finding->severity = SEVERITY_HIGH;
+}
+
+static void examine(const struct summary *summary, const struct figures *figures,
+		    struct findings *all)
+{
+	struct inquiry inquiry = { .summary = summary, .figures = figures };
+
+	apply(&inquiry, shared_rules);
+	apply(&inquiry, rule_set_of(&figures->process)->rules);
+	if (!pauses_are_explained(&inquiry))
+		apply(&inquiry, fallback_rules);
+	raise_leak(&inquiry.found);
+	ARRAY_FOR_EACH(finding, inquiry.found) {
+		if (isfinite(finding->cost))
+			sentence_add(&finding->evidence,
+				     " Mending it gains at most %s of the time.",
+				     label_percent(finding->cost).text);
+		merge(all, *finding);
+	}
+	free(inquiry.found.items);
+}
+
+static void tell_why_healthy(struct finding *finding, const struct summary *summary)
+{
+	const struct figures *total = summary_total(summary);
+	enum trend_kind worst = TREND_UNKNOWN;
+
+	for (size_t i = 0; i < summary_process_count(summary); i++) {
+		enum trend_kind kind = memory_trend(&summary_process(summary, i)->memory).kind;
+
+		worst = kind > worst ? kind : worst;
+	}
+	sentence_add(&finding->evidence, "GC took %s of the time",
+		     label_percent(figures_share(total)).text);
+	if (total->all.max_ns > 0)
+		sentence_add(&finding->evidence, ", and its longest pause %s",
+			     label_duration(total->all.max_ns).text);
+	sentence_add(&finding->evidence, "%s.",
+		     worst == TREND_UNKNOWN      ? ". Whether memory grows is not known"
+		     : worst == TREND_WARMING_UP ? ". Memory is still warming up"
+						 : ". Memory is not growing");
+}
+
+static void add_overall(const struct summary *summary, int64_t longest_ns, struct findings *all)
+{
+	const struct figures *total = summary_total(summary);
+	struct inquiry inquiry = { summary, total, *all };
+	struct finding *finding;
+
+	if (!all->count && (!isfinite(figures_share(total)) || figures_are_incomplete(total))) {
+		finding = inquiry_add(&inquiry, "not_judged", UNMEASURED,
+				      "There is too little to judge by.");
+		finding->evidence = must_strdup(
+			"Nothing stands out, but GC's whole share of the time is not known.");
+		finding->advice = must_strdup("See the notes for what is missing.");
+	} else if (longest_ns < LEAST_RUN_NS) {
+		finding = inquiry_add(&inquiry, "too_short", UNMEASURED,
+				      "The run is too short to judge%s.",
+				      all->count ? " by; the above may be only its start-up" : "");
+		finding->evidence = must_format("It covers %s.", label_duration(longest_ns).text);
+		finding->advice = must_strdup("Record ten seconds or more of its usual work.");
+	} else {
+		finding = inquiry_add(&inquiry, "healthy", UNMEASURED,
+				      "Nothing here is worth tuning.");
+		tell_why_healthy(finding, summary);
+		finding->advice = must_strdup("If it is slow, the cause is elsewhere.");
+	}
+	finding->severity = SEVERITY_INFO;
+	finding->pid = UNMEASURED;
+	finding->process_count = summary_process_count(summary);
+	*all = inquiry.found;
+}
+
+struct findings findings_find(const struct summary *summary)
+{
+	struct findings all = { 0 };
+	int64_t longest_ns = 0;
+
+	for (size_t i = 0; i < summary_process_count(summary); i++)
+		longest_ns = measure_max(longest_ns, summary_process(summary, i)->least_elapsed_ns);
+	for (size_t i = 0; i < summary_process_count(summary); i++) {
+		const struct figures *figures = summary_process(summary, i);
+		bool brief = figures->least_elapsed_ns <
+			     measure_min(LEAST_RUN_NS, longest_ns / BRIEF_FACTOR);
+
+		if (!brief)
+			examine(summary, figures, &all);
+	}
+	if ((!all.count || longest_ns < LEAST_RUN_NS) && summary_process_count(summary))
+		add_overall(summary, longest_ns, &all);
+	if (all.count)
+		qsort(all.items, all.count, sizeof(*all.items), worst_first);
+	return all;
+}
+
+const char *severity_name(enum severity severity)
+{
+	static const char *const names[] = { "info", "medium", "high" };
+
+	return names[severity];
+}

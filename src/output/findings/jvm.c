@@ -1,0 +1,258 @@
+/* The rules for HotSpot. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "analysis/memory/trend.h"
+#include "base/text.h"
+#include "output/findings/rule.h"
+
+/* G1 lets garbage wait in the old generation, so only a fuller heap than this is evidence. */
+#define TIGHT_PERCENT 70
+#define TIGHT_SHARE 0.05
+/* A thread that polls for safepoints stops within microseconds, or a time slice if it is waiting.
+ */
+#define SLOW_SAFEPOINT_NS (50 * NS_PER_MS)
+
+static void advise_larger_heap(struct finding *finding, const struct figures *figures, int factor)
+{
+	/* ZGC logs no capacity. When it stalls, the most that it has in use is near that. */
+	int64_t bytes = measure_max(figures->peak_heap_bytes,
+				    figures->memory.gauges[GAUGE_USED_AFTER].highest);
+
+	if (bytes <= 0 || bytes > MEASURE_MAX / 16) {
+		sentence_add(&finding->advice, "Give it a larger heap with -Xmx.");
+		return;
+	}
+	sentence_add(&finding->advice, "Give it");
+	finding_set(finding, "-Xms%" PRId64 "m", round_mebibytes(factor * bytes));
+	finding_set(finding, "-Xmx%" PRId64 "m", round_mebibytes(factor * bytes));
+	sentence_add(&finding->advice, ", which is about %s more memory.",
+		     label_bytes(round_mebibytes(factor * bytes) * MEBIBYTE - bytes).text);
+}
+
+/* The causes for which a collector stops to collect the whole heap, because it has no room. */
+static bool is_full_for_room(const struct inquiry *, const struct cause_figures *cause)
+{
+	return cause->kind == GC_KIND_MAJOR &&
+	       (text_starts_with(cause->cause, "Allocation Failure") ||
+		text_starts_with(cause->cause, "Ergonomics") ||
+		text_starts_with(cause->cause, "G1 Compaction Pause") ||
+		text_starts_with(cause->cause, "G1 Evacuation Pause"));
+}
+
+static void heap_too_small(struct inquiry *inquiry)
+{
+	const struct figures *figures = inquiry->figures;
+	struct cause_sum full = inquiry_sum_causes(inquiry, is_full_for_room);
+	int64_t stays = memory_late(&figures->memory, GAUGE_USED_AFTER);
+	int64_t cost_ns = figures->paused_within_ns -
+			  inquiry_sum_causes(inquiry, cause_is_explicit).paused_ns;
+	bool has_sizes = measured(stays) && figures->peak_heap_bytes > 0;
+	bool stays_full = has_sizes && stays >= figures->peak_heap_bytes / 100 * TIGHT_PERCENT &&
+			  figures->kinds[GC_KIND_MAJOR].collections >= 2;
+
+	if (!inquiry_is_notable(inquiry, cost_ns) ||
+	    inquiry_share(inquiry, cost_ns) < TIGHT_SHARE ||
+	    !(stays_full || (full.collections >= 3 && full.paused_ns >= cost_ns / 2)))
+		return;
+
+	struct finding *finding =
+		inquiry_add(inquiry, "heap_too_small", cost_ns,
+			    "The heap is too small for the data that stays in it.");
+	finding->rank += 1;
+	sentence_add(&finding->evidence, "Collections took %s", label_duration(cost_ns).text);
+	if (full.collections)
+		sentence_add(&finding->evidence, ", %s of it in %s",
+			     label_duration(full.paused_ns).text,
+			     label_plural(full.collections, "full one", "full ones").text);
+	if (has_sizes)
+		sentence_add(&finding->evidence,
+			     ". Late in the run they left at least %s of %s in use",
+			     label_bytes(stays).text, label_bytes(figures->peak_heap_bytes).text);
+	sentence_add(&finding->evidence, ".");
+	advise_larger_heap(finding, figures, 3);
+}
+
+static bool is_evacuation_failure(const struct inquiry *, const struct cause_figures *cause)
+{
+	return strstr(cause->cause, "Evacuation Failure") || strstr(cause->cause, "To-space");
+}
+
+static void evacuation_failure(struct inquiry *inquiry)
+{
+	struct cause_sum sum = inquiry_sum_causes(inquiry, is_evacuation_failure);
+
+	if (!inquiry_is_notable(inquiry, sum.paused_ns))
+		return;
+
+	struct finding *finding = inquiry_add(inquiry, "evacuation_failure", sum.paused_ns,
+					      "G1 runs out of room to copy live objects to.");
+	finding_tell_collections(finding, sum, "such");
+	sentence_add(&finding->evidence, ".");
+	advise_larger_heap(finding, inquiry->figures, 2);
+}
+
+static bool is_humongous(const struct inquiry *, const struct cause_figures *cause)
+{
+	return strstr(cause->cause, "Humongous");
+}
+
+static void humongous(struct inquiry *inquiry)
+{
+	struct cause_sum sum = inquiry_sum_causes(inquiry, is_humongous);
+	int64_t region = 4;
+
+	if (sum.collections < 3 || !inquiry_is_notable(inquiry, sum.paused_ns) ||
+	    sum.paused_ns < inquiry->figures->all.paused.wall_ns / 4)
+		return;
+	/* Every version takes up to 32 MiB, and G1 needs a few dozen regions to work with. */
+	while (region < 32 && region * 2 * 32 * MEBIBYTE <= inquiry->figures->peak_heap_bytes)
+		region *= 2;
+
+	struct finding *finding =
+		inquiry_add(inquiry, "humongous", sum.paused_ns,
+			    "Objects of over half a G1 region set off collections.");
+	finding_tell_collections(finding, sum, "such");
+	sentence_add(&finding->evidence, ".");
+	sentence_add(&finding->advice,
+		     "`pausewatch record --allocations`, then `annotate --by bytes`, names the "
+		     "lines. If the objects are under %" PRId64 " MiB,",
+		     region / 2);
+	finding_set(finding, "-XX:G1HeapRegionSize=%" PRId64 "m", region);
+	sentence_add(&finding->advice,
+		     " makes them ordinary; the heap then grows in steps of that size.");
+}
+
+static bool is_for_metaspace(const struct inquiry *, const struct cause_figures *cause)
+{
+	return strstr(cause->cause, "Metadata GC");
+}
+
+static void metaspace(struct inquiry *inquiry)
+{
+	struct cause_sum sum = inquiry_sum_causes(inquiry, is_for_metaspace);
+
+	if (!inquiry_is_notable(inquiry, sum.paused_ns))
+		return;
+
+	struct finding *finding = inquiry_add(inquiry, "metaspace", sum.paused_ns,
+					      "Loading classes sets off collections.");
+	finding_tell_collections(finding, sum, "");
+	sentence_add(&finding->evidence, " because class metadata passed its threshold.");
+	sentence_add(&finding->advice, "Set");
+	finding_set(finding, "-XX:MetaspaceSize=256m");
+	sentence_add(
+		&finding->advice,
+		", and MaxMetaspaceSize no lower. Unused classes may then take that much memory.");
+}
+
+static void slow_safepoint(struct inquiry *inquiry)
+{
+	const struct safepoint_sum *all = &inquiry->figures->safepoints.all;
+	const char *collector = inquiry->figures->process.description ?: "";
+
+	if (!inquiry_is_notable(inquiry, all->reaching_ns) || all->max_ns < SLOW_SAFEPOINT_NS ||
+	    all->reaching_ns < all->total_ns / 3)
+		return;
+
+	struct finding *finding =
+		inquiry_add(inquiry, "slow_safepoint", all->reaching_ns,
+			    "The JVM waits for some thread to stop, while the others stand still.");
+	sentence_add(&finding->evidence, "Reaching %s took %s, of %s stopped.",
+		     label_plural(all->count, "safepoint", "safepoints").text,
+		     label_duration(all->reaching_ns).text, label_duration(all->total_ns).text);
+	sentence_add(&finding->advice,
+		     "-XX:+SafepointTimeout -XX:SafepointTimeoutDelay=50 names the thread.");
+	/* The other collectors have this on already. */
+	if (!strstr(collector, "Parallel") && !strstr(collector, "Serial"))
+		return;
+	sentence_add(&finding->advice, " If it runs a long counted loop, set");
+	finding_set(finding, "-XX:+UseCountedLoopSafepoints");
+	finding_set(finding, "-XX:LoopStripMiningIter=1000");
+	sentence_add(&finding->advice, ", which may slow such loops a little.");
+}
+
+static void other_safepoints(struct inquiry *inquiry)
+{
+	const struct safepoint_figures *safepoints = &inquiry->figures->safepoints;
+	int64_t cost_ns =
+		safepoints->other.total_ns - measure_max(0, safepoints->other.reaching_ns);
+
+	if (!inquiry_is_notable(inquiry, cost_ns) || !safepoints->operations.count)
+		return;
+
+	struct finding *finding = inquiry_add(inquiry, "other_safepoints", cost_ns,
+					      "The JVM stops the program for work that is not GC.");
+	sentence_add(
+		&finding->evidence, "%s took %s; the costliest operation: %s.",
+		label_plural(safepoints->other.count, "such safepoint", "such safepoints").text,
+		label_duration(cost_ns).text, safepoints->operations.items[0].name ?: "not logged");
+	sentence_add(&finding->advice, "Find what asks for it, such as a monitor that takes thread "
+				       "dumps. `pausewatch report --details` lists them all.");
+}
+
+static bool is_degenerated(const struct inquiry *, const struct cause_figures *cause)
+{
+	return strstr(cause->cause, "Degenerated");
+}
+
+/* ZGC makes the thread that allocates wait. Shenandoah finishes its cycle in a pause instead. */
+static void allocation_stall(struct inquiry *inquiry)
+{
+	const struct span_figures *stalls = &inquiry->figures->stalls;
+	struct cause_sum degenerated = inquiry_sum_causes(inquiry, is_degenerated);
+	int64_t cost_ns = measure_max(stalls->total_ns, degenerated.paused_ns);
+
+	if (!inquiry_is_notable(inquiry, cost_ns))
+		return;
+
+	struct finding *finding =
+		inquiry_add(inquiry, "allocation_stall", cost_ns,
+			    "The program allocates faster than the concurrent collector frees.");
+	if (stalls->total_ns >= degenerated.paused_ns)
+		sentence_add(&finding->evidence, "Threads waited for memory %s, for %s together",
+			     label_plural(stalls->count, "time", "times").text,
+			     label_duration(cost_ns).text);
+	else
+		finding_tell_collections(finding, degenerated, "degenerated");
+	sentence_add(&finding->evidence, ".");
+	advise_larger_heap(finding, inquiry->figures, 3);
+}
+
+static void advise_on_leak(struct finding *finding, const struct figures *)
+{
+	sentence_add(
+		&finding->advice,
+		"`pausewatch record --allocations`, then `annotate --by retained`, names the line. "
+		"To see what holds it, open `jcmd PID GC.heap_dump FILE` in Eclipse MAT.");
+}
+
+static void advise_on_explicit(struct finding *finding, const char *cause)
+{
+	if (!strstr(cause, "System.gc()")) {
+		sentence_add(&finding->advice,
+			     "Find the tool that asks for them, and run it less often.");
+		return;
+	}
+	sentence_add(&finding->advice, "Remove the calls, or set");
+	finding_set(finding, "-XX:+DisableExplicitGC");
+	sentence_add(&finding->advice, ". Direct buffers are then freed later, and may run out.");
+}
+
+static void advise_on_allocation(struct finding *finding, const struct figures *)
+{
+	sentence_add(
+		&finding->advice,
+		"`pausewatch record --allocations` names the lines that allocate most. A larger "
+		"young generation makes collections rarer, and `pausewatch tune` finds its size.");
+}
+
+const struct rule_set jvm_rules = {
+	.runtime = "jvm",
+	.rules = (void (*const[])(struct inquiry *)){ heap_too_small, evacuation_failure, humongous,
+						      metaspace, slow_safepoint, other_safepoints,
+						      allocation_stall, NULL },
+	.advise_on_leak = advise_on_leak,
+	.advise_on_explicit = advise_on_explicit,
+	.advise_on_allocation = advise_on_allocation,
+};

@@ -1,0 +1,274 @@
+/* The rules for CRuby. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/memory/trend.h"
+#include "base/text.h"
+#include "output/findings/rule.h"
+#include "output/report/memory_words.h"
+#include "runtimes/setting.h"
+
+#define SMALLEST_SLOT_BYTES 40
+#define LAST_POOL 4
+
+static const struct gc_setting *find(const struct figures *figures, const char *name)
+{
+	return runtime_find_setting(runtime_of(&figures->process), figures->process.version, name);
+}
+
+/* What is in force, or else the default. Every version has the settings that this is asked for. */
+static double value_of(const struct figures *figures, const char *name)
+{
+	const struct gc_setting *setting = find(figures, name);
+	const char *given = figures_setting(figures, name);
+
+	if (!setting)
+		return 0;
+	return given && setting_accepts(setting, strtod(given, NULL)) ? strtod(given, NULL)
+								      : setting->default_value;
+}
+
+static bool is_malloc(const struct inquiry *, const struct cause_figures *cause)
+{
+	return text_ends_with(cause->cause, "malloc");
+}
+
+static void malloc_pressure(struct inquiry *inquiry)
+{
+	const struct figures *figures = inquiry->figures;
+	struct cause_sum sum = inquiry_sum_causes(inquiry, is_malloc);
+	double young = 4 * value_of(figures, "RUBY_GC_MALLOC_LIMIT_MAX");
+	double old = 2 * value_of(figures, "RUBY_GC_OLDMALLOC_LIMIT_MAX");
+
+	if (!inquiry_is_notable(inquiry, sum.paused_ns) ||
+	    sum.paused_ns < figures->all.paused.wall_ns / 4)
+		return;
+
+	struct finding *finding =
+		inquiry_add(inquiry, "malloc_pressure", sum.paused_ns,
+			    "Large strings, arrays or C buffers set off collections.");
+	finding_tell_collections(finding, sum, "");
+	sentence_add(&finding->evidence, " because malloc passed its limit.");
+	sentence_add(&finding->advice, "`pausewatch record --allocations`, then `annotate --by "
+				       "bytes`, names the lines. Or set");
+	finding_set(finding, "RUBY_GC_MALLOC_LIMIT=%.0f", young);
+	finding_set(finding, "RUBY_GC_MALLOC_LIMIT_MAX=%.0f", young);
+	finding_set(finding, "RUBY_GC_OLDMALLOC_LIMIT=%.0f", fmax(old, young));
+	finding_set(finding, "RUBY_GC_OLDMALLOC_LIMIT_MAX=%.0f", fmax(old, young));
+	sentence_add(&finding->advice, ", for up to %s more memory.",
+		     label_bytes((int64_t)fmin(fmax(old, young), MEASURE_MAX / 2)).text);
+}
+
+/* Since Ruby 3.3 each size of slot has its own pool. We know only the mean size. */
+static void set_initial_heap(struct finding *finding, const struct figures *figures, int64_t bytes)
+{
+	int64_t slots = figures->last_heap_slots;
+	int pool = 0;
+
+	while (pool < LAST_POOL && bytes / slots >= (SMALLEST_SLOT_BYTES * 3 / 2) << pool)
+		pool++;
+	slots += measure_max(1000, slots / 10) - (slots + measure_max(1000, slots / 10)) % 1000;
+	if (find(figures, "RUBY_GC_HEAP_INIT_SLOTS"))
+		finding_set(finding, "RUBY_GC_HEAP_INIT_SLOTS=%" PRId64, slots);
+	else if (find(figures, "RUBY_GC_HEAP_0_INIT_SLOTS"))
+		finding_set(finding, "RUBY_GC_HEAP_%d_INIT_SLOTS=%" PRId64, pool, slots);
+	else
+		finding_set(finding, "RUBY_GC_HEAP_INIT_BYTES=%" PRId64,
+			    round_mebibytes(bytes) * MEBIBYTE);
+}
+
+static bool is_for_lack_of_slots(const struct inquiry *inquiry, const struct cause_figures *cause)
+{
+	return !is_malloc(inquiry, cause) && !cause_is_explicit(inquiry, cause);
+}
+
+/* Ruby grows its heap only after a collection has freed too little, a step at a time. */
+static void heap_still_growing(struct inquiry *inquiry)
+{
+	const struct figures *figures = inquiry->figures;
+	struct cause_sum sum = inquiry_sum_causes(inquiry, is_for_lack_of_slots);
+	int64_t early = memory_early(&figures->memory, GAUGE_HEAP),
+		last = memory_last(&figures->memory, GAUGE_HEAP);
+
+	/* One step of growth is a factor of up to 1.8. */
+	if (!inquiry_is_notable(inquiry, sum.paused_ns) || !measured(early) ||
+	    last / 3 < early / 2 || figures->last_heap_slots <= 0)
+		return;
+
+	struct finding *finding =
+		inquiry_add(inquiry, "heap_still_growing", sum.paused_ns,
+			    "The heap is still growing, and Ruby collects before each step.");
+	finding->rank += NOTABLE_SHARE;
+	finding_tell_collections(finding, sum, "");
+	sentence_add(&finding->evidence, ", while the heap grew from %s to %s.",
+		     label_bytes(memory_first(&figures->memory, GAUGE_HEAP)).text,
+		     label_bytes(last).text);
+	sentence_add(&finding->advice, "Start it at that size with");
+	set_initial_heap(finding, figures, last);
+	sentence_add(&finding->advice,
+		     ", which takes the memory sooner. `pausewatch tune` tries this and more.");
+}
+
+static bool is_major_by_objects(const struct inquiry *inquiry, const struct cause_figures *cause)
+{
+	return cause->kind == GC_KIND_MAJOR && is_for_lack_of_slots(inquiry, cause);
+}
+
+static void advise_on_majors(struct finding *finding, const struct figures *figures,
+			     const char *cause)
+{
+	const char *ratio = "RUBY_GC_HEAP_REMEMBERED_WB_UNPROTECTED_OBJECTS_LIMIT_RATIO";
+	const char *factor = "RUBY_GC_HEAP_OLDOBJECT_LIMIT_FACTOR";
+
+	if (!text_equal(cause, "oldgen") && !text_equal(cause, "shady") &&
+	    value_of(figures, "RUBY_GC_HEAP_FREE_SLOTS_MIN_RATIO") >= 0.4) {
+		sentence_add(&finding->advice, "The heap already keeps much room: keep fewer "
+					       "objects alive across collections.");
+		return;
+	}
+	sentence_add(&finding->advice, "Set");
+	if (text_equal(cause, "shady") && find(figures, ratio))
+		finding_set(finding, "%s=%g", ratio, 5 * value_of(figures, ratio));
+	else if (text_equal(cause, "oldgen") || text_equal(cause, "shady"))
+		finding_set(finding, "%s=%g", factor, 2 * value_of(figures, factor));
+	/* Without room for the garbage that then waits, majors go on for lack of free slots. */
+	if (value_of(figures, "RUBY_GC_HEAP_FREE_SLOTS_MIN_RATIO") < 0.4) {
+		finding_set(finding, "RUBY_GC_HEAP_FREE_SLOTS_MIN_RATIO=0.4");
+		finding_set(finding, "RUBY_GC_HEAP_FREE_SLOTS_GOAL_RATIO=0.6");
+	}
+	sentence_add(&finding->advice,
+		     ". The heap, now %s, may double; `pausewatch tune` measures that.",
+		     label_bytes(figures->peak_heap_bytes).text);
+}
+
+static void frequent_majors(struct inquiry *inquiry)
+{
+	const struct figures *figures = inquiry->figures;
+	struct cause_sum sum = inquiry_sum_causes(inquiry, is_major_by_objects);
+
+	/* A healthy heap has one major to dozens of minors, and spends less on them. */
+	if (sum.collections < 3 || !inquiry_is_notable(inquiry, sum.paused_ns) ||
+	    sum.paused_ns < figures->all.paused.wall_ns / 3)
+		return;
+
+	struct finding *finding =
+		inquiry_add(inquiry, "frequent_majors", sum.paused_ns,
+			    "Major collections, which mark the whole heap, run often.");
+	finding_tell_collections(finding, sum, "major");
+	sentence_add(
+		&finding->evidence, ", beside %s; the main reason: %s.",
+		label_plural(figures->kinds[GC_KIND_MINOR].collections, "minor one", "minor ones")
+			.text,
+		cause_explain(&figures->process, sum.worst).words);
+	advise_on_majors(finding, figures, sum.worst);
+}
+
+static void fragmentation(struct inquiry *inquiry)
+{
+	struct memory_trend trend = memory_trend(&inquiry->figures->memory);
+
+	if (trend.kind != TREND_FRAGMENTATION)
+		return;
+
+	struct finding *finding =
+		inquiry_add(inquiry, "fragmentation", UNMEASURED,
+			    "Memory grows because malloc cannot reuse or return what was freed.");
+	finding->rank = 1;
+	sentence_add(&finding->evidence, "Over this time ");
+	memory_tell_change(&finding->evidence, trend.change);
+	sentence_add(&finding->evidence, ", which is the most that mending it could give back.");
+	sentence_add(&finding->advice, "Install jemalloc and set");
+	finding_set(finding, "LD_PRELOAD=libjemalloc.so.2");
+	if (!figures_setting(inquiry->figures, "MALLOC_ARENA_MAX"))
+		sentence_add(&finding->advice, ", or with many threads try MALLOC_ARENA_MAX=2");
+	sentence_add(&finding->advice, ". `pausewatch tune` measures what each costs in time.");
+}
+
+/* Ruby says nothing of a variable that it does not know, or of a value that it does not take. */
+static const char *why_ignored(const struct figures *figures, const char *assignment)
+{
+	CLEANUP_FREE char *name = must(strndup(assignment, strcspn(assignment, "=")));
+	const struct gc_setting *setting = find(figures, name);
+	const char *text = figures_setting(figures, name) ?: "";
+	char *end;
+	double value = strtod(text, &end);
+
+	/* RUBY_GC_LIBRARY chooses a modular collector, and is no setting of the default one. */
+	if (!text_starts_with(name, "RUBY_GC_") || text_equal(name, "RUBY_GC_LIBRARY") || !*text)
+		return NULL;
+	if (!setting)
+		return "this version does not read it";
+	/* A whole number may end in K, M or G, so only a plain one is checked. */
+	if (end == text || (!*end && value != setting->default_value &&
+			    !setting_accepts(setting, value) && !strstr(name, "FREE_SLOTS_")))
+		return "it does not take that value";
+	return NULL;
+}
+
+static void ignored_setting(struct inquiry *inquiry)
+{
+	const struct figures *figures = inquiry->figures;
+	struct finding *finding = NULL;
+
+	ARRAY_FOR_EACH(setting, figures->settings) {
+		const char *why = why_ignored(figures, *setting);
+
+		if (!why)
+			continue;
+		finding = finding
+				  ?: inquiry_add(inquiry, "ignored_setting", UNMEASURED,
+						 "Ruby %s ignores a GC setting that it was given.",
+						 figures->process.version ?: "");
+		sentence_add(&finding->evidence, "%s%s: %s.", finding->evidence ? " " : "",
+			     *setting, why);
+	}
+	if (!finding)
+		return;
+	sentence_add(&finding->advice,
+		     "Mend or remove it; `ruby -w -e 1` prints each setting that is accepted.");
+	if (figures_setting(figures, "RUBY_GC_HEAP_INIT_SLOTS") &&
+	    !find(figures, "RUBY_GC_HEAP_INIT_SLOTS"))
+		sentence_add(&finding->advice, " This version has %s instead.",
+			     find(figures, "RUBY_GC_HEAP_0_INIT_SLOTS")
+				     ? "RUBY_GC_HEAP_0_INIT_SLOTS to RUBY_GC_HEAP_4_INIT_SLOTS"
+				     : "RUBY_GC_HEAP_INIT_BYTES");
+}
+
+static void advise_on_leak(struct finding *finding, const struct figures *)
+{
+	sentence_add(
+		&finding->advice,
+		"`pausewatch heap -p PID --after 60s` names what holds it, and `pausewatch record "
+		"--allocations`, then `annotate --by retained`, the line that made it.");
+}
+
+static void advise_on_explicit(struct finding *finding, const char *cause)
+{
+	if (text_equal(cause, "nofile"))
+		sentence_add(&finding->advice,
+			     "Close files and sockets after use, or raise `ulimit -n`.");
+	else if (text_equal(cause, "stress"))
+		sentence_add(&finding->advice, "Turn GC.stress off.");
+	else
+		sentence_add(&finding->advice,
+			     "`pausewatch record --lines`, then `annotate --by gc`, names the "
+			     "calls. Remove them, unless they run between requests on purpose.");
+}
+
+static void advise_on_allocation(struct finding *finding, const struct figures *)
+{
+	sentence_add(&finding->advice,
+		     "`pausewatch record --allocations` names the lines that allocate most, and "
+		     "`pausewatch tune` tries trading memory for time.");
+}
+
+const struct rule_set ruby_rules = {
+	.runtime = "ruby",
+	.rules = (void (*const[])(struct inquiry *)){ malloc_pressure, heap_still_growing,
+						      frequent_majors, fragmentation,
+						      ignored_setting, NULL },
+	.advise_on_leak = advise_on_leak,
+	.advise_on_explicit = advise_on_explicit,
+	.advise_on_allocation = advise_on_allocation,
+};

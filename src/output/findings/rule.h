@@ -1,0 +1,75 @@
+/*
+ * What rules have to work with. A rule is a function that looks at one process, and adds a finding
+ * if it has one. A runtime's rules are in the file of its name, and findings.c runs them.
+ */
+#pragma once
+
+#include "output/findings/findings.h"
+#include "output/format/section.h"
+
+/* Shares of a process's time. Under the first, no gain would be felt. */
+#define NOTABLE_SHARE 0.02
+#define COSTLY_SHARE 0.10
+
+/* Growing live data makes every collection dearer and ends in a crash, so it comes first. */
+#define LEAK_RANK 3
+
+#define MEBIBYTE (INT64_C(1) << 20)
+
+struct inquiry {
+	const struct summary *summary;
+	const struct figures *figures;
+	struct findings found;
+};
+
+struct rule_set {
+	const char *runtime;
+	void (*const *rules)(struct inquiry *inquiry); /* Ends in NULL. */
+	/* These end the advice of the rules that all runtimes share. Each may be NULL. */
+	void (*advise_on_leak)(struct finding *finding, const struct figures *figures);
+	void (*advise_on_explicit)(struct finding *finding, const char *cause);
+	void (*advise_on_allocation)(struct finding *finding, const struct figures *figures);
+};
+
+/* Never NULL: a runtime that we do not know has an empty set. */
+const struct rule_set *rule_set_of(const struct process *process);
+
+/* The rules for every runtime. Those of the second list run only if no other found a cost. */
+extern void (*const shared_rules[])(struct inquiry *inquiry);
+extern void (*const fallback_rules[])(struct inquiry *inquiry);
+
+/* Of the process's time; NAN if that is unknown. */
+double inquiry_share(const struct inquiry *inquiry, int64_t ns);
+
+bool inquiry_has(const struct inquiry *inquiry, const char *code);
+
+/* Whether that much time is worth a finding. */
+bool inquiry_is_notable(const struct inquiry *inquiry, int64_t ns);
+
+/* The severity follows from the cost, which may be UNMEASURED. The pointer holds until the next. */
+PRINTF_LIKE(4)
+struct finding *inquiry_add(struct inquiry *inquiry, const char *code, int64_t cost_ns,
+			    const char *title, ...);
+
+/* Collections with a cause that passes the test. `worst` is the costliest of those causes. */
+struct cause_sum {
+	int64_t collections, paused_ns;
+	const char *worst;
+};
+
+struct cause_sum inquiry_sum_causes(const struct inquiry *inquiry,
+				    bool (*test)(const struct inquiry *inquiry,
+						 const struct cause_figures *cause));
+bool cause_is_explicit(const struct inquiry *inquiry, const struct cause_figures *cause);
+
+/* Begins the evidence: "12 collections took 80 ms". */
+void finding_tell_collections(struct finding *finding, struct cause_sum sum, const char *adjective);
+
+/* Appends a setting to the advice, after a space, and lists it. */
+PRINTF_LIKE(2) void finding_set(struct finding *finding, const char *format, ...);
+
+/* The value of "NAME=VALUE" among the settings in force, or NULL. */
+const char *figures_setting(const struct figures *figures, const char *name);
+
+/* In whole MiB, rounded up to two significant binary digits so that it reads as a choice. */
+int64_t round_mebibytes(int64_t bytes);

@@ -1,0 +1,156 @@
+/* The rules that hold for every runtime. */
+#include <math.h>
+
+#include "analysis/memory/trend.h"
+#include "output/findings/rule.h"
+#include "output/report/memory_words.h"
+#include "runtimes/runtime.h"
+
+/* A pause that a person would feel, and that may trip a timeout. */
+#define LONG_PAUSE_NS (200 * NS_PER_MS)
+
+static void advise_on_leak(struct finding *finding, const struct figures *figures)
+{
+	const struct rule_set *set = rule_set_of(&figures->process);
+
+	if (set->advise_on_leak)
+		set->advise_on_leak(finding, figures);
+	else
+		sentence_add(&finding->advice, "Compare two heap snapshots to see what grows.");
+}
+
+static void leak(struct inquiry *inquiry)
+{
+	const struct figures *figures = inquiry->figures;
+	struct memory_trend trend = memory_trend(&figures->memory);
+	bool certain = trend.kind == TREND_LEAK;
+
+	if (!certain && !memory_heap_keeps_filling(&figures->memory, &trend.change))
+		return;
+
+	struct finding *finding = inquiry_add(
+		inquiry, "leak", UNMEASURED, "%s",
+		certain ? "Live data keeps growing: a leak, or a cache that is still filling."
+			: "The heap keeps filling, which may be a leak.");
+	finding->severity = certain ? SEVERITY_HIGH : SEVERITY_MEDIUM;
+	finding->rank = LEAK_RANK;
+	sentence_add(&finding->evidence, "Over this time ");
+	memory_tell_change(&finding->evidence, trend.change);
+	sentence_add(&finding->evidence,
+		     certain ? "."
+			     : ". Data that is still being loaded looks the same, and so does "
+			       "garbage that waits for a major collection.");
+	advise_on_leak(finding, figures);
+}
+
+/* Without this, a process that grows for a reason that we cannot see would be called healthy. */
+static void memory_growing(struct inquiry *inquiry)
+{
+	struct memory_trend trend = memory_trend(&inquiry->figures->memory);
+
+	if (trend.kind != TREND_GROWING || inquiry->found.count)
+		return;
+
+	struct finding *finding =
+		inquiry_add(inquiry, "memory_growing", UNMEASURED,
+			    "Memory is still growing, and the figures do not say why.");
+	finding->severity = SEVERITY_INFO;
+	sentence_add(&finding->evidence, "Over this time ");
+	memory_tell_change(&finding->evidence, trend.change);
+	sentence_add(&finding->evidence, ".");
+	sentence_add(&finding->advice,
+		     "Record for longer, until three major collections have run.");
+}
+
+static void explicit_gc(struct inquiry *inquiry)
+{
+	const struct process *process = &inquiry->figures->process;
+	struct cause_sum sum = inquiry_sum_causes(inquiry, cause_is_explicit);
+
+	/* One or two are usually deliberate, such as before a fork. */
+	if (sum.collections < 3 || !inquiry_is_notable(inquiry, sum.paused_ns))
+		return;
+
+	struct finding *finding =
+		inquiry_add(inquiry, "explicit_gc", sum.paused_ns,
+			    "Collections are forced, whatever the state of the heap.");
+	finding_tell_collections(finding, sum, "forced");
+	sentence_add(&finding->evidence, "; the main cause: %s.",
+		     cause_explain(process, sum.worst).words);
+	if (rule_set_of(process)->advise_on_explicit)
+		rule_set_of(process)->advise_on_explicit(finding, sum.worst);
+	else
+		sentence_add(&finding->advice, "Remove the calls that force them.");
+}
+
+/* A pause keeps at least one thread busy, so with half its time in CPU or less, it was waiting. */
+static void cpu_starved(struct inquiry *inquiry)
+{
+	const struct gc_sum *all = &inquiry->figures->all;
+	int64_t waited_ns = measure_difference(all->paused.wall_ns, all->paused.cpu_ns);
+	int64_t step_ns = measure_max(process_cpu_resolution_ns(&inquiry->figures->process),
+				      all->resolution_ns);
+
+	/* A log that rounds CPU time shows 0 for every pause that is shorter than its step. */
+	if (!inquiry_is_notable(inquiry, waited_ns) || waited_ns < all->paused.cpu_ns ||
+	    all->pauses <= 0 || waited_ns / all->pauses < step_ns)
+		return;
+
+	struct finding *finding =
+		inquiry_add(inquiry, "cpu_starved", waited_ns,
+			    "The collector spends most of its pauses waiting, not working.");
+	sentence_add(&finding->evidence, "Pauses lasted %s, but used only %s of CPU time.",
+		     label_duration(all->paused.wall_ns).text,
+		     label_duration(all->paused.cpu_ns).text);
+	sentence_add(&finding->advice,
+		     "Look for a container's CPU limit (nr_throttled in its cpu.stat), other busy "
+		     "processes, or swapping. No GC setting mends this.");
+}
+
+static void allocation_rate(struct inquiry *inquiry)
+{
+	const struct figures *figures = inquiry->figures;
+	const struct rule_set *set = rule_set_of(&figures->process);
+
+	if (!inquiry_is_notable(inquiry, figures->paused_within_ns))
+		return;
+
+	struct finding *finding =
+		inquiry_add(inquiry, "allocation_rate", figures->paused_within_ns,
+			    "The program allocates enough to keep the collector busy.");
+	if (measured(figures->all.collections))
+		finding_tell_collections(finding,
+					 (struct cause_sum){ figures->all.collections,
+							     figures->paused_within_ns, NULL },
+					 "");
+	else
+		sentence_add(&finding->evidence, "Collections took %s",
+			     label_duration(figures->paused_within_ns).text);
+	if (isfinite(figures->objects_per_second))
+		sentence_add(&finding->evidence, ", at %s objects a second",
+			     label_count(llround(figures->objects_per_second)).text);
+	sentence_add(&finding->evidence, ".");
+	if (set->advise_on_allocation)
+		set->advise_on_allocation(finding, figures);
+	else
+		sentence_add(&finding->advice, "Allocate less, or give it a larger heap.");
+}
+
+static void long_pauses(struct inquiry *inquiry)
+{
+	const struct figures *figures = inquiry->figures;
+
+	if (figures->all.max_ns < LONG_PAUSE_NS)
+		return;
+
+	struct finding *finding = inquiry_add(inquiry, "long_pauses", UNMEASURED,
+					      "Some pauses are long enough to be felt.");
+	sentence_add(&finding->evidence, "The longest took %s.",
+		     label_duration(figures->all.max_ns).text);
+	sentence_add(&finding->advice,
+		     "`pausewatch report --details` lists them, with their causes.");
+}
+
+void (*const shared_rules[])(struct inquiry *) = { leak, memory_growing, explicit_gc, cpu_starved,
+						   NULL };
+void (*const fallback_rules[])(struct inquiry *) = { allocation_rate, long_pauses, NULL };

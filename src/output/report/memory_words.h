@@ -1,0 +1,6 @@
+#pragma once
+
+#include "analysis/memory/trend.h"
+
+/* Appends "RSS rose from 10 MiB to 30 MiB in 5 s". */
+void memory_tell_change(char **sentence, struct gauge_change change);

@@ -1,0 +1,20 @@
+#include "recorder/settings_reader.h"
+
+#include "model/counter_names.h"
+#include "os/procfs.h"
+#include "runtimes/given.h"
+
+void settings_send(const struct timeline *timeline, const struct process *process)
+{
+	CLEANUP(strings_clear) struct strings arguments = { 0 };
+	CLEANUP(strings_clear) struct strings environment = { 0 };
+	CLEANUP(strings_clear) struct strings settings = { 0 };
+
+	procfs_words((pid_t)process->pid, "cmdline", &arguments);
+	procfs_words((pid_t)process->pid, "environ", &environment);
+	settings_given(runtime_of(process), &arguments, &environment, &settings);
+	ARRAY_FOR_EACH(setting, settings)
+		sink_send(timeline->sink, EVENT_COUNTER,
+			  &(struct counter){ process->id, UNMEASURED, COUNTER_SETTING, UNMEASURED,
+					     *setting });
+}
