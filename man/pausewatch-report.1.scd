@@ -19,6 +19,11 @@ Summarises recordings, and the GC logs of the JVM, GHC, Go and V8;
 	*text*, *markdown*, *json*, *csv* with a row for each collection, or *html*:
 	one page with charts, which needs no network.
 
+*--details*
+	Give every table and note. Without it, the text and Markdown are a summary: the
+	headline, the findings, the table by kind, percentiles, memory, and whatever was
+	recorded on request. JSON and the page always have everything.
+
 *--app* _FOLDER_
 	Charge what gems and libraries cost to the lines in _FOLDER_ that called them, as in
 	*pausewatch-annotate*(1). Except for JSON, the root of a Rails application is used
@@ -49,6 +54,11 @@ Summarises recordings, and the GC logs of the JVM, GHC, Go and V8;
 	Only this process. May be repeated.
 
 # READING IT
+
+The findings come first. Each says what is wrong, gives the figures that show it and
+the most that mending it could gain, and names the next step. In JSON they are
+*findings*, each with a *code*, *severity*, *title*, *evidence* and *advice*; the
+project's *docs/findings.md* lists the codes.
 
 Times are wall time unless they say CPU, which is the collecting thread's. Ruby's
 own figures are CPU time of the whole process, so they are lower than wall time

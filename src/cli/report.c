@@ -11,11 +11,14 @@
 struct report_options {
 	struct reading reading;
 	enum format format;
+	bool details;
 };
 
-enum { OPTION_APP = 0x100, OPTION_REQUEST_LOG };
+enum { OPTION_APP = 0x100, OPTION_REQUEST_LOG, OPTION_DETAILS };
 
 static const struct argp_option options[] = {
+	{ "details", OPTION_DETAILS, NULL, 0, "Give every table and note, not only the summary",
+	  0 },
 	{ "app", OPTION_APP, "FOLDER", 0, APP_OPTION_HELP, 0 },
 	{ "request-log", OPTION_REQUEST_LOG, "FILE", 0,
 	  "Tell which requests paid for GC, from a CSV of name, start and end", 0 },
@@ -30,6 +33,9 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 	switch (key) {
 	case ARGP_KEY_INIT:
 		state->child_inputs[0] = &chosen->reading;
+		return 0;
+	case OPTION_DETAILS:
+		chosen->details = true;
 		return 0;
 	case OPTION_APP:
 		chosen->reading.app = text;
@@ -77,6 +83,7 @@ static struct error *write_report(void *context, FILE *out)
 	struct document document = document_on(out, chosen->format == FORMAT_MARKDOWN);
 	struct fan_out further = { 0 };
 
+	document.details = chosen->details;
 	if (chosen->format == FORMAT_CSV)
 		fan_out_add(&further, collection_rows_sink(&rows));
 	if (chosen->format == FORMAT_HTML)

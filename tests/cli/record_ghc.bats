@@ -18,7 +18,7 @@ setup_file() {
 		[ "$output" = 100003 ]
 		[ "${stderr_lines[0]}" = "start 12345 end" ]
 		[[ $stderr != *"(Gen:"* && $stderr != *"bytes allocated in"* ]]
-		says "$stderr" MUT productivity Residency
+		says "$(pausewatch report --details)" MUT productivity Residency
 		expect_report --argjson count "$count" '.processes[0] | .runtime == "ghc" and .pid > 0 and
 			.collections.count == $count and .own.allocated_bytes > 1e6'
 	done

@@ -14,10 +14,10 @@ sql() {
 	sqlite3 pausewatch.pause "$@"
 }
 
-@test "the text fits one screen and holds every part" {
+@test "the text fits one screen, and with --details holds every part" {
 	copy_recording
-	run -0 pausewatch report
-	[ "$(wc -l <<<"$output")" -le 50 ]
+	[ "$(pausewatch report | wc -l)" -le 40 ]
+	run -0 pausewatch report --details
 	[ "$(wc -L <<<"$output")" -le 100 ]
 	says "$output" "GC took" minor major p50 p90 p99 "mutator utilisation" "Pause length" RUBY_GC_ \
 		Longest Allocation Heap GC.total_time
@@ -76,7 +76,7 @@ sql() {
 @test "several files get a total and a row each, and --pid picks one" {
 	copy_recording
 	pausewatch record -o other.pause -- ruby -e '3.times { GC.start }; print $$' >pid
-	says "$(pausewatch report pausewatch.pause - <other.pause)" "2 processes" "$(<pid)"
+	says "$(pausewatch report --details pausewatch.pause - <other.pause)" "2 processes" "$(<pid)"
 	pausewatch report --format json --pid "$(<pid)" pausewatch.pause other.pause >one.json
 	expect one.json --argjson pid "$(<pid)" '.processes | map(.pid) == [$pid]'
 }
@@ -148,7 +148,7 @@ sql() {
 
 @test "a server is named by its first process, and its idle parent does not hide a worker's share" {
 	pausewatch record -- ruby -e '$0 = "parent"; Process.wait(fork { $0 = "worker"; print $$; 100.times { GC.start } })' >pid
-	says "$(pausewatch report)" "In process $(<pid) it took" "in the largest process"
+	says "$(pausewatch report --details)" "In process $(<pid) it took" "in the largest process"
 	[ "$(pausewatch report | head -1)" = parent ]
 	sql 'UPDATE processes SET start_ns = 0 WHERE id = 2; UPDATE recording SET checksum = NULL'
 	[ "$(pausewatch report | head -1)" = worker ]
@@ -166,7 +166,7 @@ sql() {
 	copy_recording
 	edit_recording 'UPDATE processes SET sight = 31 | 32'
 	expect_report '.total | .stopped.total_ms == .pauses.total_ms and .stopped.max_ms == .pauses.max_ms'
-	says "$(pausewatch report)" "all of it in pauses"
+	says "$(pausewatch report --details)" "all of it in pauses"
 	edit_recording 'UPDATE processes SET sight = 31 | 32 | 128'
 	expect_report '.total | .stopped == null and (.utilisation | all(.minimum == null)) and .gc_share > 0'
 	says "$(pausewatch report)" "wait for other threads"
@@ -219,7 +219,7 @@ sql() {
 	done
 	pausewatch report --format json 3.1.2.pause 3.2.9.pause >early.json
 	expect early.json '.total.causes | all(.setting == "RUBY_GC_HEAP_INIT_SLOTS")'
-	says "$(pausewatch report 3.1.2.pause 3.4.8.pause)" "RUBY_GC_HEAP_INIT_SLOTS (3.1.2)" "_INIT_SLOTS (3.4.8)"
+	says "$(pausewatch report --details 3.1.2.pause 3.4.8.pause)" "RUBY_GC_HEAP_INIT_SLOTS (3.1.2)" "_INIT_SLOTS (3.4.8)"
 }
 
 # Makes the recording one of 20,000 processes, with a pause each.

@@ -73,7 +73,7 @@ write_log() {
 	says "$(pausewatch report gc.log | head -5)" "stopped for 17.6% of the time"
 	says "$(pausewatch report --format markdown gc.log)" "### The program was stopped" "| ThreadDump |"
 	sed -i 's/300000000/100000/; s/302000000/2100000/; s/Total: 50000000/Total: 1500000/' gc.log
-	run -0 pausewatch report gc.log
+	run -0 pausewatch report --details gc.log
 	[[ $output != *"was stopped for"* ]]
 	says "$output" "Stopped: 3.60 ms" "1 safepoint not for GC (ThreadDump 1.50 ms)"
 }
@@ -111,6 +111,6 @@ write_log() {
 	expect trace.json '[.traceEvents[] | select(.cat == "safepoints").dur] == [302000, 50000]'
 	pausewatch report --format html -o page.html gc.log
 	node "$ROOT/tests/browser/look.mjs" page.html >page.json
-	expect page.json '.problems == [] and .phone_overflow <= 0 and .sections[0] == "safepoints" and
+	expect page.json '.problems == [] and .phone_overflow <= 0 and .sections[:2] == ["findings", "safepoints"] and
 		(.text | test("Time stopped\\s+17.6%[\\s\\S]*Time paused[\\s\\S]*ThreadDump"))'
 }

@@ -32,12 +32,12 @@ static void apply(struct inquiry *inquiry, void (*const *rules)(struct inquiry *
 		(*rules++)(inquiry);
 }
 
-/* Whether the findings so far account for most of the time in pauses. */
+/* Whether the findings so far account for much of the time in pauses. */
 static bool pauses_are_explained(const struct inquiry *inquiry)
 {
 	ARRAY_FOR_EACH(finding, inquiry->found)
 		if (finding->cost >=
-			    inquiry_share(inquiry, inquiry->figures->all.paused.wall_ns) / 2 &&
+			    inquiry_share(inquiry, inquiry->figures->all.paused.wall_ns) / 3 &&
 		    !text_equal(finding->code, "cpu_starved"))
 			return true;
 	return false;

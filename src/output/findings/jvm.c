@@ -6,8 +6,9 @@
 #include "base/text.h"
 #include "output/findings/rule.h"
 
-/* G1 lets garbage wait in the old generation, so only a fuller heap than this is evidence. */
+/* G1 lets garbage wait in the old generation, so a half-full heap is tight only if it ran out. */
 #define TIGHT_PERCENT 70
+#define TIGHT_PERCENT_IF_RAN_OUT 50
 #define TIGHT_SHARE 0.05
 /* A thread that polls for safepoints stops within microseconds, or a time slice if it is waiting.
  */
@@ -40,6 +41,11 @@ static bool is_full_for_room(const struct inquiry *, const struct cause_figures 
 		text_starts_with(cause->cause, "G1 Evacuation Pause"));
 }
 
+static bool is_evacuation_failure(const struct inquiry *, const struct cause_figures *cause)
+{
+	return strstr(cause->cause, "Evacuation Failure") || strstr(cause->cause, "To-space");
+}
+
 static void heap_too_small(struct inquiry *inquiry)
 {
 	const struct figures *figures = inquiry->figures;
@@ -47,8 +53,12 @@ static void heap_too_small(struct inquiry *inquiry)
 	int64_t stays = memory_late(&figures->memory, GAUGE_USED_AFTER);
 	int64_t cost_ns = figures->paused_within_ns -
 			  inquiry_sum_causes(inquiry, cause_is_explicit).paused_ns;
+	bool ran_out =
+		full.collections || inquiry_sum_causes(inquiry, is_evacuation_failure).collections;
 	bool has_sizes = measured(stays) && figures->peak_heap_bytes > 0;
-	bool stays_full = has_sizes && stays >= figures->peak_heap_bytes / 100 * TIGHT_PERCENT &&
+	bool stays_full = has_sizes &&
+			  stays >= figures->peak_heap_bytes / 100 *
+					   (ran_out ? TIGHT_PERCENT_IF_RAN_OUT : TIGHT_PERCENT) &&
 			  figures->kinds[GC_KIND_MAJOR].collections >= 2;
 
 	if (!inquiry_is_notable(inquiry, cost_ns) ||
@@ -71,11 +81,6 @@ static void heap_too_small(struct inquiry *inquiry)
 			     label_bytes(stays).text, label_bytes(figures->peak_heap_bytes).text);
 	sentence_add(&finding->evidence, ".");
 	advise_larger_heap(finding, figures, 3);
-}
-
-static bool is_evacuation_failure(const struct inquiry *, const struct cause_figures *cause)
-{
-	return strstr(cause->cause, "Evacuation Failure") || strstr(cause->cause, "To-space");
 }
 
 static void evacuation_failure(struct inquiry *inquiry)

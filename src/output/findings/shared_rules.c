@@ -48,7 +48,7 @@ static void memory_growing(struct inquiry *inquiry)
 {
 	struct memory_trend trend = memory_trend(&inquiry->figures->memory);
 
-	if (trend.kind != TREND_GROWING || inquiry->found.count)
+	if (trend.kind != TREND_GROWING || inquiry_has(inquiry, "leak"))
 		return;
 
 	struct finding *finding =
@@ -151,6 +151,6 @@ static void long_pauses(struct inquiry *inquiry)
 		     "`pausewatch report --details` lists them, with their causes.");
 }
 
-void (*const shared_rules[])(struct inquiry *) = { leak, memory_growing, explicit_gc, cpu_starved,
-						   NULL };
-void (*const fallback_rules[])(struct inquiry *) = { allocation_rate, long_pauses, NULL };
+void (*const shared_rules[])(struct inquiry *) = { leak, explicit_gc, cpu_starved, NULL };
+void (*const fallback_rules[])(struct inquiry *) = { allocation_rate, long_pauses, memory_growing,
+						     NULL };

@@ -14,29 +14,31 @@
 	ROW(kinds_section, .id = "kinds", .title = "By kind", .json_key = "by_kind") \
 	ROW(kind_percentiles_section, .details_only = true) \
 	ROW(work_section, .json_key = "work", .details_only = true) \
-	ROW(concurrent_section, .json_key = "concurrent") \
-	ROW(stalls_section, .json_key = "stalls") \
+	ROW(concurrent_section, .json_key = "concurrent", .details_only = true) \
+	ROW(stalls_section, .json_key = "stalls", .details_only = true) \
 	ROW(ractors_section, .id = "ractors", .title = "Ractors", .json_key = "ractors") \
 	ROW(percentiles_section, .id = "figures", .title = "Pauses and the heap") \
-	ROW(stopped_section, .json_key = "stopped") \
-	ROW(utilisation_section, .json_key = "utilisation") \
-	ROW(heap_section, .json_key = "heap") \
+	ROW(stopped_section, .json_key = "stopped", .details_only = true) \
+	ROW(utilisation_section, .json_key = "utilisation", .details_only = true) \
+	ROW(heap_section, .json_key = "heap", .details_only = true) \
 	ROW(memory_section, .json_key = "memory") \
 	ROW(settings_section, .json_key = "settings", .details_only = true) \
-	ROW(account_section, .json_key = "own") \
-	ROW(ghc_account_section) \
-	ROW(histogram_section, .json_key = "histogram") \
+	ROW(account_section, .json_key = "own", .details_only = true) \
+	ROW(ghc_account_section, .details_only = true) \
+	ROW(histogram_section, .json_key = "histogram", .details_only = true) \
 	ROW(safepoints_section, .id = "safepoints", .title = "Stopped time", \
 	    .details_only = true) \
-	ROW(causes_section, .id = "causes", .title = "Causes", .json_key = "causes") \
+	ROW(causes_section, .id = "causes", .title = "Causes", .json_key = "causes", \
+	    .details_only = true) \
 	ROW(longest_section, .id = "longest", .title = "Longest pauses", \
-	    .json_key = "longest_pauses") \
+	    .json_key = "longest_pauses", .details_only = true) \
 	ROW(requests_section, .id = "requests", .title = "Requests", .json_key = "requests", \
 	    .whole_report = true) \
 	ROW(request_totals_section, .json_key = "request_totals", .whole_report = true) \
 	ROW(slowest_requests_section, .id = "slowest-requests", .title = "Slowest requests", \
 	    .json_key = "slowest_requests", .whole_report = true, .details_only = true) \
-	ROW(processes_section, .id = "processes", .title = "Processes", .whole_report = true) \
+	ROW(processes_section, .id = "processes", .title = "Processes", .whole_report = true, \
+	    .details_only = true) \
 	ROW(collector_functions_section, .id = "collector", .title = "The collector's functions", \
 	    .json_key = "collector_functions", .whole_report = true) \
 	ROW(top_lines_section, .id = "top-lines", .title = "Top lines and methods", \

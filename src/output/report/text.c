@@ -34,6 +34,11 @@ void report_print(struct document *document, const struct summary *summary)
 	report_build_heading(&section, summary);
 	for (const struct section_row *row = section_rows; row->builder; row++)
 		section_row_build(row, &section, &view);
+	if (!document->details && summary_process_count(summary))
+		section_paragraph(
+			&section,
+			"`pausewatch report --details` adds causes, the longest pauses%s and more.",
+			report_view_has_several(&view) ? ", each process" : "");
 	document_print(document, &section);
 	print_totals(document, view.figures);
 }

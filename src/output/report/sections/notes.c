@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/json.h"
+#include "base/text.h"
 #include "output/report/report.h"
 #include "output/report/sections.h"
 #include "runtimes/runtime.h"
@@ -24,13 +25,22 @@ static void add_shared_note(const struct summary *summary, int64_t first, int64_
 						count, text));
 }
 
-static void add_source_notes(const struct summary *summary, struct strings *notes)
+/* Notes that every recording of some kind has, and that change no conclusion. */
+static bool is_routine(const struct merged_note *note)
+{
+	return note->severity == NOTE_INFO && (text_equal(note->code, "hooks_slow_allocation") ||
+					       text_equal(note->code, "neighbouring_line"));
+}
+
+static void add_given_notes(const struct summary *summary, bool all, struct strings *notes)
 {
 	const struct notes *given = summary_notes(summary);
 
 	ARRAY_FOR_EACH(value, given->by_text.values) {
 		const struct merged_note *note = *value;
 
+		if (!all && is_routine(note))
+			continue;
 		add_shared_note(summary, note->process, note->process_count, note->text, notes);
 		if (note->similar_left_out)
 			strings_take(notes,
@@ -164,7 +174,7 @@ static void add_waiting_note(const struct figures *total, struct strings *notes)
 						(double)paused.wall_ns / (double)paused.cpu_ns));
 }
 
-void report_notes(const struct summary *summary, struct strings *notes)
+static void gather(const struct summary *summary, bool all, struct strings *notes)
 {
 	const struct figures *total = summary_total(summary);
 
@@ -180,17 +190,23 @@ void report_notes(const struct summary *summary, struct strings *notes)
 						label_plural(total->process.dropped_events, "event",
 							     "events")
 							.text));
-	add_source_notes(summary, notes);
+	add_given_notes(summary, all, notes);
 	add_limit_notes(summary, notes);
-	add_edge_notes(total, notes);
+	if (all)
+		add_edge_notes(total, notes);
 	add_waiting_note(total, notes);
+}
+
+void report_notes(const struct summary *summary, struct strings *notes)
+{
+	gather(summary, true, notes);
 }
 
 static void build(struct section *section, const struct report_view *view)
 {
 	CLEANUP(strings_clear) struct strings notes = { 0 };
 
-	report_notes(view->summary, &notes);
+	gather(view->summary, view->details, &notes);
 	ARRAY_FOR_EACH(note, notes)
 		section_note(section, "%s", *note);
 }

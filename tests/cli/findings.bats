@@ -1,0 +1,52 @@
+#!/usr/bin/env bats
+# Findings, on programs with a planted fault. tests/soak/findings runs all of them.
+load helpers
+
+check() {
+	PATH=$BUILD:$PATH ruby "$ROOT/tests/tools/findings.rb" "$1"
+}
+
+# bats test_tags=long_in_target
+@test "a sick Ruby gets its fault first, and the advice helps" {
+	check '^ruby (explicit_gc|malloc_pressure|heap_still_growing|ignored_setting)'
+}
+
+# bats test_tags=long_in_target
+@test "a sick JVM gets its fault first, and the advice helps" {
+	check '^java (explicit_gc|humongous|leak)'
+}
+
+@test "a healthy program is told so, and a short one that it is too short" {
+	run -0 pausewatch record -- ruby --disable-gems -e 'sleep 1.2'
+	says "$output" "Nothing here is worth tuning" "GC took 0% of the time"
+	expect_report '.findings | map([.code, .severity]) == [["healthy", "info"]]'
+	pausewatch report --until 0.5s --format json >short.json
+	expect short.json '.findings | map(.code) == ["too_short"]'
+}
+
+@test "without all the collections, no program is called healthy" {
+	pausewatch record -- ruby --disable-gems -e 'sleep 1.2'
+	edit_recording 'UPDATE processes SET missed_collections = 5'
+	expect_report '.findings | map(.code) == ["not_judged"]'
+}
+
+@test "a log gets findings in every format, and the summary fits one screen" {
+	for i in $(seq 0 19); do
+		echo "[$((i + 1)).000s][info][gc] GC($i) Pause Full (System.gc()) 9M->8M(30M) 300.000ms"
+	done >gc.log
+	for format in text markdown html; do
+		says "$(pausewatch report --format $format gc.log)" "HIGH: Collections are forced" DisableExplicitGC
+	done
+	pausewatch report --format json gc.log >log.json
+	expect log.json '.findings[0] | .code == "explicit_gc" and .settings == ["-XX:+DisableExplicitGC"] and
+		(.most_gain | near(0.3; 0.05)) and ([.title, .evidence, .advice] | all(length > 10))'
+	[ "$(pausewatch report gc.log | wc -l)" -le 24 ]
+	says "$(pausewatch report --details gc.log)" "Longest, ms" "Pause length" "mutator utilisation"
+}
+
+@test "the settings in force are recorded, and nothing else of the environment" {
+	RUBY_GC_MALLOC_LIMIT=20000000 SECRET=1 pausewatch record -- ruby -e '$0 = "x" * 3000; Process.wait(fork { GC.start })'
+	expect_report '[.processes[].settings] == [["RUBY_GC_MALLOC_LIMIT=20000000"], ["RUBY_GC_MALLOC_LIMIT=20000000"]]'
+	JAVA_TOOL_OPTIONS='-XX:NewRatio=3 -Dsecret=1' pausewatch record -- java -Xmx64m -XX:ErrorFile=x "$WORKLOADS/Collect.java" 1
+	expect_report '.processes[0].settings == ["-XX:NewRatio=3", "-Xmx64m"]'
+}
