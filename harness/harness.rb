@@ -17,6 +17,7 @@ module Pausewatch
     FINISHED = 5
     JIT_STATS = 6
     TEXT_BYTES = 191
+    CALLS_TO_COMPILE = 200
     UNKNOWN = -1
     CRUBY = RUBY_ENGINE == "ruby"
     WALL = Process::CLOCK_MONOTONIC
@@ -41,10 +42,11 @@ module Pausewatch
       @orders = File.open(File.join(@folder, "orders"), "rb")
       iteration = iteration_of(block, arguments)
       @bytes = Bytes.counter(ENV["PAUSEWATCH_MALLOC_COUNTER"])
+      rehearse
       JitStats.reset
       children_before = children_cpu_ns
       tell(READY, Process.pid, CRUBY ? 1 : 0, text: RUBY_DESCRIPTION)
-      iterate(&iteration) while @orders.getbyte == 1
+      iterate(true, &iteration) while @orders.getbyte == 1
       finish(children_cpu_ns > children_before)
     end
 
@@ -80,10 +82,17 @@ module Pausewatch
       arguments ? proc { block.call(0, *arguments) } : block
     end
 
+    # A JIT takes time and memory to compile our own code, which must not fall in an iteration.
+    def rehearse
+      left = CALLS_TO_COMPILE
+      iterate(false) { nil } while (left -= 1) >= 0
+    end
+
     # Integers of this size are not objects, so nothing here allocates. Each call is made once
     # beforehand, since the first call from a place allocates its cache.
-    def iterate
-      2.times do |pass|
+    def iterate(counts)
+      pass = -1
+      while (pass += 1) < 2
         objects = allocated
         bytes = @bytes&.total
         cpu = cpu_ns
@@ -93,7 +102,7 @@ module Pausewatch
         cpu = CPU ? cpu_ns - cpu : UNKNOWN
         bytes = bytes ? @bytes.total - bytes : UNKNOWN
         objects = CRUBY ? allocated - objects : UNKNOWN
-        tell(ITERATION, start, stop, cpu, objects, bytes) if pass == 1
+        tell(ITERATION, start, stop, cpu, objects, bytes) if pass == 1 && counts
       end
     end
 

@@ -14,7 +14,9 @@ module Pausewatch
       # Older JVMs forget the bytes of a thread when it ends.
       def self.create
         threads = Java::JavaLangManagement::ManagementFactory.thread_mx_bean
-        new(threads) if threads.respond_to?(:getTotalThreadAllocatedBytes) && threads.isThreadAllocatedMemoryEnabled
+        return unless threads.respond_to?(:getTotalThreadAllocatedBytes)
+
+        new(threads) if threads.isThreadAllocatedMemoryEnabled
       end
 
       def initialize(threads)
@@ -41,7 +43,7 @@ module Pausewatch
         return [GC::INTERNAL_CONSTANTS.fetch(:RVALUE_SIZE)] unless GC.respond_to?(:stat_heap)
 
         pools = GC.stat_heap.values
-        pools.map { |pool| pool[:slot_size] } if pools.any? && pools.all? { |pool| pool[:total_allocated_objects] }
+        pools.map { |pool| pool[:slot_size] } if pools.first&.key?(:total_allocated_objects)
       end
 
       def initialize(slot_sizes)

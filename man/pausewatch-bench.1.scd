@@ -77,6 +77,9 @@ in each, and waits for all. With a count of 0 the main Ractor runs it. The block
 arguments are the count and a copy of *ractor_args*. *RUBY_BENCH_RACTOR_HARNESS*
 is set for the script.
 
+On Ruby 4.0, *GC.stat*, and so the count of objects, can be a few hundred too low
+for each Ractor.
+
 From Ruby 4.1, *GC.stat* counts each Ractor's objects separately. So allocations
 and heap utilisation are left out there for any script that starts a Ractor.
 
@@ -91,7 +94,8 @@ and heap utilisation are left out there for any script that starts a Ractor.
 
 *use_gemfile(extra_setup_cmd: nil)*
 	Checks or installs the bundle in the current folder, runs the command and sets
-	Bundler up. These commands are not measured.
+	Bundler up. These commands are not measured. As in ruby-bench, they fetch missing
+	gems from the network.
 
 *make_shareable(*_object_*, copy: false)*
 	Freezes the object deeply, by *Ractor.make_shareable*. A Ruby without that

@@ -90,8 +90,9 @@ without a sample is *n/a*.
 
 *allocated_bytes*
 	In CRuby's iterations, the slots of new objects plus every byte that the process
-	asked of *malloc*(3); for *realloc*, what the block grew by. It is unknown on Ruby
-	3.2, with *--no-gc*, and where an allocator is linked into Ruby itself.
+	asked of *malloc*(3); for *realloc*, what the block grew by. That includes what a
+	JIT takes if it still compiles after warm-up. It is unknown on Ruby 3.2, for a
+	whole process, with *--no-gc*, and where an allocator is linked into Ruby itself.
 
 	On GHC and in JRuby's iterations, the runtime's own count. For a whole JVM, what
 	its heap grew by between pauses, from sizes that are logged in megabytes. That

@@ -213,8 +213,8 @@ static void keep_run(struct side_entry *entry, struct results *results)
 bool round_measure(struct side_shared *shared, const struct round_plan *plan,
 		   const struct benchmark *benchmark, uint64_t *random, struct results *results)
 {
-	struct round round = { shared, plan, benchmark, random, 0, NULL };
 	CLEANUP_FREE struct side_entry *entries = must_calloc(plan->side_count, sizeof(*entries));
+	struct round round = { shared, plan, benchmark, random, 0, entries };
 	size_t index = results_benchmark(results, benchmark->name);
 
 	for (size_t i = 0; i < plan->side_count; i++)

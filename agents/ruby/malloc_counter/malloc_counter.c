@@ -2,8 +2,11 @@
  * An extension for bench's harness. It counts the bytes that the process asks of malloc, since
  * GC.stat has only what is left of them after each free.
  *
- * Each library's calls come here, and go on to the allocator that the process has. They take no
- * lock. Threads count in separate cache lines, so that parallel Ractors do not slow each other.
+ * Each library's calls come here, and go on to the allocator that the process has.
+ *
+ * A thread counts in a cache line of its own, with plain loads and stores. An atomic addition waits
+ * for all earlier stores, which can cost as much as malloc. Only when the lines have run out do
+ * threads share the last one, and add atomically.
  */
 #include <dlfcn.h>
 #include <stdatomic.h>
@@ -11,7 +14,7 @@
 #include "ruby/allocations/import_slots.h"
 #include "ruby/ruby_api.h"
 
-#define SHARDS 64
+#define SHARDS 4096
 #define CACHE_LINE 64
 
 __attribute__((visibility("default"))) void Init_pausewatch_malloc_counter(void);
@@ -34,10 +37,20 @@ static struct {
 
 static void *counted(void *block, size_t bytes)
 {
-	if (!own_shard)
-		own_shard = &shards[threads_seen++ % SHARDS];
-	if (block)
-		atomic_fetch_add_explicit(&own_shard->bytes, bytes, memory_order_relaxed);
+	if (!block)
+		return NULL;
+	if (!own_shard) {
+		size_t index = threads_seen++;
+
+		own_shard = &shards[index < SHARDS ? index : SHARDS - 1];
+	}
+
+	_Atomic size_t *count = &own_shard->bytes;
+	if (own_shard == &shards[SHARDS - 1])
+		atomic_fetch_add_explicit(count, bytes, memory_order_relaxed);
+	else
+		atomic_store_explicit(count, atomic_load_explicit(count, memory_order_relaxed) + bytes,
+				      memory_order_relaxed);
 	return block;
 }
 
@@ -94,7 +107,7 @@ static VALUE malloc_bytes(VALUE)
 	size_t sum = 0;
 
 	import_slots_redirect(&slots);
-	for (size_t i = 0; i < SHARDS; i++)
+	for (size_t i = 0; i < SHARDS && i < threads_seen; i++)
 		sum += shards[i].bytes;
 	return rb_ll2inum(slots.vital_is_redirected ? (long long)sum : -1);
 }
