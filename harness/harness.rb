@@ -32,6 +32,7 @@ module Pausewatch
       @fields = Array.new(8, 0) << ""
       @message = String.new(capacity: 256)
       @ractors = ENV.delete("PAUSEWATCH_RACTORS")&.to_i
+      Bytes.prepare(ENV.delete("PAUSEWATCH_MALLOC_COUNTER"))
       prepare_ractors if @ractors
       watch_for_ractors if CRUBY && (RUBY_VERSION.split(".").map(&:to_i) <=> [4, 1]) >= 0
     end
@@ -41,7 +42,7 @@ module Pausewatch
       abort "run_benchmark was called twice; put each benchmark in a file of its own." if @orders
       @orders = File.open(File.join(@folder, "orders"), "rb")
       iteration = iteration_of(block, arguments)
-      @bytes = Bytes.counter(ENV["PAUSEWATCH_MALLOC_COUNTER"])
+      @bytes = Bytes.counter
       rehearse
       JitStats.reset
       children_before = children_cpu_ns

@@ -3,11 +3,18 @@
 module Pausewatch
   # Counters of the bytes that the process has allocated. On CRuby, reading one allocates nothing.
   module Bytes
-    # Nil if this Ruby's bytes cannot be counted. CRuby needs the path of our extension.
-    def self.counter(extension)
+    # CRuby needs our extension. It is loaded before the benchmark, and counts nothing until asked.
+    def self.prepare(extension)
+      require extension if RUBY_ENGINE == "ruby" && extension
+    rescue LoadError
+      nil
+    end
+
+    # Nil if this Ruby's bytes cannot be counted.
+    def self.counter
       return OnJvm.create if RUBY_ENGINE == "jruby"
 
-      OnCRuby.create(extension) if RUBY_ENGINE == "ruby" && extension
+      OnCRuby.create if Pausewatch.respond_to?(:malloc_bytes)
     end
 
     class OnJvm
@@ -30,12 +37,9 @@ module Pausewatch
 
     # The slots of new objects, and what was asked of malloc.
     class OnCRuby
-      def self.create(extension)
-        slot_sizes = find_slot_sizes or return
-        require extension
-        new(slot_sizes) if Pausewatch.malloc_bytes >= 0
-      rescue LoadError
-        nil
+      def self.create
+        slot_sizes = find_slot_sizes
+        new(slot_sizes) if slot_sizes && Pausewatch.malloc_bytes >= 0
       end
 
       # Ruby 3.1 has one size. Ruby 3.2 has several, and does not count the objects of each.

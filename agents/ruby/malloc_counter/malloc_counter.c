@@ -35,7 +35,7 @@ static struct {
 	size_t (*usable_size)(void *block);
 } allocator;
 
-static void *counted(void *block, size_t bytes)
+static inline __attribute__((always_inline)) void *counted(void *block, size_t bytes)
 {
 	if (!block)
 		return NULL;
@@ -49,7 +49,8 @@ static void *counted(void *block, size_t bytes)
 	if (own_shard == &shards[SHARDS - 1])
 		atomic_fetch_add_explicit(count, bytes, memory_order_relaxed);
 	else
-		atomic_store_explicit(count, atomic_load_explicit(count, memory_order_relaxed) + bytes,
+		atomic_store_explicit(count,
+				      atomic_load_explicit(count, memory_order_relaxed) + bytes,
 				      memory_order_relaxed);
 	return block;
 }
