@@ -184,7 +184,7 @@ refuses() {
 	pausewatch bench --rounds 2 --suite suite -e "base::N=1000 $HOME/$FAST" -e "more::N=1500 $FAST" \
 		-e "less::N=250 $FAST -I/home/someone/lib" >table
 	says "$(<table)" "N=1000 ~/ruby" "-I~/lib" "base against more, less: 2 rounds" \
-		"benchmark side base this side time 95% interval" "objects peak RSS"
+		"benchmark side base this side time 95% interval" "objects bytes peak RSS"
 	run -1 grep -E "$HOME|someone|Heap utilisation" table
 	[ "$(grep -cE '^(one|two|geometric mean) +more .* \+50\.0% ' table)" -eq 3 ]
 	[ "$(grep -cE '^(one|two|geometric mean) +less .* -75\.0% ' table)" -eq 3 ]
