@@ -133,7 +133,7 @@ figures that would be wrong.
 
 - The hooks run only after the other Ractors have stopped. So a pause leaves out
   the wait for the slowest one, and the stopped time is unknown. On Ruby 4.1 that
-  holds for global collections only.
+  holds for global collections only, and *--via probes* includes the wait.
 - Ruby 4.1 does not say why a global collection ran. *GC.start* and *GC.compact* are
   told apart from the other causes: too many shareable objects, the heaps of ended
   Ractors that nobody joined, and C code that calls *rb_gc*.
@@ -321,9 +321,13 @@ Before Ruby 3.3, adding a hook also makes YJIT compile again.
 
 *By probes*, nothing is loaded and nothing is stopped. It takes root or
 *CAP_SYS_ADMIN*, and a Ruby that was built with *--enable-dtrace*, as Debian's is.
-*CAP_BPF* with *CAP_PERFMON* is not enough on current kernels. Probes carry no kind, cause, CPU time or heap size, do not fire for incremental
-marking, and do not follow a fork. Before Ruby 3.3, the first sweep step runs
+*CAP_BPF* with *CAP_PERFMON* is not enough on current kernels. Probes carry no kind, cause, CPU time or heap size, and do not follow a
+fork. Up to Ruby 4.0 they do not fire for incremental marking. Before Ruby 3.3, the first sweep step runs
 between the mark probes and so counts in both totals; the summary says how much.
+
+Ruby 4.1 has probes around each whole pause. A global pause then includes the wait
+for the other Ractors, and compaction is in neither phase. Probes do not say which
+Ractor collects.
 
 # EXIT STATUS
 

@@ -63,8 +63,9 @@ static const struct gc_setting settings[] = {
 	POOL_INIT_SLOTS(2),
 	POOL_INIT_SLOTS(3),
 	POOL_INIT_SLOTS(4),
+	/* Ruby takes less than its largest slot, but can then crash as it starts. */
 	{ "RUBY_GC_HEAP_INIT_BYTES", SETTING_VARIABLE, SETTING_BYTES, 2560 * KIB,
-	  .purpose = "the size to which each pool grows without a collection", .least = 1,
+	  .purpose = "the size to which each pool grows without a collection", .least = KIB,
 	  .since = "4.1", .causes = { "newobj" } },
 	{ "RUBY_GC_HEAP_FREE_SLOTS", SETTING_VARIABLE, SETTING_SLOTS, 4096,
 	  .purpose = "the fewest free slots that a collection must leave", .least = 1,

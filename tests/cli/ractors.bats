@@ -110,3 +110,29 @@ agrees_with_each_ractor() {
 	run -0 pausewatch record -- env "LD_PRELOAD=$PWD/no_counters.so" ruby -e 'GC.start; puts "ran"'
 	says "$output" ran "modular garbage collector, such as MMTk"
 }
+
+@test "probes count every collection, and take in the wait for a Ractor that is slow to stop" {
+	needs_local_heaps
+	needs_bpf
+	grep -q gc__enter "$("$ruby" -e 'print File.read("/proc/self/maps")[%r{/\S*libruby\S*}] || RbConfig.ruby')" ||
+		skip "this Ruby has no probes"
+	# Process.ppid then runs for a second without a safe point.
+	gcc -shared -fPIC -x c -o slow.so - <<<'#include <sys/stat.h>
+		#include <unistd.h>
+		int getppid(void) { mkdir("inside", 0700); return sleep(1); }'
+	start_waiting env "LD_PRELOAD=$PWD/slow.so" "$ruby" -W0 -e '$stdout.sync = true
+		def now = Process.clock_gettime(Process::CLOCK_MONOTONIC, :float_millisecond)
+		puts $$; gets; before = GC.count
+		kept = Array.new(300_000) { Object.new }
+		Ractor.new { Process.ppid; sleep }
+		sleep 0.01 until File.exist?("inside")
+		start = now; GC.start
+		puts "[#{GC.count - before}, #{now - start}]"; exit!'
+	attach --via probes -p "$target"
+	go
+	wait "$recorder"
+	tail -1 out >own.json
+	expect_report --slurpfile own own.json '.processes[0] | .collections.count == $own[0][0] and
+		.gc_share == null and .mark.wall_ms > 0 and .mark.mean_wall_ms == null and
+		(.by_kind.major.global | .count == 1 and 500 < .pauses.total_ms and .pauses.total_ms < $own[0][1])'
+}

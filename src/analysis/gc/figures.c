@@ -269,6 +269,10 @@ static void forget_zero_counts(struct gc_sum *kind)
 
 void figures_withhold_hidden(struct figures *figures)
 {
+	/* Probes do not time a global collection's marking, so a mean over all would be too low. */
+	if (figures->global.collections > 0 && !measured(figures->global.mark.wall_ns))
+		figures->all.counted_mark_ns = figures->kinds[GC_KIND_UNKNOWN].counted_mark_ns =
+			UNMEASURED;
 	if (!(figures->process.capabilities & HIDES_COLLECTIONS))
 		return;
 	if (!figures->all.pauses)

@@ -1,11 +1,23 @@
 /*
- * Ruby fires the mark probes once a collection, so each mark starts one, and the sweeps that
- * follow belong to it. Before 3.3 the first sweep step runs between the mark probes: it is part of
- * that pause, and counts in both phases, as it does for any script on these probes.
+ * From Ruby 4.1, two probes enclose each pause and say whether it starts a collection. The first
+ * fires before the other Ractors are stopped. The phases' probes fire for each step inside, but a
+ * global collection has no mark probes.
+ *
+ * An older Ruby fires the mark probes once a collection, so each mark starts one, and the sweeps
+ * that follow belong to it. Before 3.3 the first sweep step runs between the mark probes: it is
+ * part of that pause, and counts in both phases, as it does for any script on these probes.
  */
 #include "capture/ruby/probes/pairing.h"
 
 #include <stdlib.h>
+
+static struct open_phases none_open(const struct probe_pairing *pairing, uint32_t thread)
+{
+	return (struct open_phases){ .thread = thread,
+				     .mark_since_ns = UNMEASURED,
+				     .sweep_since_ns = UNMEASURED,
+				     .pause = pause_new(pairing->process) };
+}
 
 static struct open_phases *phases_of(struct probe_pairing *pairing, uint32_t thread)
 {
@@ -14,7 +26,7 @@ static struct open_phases *phases_of(struct probe_pairing *pairing, uint32_t thr
 			return phases;
 
 	struct open_phases *phases = ARRAY_PUSH(pairing->threads);
-	*phases = (struct open_phases){ thread, UNMEASURED, UNMEASURED, 0 };
+	*phases = none_open(pairing, thread);
 	return phases;
 }
 
@@ -28,15 +40,16 @@ static void send_collection(const struct probe_pairing *pairing, enum event_type
 		sink_send(pairing->sink, type, &collection);
 }
 
-static void add_pause(struct probe_pairing *pairing, struct pause *pause, bool marks)
+static void add_pause(struct probe_pairing *pairing, struct pause *pause, bool starts)
 {
 	struct collection *collection = &pairing->collection;
 
-	if (marks || !collection->id) {
+	if (starts || !collection->id) {
 		send_collection(pairing, EVENT_COLLECTION, true);
 		*collection = collection_new(pairing->process, collection->id + 1);
 		collection->start_ns = pause->start_ns;
-		collection->extent = marks ? EXTENT_WHOLE : EXTENT_UNDER_WAY;
+		collection->extent = starts ? EXTENT_WHOLE : EXTENT_UNDER_WAY;
+		collection->scope = pause->scope;
 	}
 	collection->end_ns = pause->start_ns + pause->paused.wall_ns;
 	collection->pause_count++;
@@ -69,6 +82,60 @@ static void end_phase(struct probe_pairing *pairing, struct open_phases *phases,
 	add_pause(pairing, &pause, marks);
 }
 
+static void add_phase_probe(struct probe_pairing *pairing, struct open_phases *phases,
+			    enum probe probe, int64_t ns)
+{
+	if (probe == PROBE_MARK_BEGIN) {
+		*phases = none_open(pairing, phases->thread);
+		phases->mark_since_ns = ns;
+	} else if (probe == PROBE_SWEEP_BEGIN) {
+		phases->sweep_since_ns = ns;
+	} else {
+		end_phase(pairing, phases, probe == PROBE_MARK_END, ns);
+	}
+}
+
+static void begin_pause(struct probe_pairing *pairing, struct open_phases *phases,
+			enum pause_reason reason, int64_t ns)
+{
+	struct pause *pause = &phases->pause;
+
+	*phases = none_open(pairing, phases->thread);
+	phases->reason = reason;
+	pause->thread = phases->thread;
+	pause->start_ns = ns;
+	pause->scope = reason == REASON_GLOBAL ? GC_SCOPE_GLOBAL : GC_SCOPE_LOCAL;
+	pause->mark.wall_ns = reason == REASON_GLOBAL ? UNMEASURED : 0;
+	pause->sweep.wall_ns = 0;
+	/* Only the threads of different Ractors can be in the collector at once. */
+	pairing->saw_ractors |= reason == REASON_GLOBAL || pairing->threads.count > 1;
+}
+
+static void add_probe_of_pause(struct probe_pairing *pairing, struct open_phases *phases,
+			       enum probe probe, int64_t ns)
+{
+	struct pause *pause = &phases->pause;
+
+	if (probe == PROBE_MARK_BEGIN) {
+		phases->mark_since_ns = ns;
+	} else if (probe == PROBE_SWEEP_BEGIN) {
+		phases->sweep_since_ns = ns;
+	} else if (probe == PROBE_MARK_END) {
+		measure_add(&pause->mark.wall_ns, measure_difference(ns, phases->mark_since_ns));
+		phases->mark_since_ns = UNMEASURED;
+	} else if (probe == PROBE_SWEEP_END) {
+		measure_add(&pause->sweep.wall_ns, measure_difference(ns, phases->sweep_since_ns));
+		phases->sweep_since_ns = UNMEASURED;
+	} else {
+		pause->paused.wall_ns = measure_difference(ns, pause->start_ns);
+		if (phases->reason != REASON_FINALIZER && measured(pause->paused.wall_ns))
+			add_pause(pairing, pause,
+				  phases->reason == REASON_START ||
+					  phases->reason == REASON_GLOBAL);
+		*phases = none_open(pairing, phases->thread);
+	}
+}
+
 void probe_pairing_add(struct probe_pairing *pairing, const struct probe_event *event, int64_t ns)
 {
 	/* After dropped events, forget the open phases: their ends may have been lost. */
@@ -77,13 +144,14 @@ void probe_pairing_add(struct probe_pairing *pairing, const struct probe_event *
 	pairing->dropped = event->dropped;
 
 	struct open_phases *phases = phases_of(pairing, event->thread);
-	if (event->probe == PROBE_MARK_BEGIN)
-		*phases = (struct open_phases){ event->thread, ns, UNMEASURED, 0 };
-	else if (event->probe == PROBE_SWEEP_BEGIN)
-		phases->sweep_since_ns = ns;
-	else
-		end_phase(pairing, phases, event->probe == PROBE_MARK_END, ns);
-	if (!measured(phases->mark_since_ns) && !measured(phases->sweep_since_ns))
+	if (!pairing->has_pause_probes)
+		add_phase_probe(pairing, phases, event->probe, ns);
+	else if (event->probe == PROBE_ENTER)
+		begin_pause(pairing, phases, event->reason, ns);
+	else if (measured(phases->pause.start_ns))
+		add_probe_of_pause(pairing, phases, event->probe, ns);
+	if (!measured(phases->mark_since_ns) && !measured(phases->sweep_since_ns) &&
+	    !measured(phases->pause.start_ns))
 		*phases = pairing->threads.items[--pairing->threads.count];
 }
 

@@ -22,7 +22,7 @@ struct {
 	__type(value, __u64);
 } drops SEC(".maps");
 
-static __always_inline int send(enum probe probe)
+static __always_inline int send(enum probe probe, long reason)
 {
 	__u32 key = 0;
 	__u64 *dropped = bpf_map_lookup_elem(&drops, &key);
@@ -32,6 +32,7 @@ static __always_inline int send(enum probe probe)
 	struct probe_event event = { .monotonic_ns = bpf_ktime_get_ns(),
 				     .thread = (__u32)bpf_get_current_pid_tgid(),
 				     .probe = probe,
+				     .reason = (__u8)reason,
 				     .dropped = (__u16)*dropped };
 	/* The recorder polls the buffer. Waking it from here would lengthen the pause. */
 	if (bpf_ringbuf_output(&events, &event, sizeof(event), BPF_RB_NO_WAKEUP))
@@ -43,10 +44,18 @@ static __always_inline int send(enum probe probe)
 #define PROGRAM(name, probe) \
 	SEC("usdt") int name(void *context) \
 	{ \
-		return send(probe); \
+		return send(probe, 0); \
 	}
 
 PROGRAM(gc__mark__begin, PROBE_MARK_BEGIN)
 PROGRAM(gc__mark__end, PROBE_MARK_END)
 PROGRAM(gc__sweep__begin, PROBE_SWEEP_BEGIN)
 PROGRAM(gc__sweep__end, PROBE_SWEEP_END)
+PROGRAM(gc__exit, PROBE_EXIT)
+
+SEC("usdt") int gc__enter(struct pt_regs *context)
+{
+	long reason;
+
+	return bpf_usdt_arg(context, 0, &reason) == 0 ? send(PROBE_ENTER, reason) : 0;
+}

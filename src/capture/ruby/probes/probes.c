@@ -51,6 +51,8 @@ static void send_process(struct probes *probes)
 	if (!bpf_map_lookup_elem(bpf_object__find_map_fd_by_name(probes->object, "drops"), &key,
 				 &dropped))
 		probes->process.dropped_events = (int64_t)dropped;
+	if (probes->pairing.saw_ractors)
+		probes->process.capabilities |= HAS_LOCAL_HEAPS;
 	probes->process.end_ns = timeline_now(probes->timeline);
 	sink_send(probes->timeline->sink, EVENT_PROCESS, &probes->process);
 }
@@ -64,6 +66,14 @@ static void end(struct probes *probes, enum process_ending ending)
 	probe_pairing_finish(&probes->pairing);
 	probes->process.ending = ending;
 	send_process(probes);
+	if (probes->pairing.saw_ractors)
+		sink_warn(
+			probes->timeline->sink, probes->process.id, "probes_and_ractors",
+			"The program used Ractors, which probes cannot tell apart: a step of lazy "
+			"sweeping counts under the latest collection of any of them. A global "
+			"pause "
+			"includes the wait for the others to stop, and its marking is in no "
+			"phase.");
 	if (probes->pairing.nested_sweep_ns)
 		sink_note(probes->timeline->sink, probes->process.id, "phases_overlap",
 			  "This Ruby starts sweeping between its mark probes, so %.3f ms count as "
@@ -187,11 +197,20 @@ static struct error *bpf_failure(const char *what)
 		"we have no BPF rights for that: run pausewatch as root, or with CAP_SYS_ADMIN");
 }
 
+static bool is_of_a_phase(const struct bpf_program *program)
+{
+	const char *name = bpf_program__name(program);
+
+	return strcmp(name, "gc__enter") != 0 && strcmp(name, "gc__exit") != 0;
+}
+
 static struct error *place_probes(struct probes *probes, pid_t pid, const char *path)
 {
+	static const char pause_probe[] = "ruby\0gc__enter";
 	struct bpf_program *program;
 	size_t placed = 0;
 
+	probes->pairing.has_pause_probes = file_is_elf_with(path, pause_probe, sizeof(pause_probe));
 	libbpf_set_print(NULL);
 	probes->object = bpf_object__open_mem(embedded_probes_bpf_o,
 					      sizeof(embedded_probes_bpf_o) - 1, NULL);
@@ -203,6 +222,8 @@ static struct error *place_probes(struct probes *probes, pid_t pid, const char *
 		return bpf_failure("map the BPF buffer");
 	for (program = bpf_object__next_program(probes->object, NULL); program;
 	     program = bpf_object__next_program(probes->object, program)) {
+		if (!probes->pairing.has_pause_probes && !is_of_a_phase(program))
+			continue;
 		probes->links[placed] = bpf_program__attach_usdt(program, pid, path, "ruby",
 								 bpf_program__name(program), NULL);
 		if (!probes->links[placed++])
@@ -235,9 +256,14 @@ struct error *probes_attach(struct capture *capture, struct remote *remote)
 	probes->process.description = must_strdup(*image.description ? image.description : NULL);
 	probes->process.capabilities = SEES_COLLECTIONS | SEES_PAUSES | SEES_PHASES;
 	timeline_announce(probes->timeline, &probes->process);
-	sink_warn(probes->timeline->sink, probes->process.id, "probes_are_partial",
-		  "Probes cannot see kinds, causes, CPU time, forked children, or the steps of "
-		  "incremental marking, so major collections look cheaper than they are.");
+	sink_warn(
+		probes->timeline->sink, probes->process.id, "probes_are_partial", "%s",
+		probes->pairing.has_pause_probes
+			? "Probes cannot see kinds, causes, CPU time or forked children. "
+			  "Compaction is in the pauses, but in neither phase."
+			: "Probes cannot see kinds, causes, CPU time, forked children, or the "
+			  "steps of "
+			  "incremental marking, so major collections look cheaper than they are.");
 	probes->pairing.sink = probes->timeline->sink;
 	probes->pairing.process = probes->process.id;
 	probes->remote = *remote;

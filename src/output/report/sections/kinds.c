@@ -45,6 +45,8 @@ static void build(struct section *section, const struct report_view *view)
 	if (figures->kinds[GC_KIND_SYNC].pauses > 0)
 		add_kind_row(&table, "sync", &figures->kinds[GC_KIND_SYNC]);
 	add_kind_row(&table, "all", &figures->all);
+	if (!(figures->process.capabilities & SEES_KINDS) && figures->global.collections > 0)
+		add_kind_row(&table, "of them global", &figures->global);
 	section_table(section, &table);
 }
 

@@ -11,6 +11,8 @@ static const char *phase_words(const struct pause *pause)
 {
 	if (pause->name)
 		return pause->name;
+	if (pause->scope == GC_SCOPE_GLOBAL && !measured(pause->mark.wall_ns))
+		return NULL;
 	if (pause->mark.wall_ns > 0)
 		return pause->sweep.wall_ns > 0 ? "mark, sweep" : "mark";
 	return pause->sweep.wall_ns > 0 ? "sweep" : NULL;
