@@ -34,7 +34,7 @@ agrees_with_each_ractor() {
 @test "launched, each Ractor's counts equal its own GC.stat, and it has its own share" {
 	needs_local_heaps
 	run -0 pausewatch record -- "$ruby" "$WORKLOADS/ractors.rb"
-	says "$output" "summed over the Ractors" "a Ractor ended"
+	says "$output" "summed over the Ractors" "GC share"
 	agrees_with_each_ractor
 	expect report.json '.processes[0] | .elapsed_ms as $whole | .ractors[2] | .elapsed_ms < $whole and
 		(.gc_share * .elapsed_ms / .paused_ms | near(1; 1e-9)) and .utilisation[0].minimum < 1'

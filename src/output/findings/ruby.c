@@ -250,6 +250,11 @@ static void advise_on_explicit(struct finding *finding, const char *cause)
 			     "Close files and sockets after use, or raise `ulimit -n`.");
 	else if (text_equal(cause, "stress"))
 		sentence_add(&finding->advice, "Turn GC.stress off.");
+	else if (text_equal(cause, "ractor_end") || text_equal(cause, "joined"))
+		sentence_add(&finding->advice, "Keep a pool of Ractors, and start fewer new ones.");
+	else if (text_equal(cause, "shared"))
+		sentence_add(&finding->advice, "Make fewer objects shareable, and take the value "
+					       "of each Ractor that ends.");
 	else
 		sentence_add(&finding->advice,
 			     "`pausewatch record --lines`, then `annotate --by gc`, names the "
