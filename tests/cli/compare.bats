@@ -149,7 +149,7 @@ verdicts_are() {
 
 	edit_recording "UPDATE processes SET sight = sight | $hides_collections WHERE id = 2"
 	pausewatch compare --format json whole pausewatch.pause >table.json
-	expect table.json '(.comparisons | map(.metric)) == ["time"] and (.notes | any(test("Ractors collect their own")))'
+	expect table.json '(.comparisons | map(.metric)) == ["time"] and (.notes | any(test("collections could not be seen")))'
 }
 
 @test "large JSON that is not results is refused in little memory" {
