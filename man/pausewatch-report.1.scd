@@ -13,6 +13,15 @@ pausewatch-report - tell what garbage collection cost
 Summarises recordings, and the GC logs of the JVM, GHC, Go and V8;
 *pausewatch.pause* by default. Several processes get a total and a row each.
 
+A _FILE_ may be a folder, a zip or a tar, or be packed with gzip, zstd, xz or
+bzip2. JVM logs include OpenJ9's, those of GraalVM's native images, and JFR files
+where the JDK's *jfr* is on *PATH*.
+
+One stream may hold several processes. The prefix of kubectl, Compose, journald or
+a process manager tells them apart, as do the fields of a log service's JSON or
+CSV. Rotated files may come in any order, and lines newest first. A pause that is
+logged twice counts once. A note says where a file is ambiguous.
+
 # OPTIONS
 
 *-f*, *--format* _FORMAT_

@@ -37,7 +37,7 @@ pausewatch - tell what garbage collection costs
 # CONVENTIONS
 
 Results go to standard output and messages to standard error. A file named *-*
-is standard input. Any input may be compressed with gzip or zstd, and text may
+is standard input. Any input may be packed with gzip, zstd, xz, bzip2, zip or tar, and text may
 have a byte order mark or be in UTF-16. What was not measured is shown as
 unknown, *null* or an empty cell, and never as 0.
 

@@ -1,15 +1,16 @@
 #include "input/byte_stream.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#include <zlib.h>
-#include <zstd.h>
+
+#include "input/unpacker.h"
+#include "model/measure.h"
 
 #define BLOCK 65536
-#define GZIP_ONLY (16 + MAX_WBITS)
 
 struct block {
 	char bytes[BLOCK];
@@ -17,96 +18,40 @@ struct block {
 };
 
 struct byte_stream {
-	int fd;
-	off_t offset;
-	int64_t produced;
-	z_stream *gzip;
-	ZSTD_DStream *zstd;
-	bool in_frame, cut;
-	struct block packed;
+	struct extent left; /* The descriptor is our own. */
+	struct unpacker *unpacker; /* NULL for a part of a file. */
+	int64_t allowance;
+	unsigned char start[4]; /* Read early, to see the encoding. */
+	size_t start_at, start_end;
 	iconv_t utf16;
-	struct block wide, narrow;
+	struct block *wide, *narrow;
 };
-
-static struct error *read_file(struct byte_stream *stream, void *buffer, size_t size, size_t *got)
-{
-	ssize_t count = pread(stream->fd, buffer, size, stream->offset);
-
-	*got = count < 0 ? 0 : (size_t)count;
-	stream->offset += (off_t)*got;
-	return count < 0 ? error_from_errno("reading failed") : NULL;
-}
-
-static struct error *inflate_some(struct byte_stream *stream, void *buffer, size_t size,
-				  size_t *got)
-{
-	struct block *packed = &stream->packed;
-	z_stream *gzip = stream->gzip;
-
-	gzip->next_in = (Bytef *)packed->bytes + packed->at;
-	gzip->avail_in = (uInt)(packed->end - packed->at);
-	gzip->next_out = buffer;
-	gzip->avail_out = (uInt)size;
-
-	int result = inflate(gzip, Z_NO_FLUSH);
-	packed->at = packed->end - gzip->avail_in;
-	*got = size - gzip->avail_out;
-	if (result == Z_BUF_ERROR)
-		return NULL;
-	stream->in_frame = result != Z_STREAM_END;
-	if (result == Z_STREAM_END)
-		inflateReset(gzip);
-	return result < 0 ? error_new("its gzip data is damaged: %s", gzip->msg ?: "") : NULL;
-}
-
-static struct error *unzstd_some(struct byte_stream *stream, void *buffer, size_t size, size_t *got)
-{
-	ZSTD_inBuffer in = { stream->packed.bytes, stream->packed.end, stream->packed.at };
-	ZSTD_outBuffer out = { buffer, size, 0 };
-	size_t result = ZSTD_decompressStream(stream->zstd, &out, &in);
-
-	if (out.pos || in.pos != stream->packed.at)
-		stream->in_frame = result != 0;
-	stream->packed.at = in.pos;
-	*got = out.pos;
-	return ZSTD_isError(result)
-		       ? error_new("its zstd data is damaged: %s", ZSTD_getErrorName(result))
-		       : NULL;
-}
 
 /* Gives at least one byte, or none at the end. */
 static struct error *unpack(struct byte_stream *stream, void *buffer, size_t size, size_t *got)
 {
-	struct block *packed = &stream->packed;
-	struct error *err = NULL;
-
-	if (!stream->gzip && !stream->zstd)
-		return read_file(stream, buffer, size, got);
-	for (*got = 0; !err && !*got;) {
-		if (packed->at == packed->end) {
-			packed->at = 0;
-			err = read_file(stream, packed->bytes, BLOCK, &packed->end);
-		}
-		if (!err)
-			err = (stream->gzip ? inflate_some : unzstd_some)(stream, buffer, size,
-									  got);
-		if (!*got && !packed->end) {
-			stream->cut = stream->in_frame;
-			break;
-		}
+	if (stream->start_at < stream->start_end) {
+		*got = (size_t)measure_min((int64_t)size,
+					   (int64_t)(stream->start_end - stream->start_at));
+		memcpy(buffer, stream->start + stream->start_at, *got);
+		stream->start_at += *got;
+		return NULL;
 	}
-	stream->produced += (int64_t)*got;
-	if (!err && stream->produced > BYTE_STREAM_FREE_BYTES &&
-	    stream->produced / BYTE_STREAM_MOST_EXPANSION > stream->offset)
-		err = error_new("it expands more than %d times, which no real log does; to read it "
-				"anyway, unpack it first",
-				BYTE_STREAM_MOST_EXPANSION);
-	return err;
+	if (stream->unpacker)
+		return unpacker_read(stream->unpacker, buffer, size, got);
+
+	struct extent *left = &stream->left;
+	ssize_t count = pread(left->fd, buffer, (size_t)measure_min((int64_t)size, left->size),
+			      left->offset);
+	*got = (size_t)measure_max(count, 0);
+	left->offset += (int64_t)*got;
+	left->size -= (int64_t)*got;
+	return count < 0 ? error_from_errno("reading failed") : NULL;
 }
 
 static struct error *convert_block(struct byte_stream *stream)
 {
-	struct block *wide = &stream->wide, *narrow = &stream->narrow;
+	struct block *wide = stream->wide, *narrow = stream->narrow;
 	size_t left = wide->end - wide->at, room = BLOCK, got = 0;
 	char *in = wide->bytes, *out = narrow->bytes;
 
@@ -129,7 +74,7 @@ static struct error *convert_block(struct byte_stream *stream)
 static struct error *read_converted(struct byte_stream *stream, char *buffer, size_t size,
 				    size_t *got)
 {
-	struct block *narrow = &stream->narrow;
+	struct block *narrow = stream->narrow;
 	struct error *err = narrow->at == narrow->end ? convert_block(stream) : NULL;
 
 	*got = narrow->end - narrow->at < size ? narrow->end - narrow->at : size;
@@ -162,17 +107,6 @@ struct byte_reader byte_stream_reader(struct byte_stream *stream)
 	return (struct byte_reader){ read_for_reader, stream };
 }
 
-static void rewind_stream(struct byte_stream *stream)
-{
-	stream->offset = stream->produced = 0;
-	stream->packed.at = stream->packed.end = 0;
-	stream->in_frame = stream->cut = false;
-	if (stream->gzip)
-		inflateReset(stream->gzip);
-	if (stream->zstd)
-		ZSTD_initDStream(stream->zstd);
-}
-
 static const char *utf16_name(const unsigned char *start)
 {
 	if (!memcmp(start, "\xff\xfe", 2) || (start[0] && !start[1] && start[2] && !start[3]))
@@ -182,49 +116,83 @@ static const char *utf16_name(const unsigned char *start)
 	return NULL;
 }
 
-struct error *byte_stream_open(int fd, struct byte_stream **ret)
+static struct error *open_first_file(struct byte_stream *stream)
+{
+	const char *name;
+
+	unpacker_close(TAKE(stream->unpacker));
+	stream->allowance = unpacker_allowance(stream->left.fd);
+
+	struct error *err = unpacker_open(stream->left.fd, &stream->allowance, &stream->unpacker);
+	if (err || !unpacker_is_archive(stream->unpacker) ||
+	    (err = unpacker_next(stream->unpacker, &name)) || name)
+		return err;
+	return error_coded(EISDIR, error_new("it is an archive without files"));
+}
+
+static struct error *open_only_file(struct byte_stream *stream)
+{
+	struct error *err = open_first_file(stream);
+	const char *second;
+	char block[BLOCK];
+
+	if (err || !unpacker_is_archive(stream->unpacker))
+		return err;
+	/* Skipping the data would unpack it without the limit. */
+	for (size_t got = 1; !err && got;)
+		err = unpacker_read(stream->unpacker, block, sizeof(block), &got);
+	if (err || (err = unpacker_next(stream->unpacker, &second)))
+		return error_coded(EISDIR, err);
+	return second ? error_coded(EISDIR, error_new("it holds several files; unpack it first"))
+		      : open_first_file(stream);
+}
+
+struct error *byte_stream_open_extent(struct extent extent, struct byte_stream **ret)
 {
 	CLEANUP(byte_stream_closep) struct byte_stream *stream = must_calloc(1, sizeof(**ret));
-	unsigned char start[4] = { 0 };
 	size_t got;
 
-	stream->fd = fd;
-	struct error *err = byte_stream_read(stream, start, sizeof(start), &got);
-	if (!memcmp(start, "\x1f\x8b", 2)) {
-		stream->gzip = must_calloc(1, sizeof(z_stream));
-		must(inflateInit2(stream->gzip, GZIP_ONLY) == Z_OK ? stream : NULL);
-	} else if (!memcmp(start, "\x28\xb5\x2f\xfd", 4)) {
-		stream->zstd = must(ZSTD_createDStream());
-	}
-	rewind_stream(stream);
-	if (err || (err = byte_stream_read(stream, start, sizeof(start), &got)))
+	stream->left = extent;
+	stream->left.fd = fcntl(extent.fd, F_DUPFD_CLOEXEC, 0);
+	if (stream->left.fd < 0)
+		return error_from_errno("cannot open it");
+
+	struct error *err = extent.size == WHOLE_FILE ? open_only_file(stream) : NULL;
+	if (err || (err = byte_stream_read(stream, stream->start, sizeof(stream->start), &got)))
 		return err;
-	rewind_stream(stream);
-	if (got == sizeof(start) && utf16_name(start)) {
-		iconv_t utf16 = iconv_open("UTF-8", utf16_name(start));
+	stream->start_end = got;
+	if (got == sizeof(stream->start) && utf16_name(stream->start)) {
+		iconv_t utf16 = iconv_open("UTF-8", utf16_name(stream->start));
 
 		if (utf16 == (iconv_t)-1)
 			return error_from_errno("it is UTF-16, which this system cannot convert");
 		stream->utf16 = utf16;
+		stream->wide = must_calloc(1, sizeof(struct block));
+		stream->narrow = must_calloc(1, sizeof(struct block));
 	}
 	*ret = TAKE(stream);
 	return NULL;
+}
+
+struct error *byte_stream_open(int fd, struct byte_stream **ret)
+{
+	return byte_stream_open_extent((struct extent){ fd, 0, WHOLE_FILE }, ret);
 }
 
 void byte_stream_close(struct byte_stream *stream)
 {
 	if (!stream)
 		return;
-	if (stream->gzip)
-		inflateEnd(stream->gzip);
-	free(stream->gzip);
-	ZSTD_freeDStream(stream->zstd);
+	unpacker_close(stream->unpacker);
+	closep(&stream->left.fd);
 	if (stream->utf16)
 		iconv_close(stream->utf16);
+	free(stream->wide);
+	free(stream->narrow);
 	free(stream);
 }
 
 bool byte_stream_was_cut(const struct byte_stream *stream)
 {
-	return stream->cut;
+	return stream->unpacker && unpacker_was_cut(stream->unpacker);
 }

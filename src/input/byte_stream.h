@@ -1,16 +1,24 @@
-/* The bytes of a file, as they were before gzip or zstd, and in UTF-8 if they were UTF-16. */
+/* The bytes of a file, as they were before it was packed, and in UTF-8 if they were UTF-16. */
 #pragma once
 
 #include "logs/byte_reader.h"
 
-/* Compressed input may grow by this factor, once it has passed BYTE_STREAM_FREE_BYTES. */
-#define BYTE_STREAM_MOST_EXPANSION 400
-#define BYTE_STREAM_FREE_BYTES (INT64_C(64) << 20)
+#define WHOLE_FILE (-1)
+
+/* Plain bytes in a larger file; or, with a size of WHOLE_FILE, a file that may be packed. */
+struct extent {
+	int fd;
+	int64_t offset, size;
+};
 
 struct byte_stream;
 
-/* Reads from the start of the file, whatever its offset. The descriptor stays the caller's. */
+/*
+ * Reads from the start of the file, whatever its offset. The descriptor stays the caller's. An
+ * archive must hold one file; otherwise this fails with EISDIR.
+ */
 [[nodiscard]] struct error *byte_stream_open(int fd, struct byte_stream **ret);
+[[nodiscard]] struct error *byte_stream_open_extent(struct extent extent, struct byte_stream **ret);
 void byte_stream_close(struct byte_stream *stream);
 DEFINE_CLEANUP(struct byte_stream *, byte_stream_close)
 

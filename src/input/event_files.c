@@ -1,20 +1,24 @@
 #include "input/event_files.h"
 
+#include <errno.h>
+#include <fts.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "input/input.h"
-#include "logs/reader.h"
+#include "input/log_set.h"
 
 struct event_file {
-	const char *path;
-	struct input *input;
-	struct log_identity log; /* Its format is NULL for a recording. */
-	bool done;
+	char *path;
+	struct input *input; /* NULL if the logs can open it again. */
+	size_t logs_size; /* After it was added. */
 };
 
 struct event_files {
 	ARRAY(struct event_file) files;
-	bool has_log;
+	struct log_set *logs;
+	bool has_recording;
+	const char *json_path;
 	struct sink output;
 	struct time_filter filter;
 	int64_t offset, highest; /* Each file counts its processes from 1. */
@@ -23,8 +27,11 @@ struct event_files {
 
 static void event_files_deinit(struct event_files *all)
 {
-	ARRAY_FOR_EACH(file, all->files)
+	log_set_destroyp(&all->logs);
+	ARRAY_FOR_EACH(file, all->files) {
 		input_closep(&file->input);
+		free(file->path);
+	}
 	ARRAY_FOR_EACH(process, all->finals)
 		process_deinit(process);
 	free(all->files.items);
@@ -42,58 +49,25 @@ static void renumber(void *self, struct event event)
 	all->output.accept(all->output.self, event);
 }
 
-/* The earliest unread file of the first one's format, if that format is ever rotated. */
-static struct event_file *next_part(struct event_files *all, struct event_file *first)
-{
-	struct event_file *next = first->done ? NULL : first;
-
-	ARRAY_FOR_EACH(file, all->files)
-		if (!file->done && file->log.format == first->log.format &&
-		    first->log.format->locate && (!next || file->log.position < next->log.position))
-			next = file;
-	return next;
-}
-
-static struct error *read_log(struct event_files *all, struct event_file *first)
-{
-	struct sink sink = { renumber, all };
-	int64_t run_count = 0;
-	CLEANUP(log_destroyp) struct log *log = log_create(NULL, sink, &run_count);
-
-	for (struct event_file *part; (part = next_part(all, first)); part->done = true) {
-		struct error *err = input_read_log(part->input, log, sink);
-
-		if (err)
-			return error_wrap(err, "cannot read %s", part->path);
-	}
-	log_finish(log);
-	return run_count
-		       ? NULL
-		       : error_new(
-				 "cannot read %s: it looks like a %s, but has no whole line of one",
-				 first->path, first->log.format->name);
-}
-
 static struct error *read_all(struct event_files *all, struct sink output)
 {
-	struct error *err = NULL;
+	struct sink sink = { renumber, all };
 
 	all->output = output;
 	all->offset = all->highest = 0;
-	ARRAY_FOR_EACH(file, all->files)
-		file->done = false;
 	ARRAY_FOR_EACH(file, all->files) {
-		if (err || file->done)
-			continue;
-		if (file->log.format)
-			err = read_log(all, file);
-		else
-			err = error_wrap(input_read_events(file->input, all->filter,
-							   (struct sink){ renumber, all }),
-					 "cannot read %s", file->path);
+		struct error *err =
+			file->input && input_is_recording(file->input)
+				? error_wrap(input_read_events(file->input, all->filter, sink),
+					     "cannot read %s", file->path)
+				: log_set_read(all->logs, file->logs_size, sink);
+
+		if (err)
+			return err;
 		all->offset = all->highest;
 	}
-	return err;
+	log_set_finish(all->logs, sink);
+	return NULL;
 }
 
 /* NULL for any other event. */
@@ -147,20 +121,85 @@ static void substitute_final(void *self, struct event event)
 	with->output.accept(with->output.self, event);
 }
 
+static struct error *add_file(struct event_files *all, const char *path, bool found_in_folder)
+{
+	CLEANUP(input_closep) struct input *input = NULL;
+	struct error *err = input_open(path, &input);
+
+	if (err && err->code == ENODATA) {
+		error_free(TAKE(err));
+		log_set_leave_out(all->logs, strcmp(path, "-") ? path : "standard input", NULL);
+	} else if (err && found_in_folder) {
+		log_set_leave_out(all->logs, path, TAKE(err));
+	}
+	if (!input)
+		return err;
+
+	struct event_file *file = ARRAY_PUSH(all->files);
+	struct log_file log = { path, input_fd(input), input_is_at_its_path(input),
+				found_in_folder };
+
+	file->path = must_strdup(path);
+	all->has_recording |= input_is_recording(input);
+	if (input_is_json(input) && !found_in_folder)
+		all->json_path = file->path;
+	if (!input_is_recording(input))
+		err = error_wrap(log_set_add(all->logs, log), "cannot read %s", path);
+	file->logs_size = log_set_size(all->logs);
+	if (input_is_recording(input) || !log.opens_by_name)
+		file->input = TAKE(input);
+	return err;
+}
+
+static int by_name(const FTSENT **a, const FTSENT **b)
+{
+	return strverscmp((*a)->fts_name, (*b)->fts_name);
+}
+
+/* Follows links, since a Kubernetes node's folder of logs is made of them. */
+static struct error *add_folder(struct event_files *all, char *path)
+{
+	FTS *walk = fts_open((char *[]){ path, NULL }, FTS_LOGICAL | FTS_NOCHDIR, by_name);
+	struct error *err = NULL;
+	bool any = false;
+
+	if (!walk)
+		return error_from_errno("cannot open %s", path);
+	for (FTSENT *entry; !err && (entry = fts_read(walk));) {
+		if (entry->fts_level && entry->fts_name[0] == '.') {
+			fts_set(walk, entry, FTS_SKIP);
+		} else if (entry->fts_info == FTS_F) {
+			err = add_file(all, entry->fts_path, true);
+			any = true;
+		} else if (entry->fts_errno) {
+			log_set_leave_out(all->logs, entry->fts_path,
+					  error_new("%s", strerror(entry->fts_errno)));
+		}
+	}
+	fts_close(walk);
+	return err || any ? err : error_new("%s is a folder without files that can be read", path);
+}
+
 static struct error *open_all(struct event_files *all, const struct strings *paths)
 {
-	ARRAY_FOR_EACH(path, *paths) {
-		struct event_file *file = ARRAY_PUSH(all->files);
-		struct error *err = input_open(*path, &file->input);
+	struct error *err = NULL;
 
-		file->path = *path;
-		if (err)
+	all->logs = log_set_create();
+	ARRAY_FOR_EACH(path, *paths) {
+		struct stat status;
+		bool is_folder = strcmp(*path, "-") != 0 && stat(*path, &status) == 0 &&
+				 S_ISDIR(status.st_mode);
+
+		if ((err = is_folder ? add_folder(all, *path) : add_file(all, *path, false)))
 			return err;
-		if ((err = input_identify(file->input, &file->log)))
-			return error_wrap(err, "cannot read %s", *path);
-		all->has_log |= file->log.format != NULL;
 	}
-	return NULL;
+	err = log_set_check(all->logs, all->has_recording);
+	if (!err || err->code != ENOMSG || !all->json_path)
+		return err;
+	error_free(err);
+	return error_new("cannot read %s: it is JSON, and no GC log is in it; `pausewatch compare` "
+			 "reads the results of benchmarks",
+			 all->json_path);
 }
 
 struct error *event_files_read(const struct strings *paths, struct sink sink)
@@ -177,7 +216,8 @@ struct error *event_files_read_for_selection(const struct strings *paths, struct
 	CLEANUP(event_files_deinit) struct event_files all = { 0 };
 	struct error *err = open_all(&all, paths);
 
-	if (err || (all.has_log && (err = read_all(&all, (struct sink){ keep_final, &all }))))
+	if (err ||
+	    (log_set_size(all.logs) && (err = read_all(&all, (struct sink){ keep_final, &all }))))
 		return err;
 	all.filter = filter;
 	return read_all(&all,

@@ -5,8 +5,8 @@
 #include "model/sink.h"
 
 /*
- * Processes are numbered across all files. JVM logs are read together, in the order of their
- * content, so that rotated files make one run.
+ * Processes are numbered across all files. A folder or an archive stands for the files in it. Logs
+ * are read together, in the order of their content, so that rotated files make one run.
  */
 [[nodiscard]] struct error *event_files_read(const struct strings *paths, struct sink sink);
 

@@ -1,5 +1,6 @@
 #include "input/input.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,18 +10,22 @@
 #include "base/file.h"
 #include "base/temporary.h"
 #include "base/text.h"
-#include "input/byte_stream.h"
+#include "input/envelopes.h"
+#include "input/log_set.h"
+#include "logs/formats.h"
 #include "recording/read/reader.h"
 #include "wire/hash.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define START_SIZE 256
+#define MOST_LINES_TO_TELL_JSON 2000
 
 struct input {
 	char *path;
 	char *copy_path; /* Of a scratch copy, for as long as that needs a name. */
 	int fd;
 	char start[START_SIZE];
+	bool is_copy, is_json;
 };
 
 static void remove_copy_path(struct input *input)
@@ -34,6 +39,7 @@ static void remove_copy_path(struct input *input)
 static bool move_to_scratch(struct input *input)
 {
 	remove_copy_path(input);
+	input->is_copy = true;
 	input->fd = file_create_scratch(&input->copy_path);
 	return input->fd >= 0;
 }
@@ -48,10 +54,7 @@ static struct error *copy_stream(struct input *input)
 	return NULL;
 }
 
-/*
- * A leading brace is not enough. Docker and journald wrap each line of a log in a JSON object, and
- * a JDK 8 log can start with "{Heap before GC".
- */
+/* A leading brace is not enough: a JDK 8 log can start with "{Heap before GC". */
 static bool starts_json(const char *start)
 {
 	const char *at = start + strspn(start, " \t\r\n");
@@ -60,6 +63,26 @@ static bool starts_json(const char *start)
 	    strstr(at, "\"__CURSOR\""))
 		return false;
 	return strchr("\"}", at[strspn(at, " \t\r\n")]) != NULL;
+}
+
+static bool seek_wrapped_record(void *found, const struct opened_line *opened)
+{
+	struct log_record record;
+
+	*(bool *)found = opened->was_wrapped && log_format_of_record(opened->line, NULL, &record) &&
+			 record.start == opened->line.text;
+	return !*(bool *)found && opened->number < MOST_LINES_TO_TELL_JSON;
+}
+
+static bool is_export_of_log_service(const struct input *input)
+{
+	CLEANUP(byte_stream_closep) struct byte_stream *stream = NULL;
+	CLEANUP(error_freep) struct error *err = byte_stream_open(input->fd, &stream);
+	bool found = false;
+
+	if (!err)
+		err = envelopes_each_line(stream, seek_wrapped_record, &found);
+	return found;
 }
 
 static struct error *copy_unpacked(struct input *input, struct byte_stream *stream,
@@ -87,12 +110,17 @@ static struct error *unpack_unless_log(struct input *input)
 	size_t size;
 	struct error *err = byte_stream_open(input->fd, &stream);
 
+	if (err && err->code == EISDIR) {
+		error_free(err);
+		return NULL;
+	}
 	if (err || (err = byte_stream_read(stream, start, sizeof(start) - 1, &size)))
 		return err;
 	size_t mark = text_starts_with(start, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
 	const char *plain = start + mark;
+	input->is_json = starts_json(plain) && !is_export_of_log_service(input);
 	if (text_equal(plain, input->start) ||
-	    !(text_equal(plain, RECORDING_MAGIC) || starts_json(plain)))
+	    !(text_equal(plain, RECORDING_MAGIC) || input->is_json))
 		return NULL;
 	memcpy(input->start, plain, sizeof(start) - mark);
 	return copy_unpacked(input, stream, plain, size - mark);
@@ -115,7 +143,8 @@ struct error *input_open(const char *path, struct input **ret)
 	if (err)
 		return err;
 	if (pread(input->fd, input->start, sizeof(input->start) - 1, 0) <= 0)
-		return error_new("%s is empty", is_stdin ? "standard input" : path);
+		return error_coded(ENODATA,
+				   error_new("%s is empty", is_stdin ? "standard input" : path));
 	if ((err = unpack_unless_log(input)))
 		return error_wrap(err, "cannot read %s", path);
 	/* Only SQLite needs a name. Any other copy is unlinked now, so SIGKILL cannot leave it. */
@@ -151,35 +180,29 @@ uint64_t input_fingerprint(const struct input *input)
 
 bool input_is_json(const struct input *input)
 {
-	return starts_json(input->start);
+	return input->is_json;
 }
 
-struct error *input_identify(const struct input *input, struct log_identity *log)
+bool input_is_recording(const struct input *input)
 {
-	*log = (struct log_identity){ 0 };
-	if (!strcmp(input->start, RECORDING_MAGIC))
-		return NULL;
-	if (input_is_json(input))
-		return error_new(
-			"it is JSON; `pausewatch compare` reads the results of benchmarks");
-
-	CLEANUP(byte_stream_closep) struct byte_stream *stream = NULL;
-	struct error *err = byte_stream_open(input->fd, &stream);
-	return err ? err : log_identify(byte_stream_reader(stream), log);
+	return !strcmp(input->start, RECORDING_MAGIC);
 }
 
-struct error *input_read_log(const struct input *input, struct log *log, struct sink notes)
+bool input_is_at_its_path(const struct input *input)
 {
-	CLEANUP(byte_stream_closep) struct byte_stream *stream = NULL;
-	struct error *err = byte_stream_open(input->fd, &stream);
+	return !input->is_copy;
+}
 
-	if (err)
-		return err;
-	err = log_read_file(log, byte_stream_reader(stream), input->path);
-	if (byte_stream_was_cut(stream))
-		sink_warn(notes, 0, "file_cut_off",
-			  "%s is cut off in the middle of its compressed data.", input->path);
-	return err;
+struct bare_lines {
+	bool (*take)(void *context, struct line line);
+	void *context;
+};
+
+static bool take_bare(void *self, const struct opened_line *opened)
+{
+	const struct bare_lines *lines = self;
+
+	return lines->take(lines->context, opened->line);
 }
 
 struct error *input_each_line(const struct input *input,
@@ -188,18 +211,36 @@ struct error *input_each_line(const struct input *input,
 	CLEANUP(byte_stream_closep) struct byte_stream *stream = NULL;
 	struct error *err = byte_stream_open(input->fd, &stream);
 
-	return err ? err : log_each_line(byte_stream_reader(stream), take, context);
+	if (err)
+		return err;
+	if (input->is_json)
+		return log_each_line(byte_stream_reader(stream), take, context);
+	return envelopes_each_line(stream, take_bare, &(struct bare_lines){ take, context });
+}
+
+/* The caller names the file in an error, so the set need not. */
+static struct error *without_name(struct error *err, const char *path)
+{
+	CLEANUP_FREE char *start = must_format("cannot read %s: ", path);
+
+	if (err && text_starts_with(err->message, start))
+		memmove(err->message, err->message + strlen(start),
+			strlen(err->message) - strlen(start) + 1);
+	return err;
 }
 
 struct error *input_read_events(struct input *input, struct time_filter filter, struct sink sink)
 {
-	struct log_identity identity;
-	struct error *err = input_identify(input, &identity);
-	int64_t run_count = 0;
+	if (input_is_recording(input))
+		return recording_read(input->copy_path ?: input->path, filter, sink);
 
-	if (err || !identity.format)
-		return err ? err : recording_read(input->copy_path ?: input->path, filter, sink);
+	CLEANUP(log_set_destroyp) struct log_set *logs = log_set_create();
+	struct error *err =
+		log_set_add(logs, (struct log_file){ .name = input->path, .fd = input->fd });
 
-	CLEANUP(log_destroyp) struct log *log = log_create(NULL, sink, &run_count);
-	return input_read_log(input, log, sink);
+	if (err || (err = log_set_check(logs, false)) ||
+	    (err = log_set_read(logs, log_set_size(logs), sink)))
+		return without_name(err, input->path);
+	log_set_finish(logs, sink);
+	return NULL;
 }

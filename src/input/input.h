@@ -5,6 +5,7 @@
 
 struct input;
 
+/* Fails with ENODATA for an empty file. */
 [[nodiscard]] struct error *input_open(const char *path, struct input **ret);
 void input_close(struct input *input);
 DEFINE_CLEANUP(struct input *, input_close)
@@ -15,16 +16,17 @@ int input_fd(const struct input *input);
 /* Equal for equal content. */
 uint64_t input_fingerprint(const struct input *input);
 
+/* The JSON of a log service is a log, and not JSON in this sense. */
 bool input_is_json(const struct input *input);
 
-/* Finds a log's format, or leaves it NULL for a recording. Fails for any other file. */
-[[nodiscard]] struct error *input_identify(const struct input *input, struct log_identity *log);
+bool input_is_recording(const struct input *input);
+
+/* Whether input_fd is the file of that path itself, and no copy. */
+bool input_is_at_its_path(const struct input *input);
+
+/* Of a recording, or of the logs in it. Fails for any other file. */
 [[nodiscard]] struct error *input_read_events(struct input *input, struct time_filter filter,
 					      struct sink sink);
-
-/* Reads it as the next part of the log. If its compressed data ends early, a note says so. */
-[[nodiscard]] struct error *input_read_log(const struct input *input, struct log *log,
-					   struct sink notes);
 
 /* Gives each cleaned line of its unpacked text, for as long as `take` returns true. */
 [[nodiscard]] struct error *input_each_line(const struct input *input,

@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "base/json.h"
 #include "logs/scan.h"
 
 bool cleaning_is_needed(const char *bytes, size_t size)
@@ -12,9 +11,10 @@ bool cleaning_is_needed(const char *bytes, size_t size)
 	chunk odd = { 0 }, next;
 	size_t i = 0;
 
-	for (; i + sizeof(next) <= size; i += sizeof(next)) {
+#pragma GCC unroll 8
+	for (size_t whole = size - size % sizeof(next); i < whole; i += sizeof(next)) {
 		memcpy(&next, bytes + i, sizeof(next));
-		odd |= (next < ' ') & (next != '\n');
+		odd |= (next < ' ') ^ (next == '\n');
 	}
 	for (; i < size; i++)
 		if ((signed char)bytes[i] < ' ' && bytes[i] != '\n')
@@ -71,84 +71,46 @@ size_t clean_characters(char *text, size_t length)
 	return kept;
 }
 
-/* In the pattern, 9 is any digit and A any letter. */
-static bool scan_shape(const char **at, const char *pattern)
+/* The character that the markup at *at stands for, or NUL. */
+static char scan_markup(const char **at)
 {
-	const char *c = *at;
+	static const char *const markup[][2] = {
+		{ "&gt;", ">" },     { "&lt;", "<" },   { "&quot;", "\"" }, { "&nbsp;", " " },
+		{ "&#62;", ">" },    { "&#60;", "<" },  { "&#34;", "\"" },  { "&#160;", " " },
+		{ "&#x3E;", ">" },   { "&#x3e;", ">" }, { "&#x3C;", "<" },  { "&#x3c;", "<" },
+		{ "&#43;", "+" },    { "&#64;", "@" },  { "&#39;", "'" },   { "&amp;gt;", ">" },
+		{ "&amp;lt;", "<" }, { "&amp;", "&" },  { "<br>", " " },    { "<br/>", " " },
+		{ "<br />", " " },
+	};
 
-	for (; *pattern; pattern++, c++)
-		if (*pattern == '9'   ? !is_digit(*c)
-		    : *pattern == 'A' ? !isalpha((unsigned char)*c)
-				      : *c != *pattern)
-			return false;
-	*at = c;
-	return true;
+	for (size_t i = 0; i < sizeof(markup) / sizeof(*markup); i++)
+		if (scan_text(at, markup[i][0]))
+			return *markup[i][1];
+	return '\0';
 }
 
-/* "host java[123]: ", as journald and syslog put it after the time. */
-static bool scan_sender(const char **at)
+bool cleaning_has_markup(const char *text)
 {
-	const char *name = strchr(*at, ' ');
-	const char *end = name ? strchrnul(name + 1, ' ') : NULL;
-
-	if (!end || end[-1] != ':' || !isalnum((unsigned char)**at) ||
-	    !(isalpha((unsigned char)name[1]) || name[1] == '/' || end[-2] == ']'))
+	if (strstr(text, "<br"))
+		return true;
+	if (!strchr(text, '&') || (*text == '<' && strstr(text, "=\"")))
 		return false;
-	*at = end + (*end == ' ');
-	return true;
+	for (; (text = strchr(text, '&')); text++)
+		if (scan_markup(&(const char *){ text }))
+			return true;
+	return false;
 }
 
-/* JDK 8's own date is followed by a colon, and so is not taken for one of these. */
-static const char *after_timestamp(const char *text)
+void clean_markup(char *text)
 {
-	const char *at = text;
-	bool syslog = scan_shape(&at, "AAA 99 99:99:99") || scan_shape(&at, "AAA  9 99:99:99") ||
-		      scan_shape(&at, "AAA 9 99:99:99");
+	char *end = text;
 
-	if (!syslog && !scan_shape(&at, "9999-99-99T99:99:99"))
-		return text;
-	at += strspn(at, "0123456789.,+-:Z");
-	if (at[-1] == ':' || (*at && *at != ' '))
-		return text;
-	at += *at == ' ';
-	if (scan_shape(&at, "stdAAA A"))
-		return at + (*at == ' ');
-	return scan_sender(&at) || !syslog ? at : text;
-}
+	for (const char *at = text; *at;) {
+		char plain = (char)(*at == '&' || *at == '<' ? scan_markup(&at) : '\0');
 
-/* "web-1  | " from Compose, and "[pod/web-1/app] " from kubectl. */
-static const char *after_container_name(const char *text)
-{
-	const char *at = text;
-
-	if (scan_text(&at, "[pod/")) {
-		at += strcspn(at, "] ");
-		return scan_text(&at, "]") ? at + (*at == ' ') : text;
+		*end++ = (char)(plain ?: *at++);
 	}
-	while (isalnum((unsigned char)*at) || *at == '-' || *at == '_' || *at == '.')
-		at++;
-	if (!isalpha((unsigned char)*text) || *at != ' ')
-		return text;
-	scan_spaces(&at);
-	return at[0] == '|' && (at[1] == ' ' || !at[1]) ? at + 1 + (at[1] == ' ') : text;
-}
-
-/* Docker's own files hold each line as JSON, and `journalctl -o json` does too. */
-static void unwrap_json(char *text, size_t *length)
-{
-	json_auto_t *root = json_loadb(text, *length, 0, NULL);
-	const char *line = json_text_at(root, "log") ?: json_text_at(root, "MESSAGE");
-
-	if (line)
-		*length = clean_characters(text, (size_t)(stpcpy(text, line) - text));
-}
-
-char *clean_prefix(char *text, size_t *length)
-{
-	if (text[0] == '{' && text[1] == '"')
-		unwrap_json(text, length);
-
-	char *start = (char *)after_timestamp(after_container_name(text));
-	*length -= (size_t)(start - text);
-	return start;
+	while (end > text && end[-1] == ' ')
+		end--;
+	*end = '\0';
 }

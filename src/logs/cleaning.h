@@ -1,4 +1,4 @@
-/* Undoes what terminals, web pages, containers and log rotation do to a line. All work in place. */
+/* Undoes what terminals, web pages and log rotation do to a line. All work in place. */
 #pragma once
 
 #include <stdbool.h>
@@ -10,5 +10,6 @@ bool cleaning_is_needed(const char *bytes, size_t size);
 /* Drops NULs, colour codes and byte order marks, and makes every space a plain one. */
 size_t clean_characters(char *text, size_t length);
 
-/* Returns where the program's own line starts, after a container's or journald's prefix. */
-char *clean_prefix(char *text, size_t *length);
+/* Whether it has HTML's escapes or line break. XML has escapes of its own, which must stay. */
+bool cleaning_has_markup(const char *text);
+void clean_markup(char *text);

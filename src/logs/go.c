@@ -6,6 +6,7 @@
 #define MOST_TERMS 5
 
 struct cycle {
+	const char *start;
 	int64_t number, start_ns;
 	int64_t first_pause_ns;
 	int64_t concurrent_ns, last_pause_ns; /* Go 1.4 logs neither, nor a start time. */
@@ -61,7 +62,12 @@ static bool read_concurrent_cycle(const char *at, struct cycle *cycle)
 	int64_t percent, terms[MOST_TERMS], sum, before, marked, after;
 
 	if (!scan_text(&at, " @") || !scan_decimal(&at, 1000 * NS_PER_MS, &cycle->start_ns, NULL) ||
-	    !scan_text(&at, "s ") || !scan_integer(&at, &percent) || !scan_text(&at, "%: "))
+	    !scan_text(&at, "s ") || !scan_integer(&at, &percent) || !scan_text(&at, "%"))
+		return false;
+	/* A remark may follow, such as "(checking for goroutine leaks)". */
+	if (scan_text(&at, " ("))
+		at += strcspn(at, ":");
+	if (!scan_text(&at, ": "))
 		return false;
 
 	size_t count = scan_terms(&at, NS_PER_MS, terms, &sum);
@@ -84,13 +90,14 @@ static bool read_concurrent_cycle(const char *at, struct cycle *cycle)
 
 enum finding { NO_CYCLE, BROKEN_CYCLE, WHOLE_CYCLE };
 
-/* The program's own output may stand before it. */
-static enum finding find_cycle(struct line line, struct cycle *cycle)
+/* The program's own output may stand before it. Of a broken cycle, at most the start is known. */
+static enum finding find_cycle(const char *text, struct cycle *cycle)
 {
-	bool begun = false;
+	const char *begun = NULL;
 
-	for (const char *at = line.text; (at = strstr(at, "gc"));) {
-		*cycle = (struct cycle){ .start_ns = UNMEASURED,
+	for (const char *at = text; (at = strstr(at, "gc"));) {
+		*cycle = (struct cycle){ .start = at,
+					 .start_ns = UNMEASURED,
 					 .concurrent_ns = UNMEASURED,
 					 .last_pause_ns = UNMEASURED,
 					 .before_bytes = UNMEASURED,
@@ -101,25 +108,54 @@ static enum finding find_cycle(struct line line, struct cycle *cycle)
 			continue;
 		if (read_concurrent_cycle(at, cycle) || read_stopped_cycle(at, cycle))
 			return WHOLE_CYCLE;
-		begun = begun || scan_text(&at, " @") || scan_text(&at, "(");
+		if (scan_text(&at, " @") || scan_text(&at, "("))
+			begun = cycle->start;
 	}
-	return begun || strstr(line.text, " ms clock") ? BROKEN_CYCLE : NO_CYCLE;
+	cycle->start = begun;
+	return begun || strstr(text, " ms clock") ? BROKEN_CYCLE : NO_CYCLE;
 }
 
-static bool recognises(struct line line)
+/*
+ * Go writes a line in many pieces, and the program's output can land between them. Returns where
+ * such output begins. Output that starts with a digit cannot be told from ours, unless it is a
+ * date.
+ */
+static const char *end_of_own_text(const char *start)
 {
-	struct cycle cycle;
+	const char *at = start + strlen("gc");
 
-	return find_cycle(line, &cycle) == WHOLE_CYCLE;
+	for (; *at && (strchr("0123456789.+ @%:", *at) || (*at == 's' && at[1] == ' ')); at++)
+		if (scan_shape(&(const char *){ at }, "9999/99/99") ||
+		    scan_shape(&(const char *){ at }, "9999-99-99"))
+			return at;
+	return at[-1] == ' ' && is_digit(at[-2]) ? at + strlen(at) : at;
 }
 
-static bool locate(struct line line, int64_t *position)
+static struct log_record record_of(const struct cycle *cycle)
+{
+	struct log_record record = log_record_new(RECORD_PAUSE, cycle->start);
+
+	record.number = cycle->number;
+	record.clock_ns = cycle->start_ns;
+	record.fingerprint = hash_word(hash_word(HASH_SEED, (uint64_t)cycle->number),
+				       (uint64_t)cycle->first_pause_ns);
+	record.fingerprint = hash_word(record.fingerprint, (uint64_t)cycle->last_pause_ns);
+	record.begins_run = cycle->number == 1;
+	record.in_sequence = true;
+	return record;
+}
+
+static bool find_record(struct line line, struct log_record *record)
 {
 	struct cycle cycle;
+	enum finding finding = find_cycle(line.text, &cycle);
 
-	if (find_cycle(line, &cycle) != WHOLE_CYCLE)
+	if (finding == WHOLE_CYCLE)
+		*record = record_of(&cycle);
+	else if (finding == BROKEN_CYCLE && cycle.start && strstr(cycle.start, "%: "))
+		*record = log_record_new(RECORD_BROKEN, cycle.start);
+	else
 		return false;
-	*position = cycle.number;
 	return true;
 }
 
@@ -182,32 +218,43 @@ static void send_cycle(struct go_log *go, const struct cycle *cycle)
 	log_run_collection(&go->run, &collection);
 }
 
-static void parse_line(struct log *log, void *state, struct line line)
+static void take_cycle(struct log *log, struct go_log *go, const struct cycle *cycle)
 {
-	struct go_log *go = state;
-	struct cycle cycle;
-	enum finding finding = find_cycle(line, &cycle);
+	struct log_record record = record_of(cycle);
 
-	if (finding == BROKEN_CYCLE)
-		log_not_understood(log);
-	if (finding != WHOLE_CYCLE)
+	if (log_is_repeat(log, &record))
 		return;
-	if (!go->running || cycle.number <= go->previous.number ||
-	    cycle.start_ns < go->previous.start_ns)
-		begin_run(log, go, &cycle);
-	else if (cycle.number > go->previous.number + 1)
+	if (!go->running || cycle->number <= go->previous.number ||
+	    cycle->start_ns < go->previous.start_ns)
+		begin_run(log, go, cycle);
+	else
 		measure_add(&go->run.process.missed_collections,
-			    cycle.number - go->previous.number - 1);
-	go->previous = cycle;
-	send_cycle(go, &cycle);
+			    cycle->number - go->previous.number - 1);
+	go->previous = *cycle;
+	send_cycle(go, cycle);
+}
+
+static bool parse_line(struct log *log, void *state, struct line line)
+{
+	struct cycle cycle;
+	enum finding finding = find_cycle(line.text, &cycle);
+
+	if (finding == BROKEN_CYCLE && cycle.start)
+		log_await_rest(log, line, (size_t)(end_of_own_text(cycle.start) - line.text), true);
+	else if (finding == BROKEN_CYCLE)
+		log_not_understood(log);
+	else if (finding == WHOLE_CYCLE)
+		do
+			take_cycle(log, state, &cycle);
+		while (find_cycle(cycle.start + strlen("gc"), &cycle) == WHOLE_CYCLE);
+	return finding != NO_CYCLE;
 }
 
 const struct log_format go_format = {
 	.name = "Go gctrace log",
 	.description = "Go's GODEBUG=gctrace=1",
 	.state_size = sizeof(struct go_log),
-	.recognises = recognises,
+	.find_record = find_record,
 	.parse_line = parse_line,
-	.locate = locate,
 	.finish = finish,
 };

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "logs/cleaning.h"
-#include "logs/scan.h"
 
 /* Small enough to stay in the cache between being read and being parsed. */
 #define READ_SIZE ((size_t)128 << 10)
@@ -57,14 +56,6 @@ struct error *line_splitter_fill(struct line_splitter *splitter, size_t size)
 			 splitter->number + 1);
 }
 
-/* Most lines of a large log start with a decorator or a number, and so have no prefix. */
-static bool may_have_prefix(const char *text, size_t length)
-{
-	if (text[0] == '[')
-		return text[1] == 'p';
-	return !is_digit(text[0]) || (length > 4 && text[4] == '-');
-}
-
 static char *skip_spaces(char *text, size_t *length)
 {
 	for (; *text == ' '; text++)
@@ -90,11 +81,11 @@ bool line_splitter_next(struct line_splitter *splitter, bool at_end, struct line
 	if (splitter->dirty)
 		length = clean_characters(text, length);
 	text = skip_spaces(text, &length);
-	if (may_have_prefix(text, length))
-		text = skip_spaces(clean_prefix(text, &length), &length);
+
+	size_t untrimmed = length;
 	while (length && text[length - 1] == ' ')
 		text[--length] = '\0';
-	*line = (struct line){ text, length, !line_end };
+	*line = (struct line){ text, length, !line_end, (uint32_t)(untrimmed - length) };
 	return true;
 }
 

@@ -6,32 +6,66 @@
 
 #include "logs/byte_reader.h"
 #include "model/sink.h"
+#include "wire/hash.h"
 
 struct log;
 
 /*
- * One line, cleaned: UTF-8 with a closing NUL, and without its line end, colour codes, NULs, a
- * container's or journald's prefix, or white space at either end. Other kinds of space have become
- * plain ones. It may be empty, and may be the program's own output, or start with some.
+ * One line, cleaned: UTF-8 with a closing NUL, and without its line end, colour codes, NULs, or
+ * white space at either end. Other kinds of space have become plain ones. It may be empty, and may
+ * be the program's own output, or start with some.
  */
 struct line {
 	const char *text;
 	size_t length;
 	bool unterminated; /* The input ends here, perhaps in the middle of a number. */
+	uint32_t trailing_spaces; /* That were taken off. */
 };
+
+enum record_role {
+	RECORD_PAUSE, /* It stands for a pause, or for a cycle with its pauses. */
+	RECORD_DETAIL,
+	RECORD_HEADER,
+	RECORD_BROKEN, /* It starts like a pause, and ends too early. */
+};
+
+/*
+ * What a line of GC output says by itself. By records, src/input chooses formats, finds prefixes,
+ * puts lines and files in order, and tells repeats.
+ */
+struct log_record {
+	enum record_role role;
+	const char *start; /* Of what the runtime wrote. A prefix or other output lies before it. */
+	uint64_t fingerprint; /* Equal for two copies. 0 if different records may look alike. */
+	int64_t clock_ns, unix_ns, number; /* Each may be unmeasured. */
+	uint64_t process; /* Tells apart processes that share a stream; 0 if the line does not. */
+	bool begins_run;
+	bool may_have_twin; /* Another record of the same millisecond may have the same text. */
+	bool in_sequence; /* In a run, the numbers of such records always rise. */
+};
+
+static inline struct log_record log_record_new(enum record_role role, const char *start)
+{
+	return (struct log_record){ .role = role,
+				    .start = start,
+				    .clock_ns = UNMEASURED,
+				    .unix_ns = UNMEASURED,
+				    .number = UNMEASURED };
+}
+
+uint64_t log_text_fingerprint(uint64_t seed, const char *text);
 
 struct log_format {
 	const char *name; /* Ends in " log"; it becomes process.origin. */
 	const char *description; /* For the list of what we read. */
 	size_t state_size; /* The state starts zeroed, and must stay bounded. */
 
-	/*
-	 * The first line that some format recognises decides the format, and is the first parsed.
-	 */
+	bool (*find_record)(struct line line, struct log_record *record);
+	/* Optional. A banner or the like, which chooses the format only if there is no record. */
 	bool (*recognises)(struct line line);
-	void (*parse_line)(struct log *log, void *state, struct line line);
-	/* Optional. Gives a line's place in time, by which rotated files are put in order. */
-	bool (*locate)(struct line line, int64_t *position);
+	/* Returns false if the line may be another format's. */
+	bool (*parse_line)(struct log *log, void *state, struct line line);
+	bool stands_alone; /* A file never continues the run of another. */
 	/* Optional. Another file of the same format follows; it may or may not continue the run. */
 	void (*next_file)(struct log *log, void *state);
 
@@ -77,5 +111,17 @@ void log_run_end(struct log_run *run);
 /* The line being parsed looks like GC output, and was not understood. The report says so. */
 void log_not_understood(struct log *log);
 
-/* The last line that was not empty before the format was recognised; "" if there was none. */
-const char *log_preamble(const struct log *log);
+int64_t log_lines_not_understood(const struct log *log);
+
+/*
+ * The line being parsed may be the start of a pause whose rest is on the next lines. If it is, the
+ * joined line is parsed. Otherwise a broken line counts as not understood. Whatever follows the
+ * first `sound_length` bytes may be the program's own output.
+ */
+void log_await_rest(struct log *log, struct line line, size_t sound_length, bool broken);
+
+/*
+ * Formats ask this of each record before they use it, and leave out a repeat. A repeat gets any
+ * stamp that only its first copy had.
+ */
+bool log_is_repeat(struct log *log, struct log_record *record);

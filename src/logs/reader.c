@@ -6,28 +6,53 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "logs/broken_line.h"
+#include "logs/formats.h"
 #include "logs/line_splitter.h"
 
-#define MOST_LINES_TO_LOCATE 10000
 #define LONGEST_MAGIC 16
 
-struct log {
+struct parser {
 	const struct log_format *format;
 	void *state;
+};
+
+struct place {
+	const char *file;
+	int64_t line;
+};
+
+struct log {
+	struct parser parsers[MOST_LOG_FORMATS];
+	size_t parser_count;
+	const struct log_format *format; /* The one that is parsing. */
+	bool detects;
 	struct sink sink;
+	struct log_watcher watcher;
 	int64_t *run_count;
 	struct line_splitter splitter;
 	struct strings names; /* Of the files so far. */
-	char preamble[256];
-	int64_t not_understood, first_not_understood;
-	const char *first_not_understood_file;
+	int64_t line_number;
+	int64_t not_understood;
+	struct place first_not_understood;
+	struct broken_line waiting;
+	int64_t waiting_broken_number; /* 0 if that line is fine without a rest. */
 	bool finished;
 };
 
-static void settle_format(struct log *log, const struct log_format *format)
+static struct parser *parser_of(struct log *log, const struct log_format *format)
 {
-	log->format = format;
-	log->state = format ? must_calloc(1, format->state_size) : NULL;
+	for (size_t i = 0; i < log->parser_count; i++)
+		if (log->parsers[i].format == format)
+			return &log->parsers[i];
+	return NULL;
+}
+
+void log_expect(struct log *log, const struct log_format *format)
+{
+	if (!parser_of(log, format))
+		log->parsers[log->parser_count++] =
+			(struct parser){ format, must_calloc(1, format->state_size) };
 }
 
 struct log *log_create(const struct log_format *format, struct sink sink, int64_t *run_count)
@@ -36,8 +61,20 @@ struct log *log_create(const struct log_format *format, struct sink sink, int64_
 
 	log->sink = sink;
 	log->run_count = run_count;
-	settle_format(log, format);
+	log->detects = !format;
+	if (format)
+		log_expect(log, format);
 	return log;
+}
+
+void log_watch(struct log *log, struct log_watcher watcher)
+{
+	log->watcher = watcher;
+}
+
+bool log_is_repeat(struct log *log, struct log_record *record)
+{
+	return log->watcher.is_repeat && log->watcher.is_repeat(log->watcher.self, record);
 }
 
 static const char *file_name(const struct log *log)
@@ -56,42 +93,98 @@ struct log_run log_run_begin(struct log *log, const char *runtime, int64_t capab
 	return run;
 }
 
+static void count_not_understood(struct log *log, int64_t line_number)
+{
+	if (!log->not_understood++)
+		log->first_not_understood = (struct place){ file_name(log), line_number };
+}
+
 void log_not_understood(struct log *log)
 {
-	if (log->not_understood++)
+	count_not_understood(log, log->line_number);
+}
+
+int64_t log_lines_not_understood(const struct log *log)
+{
+	return log->not_understood;
+}
+
+static void stop_waiting(struct log *log)
+{
+	if (log->waiting.format && log->waiting_broken_number)
+		count_not_understood(log, log->waiting_broken_number);
+	log->waiting.format = NULL;
+}
+
+void log_await_rest(struct log *log, struct line line, size_t sound_length, bool broken)
+{
+	stop_waiting(log);
+	log->waiting_broken_number = broken ? log->line_number : 0;
+	if (!broken_line_begin(&log->waiting, log->format, line, sound_length) && broken)
+		log_not_understood(log);
+}
+
+static bool parse(struct log *log, const struct parser *parser, struct line line)
+{
+	log->format = parser->format;
+	return parser->format->parse_line && parser->format->parse_line(log, parser->state, line);
+}
+
+/* Returns whether the line was a piece of the one that is waiting. */
+static bool take_piece(struct log *log, struct line line)
+{
+	enum joining joining = broken_line_add(&log->waiting, &line);
+
+	if (joining == JOINING_DONE)
+		parse(log, parser_of(log, TAKE(log->waiting.format)), line);
+	else if (joining == JOINING_FAILED)
+		stop_waiting(log);
+	return joining == JOINING_DONE ||
+	       (joining == JOINING_GOES_ON && log->waiting_broken_number);
+}
+
+static void take_unclaimed_line(struct log *log, struct line line)
+{
+	struct log_record record;
+	const struct log_format *format = log_format_of_record(line, NULL, &record);
+
+	if (!format && !log->parser_count)
+		format = log_format_of_banner(line);
+	if (format && !parser_of(log, format)) {
+		log_expect(log, format);
+		parse(log, parser_of(log, format), line);
+	} else if (!log->waiting.format && log_line_is_gc_like(line)) {
+		log_not_understood(log);
+	}
+}
+
+static inline void take_line(struct log *log, struct line line, int64_t number)
+{
+	log->line_number = number;
+	if (log->waiting.format && take_piece(log, line))
 		return;
-	log->first_not_understood = log->splitter.number;
-	log->first_not_understood_file = file_name(log);
+	for (size_t i = 0; i < log->parser_count; i++)
+		if (parse(log, &log->parsers[i], line))
+			return;
+	if (log->detects)
+		take_unclaimed_line(log, line);
 }
 
-const char *log_preamble(const struct log *log)
+void log_take_line(struct log *log, struct line line, int64_t number)
 {
-	return log->preamble;
+	take_line(log, line, number);
 }
 
-static const struct log_format *format_of_line(struct line line)
-{
-	for (const struct log_format *const *format = log_formats; line.length && *format; format++)
-		if ((*format)->recognises && (*format)->recognises(line))
-			return *format;
-	return NULL;
-}
-
-static bool take_line(void *context, struct line line)
+static bool take_split_line(void *context, struct line line)
 {
 	struct log *log = context;
 
-	if (!log->format)
-		settle_format(log, format_of_line(line));
-	if (log->format)
-		log->format->parse_line(log, log->state, line);
-	else if (line.length)
-		snprintf(log->preamble, sizeof(log->preamble), "%s", line.text);
+	take_line(log, line, log->splitter.number);
 	return true;
 }
 
-static struct error *pass_lines(struct byte_reader bytes, struct line_splitter *splitter,
-				bool (*take)(void *context, struct line line), void *context)
+static inline struct error *pass_lines(struct byte_reader bytes, struct line_splitter *splitter,
+				       bool (*take)(void *context, struct line line), void *context)
 {
 	for (bool at_end = false; !at_end;) {
 		size_t room, got;
@@ -147,33 +240,37 @@ static struct error *find_binary_format(struct byte_reader *bytes, struct peeked
 
 	struct error *err =
 		byte_reader_read(peeked->rest, peeked->start, sizeof(peeked->start), &peeked->end);
-	if (err)
-		return err;
-	for (const struct log_format *const *format = log_formats; *format; format++)
-		if ((*format)->magic &&
-		    !memcmp(peeked->start, (*format)->magic, strlen((*format)->magic)))
-			*found = *format;
-	return NULL;
+	*found = log_format_of_magic(peeked->start, peeked->end);
+	return err;
+}
+
+void log_begin_file(struct log *log, const char *name)
+{
+	stop_waiting(log);
+	strings_add(&log->names, name);
+	log->splitter.number = 0;
+	for (size_t i = 0; log->names.count > 1 && i < log->parser_count; i++) {
+		log->format = log->parsers[i].format;
+		if (log->format->next_file)
+			log->format->next_file(log, log->parsers[i].state);
+	}
 }
 
 struct error *log_read_file(struct log *log, struct byte_reader bytes, const char *name)
 {
 	const struct log_format *binary = NULL;
 	struct peeked peeked;
-	struct error *err = log->format ? NULL : find_binary_format(&bytes, &peeked, &binary);
+	struct error *err = log->parser_count ? NULL : find_binary_format(&bytes, &peeked, &binary);
 
 	if (err)
 		return err;
-	strings_add(&log->names, name);
-	log->splitter.number = 0;
+	log_begin_file(log, name);
 	if (binary)
-		settle_format(log, binary);
-	else if (log->names.count > 1 && log->format && log->format->next_file)
-		log->format->next_file(log, log->state);
-
+		log_expect(log, binary);
+	log->format = log->parsers[0].format;
 	if (log->format && log->format->parse_bytes)
-		return log->format->parse_bytes(log, log->state, bytes);
-	return pass_lines(bytes, &log->splitter, take_line, log);
+		return log->format->parse_bytes(log, log->parsers[0].state, bytes);
+	return pass_lines(bytes, &log->splitter, take_split_line, log);
 }
 
 struct error *log_read_more(struct log *log, int fd, size_t *size)
@@ -189,7 +286,7 @@ struct error *log_read_more(struct log *log, int fd, size_t *size)
 
 	struct error *err = line_splitter_fill(&log->splitter, *size);
 	while (!err && line_splitter_next(&log->splitter, false, &line))
-		take_line(log, line);
+		take_split_line(log, line);
 	return err;
 }
 
@@ -197,18 +294,22 @@ void log_finish(struct log *log)
 {
 	bool several = log->names.count > 1;
 
-	if (log->finished || !log->format)
+	if (log->finished || !log->parser_count)
 		return;
 	log->finished = true;
-	if (log->format->finish)
-		log->format->finish(log, log->state);
+	stop_waiting(log);
+	for (size_t i = 0; i < log->parser_count; i++) {
+		log->format = log->parsers[i].format;
+		if (log->format->finish)
+			log->format->finish(log, log->parsers[i].state);
+	}
 	if (log->not_understood)
 		sink_warn(log->sink, 0, "lines_skipped",
 			  "%" PRId64 " GC-like %s not understood; the first is line %" PRId64
 			  "%s%s.",
 			  log->not_understood, log->not_understood == 1 ? "line was" : "lines were",
-			  log->first_not_understood, several ? " of " : "",
-			  several ? log->first_not_understood_file : "");
+			  log->first_not_understood.line, several ? " of " : "",
+			  several ? log->first_not_understood.file : "");
 }
 
 void log_destroy(struct log *log)
@@ -218,42 +319,7 @@ void log_destroy(struct log *log)
 	log_finish(log);
 	line_splitter_deinit(&log->splitter);
 	strings_clear(&log->names);
-	free(log->state);
+	for (size_t i = 0; i < log->parser_count; i++)
+		free(log->parsers[i].state);
 	free(log);
-}
-
-struct identifying {
-	struct log_identity *identity;
-	int lines_searched;
-};
-
-static bool identify_by_line(void *context, struct line line)
-{
-	struct identifying *identifying = context;
-	struct log_identity *identity = identifying->identity;
-
-	if (!identity->format)
-		identity->format = format_of_line(line);
-	if (!identity->format)
-		return true;
-	return identity->format->locate && !identity->format->locate(line, &identity->position) &&
-	       ++identifying->lines_searched < MOST_LINES_TO_LOCATE;
-}
-
-struct error *log_identify(struct byte_reader bytes, struct log_identity *identity)
-{
-	struct peeked peeked;
-
-	*identity = (struct log_identity){ .position = UNMEASURED };
-
-	struct error *err = find_binary_format(&bytes, &peeked, &identity->format);
-	if (!err && !identity->format)
-		err = log_each_line(bytes, identify_by_line, &(struct identifying){ identity, 0 });
-	if (err || identity->format)
-		return err;
-
-	err = error_new("it is nothing that pausewatch reads, which is: its own recordings");
-	for (const struct log_format *const *format = log_formats; *format; format++)
-		err = error_advise(err, "%s", (*format)->description);
-	return err;
 }

@@ -8,6 +8,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "model/measure.h"
+
 static inline bool is_digit(char c)
 {
 	return c >= '0' && c <= '9';
@@ -23,13 +25,37 @@ static inline bool scan_text(const char **at, const char *text)
 {
 	size_t length = strlen(text);
 
-	if (**at != *text || strncmp(*at, text, length) != 0)
+	/* Most attempts fail at once, and need no call. */
+	if (**at != *text || (length > 1 && (*at)[1] != text[1]) ||
+	    (length > 2 && strncmp(*at, text, length) != 0))
 		return false;
 	*at += length;
 	return true;
 }
 
-bool scan_integer(const char **at, int64_t *value);
+/* In the pattern, 9 is any digit and A any letter. */
+bool scan_shape(const char **at, const char *pattern);
+
+/* "2026-03-09T10:15:02.123", with a zone such as "Z" or "+01:00". Without one it is taken as UTC.
+ */
+bool scan_date_time(const char **at, int64_t *unix_ns);
+
+static inline bool scan_integer(const char **at, int64_t *value)
+{
+	const char *c = *at;
+	int64_t sum = 0;
+
+	if (!is_digit(*c))
+		return false;
+	for (; is_digit(*c); c++) {
+		if (sum >= MEASURE_MAX / 10)
+			return false;
+		sum = sum * 10 + (*c - '0');
+	}
+	*at = c;
+	*value = sum;
+	return true;
+}
 
 /*
  * "12", "12.345" or "12,345", times the unit: NS_PER_MS for milliseconds, 1 << 20 for megabytes.

@@ -8,9 +8,11 @@
 #define MOST_OPEN_ISOLATES 256
 #define ADDRESS_SIZE 32
 #define CAUSE_SIZE 96
+#define LONGEST_JOINED_ENTRY 1024
 
 /* What one line says. */
 struct entry {
+	const char *start, *next; /* Of this entry, and of another on the same line; or NULL. */
 	int64_t pid;
 	char address[ADDRESS_SIZE];
 	int64_t end_ns, pause_ns;
@@ -31,7 +33,7 @@ struct v8_log {
 	struct isolate isolates[MOST_OPEN_ISOLATES];
 	size_t count;
 	int64_t uses;
-	bool in_crash_report;
+	bool in_crash_report, after_entry;
 };
 
 /* Points past the text, or is NULL. */
@@ -185,16 +187,39 @@ static bool read_json(const char *at, struct entry *entry)
 	return entry->kind != GC_KIND_UNKNOWN;
 }
 
-/* The program's own output may stand before it. */
-static bool find_entry(struct line line, struct entry *entry)
+/* Returns where the text after the prefix starts, or NULL. */
+static const char *find_prefix(const char *text, struct entry *entry)
 {
-	entry->cause[0] = '\0';
-	for (const char *at = line.text; (at = after(at, "["));) {
+	for (const char *at = text; (at = after(at, "["));) {
+		entry->start = at - 1;
 		if (scan_prefix(&at, entry))
-			return read_plain(at, line.unterminated, entry) || read_pairs(at, entry) ||
-			       read_json(at, entry);
+			return at;
 	}
-	return false;
+	entry->start = NULL;
+	return NULL;
+}
+
+/*
+ * The program's own output may stand before it. When V8 runs out of memory, it cuts its last
+ * entries short, and prints them without line ends.
+ */
+static bool find_entry(const char *text, bool unterminated, struct entry *entry)
+{
+	const char *at = find_prefix(text, entry);
+	char alone[LONGEST_JOINED_ENTRY];
+	struct entry next;
+
+	entry->cause[0] = '\0';
+	entry->next = at && find_prefix(at, &next) ? next.start : NULL;
+	if (entry->next) {
+		size_t length = (size_t)measure_min(entry->next - at, sizeof(alone) - 1);
+
+		memcpy(alone, at, length);
+		alone[length] = '\0';
+		at = alone;
+	}
+	return at && (read_plain(at, unterminated || entry->next, entry) || read_pairs(at, entry) ||
+		      read_json(at, entry));
 }
 
 static bool looks_like_collection(struct line line)
@@ -213,20 +238,28 @@ static bool looks_like_collection(struct line line)
 	return false;
 }
 
-static bool recognises(struct line line)
+static struct log_record record_of(const struct entry *entry)
 {
-	struct entry entry;
+	struct log_record record = log_record_new(RECORD_PAUSE, entry->start);
 
-	return find_entry(line, &entry);
+	record.clock_ns = entry->end_ns;
+	record.process = hash_bytes((uint64_t)entry->pid, entry->address, strlen(entry->address));
+	record.fingerprint = hash_word(hash_word(record.process, (uint64_t)entry->end_ns),
+				       (uint64_t)entry->pause_ns);
+	record.fingerprint = hash_word(record.fingerprint, (uint64_t)entry->before_bytes);
+	return record;
 }
 
-static bool locate(struct line line, int64_t *position)
+static bool find_record(struct line line, struct log_record *record)
 {
 	struct entry entry;
 
-	if (!find_entry(line, &entry))
+	if (find_entry(line.text, line.unterminated, &entry))
+		*record = record_of(&entry);
+	else if (entry.start && looks_like_collection(line))
+		*record = log_record_new(RECORD_BROKEN, entry.start);
+	else
 		return false;
-	*position = entry.end_ns;
 	return true;
 }
 
@@ -298,33 +331,60 @@ static void send_entry(struct log_run *run, const struct entry *entry)
 	log_run_collection(run, &collection);
 }
 
-static void parse_line(struct log *log, void *state, struct line line)
+static void take_entry(struct log *log, struct v8_log *v8, const struct entry *entry)
+{
+	struct isolate *isolate = find_isolate(v8, entry);
+	struct log_record record = record_of(entry);
+
+	/* Out of memory, V8 repeats its last lines. */
+	if ((isolate && v8->in_crash_report && entry->end_ns <= isolate->logged_ns) ||
+	    log_is_repeat(log, &record))
+		return;
+	if (!isolate) {
+		isolate = make_room(v8);
+		begin_run(log, isolate, entry);
+	} else if (entry->end_ns < isolate->logged_ns) {
+		end_run(isolate);
+		begin_run(log, isolate, entry);
+	}
+	isolate->logged_ns = entry->end_ns;
+	isolate->last_use = ++v8->uses;
+	send_entry(&isolate->run, entry);
+}
+
+static bool parse_other_line(struct log *log, struct v8_log *v8, struct line line, bool has_prefix)
+{
+	bool is_gc = looks_like_collection(line);
+
+	if (is_gc && has_prefix)
+		log_await_rest(log, line, line.length, true);
+	/* The end of a wrapped entry may come after its pause was read. */
+	else if (is_gc && (!v8->after_entry || strstr(line.text, " MB, ")))
+		log_not_understood(log);
+	else if (!is_gc && line.length)
+		v8->in_crash_report = strstr(line.text, "<--- Last few GCs --->");
+	v8->after_entry &= !has_prefix;
+	return is_gc || has_prefix;
+}
+
+static bool parse_line(struct log *log, void *state, struct line line)
 {
 	struct v8_log *v8 = state;
 	struct entry entry;
+	bool whole = find_entry(line.text, line.unterminated, &entry);
 
-	if (!find_entry(line, &entry)) {
-		if (looks_like_collection(line))
+	if (!whole && !entry.next)
+		return parse_other_line(log, v8, line, entry.start);
+	for (;; whole = find_entry(entry.next, line.unterminated, &entry)) {
+		if (whole)
+			take_entry(log, v8, &entry);
+		else
 			log_not_understood(log);
-		else if (line.length)
-			v8->in_crash_report = strstr(line.text, "<--- Last few GCs --->");
-		return;
+		if (!entry.next)
+			break;
 	}
-
-	struct isolate *isolate = find_isolate(v8, &entry);
-
-	if (!isolate) {
-		isolate = make_room(v8);
-		begin_run(log, isolate, &entry);
-	} else if (v8->in_crash_report && entry.end_ns <= isolate->logged_ns) {
-		return; /* Out of memory, V8 repeats its last lines. */
-	} else if (entry.end_ns < isolate->logged_ns) {
-		end_run(isolate);
-		begin_run(log, isolate, &entry);
-	}
-	isolate->logged_ns = entry.end_ns;
-	isolate->last_use = ++v8->uses;
-	send_entry(&isolate->run, &entry);
+	v8->after_entry = true;
+	return true;
 }
 
 static void finish(struct log *, void *state)
@@ -339,8 +399,7 @@ const struct log_format v8_format = {
 	.name = "V8 GC log",
 	.description = "V8's (Node's) --trace-gc and --trace-gc-nvp",
 	.state_size = sizeof(struct v8_log),
-	.recognises = recognises,
+	.find_record = find_record,
 	.parse_line = parse_line,
-	.locate = locate,
 	.finish = finish,
 };

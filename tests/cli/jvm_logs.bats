@@ -72,7 +72,11 @@ report() {
 @test "a restart begins a new run, with a header or without" {
 	needs_shared_logs
 	for log in jdk17-g1.log jdk8-g1.log jdk17-g1-dec-none.log; do
-		{ cat "$JVM_LOGS/$log" "$JVM_LOGS/$log" && tail -n +4 "$JVM_LOGS/$log"; } >gc.log
+		# With the same dates and pauses, they would be copies of one run.
+		{
+			cat "$JVM_LOGS/$log" && sed 's/2026-/2027-/g' "$JVM_LOGS/$log"
+			tail -n +4 "$JVM_LOGS/$log" | sed 's/2026-/2028-/g; s/ms$/1ms/'
+		} >gc.log
 		report gc.log
 		expect report.json '[.processes[].pauses.count] | length == 3 and .[0] == .[1]'
 	done

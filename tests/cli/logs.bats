@@ -7,13 +7,6 @@ load helpers
 	wrong=0
 	while IFS='|' read -r file _ _ count total max _; do
 		[[ $file == */* && $file != ruby-bench/* && -n $count$total$max ]] || continue
-		# These labels count a full pause twice: by itself, and inside the young pause that holds it.
-		case $file in
-		*cms-gc_trace.log) total=1052.361 ;;
-		*ujl-cms-gc-all*) total=62.454 max=15.029 ;;
-		*ujl-serial-gc-all*) total=27.858 ;;
-		*ujl-serial-gc-defaults*) total=66.124 ;;
-		esac
 		pausewatch report --format json "$SHARED_LOGS/$file" >report.json
 		expect report.json --arg file "$file" --argjson count "${count:-null}" --argjson total "${total:-null}" \
 			--argjson max "${max:-null}" '($file | startswith("ghc/")) as $ghc | .total |
@@ -27,6 +20,29 @@ load helpers
 		}
 	done < <(tr '\t' '|' <"$SHARED_LOGS/expected.tsv")
 	[ "$wrong" -eq 0 ]
+}
+
+@test "every row of wild/expected.tsv matches" {
+	needs_shared_logs
+	cd "$SHARED_LOGS/wild"
+	json=$BATS_TEST_TMPDIR/report.json
+	rows=0
+	while IFS='|' read -r names count total max processes elapsed missed refusal _; do
+		echo "$names"
+		read -ra files <<<"$names"
+		rows=$((rows + 1))
+		if [ -n "$refusal" ]; then
+			run -1 pausewatch report "${files[@]}"
+			says "$output" "$refusal"
+			continue
+		fi
+		pausewatch report --format json "${files[@]}" >"$json"
+		expect "$json" "(.processes | length) == ${processes:-(.processes | length)} and (.total |
+			(.pauses | .count == $count and (.total_ms | near($total; 1e-5)) and (.max_ms | near($max; 1e-5))) and
+			.collections.missed == ${missed:-.collections.missed} and
+			(${elapsed:-null} as \$s | \$s == null or (.elapsed_ms / 1000 - \$s | fabs) < 0.1))"
+	done < <(tail -n +2 expected.tsv | tr '\t' '|')
+	[ "$rows" -gt 20 ]
 }
 
 figures() {

@@ -1,42 +1,38 @@
-/* Built once for each format, with FORMAT naming it, and once without, to cover detection. */
+/* Built once for each format, with FORMAT naming it. Two small ones share, by SECOND_FORMAT. */
 #include "fuzz.h"
-#include "input/byte_stream.h"
 #include "logs/reader.h"
 
-#ifdef FORMAT
-extern const struct log_format FORMAT;
-static const struct log_format *const format = &FORMAT;
-#else
-static const struct log_format *const format;
+#ifndef SECOND_FORMAT
+#define SECOND_FORMAT FORMAT
 #endif
 
-static struct error *identify(int fd)
+extern const struct log_format FORMAT, SECOND_FORMAT;
+
+struct bytes_left {
+	const uint8_t *at;
+	size_t size;
+};
+
+static struct error *read_bytes(void *self, void *buffer, size_t size, size_t *got)
 {
-	CLEANUP(byte_stream_closep) struct byte_stream *stream = NULL;
-	struct error *err = byte_stream_open(fd, &stream);
-	struct log_identity identity;
+	struct bytes_left *left = self;
 
-	return err ? err : log_identify(byte_stream_reader(stream), &identity);
-}
-
-static struct error *read_log(struct log *log, int fd)
-{
-	CLEANUP(byte_stream_closep) struct byte_stream *stream = NULL;
-	struct error *err = byte_stream_open(fd, &stream);
-
-	return err ? err : log_read_file(log, byte_stream_reader(stream), "fuzz");
+	*got = size < left->size ? size : left->size;
+	memcpy(buffer, left->at, *got);
+	left->at += *got;
+	left->size -= *got;
+	return NULL;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	CLEANUP(summary_destroyp) struct summary *summary = summary_create(standard_windows);
 	int64_t runs = 0;
-	struct log *log = log_create(format, summary_sink(summary), &runs);
-	int fd = fuzz_file(data, size);
+	struct log *log = log_create(&FORMAT, summary_sink(summary), &runs);
+	struct bytes_left left = { data, size };
 
-	if (!format)
-		error_free(identify(fd));
-	error_free(read_log(log, fd));
+	log_expect(log, &SECOND_FORMAT);
+	error_free(log_read_file(log, (struct byte_reader){ read_bytes, &left }, "fuzz"));
 	log_destroy(log);
 	fuzz_report(summary);
 	return 0;

@@ -1,11 +1,11 @@
 /* A file is known by its content, however it was packed. */
 #include "input/input.h"
 
+#include <archive.h>
+#include <archive_entry.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
-#include <zlib.h>
-#include <zstd.h>
 
 #include "base/file.h"
 #include "test.h"
@@ -15,23 +15,40 @@
 	"1.500ms\n"
 #define G1_LOG "[0.004s][info][gc] Using G1\n" G1_LINE
 
-enum packing { PLAIN, GZIP, ZSTD, UTF16, PACKING_COUNT };
+enum packing { PLAIN, GZIP, ZSTD, XZ, BZIP2, ZIP, TAR, UTF16, PACKING_COUNT };
+
+static void write_packed(int fd, const char *bytes, size_t size, enum packing packing)
+{
+	static const int codes[][2] = {
+		[GZIP] = { ARCHIVE_FORMAT_RAW, ARCHIVE_FILTER_GZIP },
+		[ZSTD] = { ARCHIVE_FORMAT_RAW, ARCHIVE_FILTER_ZSTD },
+		[XZ] = { ARCHIVE_FORMAT_RAW, ARCHIVE_FILTER_XZ },
+		[BZIP2] = { ARCHIVE_FORMAT_RAW, ARCHIVE_FILTER_BZIP2 },
+		[ZIP] = { ARCHIVE_FORMAT_ZIP, ARCHIVE_FILTER_NONE },
+		[TAR] = { ARCHIVE_FORMAT_TAR, ARCHIVE_FILTER_GZIP },
+	};
+	struct archive *archive = archive_write_new();
+	struct archive_entry *entry = archive_entry_new();
+
+	archive_write_set_format(archive, codes[packing][0]);
+	archive_write_add_filter(archive, codes[packing][1]);
+	archive_write_set_bytes_in_last_block(archive, 1);
+	assert_int_equal(archive_write_open_fd(archive, fd), ARCHIVE_OK);
+	archive_entry_set_pathname(entry, "file");
+	archive_entry_set_filetype(entry, AE_IFREG);
+	archive_entry_set_size(entry, (la_int64_t)size);
+	archive_write_header(archive, entry);
+	archive_write_data(archive, bytes, size);
+	archive_entry_free(entry);
+	assert_int_equal(archive_write_free(archive), ARCHIVE_OK);
+}
 
 static int pack(const char *bytes, size_t size, enum packing packing)
 {
 	int fd = memfd_create("input", 0);
 
-	if (packing == GZIP) {
-		gzFile file = gzdopen(dup(fd), "w");
-
-		gzwrite(file, bytes, (unsigned)size);
-		assert_int_equal(gzclose(file), Z_OK);
-	} else if (packing == ZSTD) {
-		CLEANUP_FREE char *packed = must_calloc(ZSTD_compressBound(size), 1);
-		size_t packed_size =
-			ZSTD_compress(packed, ZSTD_compressBound(size), bytes, size, 1);
-
-		assert_true(file_write_all(fd, packed, packed_size));
+	if (packing != PLAIN && packing != UTF16) {
+		write_packed(fd, bytes, size, packing);
 	} else if (packing == UTF16) {
 		assert_true(file_write_all(fd, "\xff\xfe", 2));
 		for (size_t i = 0; i < size; i++)
@@ -49,21 +66,30 @@ static struct error *open_fd(int fd, struct input **input)
 	return input_open(path, input);
 }
 
+static void keep_origin(void *origin, struct event event)
+{
+	if (event.type == EVENT_PROCESS)
+		*(const char **)origin = event.process->origin;
+}
+
 /* Expects "JSON", "recording", a log format's name, or a part of the error. */
 static void assert_kind(const char *bytes, size_t size, enum packing packing, const char *expected)
 {
 	CLEANUP_CLOSE int fd = pack(bytes, size, packing);
 	CLEANUP(input_closep) struct input *input = NULL;
 	CLEANUP(error_freep) struct error *err = open_fd(fd, &input);
-	struct log_identity log = { 0 };
+	const char *origin = "nothing";
 
 	if (!err && input_is_json(input)) {
 		assert_string_equal("JSON", expected);
-	} else if (err || (err = input_identify(input, &log))) {
-		if (strncmp(err->message, expected, strlen(expected)) != 0)
+	} else if (!err && input_is_recording(input)) {
+		assert_string_equal("recording", expected);
+	} else if (err || (err = input_read_events(input, ALL_TIMES,
+						   (struct sink){ keep_origin, &origin }))) {
+		if (!strstr(err->message, expected))
 			fail_msg("expected %s, not: %s", expected, err->message);
 	} else {
-		assert_string_equal(log.format ? log.format->name : "recording", expected);
+		assert_string_equal(origin, expected);
 	}
 }
 
@@ -79,6 +105,8 @@ static void text_is_known_in_every_packing(void **)
 		{ "{Heap before GC invocations=1 (full 0):\n"
 		  "0.120: [GC (Allocation Failure)  512K->400K(2048K), 0.0012 secs]\n",
 		  "JDK 8 log" },
+		{ "{\"host\":\"a\",\"message\":\"[0.004s][info][gc] Using G1\"}\n",
+		  "JVM unified log" },
 		{ "Dear reader,\n", "it is nothing that pausewatch reads" },
 	};
 
@@ -94,7 +122,7 @@ static void binary_files_are_known_by_their_magic(void **)
 	size_t size;
 
 	assert_null(file_read(FIXTURES "/logs/ghc.eventlog", 1 << 20, &eventlog, &size));
-	for (enum packing packing = PLAIN; packing <= ZSTD; packing++) {
+	for (enum packing packing = PLAIN; packing < UTF16; packing++) {
 		assert_kind(database, sizeof(database), packing, "recording");
 		assert_kind(eventlog, size, packing, "GHC event log");
 	}

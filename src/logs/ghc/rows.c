@@ -76,11 +76,14 @@ static bool read_generational_row(struct line line, struct ghc_row *row)
 		if (!take_integer(&text, &unused))
 			return false;
 	/* Copied is read only to show that Live, to its right, has lost no digits to a cut. */
-	return take_seconds(&text, &row->end_ns, &unused) &&
-	       take_seconds(&text, &unused, &unused) &&
-	       take_seconds(&text, &row->paused.wall_ns, &row->resolution_ns) &&
-	       take_seconds(&text, &row->paused.cpu_ns, &unused) &&
-	       take_integer(&text, &row->live_bytes) && take_integer(&text, &unused);
+	bool whole = take_seconds(&text, &row->end_ns, &unused) &&
+		     take_seconds(&text, &unused, &unused) &&
+		     take_seconds(&text, &row->paused.wall_ns, &row->resolution_ns) &&
+		     take_seconds(&text, &row->paused.cpu_ns, &unused) &&
+		     take_integer(&text, &row->live_bytes) && take_integer(&text, &unused);
+
+	row->after_alloc = text.at;
+	return whole;
 }
 
 /* Returns how many there were, and keeps the last. */
@@ -135,6 +138,7 @@ static bool read_sync(struct line line, struct ghc_row *row)
 bool ghc_row_read(struct line line, struct ghc_row *row)
 {
 	row->is_sync = false;
+	row->after_alloc = line.text;
 	if (line.length && line.text[line.length - 1] == ')')
 		return read_generational_row(line, row);
 	return read_appel_row(line, row) || read_sync(line, row);

@@ -6,6 +6,7 @@
 #define GHC_MOST_GENERATIONS 64
 
 struct ghc_row {
+	const char *after_alloc; /* Where the first column ends. It points into the line. */
 	bool is_sync; /* Then only paused.wall_ns is known. */
 	int64_t generation;
 	int64_t live_bytes;

@@ -1,6 +1,6 @@
 #include "logs/ghc/statistics.h"
 
-#include <string.h>
+#include "logs/scan.h"
 
 #define DEFAULT_OLDEST_GENERATION 1
 
@@ -45,8 +45,9 @@ static void take_row(struct ghc_statistics *statistics, const struct ghc_row *ro
 {
 	struct ghc_run *run = &statistics->run;
 
+	/* The total time can step back a little within a run. */
 	if (!statistics->in_run ||
-	    (!row->is_sync && (run->has_closing || row->end_ns < run->last_row_end_ns)))
+	    (!row->is_sync && (run->has_closing || row->end_ns < run->last_row_end_ns / 2)))
 		begin_run(statistics);
 	if (!row->is_sync) {
 		struct ghc_generation *generation = &run->generations[row->generation];
@@ -122,16 +123,48 @@ static bool looks_like_statistics(struct line line)
 	return false;
 }
 
-bool ghc_statistics_recognise(struct line line)
+/* Where the number that ends at `end` starts. */
+static const char *number_before(const char *line, const char *end)
+{
+	while (end > line && end[-1] == ' ')
+		end--;
+	while (end > line && (is_digit(end[-1]) || end[-1] == ','))
+		end--;
+	return end;
+}
+
+bool ghc_statistics_find_record(struct line line, struct log_record *record)
 {
 	struct ghc_figures figures;
 	struct ghc_row row;
+	const char *at;
 
-	return (ghc_row_read(line, &row) && !row.is_sync) || ghc_is_row_heading(line) ||
-	       ghc_closing_read(line, &figures);
+	if (ghc_row_read(line, &row) && !row.is_sync) {
+		*record = log_record_new(RECORD_PAUSE, number_before(line.text, row.after_alloc));
+		record->clock_ns = row.end_ns;
+		return true;
+	}
+	if (ghc_is_row_heading(line)) {
+		*record = log_record_new(RECORD_HEADER, strstr(line.text, "Alloc "));
+		record->begins_run = true;
+		return true;
+	}
+	if ((at = strstr(line.text, " bytes allocated in the heap")))
+		at = number_before(line.text, at);
+	else
+		at = strstr(line.text, "<<ghc:") ?: strstr(line.text, "[(\"bytes allocated\"");
+	*record = log_record_new(RECORD_DETAIL, at);
+	return at && ghc_closing_read(line, &figures);
 }
 
-bool ghc_statistics_take(struct ghc_statistics *statistics, struct line line)
+bool ghc_statistics_recognise(struct line line)
+{
+	struct ghc_figures figures;
+
+	return ghc_closing_read(line, &figures);
+}
+
+enum ghc_line ghc_statistics_take(struct ghc_statistics *statistics, struct line line)
 {
 	struct ghc_figures figures;
 	struct ghc_row row;
@@ -144,9 +177,9 @@ bool ghc_statistics_take(struct ghc_statistics *statistics, struct line line)
 	} else if (ghc_closing_read(line, &figures)) {
 		take_closing(statistics, &figures);
 	} else {
-		return !looks_like_statistics(line);
+		return looks_like_statistics(line) ? GHC_LINE_NOT_UNDERSTOOD : GHC_LINE_OTHER;
 	}
-	return true;
+	return GHC_LINE_TAKEN;
 }
 
 static int64_t listed_collections(const struct ghc_run *run)

@@ -31,10 +31,13 @@ struct ghc_statistics {
 	struct ghc_run run;
 };
 
+/* As in struct log_format. */
+bool ghc_statistics_find_record(struct line line, struct log_record *record);
 bool ghc_statistics_recognise(struct line line);
 
-/* Returns false if the line looks like the runtime's, and cannot be read. */
-bool ghc_statistics_take(struct ghc_statistics *statistics, struct line line);
+enum ghc_line { GHC_LINE_TAKEN, GHC_LINE_NOT_UNDERSTOOD, GHC_LINE_OTHER };
+
+enum ghc_line ghc_statistics_take(struct ghc_statistics *statistics, struct line line);
 void ghc_statistics_end_run(struct ghc_statistics *statistics);
 
 void ghc_run_clear(struct ghc_run *run);

@@ -264,7 +264,7 @@ static void end_run(void *self, const struct ghc_run *run)
 	text->begun = false;
 }
 
-static void parse_line(struct log *log, void *state, struct line line)
+static bool parse_line(struct log *log, void *state, struct line line)
 {
 	struct ghc_text *text = state;
 
@@ -272,8 +272,11 @@ static void parse_line(struct log *log, void *state, struct line line)
 		text->log = log;
 		text->statistics.listener = (struct ghc_listener){ take_row, end_run, text };
 	}
-	if (!ghc_statistics_take(&text->statistics, line))
+
+	enum ghc_line kind = ghc_statistics_take(&text->statistics, line);
+	if (kind == GHC_LINE_NOT_UNDERSTOOD)
 		log_not_understood(log);
+	return kind != GHC_LINE_OTHER;
 }
 
 static void end_file(struct log *, void *state)
@@ -287,8 +290,10 @@ const struct log_format ghc_text_format = {
 	.name = "GHC statistics log",
 	.description = "GHC's statistics (+RTS -S, -s, -t, or -t --machine-readable)",
 	.state_size = sizeof(struct ghc_text),
+	.find_record = ghc_statistics_find_record,
 	.recognises = ghc_statistics_recognise,
 	.parse_line = parse_line,
+	.stands_alone = true,
 	.next_file = end_file,
 	.finish = end_file,
 };

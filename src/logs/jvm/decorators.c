@@ -55,7 +55,8 @@ static bool is_gc_tags(const char *at)
 
 struct decorators decorators_before(const char *line, const char *message)
 {
-	struct decorators decorators = { false, JVM_NO_STAMP, UNMEASURED, UNMEASURED, false, "" };
+	struct decorators decorators = { false, message, JVM_NO_STAMP, UNMEASURED, UNMEASURED,
+					 false, "" };
 	const char *end = message > line && message[-1] == ' ' ? message - 1 : message;
 
 	while (end > line && end[-1] == ']' && (end = memrchr(line, '[', (size_t)(end - line)))) {
@@ -68,7 +69,15 @@ struct decorators decorators_before(const char *line, const char *message)
 			decorators.tags = field;
 		else if (jvm_starts_with(field, "debug]") || jvm_starts_with(field, "trace]"))
 			decorators.verbose = true;
+		else if (!jvm_starts_with(field, "info"))
+			continue;
+		decorators.start = end;
 	}
+	/* A number alone, such as "[2] ", is more often a process manager's than a pid. */
+	if (!*decorators.tags && !measured(decorators.stamp.clock_ns) &&
+	    !measured(decorators.stamp.unix_ns) && !measured(decorators.pid) &&
+	    is_digit(decorators.start[*decorators.start == '[']))
+		decorators.start = message;
 	return decorators;
 }
 

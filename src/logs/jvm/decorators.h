@@ -5,6 +5,7 @@
 
 struct decorators {
 	bool any;
+	const char *start; /* Of the first that is the JVM's; of the message if none is. */
 	struct jvm_stamp stamp;
 	int64_t pid; /* Measured if the line has both a pid and a thread id. */
 	int64_t pid_or_thread; /* Measured if it has one: they are spelt alike. */

@@ -54,17 +54,15 @@ bool jvm_scan_date(const char **at, int64_t *unix_ns)
 
 static bool scan_size(const char **at, int64_t *bytes)
 {
-	static const char units[] = "BKMG";
 	const char *end = *at;
 
 	while (is_digit(*end) || *end == '.' || *end == ',')
 		end++;
 
-	const char *unit = *end ? strchr(units, *end) : NULL;
+	int shift = *end == 'M' ? 20 : *end == 'K' ? 10 : *end == 'G' ? 30 : *end == 'B' ? 0 : -1;
 	const char *c = *at;
 
-	if (!unit || !scan_decimal(&c, INT64_C(1) << (10 * (unit - units)), bytes, NULL) ||
-	    c != end)
+	if (shift < 0 || !scan_decimal(&c, INT64_C(1) << shift, bytes, NULL) || c != end)
 		return false;
 	*at = end + 1;
 	return true;
@@ -115,7 +113,7 @@ void jvm_find_cause(const char *start, const char *end, char cause[JVM_NAME_SIZE
 	int depth = 0;
 
 	cause[0] = '\0';
-	for (const char *c = start; c < end; c++) {
+	for (const char *c = start; (c = strpbrk(c, "()")) && c < end; c++) {
 		if (*c == '(' && !depth++)
 			opening = c + 1;
 		if (*c == ')' && depth && !--depth && !names_a_kind_of_pause(opening)) {
@@ -143,8 +141,11 @@ void jvm_add_detail(char name[JVM_NAME_SIZE], const char *detail)
 	snprintf(name + length, JVM_NAME_SIZE - length, length ? " (%s)" : "%s", detail);
 }
 
-bool jvm_stamp_position(struct jvm_stamp stamp, int64_t *position)
+struct log_record jvm_record(enum record_role role, const char *start, struct jvm_stamp stamp)
 {
-	*position = measured(stamp.unix_ns) ? stamp.unix_ns : stamp.clock_ns;
-	return measured(*position);
+	struct log_record record = log_record_new(role, start);
+
+	record.clock_ns = stamp.clock_ns;
+	record.unix_ns = stamp.unix_ns;
+	return record;
 }

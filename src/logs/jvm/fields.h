@@ -1,8 +1,8 @@
 /* The pieces that both of the JVM's log formats spell alike. The scanners work as in scan.h. */
 #pragma once
 
+#include "logs/log.h"
 #include "logs/scan.h"
-#include "model/measure.h"
 
 #define JVM_NAME_SIZE 64
 #define JVM_DATE_LENGTH (sizeof("2026-12-25T10:33:17.255+0000") - 1)
@@ -43,5 +43,4 @@ int64_t jvm_cpu_time(const char *text);
 /* Appends " (DETAIL)" to a name, or gives an empty name the detail alone. */
 void jvm_add_detail(char name[JVM_NAME_SIZE], const char *detail);
 
-/* For putting files in order. */
-bool jvm_stamp_position(struct jvm_stamp stamp, int64_t *position);
+struct log_record jvm_record(enum record_role role, const char *start, struct jvm_stamp stamp);

@@ -3,6 +3,8 @@
  * hold others, each with a time of its own; the outermost one's is the pause's. Messages from
  * concurrent threads land anywhere in it.
  */
+#include "logs/formats.h"
+#include "logs/jvm/graalvm.h"
 #include "logs/jvm/jdk8_line.h"
 
 #define ADVICE "-XX:+PrintGCDetails -XX:+PrintGCTimeStamps"
@@ -15,6 +17,12 @@ struct jdk8 {
 	bool awaits_sizes; /* `pause` has ended, but G1 gives its sizes some lines later. */
 	bool may_hold_scavenge;
 	bool rotated; /* The next header is a repeat. */
+	/* A later header starts a run only if what follows it is no copy of what came before. */
+	bool has_next_header;
+	char next_version[JVM_NAME_SIZE];
+	const char *next_collector;
+	bool in_repeat, after_heap_title, saw_summary;
+	char line_end[32]; /* Of the previous line, if a pause was open there. */
 };
 
 static void send_pause(struct jdk8 *state)
@@ -133,7 +141,7 @@ static void open_bracket(struct log *log, struct jdk8 *state, const char *line, 
 
 	if (state->awaits_sizes && scan_text(&times, "[Times: user="))
 		state->pause.cpu_ns = jvm_cpu_time(times);
-	if (jdk8_opens_pause(at)) {
+	if (jdk8_opens_pause(line, at)) {
 		if (state->depth == 1 && state->may_hold_scavenge)
 			state->may_hold_scavenge = false;
 		else
@@ -147,9 +155,25 @@ static void open_bracket(struct log *log, struct jdk8 *state, const char *line, 
 	state->opened_on_line++;
 }
 
-static void close_bracket(struct jdk8 *state, const char *line, const char *at)
+/* Wrapping can put the start of a duration on the previous line. */
+static int64_t duration_before(const struct jdk8 *state, const char *line, const char *at)
 {
 	int64_t wall_ns = jdk8_duration_before(line, at);
+	char joined[2 * sizeof(state->line_end) + 1];
+
+	for (int spaces = 0; spaces <= 1; spaces++) {
+		if (measured(wall_ns) || (size_t)(at - line) >= sizeof(state->line_end))
+			break;
+		int length = snprintf(joined, sizeof(joined), "%s%s%.*s", state->line_end,
+				      spaces ? " " : "", (int)(at - line), line);
+		wall_ns = jdk8_duration_before(joined, joined + length);
+	}
+	return wall_ns;
+}
+
+static void close_bracket(struct jdk8 *state, const char *line, const char *at)
+{
+	int64_t wall_ns = duration_before(state, line, at);
 
 	/* The JVM's brackets that span lines all end in a time. Any other is the program's. */
 	if (!measured(wall_ns) && (!state->opened_on_line || state->depth == 1))
@@ -159,6 +183,17 @@ static void close_bracket(struct jdk8 *state, const char *line, const char *at)
 		return;
 	state->pause.wall_ns = wall_ns;
 	state->awaits_sizes = true;
+}
+
+/* "1: 52000 41000000 [B". The bracket in the name of an array's class is never closed. */
+static bool is_histogram_row(const char *at)
+{
+	int64_t number;
+
+	if (!scan_integer(&at, &number) || !scan_text(&at, ": "))
+		return false;
+	scan_spaces(&at);
+	return scan_integer(&at, &number) && *at == ' ';
 }
 
 static void parse_brackets(struct log *log, struct jdk8 *state, const char *line)
@@ -194,23 +229,39 @@ static void parse_safepoint(struct log *log, struct jdk8 *state, const char *lin
 	jvm_safepoint(&state->tracker, &safepoint, stamp);
 }
 
-static void parse_header(struct log *log, struct jdk8 *state, const char *text)
+static void apply_header(struct log *log, struct jdk8 *state)
 {
-	const char *version = strstr(text, " (1.");
-
+	if (!state->has_next_header)
+		return;
 	end_pause(log, state);
 	if (!state->rotated)
 		jvm_end_run(&state->tracker);
 	jvm_enter_run(&state->tracker, log, JVM_NO_STAMP, ADVICE);
 	state->tracker.has_header |= !state->rotated;
 	state->tracker.logs_collections = state->tracker.has_header;
-	state->rotated = false;
-	if (version)
-		jvm_set_version(&state->tracker, version + 2,
-				version + 2 + strcspn(version + 2, "-)"));
+	state->rotated = state->has_next_header = false;
+	if (state->next_version[0])
+		jvm_set_version(&state->tracker, state->next_version,
+				state->next_version + strlen(state->next_version));
+	if (state->next_collector)
+		jvm_set_collector(&state->tracker, state->next_collector);
 }
 
-static void parse_flags(struct jvm_tracker *tracker, const char *text)
+static void parse_header(struct log *log, struct jdk8 *state, const char *text)
+{
+	const char *version = strstr(text, " (1.");
+	struct log_record record = log_record_new(RECORD_HEADER, text);
+
+	record.begins_run = !state->rotated;
+	log_is_repeat(log, &record);
+	apply_header(log, state);
+	state->has_next_header = true;
+	state->next_collector = NULL;
+	version = version ? version + strlen(" (") : "";
+	jvm_copy_name(state->next_version, version, version + strcspn(version, "-)"));
+}
+
+static void parse_flags(struct jdk8 *state, const char *text)
 {
 	static const char *const collectors[][2] = {
 		{ "+UseG1GC", "G1" },
@@ -222,38 +273,79 @@ static void parse_flags(struct jvm_tracker *tracker, const char *text)
 
 	for (size_t i = 0; i < sizeof(collectors) / sizeof(*collectors); i++)
 		if (strstr(text, collectors[i][0]))
-			jvm_set_collector(tracker, collectors[i][1]);
+			state->next_collector = collectors[i][1];
 }
 
-static void parse_line(struct log *log, void *context, struct line line)
+static void parse_events(struct log *log, struct jdk8 *state, struct line line)
+{
+	const char *stopped = strstr(line.text, JVM_STOPPED_WORDS);
+	size_t kept = (size_t)measure_min((int64_t)line.length, sizeof(state->line_end) - 1);
+
+	if (!is_histogram_row(line.text))
+		parse_brackets(log, state, line.text);
+	memcpy(state->line_end, line.text + line.length - kept, kept);
+	state->line_end[state->depth ? kept : 0] = '\0';
+	/* Unified logging has the same words, after its decorators. */
+	if (stopped &&
+	    !(*line.text == '[' && jdk8_skip_back(line.text, &(const char *){ stopped }, "] ") &&
+	      !strstr(line.text, " secs]")))
+		parse_safepoint(log, state, line.text, stopped);
+}
+
+static void parse_record(struct log *log, struct jdk8 *state, struct line line,
+			 struct log_record *record)
+{
+	state->in_repeat = log_is_repeat(log, record);
+	if (state->in_repeat) {
+		state->has_next_header = state->rotated = false;
+		return;
+	}
+	apply_header(log, state);
+	parse_events(log, state, line);
+}
+
+static bool parse_line(struct log *log, void *context, struct line line)
 {
 	struct jdk8 *state = context;
 	const char *heap =
 		jvm_starts_with(line.text, "[Eden: ") ? strstr(line.text, " Heap: ") : NULL;
+	bool in_pause = state->depth;
+	struct log_record record;
 
-	if (heap && state->awaits_sizes && scan_text(&heap, " Heap: "))
-		jvm_scan_sizes(&heap, &state->pause.sizes);
-	else if (jdk8_is_header(line.text))
+	state->saw_summary |= state->after_heap_title && jdk8_recognises(line);
+	state->after_heap_title = !strcmp(line.text, "Heap");
+	if (heap && scan_text(&heap, " Heap: ")) {
+		if (state->awaits_sizes && !state->in_repeat)
+			jvm_scan_sizes(&heap, &state->pause.sizes);
+	} else if (jdk8_is_header(line.text)) {
 		parse_header(log, state, line.text);
-	else if (jdk8_announces_rotation(line.text))
+	} else if (jdk8_announces_rotation(line.text)) {
 		state->rotated = true;
-	else if (state->tracker.running && jvm_starts_with(line.text, "CommandLine flags: "))
-		parse_flags(&state->tracker, line.text);
-	else
-		parse_brackets(log, state, line.text);
-
-	const char *stopped = strstr(line.text, JVM_STOPPED_WORDS);
-	if (stopped)
-		parse_safepoint(log, state, line.text, stopped);
+	} else if (jvm_starts_with(line.text, "CommandLine flags: ")) {
+		parse_flags(state, line.text);
+	} else if (jdk8_find_record(line, &record)) {
+		parse_record(log, state, line, &record);
+	} else if (state->in_repeat && !in_pause) {
+		return log_line_is_gc_like(line) && strstr(line.text, " secs]");
+	} else if (!graalvm_is_old_pause(line.text)) {
+		if (strstr(line.text, "[GC") || strstr(line.text, "[Full GC"))
+			apply_header(log, state);
+		parse_events(log, state, line);
+		return (in_pause || state->depth) && strstr(line.text, " secs]");
+	} else {
+		return false;
+	}
+	return true;
 }
 
 static void finish(struct log *log, void *context)
 {
 	struct jdk8 *state = context;
 
+	apply_header(log, state);
 	end_pause(log, state);
 	if (jvm_enter_run(&state->tracker, log, JVM_NO_STAMP, ADVICE))
-		state->tracker.has_header = !strcmp(log_preamble(log), "Heap");
+		state->tracker.has_header = state->saw_summary;
 	state->tracker.logs_collections = state->tracker.has_header;
 	jvm_end_run(&state->tracker);
 }
@@ -262,8 +354,8 @@ const struct log_format jvm8_format = {
 	.name = "JDK 8 log",
 	.description = "a JVM's -XX:+PrintGC or -XX:+PrintGCDetails (JDK 8 and earlier)",
 	.state_size = sizeof(struct jdk8),
+	.find_record = jdk8_find_record,
 	.recognises = jdk8_recognises,
 	.parse_line = parse_line,
-	.locate = jdk8_locate,
 	.finish = finish,
 };

@@ -1,5 +1,7 @@
 #include "logs/jvm/jdk8_line.h"
 
+#include "logs/jvm/graalvm.h"
+
 bool jdk8_skip_back(const char *line, const char **at, const char *text)
 {
 	size_t length = strlen(text);
@@ -35,9 +37,11 @@ static bool scan_back(const char *line, const char **end, int64_t unit, int64_t 
 	return true;
 }
 
-struct jvm_stamp jdk8_stamp_before(const char *line, const char *at, int64_t *number)
+/* Moves *end back to where the stamp starts. */
+static struct jvm_stamp scan_stamp_back(const char *line, const char **end, int64_t *number)
 {
 	struct jvm_stamp stamp = JVM_NO_STAMP;
+	const char *at = *end;
 
 	*number = UNMEASURED;
 	if (!jdk8_skip_back(line, &at, ": "))
@@ -45,16 +49,22 @@ struct jvm_stamp jdk8_stamp_before(const char *line, const char *at, int64_t *nu
 
 	const char *id = start_of_number(line, at), *before_id = id;
 	if (jdk8_skip_back(line, &before_id, "#") && scan_integer(&id, number)) {
-		at = before_id;
+		*end = at = before_id;
 		jdk8_skip_back(line, &at, ": ");
 	}
 	stamp.is_uptime = scan_back(line, &at, NS_PER_S, &stamp.clock_ns);
+	if (stamp.is_uptime)
+		*end = at;
 	jdk8_skip_back(line, &at, ": ");
-	if ((size_t)(at - line) >= JVM_DATE_LENGTH) {
-		at -= JVM_DATE_LENGTH;
-		jvm_scan_date(&at, &stamp.unix_ns);
-	}
+	if ((size_t)(at - line) >= JVM_DATE_LENGTH &&
+	    jvm_scan_date(&(const char *){ at - JVM_DATE_LENGTH }, &stamp.unix_ns))
+		*end = at - JVM_DATE_LENGTH;
 	return stamp;
+}
+
+struct jvm_stamp jdk8_stamp_before(const char *line, const char *at, int64_t *number)
+{
+	return scan_stamp_back(line, &at, number);
 }
 
 int64_t jdk8_duration_before(const char *line, const char *at)
@@ -71,15 +81,28 @@ int64_t jdk8_duration_before(const char *line, const char *at)
 	return UNMEASURED;
 }
 
-bool jdk8_opens_pause(const char *at)
+bool jdk8_opens_pause(const char *line, const char *at)
 {
+	static const char *const followers[] = { "pause",     "remark", "cleanup",      "TLAB",
+						 "Before GC", "{Heap",  "AdaptiveSize", "invoke=" };
+	const char *bracket = at;
+
 	if (!scan_text(&at, "[GC") && !scan_text(&at, "[Full GC"))
 		return false;
 	scan_text(&at, "--");
 	scan_spaces(&at);
-	return !*at || *at == '(' || *at == '[' || *at == '#' || is_digit(*at) ||
-	       jvm_starts_with(at, "pause") || jvm_starts_with(at, "remark") ||
-	       jvm_starts_with(at, "cleanup");
+	if (!*at || *at == '(' || *at == '[' || *at == '#' || is_digit(*at))
+		return true;
+	for (size_t i = 0; i < ARRAY_SIZE(followers); i++)
+		if (jvm_starts_with(at, followers[i]))
+			return true;
+
+	/* Up to JDK 7, many flags print straight after the bracket. A stamp shows that it is one.
+	 */
+	struct jvm_stamp stamp = jdk8_stamp_before(line, bracket, &(int64_t){ 0 });
+	return (measured(stamp.clock_ns) || measured(stamp.unix_ns)) && *at != ']' &&
+	       !jvm_starts_with(at, "ref-proc") && !jvm_starts_with(at, "concurrent-") &&
+	       !jvm_starts_with(at, "Worker ");
 }
 
 bool jdk8_opens_message(const char *at)
@@ -98,7 +121,7 @@ static const char *find_event(const char *line)
 {
 	const char *at = line;
 
-	while ((at = strchr(at, '[')) && !jdk8_opens_pause(at) && !jdk8_opens_message(at))
+	while ((at = strchr(at, '[')) && !jdk8_opens_pause(line, at) && !jdk8_opens_message(at))
 		at++;
 	return at;
 }
@@ -120,22 +143,31 @@ static bool starts_heap_summary(const char *at)
 
 bool jdk8_recognises(struct line line)
 {
-	const char *event = find_event(line.text);
-	int64_t number, position;
-
-	if (jdk8_is_header(line.text) || starts_heap_summary(line.text) ||
-	    jdk8_announces_rotation(line.text) || strstr(line.text, JVM_STOPPED_WORDS))
-		return true;
-	return event &&
-	       (jvm_stamp_position(jdk8_stamp_before(line.text, event, &number), &position) ||
-		strstr(event, " secs]") || jvm_starts_with(event, "[GC pause ") ||
-		jvm_starts_with(event, "[GC (Allocation Failure)"));
+	return jdk8_is_header(line.text) || starts_heap_summary(line.text) ||
+	       jdk8_announces_rotation(line.text) || strstr(line.text, JVM_STOPPED_WORDS);
 }
 
-bool jdk8_locate(struct line line, int64_t *position)
+bool jdk8_find_record(struct line line, struct log_record *record)
 {
 	const char *event = find_event(line.text);
+	const char *text = event ?: strstr(line.text, JVM_STOPPED_WORDS), *start = text;
 	int64_t number;
 
-	return event && jvm_stamp_position(jdk8_stamp_before(line.text, event, &number), position);
+	/* GraalVM's causes, which no HotSpot has. */
+	if (!text ||
+	    (jvm_starts_with(text, "[Full GC (") && graalvm_is_cause(text + strlen("[Full GC ("))))
+		return false;
+
+	struct jvm_stamp stamp = scan_stamp_back(line.text, &start, &number);
+	bool stamped = measured(stamp.clock_ns) || measured(stamp.unix_ns);
+	bool timed = strstr(text, " secs]");
+	bool is_pause = event && (jdk8_opens_pause(line.text, event) ||
+				  (jvm_starts_with(event, "[Pause ") && strstr(event, " ms]")));
+
+	*record = jvm_record(is_pause ? RECORD_PAUSE : RECORD_DETAIL, start, stamp);
+	record->may_have_twin = !event;
+	if (stamped || timed)
+		record->fingerprint = log_text_fingerprint(HASH_SEED, start);
+	return stamped || timed || jvm_starts_with(text, "[GC pause ") ||
+	       jvm_starts_with(text, "[GC (Allocation Failure)");
 }

@@ -16,7 +16,7 @@ struct jvm_stamp jdk8_stamp_before(const char *line, const char *at, int64_t *nu
 int64_t jdk8_duration_before(const char *line, const char *at);
 
 /* A pause's bracket may hold others. A message's bracket, such as a concurrent phase's, cannot. */
-bool jdk8_opens_pause(const char *at);
+bool jdk8_opens_pause(const char *line, const char *at);
 bool jdk8_opens_message(const char *at);
 
 bool jdk8_is_header(const char *text);
@@ -24,4 +24,4 @@ bool jdk8_announces_rotation(const char *text);
 
 /* As in struct log_format. */
 bool jdk8_recognises(struct line line);
-bool jdk8_locate(struct line line, int64_t *position);
+bool jdk8_find_record(struct line line, struct log_record *record);

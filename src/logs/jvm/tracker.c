@@ -143,13 +143,17 @@ void jvm_end_run(struct jvm_tracker *tracker)
 		run->process.account.heap_growth_bytes =
 			heap_growth_bytes(&tracker->growth, tracker->collector);
 	if (!tracker->saw_pause) {
-		bool never_collected = tracker->logs_collections && !tracker->saw_gc;
+		bool never_collected = tracker->logs_collections && !tracker->saw_gc &&
+				       !log_lines_not_understood(tracker->log);
 
 		if (!never_collected)
 			run->process.capabilities &=
 				SEES_STOPS |
 				(tracker->saw_cycle ? SEES_COLLECTIONS | SEES_KINDS : 0);
-		log_run_warn(run, "no_pauses_logged", "This log holds no pauses. %s with %s.",
+		log_run_warn(run, "no_pauses_logged", "%s. %s with %s.",
+			     log_lines_not_understood(tracker->log)
+				     ? "No pause could be read from this log"
+				     : "This log holds no pauses",
 			     never_collected ? "If the JVM did collect, log them"
 					     : "To see them, run Java",
 			     tracker->advice);
@@ -177,6 +181,7 @@ bool jvm_enter_run(struct jvm_tracker *tracker, struct log *log, struct jvm_stam
 	if (tracker->running)
 		return false;
 	tracker->running = true;
+	tracker->log = log;
 	tracker->advice = advice;
 	tracker->run = log_run_begin(log, "jvm", SEES_COLLECTIONS | SEES_PAUSES | SEES_KINDS);
 	return true;

@@ -45,6 +45,7 @@ struct jvm_held_pause {
 
 struct jvm_tracker {
 	bool running;
+	struct log *log;
 	struct log_run run;
 	const char *advice; /* The flag that logs pauses. */
 	char version[JVM_NAME_SIZE], collector[JVM_NAME_SIZE];

@@ -1,13 +1,16 @@
 /* Unified logging (-Xlog:gc), from JDK 9 on. A line's stamp is the end of what it reports. */
 #include <inttypes.h>
 
-#include "logs/jvm/decorators.h"
+#include "logs/formats.h"
 #include "logs/jvm/unified_line.h"
 
 #define ADVICE "-Xlog:gc*"
+#define STALL_WORDS "Allocation Stall ("
 
 /* A young pause can hold full collections, or begin a cycle, and these take later ids. */
 #define MOST_IDS_IN_A_PAUSE 3
+#define SHORTEST_JOINED_MESSAGES 48
+#define LONGEST_JOINED_MESSAGE 1024
 
 struct unified {
 	struct jvm_tracker tracker;
@@ -28,6 +31,17 @@ static void enter_run(struct log *log, struct unified *state, const struct decor
 	state->decorated = decorators->any;
 	if (measured(decorators->pid))
 		state->tracker.run.process.pid = decorators->pid;
+}
+
+/* Two outputs may differ in their decorators. Their headers then tie the uptime to the date. */
+static bool is_repeat(struct log *log, struct unified *state, struct log_record record)
+{
+	if (!log_is_repeat(log, &record))
+		return false;
+	if (state->tracker.running && !state->tracker.saw_pause &&
+	    measured(measure_difference(record.unix_ns, record.clock_ns)))
+		state->tracker.run.process.epoch_ns = record.unix_ns - record.clock_ns;
+	return true;
 }
 
 /*
@@ -169,7 +183,10 @@ static const char *parse_message(struct log *log, struct unified *state, struct 
 	struct decorators decorators = decorators_before(line.text, message->start);
 	bool timed = measured(event.wall_ns);
 
-	if (decorators.verbose)
+	if (decorators.verbose ||
+	    is_repeat(log, state,
+		      unified_message_record(&decorators, subject, &event, text,
+					     (size_t)(words_end - text))))
 		return rest;
 	jvm_copy_name(event.name, text, words_end);
 	if (subject == SUBJECT_Z_CYCLE || (subject == SUBJECT_PAUSE && timed))
@@ -184,8 +201,11 @@ static const char *parse_message(struct log *log, struct unified *state, struct 
 	take_number(state, &decorators, &event);
 	event.start_ns = jvm_time_before(tracker, decorators.stamp, timed ? event.wall_ns : 0);
 
-	if (subject == SUBJECT_PAUSE && (timed ? !take_pause(state, &event) : *words_end != '\0'))
+	if (subject == SUBJECT_PAUSE && timed && !take_pause(state, &event))
 		log_not_understood(log);
+	else if (subject == SUBJECT_PAUSE && !timed &&
+		 (*words_end || !jvm_starts_with(decorators.tags, "gc,start")))
+		log_await_rest(log, line, line.length, *words_end);
 	else if (subject == SUBJECT_PHASE)
 		take_phase(tracker, &decorators, &event);
 	else if (subject == SUBJECT_G1_CYCLE && (timed || (!*words_end && !line.unterminated)))
@@ -251,40 +271,77 @@ static void parse_header(struct log *log, struct unified *state,
 		jvm_set_version(tracker, version, version + strcspn(version, " +-"));
 }
 
-static const char *find_safepoint(const char *line)
+/* Where the text of a line without an id starts, if other output stands before its decorators. */
+static const char *find_text(const char *line)
 {
-	return strstr(line, "Safepoint \"") ?: strstr(line, JVM_STOPPED_WORDS);
+	const char *header = strstr(line, "] Using ");
+
+	return unified_find_safepoint(line) ?: strstr(line, STALL_WORDS) ?: header ? header + strlen("] ") : NULL;
 }
 
-static void parse_line_without_id(struct log *log, struct unified *state, struct line line)
+/* A wrapped line can end at its GC id. */
+static bool ends_in_id(struct line line)
 {
-	const char *safepoint = find_safepoint(line.text);
-	const char *stall = safepoint ? NULL : strstr(line.text, "Allocation Stall (");
-	const char *text = safepoint ?: stall ?: decorators_skip(line.text);
-	struct decorators decorators = decorators_before(line.text, text);
-	const char *collector = unified_collector_named(text);
+	const char *opening = line.length && line.text[line.length - 1] == ')'
+				      ? memrchr(line.text, '(', line.length)
+				      : NULL;
 
+	return opening && opening - line.text >= 2 && jvm_starts_with(opening - 2, "GC(");
+}
+
+static bool parse_line_without_id(struct log *log, struct unified *state, struct line line)
+{
+	const char *text = decorators_skip(line.text);
+	struct decorators decorators = decorators_before(line.text, text);
+
+	if (!*decorators.tags && find_text(line.text))
+		decorators = decorators_before(line.text, text = find_text(line.text));
+
+	const char *rest = text;
+	bool safepoint =
+		jvm_starts_with(text, "Safepoint \"") || jvm_starts_with(text, JVM_STOPPED_WORDS);
+	bool stall = jvm_starts_with(text, STALL_WORDS);
+	const char *collector = unified_collector_named(text);
+	bool header = collector || (scan_text(&rest, "Version: ") && strstr(rest, " (release)"));
+	bool shows_time = jvm_starts_with(decorators.tags, "gc,heap,exit") ||
+			  jvm_starts_with(decorators.tags, "gc,exit") ||
+			  jvm_starts_with(decorators.tags, "safepoint");
+
+	/* JDK 8 has the same words, after a stamp of its own. */
+	if (safepoint && !decorators.any && text - line.text > 2 && text[-2] == ':' &&
+	    is_digit(text[-3]))
+		return false;
+	if ((safepoint || stall || header || shows_time) &&
+	    is_repeat(
+		    log, state,
+		    unified_text_record(&decorators, header ? RECORD_HEADER : RECORD_DETAIL, text)))
+		return true;
 	if (safepoint) {
 		parse_safepoint(log, state, &decorators, text);
 	} else if (stall) {
 		parse_stall(log, state, &decorators, text);
+	} else if (header) {
+		parse_header(log, state, &decorators, collector, rest);
 	} else if (scan_text(&text, "Entering safepoint region: ")) {
 		jvm_copy_name(state->operation, text, text + strlen(text));
-	} else if (collector || (scan_text(&text, "Version: ") && strstr(text, " (release)"))) {
-		parse_header(log, state, &decorators, collector, text);
-	} else if (jvm_starts_with(decorators.tags, "gc,heap,exit") ||
-		   jvm_starts_with(decorators.tags, "gc,exit") ||
-		   jvm_starts_with(decorators.tags, "safepoint")) {
+	} else if (shows_time) {
 		enter_run(log, state, &decorators);
 		jvm_time_before(&state->tracker, decorators.stamp, 0);
-	} else if (strstr(line.text, ") Pause ")) {
+	} else if (ends_in_id(line)) {
+		log_await_rest(log, line, line.length, false);
+	} else if (strstr(text, ") Pause ")) {
 		log_not_understood(log);
 	} else if (state->tracker.running && strstr(line.text, ",exit")) {
 		heap_growth_add_exit_line(&state->tracker.growth, text);
+	} else {
+		return *decorators.tags && !log_line_is_gc_like(line);
 	}
+	return true;
 }
 
-static void parse_detail(struct unified *state, const struct message *message)
+/* Returns false for a pause of GraalVM's. */
+static bool parse_detail(struct log *log, struct unified *state, struct line line,
+			 const struct message *message)
 {
 	const char *text = message->text;
 
@@ -292,28 +349,84 @@ static void parse_detail(struct unified *state, const struct message *message)
 		jvm_pause_cpu_time(&state->tracker, message->number, jvm_cpu_time(text));
 	else if (jvm_starts_with(text, "To-space exhausted"))
 		state->exhausted_number = message->number;
+	else if (*text == 'P' && !strcmp(text, "Pause"))
+		log_await_rest(log, line, line.length, true);
+	else if (jvm_starts_with(text, "Pause ") || jvm_starts_with(text, "Incremental GC") ||
+		 jvm_starts_with(text, "Full GC"))
+		return false;
 	state->tracker.saw_gc |= state->tracker.running;
+	return true;
 }
 
-static void parse_line(struct log *log, void *context, struct line line)
+static bool parse_messages(struct log *log, struct unified *state, struct line line,
+			   struct message *message)
+{
+	for (enum subject subject; (subject = unified_subject_of(message->text)) != SUBJECT_NONE;) {
+		const char *rest = parse_message(log, state, line, message, subject);
+
+		line.length -= (size_t)(rest - line.text);
+		line.text = rest;
+		if (!unified_find_message(rest, message))
+			return true;
+	}
+	return parse_detail(log, state, line, message);
+}
+
+static bool parse_one_line(struct log *log, struct unified *state, struct line line)
+{
+	struct message message;
+
+	return unified_find_message(line.text, &message)
+		       ? parse_messages(log, state, line, &message)
+		       : parse_line_without_id(log, state, line);
+}
+
+/* Where the stamp of a further line starts, or NULL. */
+static const char *next_stamp(const char *at)
+{
+	while ((at = strchr(at, '[')) && (!is_digit(at[1]) || at[-1] == ']'))
+		at++;
+	return at;
+}
+
+static void parse_joined_lines(struct log *log, struct unified *state, struct line line)
+{
+	for (const char *at = line.text, *next; at; at = next) {
+		char alone[LONGEST_JOINED_MESSAGE];
+
+		next = next_stamp(at + 1);
+		size_t length = (size_t)measure_min((next ?: line.text + line.length) - at,
+						    sizeof(alone) - 1);
+		while (length && at[length - 1] == ' ')
+			length--;
+		memcpy(alone, at, length);
+		alone[length] = '\0';
+		parse_one_line(log, state,
+			       (struct line){ alone, length, line.unterminated && !next, 0 });
+	}
+}
+
+/* Most messages are about something else, and their first letter shows it. */
+static bool may_matter(char letter)
+{
+	return letter == 'P' || letter == 'C' || letter == 'G' || letter == 'M' || letter == 'U' ||
+	       letter == 'T' || letter == 'I' || letter == 'F';
+}
+
+static bool parse_line(struct log *log, void *context, struct line line)
 {
 	struct unified *state = context;
 	struct message message;
 
-	if (!unified_find_message(line.text, &message)) {
-		parse_line_without_id(log, state, line);
-		return;
-	}
-	/* Most lines are about something else, and are dropped with their decorators unread. */
-	for (enum subject subject; (subject = unified_subject_of(message.text)) != SUBJECT_NONE;) {
-		const char *rest = parse_message(log, state, line, &message, subject);
-
-		line.length -= (size_t)(rest - line.text);
-		line.text = rest;
-		if (!unified_find_message(rest, &message))
-			return;
-	}
-	parse_detail(state, &message);
+	if (!unified_find_message(line.text, &message))
+		return parse_line_without_id(log, state, line);
+	if (line.text + line.length - message.text >= SHORTEST_JOINED_MESSAGES &&
+	    next_stamp(message.text))
+		parse_joined_lines(log, state, line);
+	else if (may_matter(*message.text))
+		return parse_messages(log, state, line, &message);
+	state->tracker.saw_gc |= state->tracker.running;
+	return true;
 }
 
 static void next_file(struct log *, void *context)
@@ -334,9 +447,9 @@ const struct log_format jvm_unified_format = {
 	.name = "JVM unified log",
 	.description = "a JVM's -Xlog:gc or -Xlog:gc* (JDK 9 and later)",
 	.state_size = sizeof(struct unified),
+	.find_record = unified_find_record,
 	.recognises = unified_recognises,
 	.parse_line = parse_line,
-	.locate = unified_locate,
 	.next_file = next_file,
 	.finish = finish,
 };

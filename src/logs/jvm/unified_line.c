@@ -1,7 +1,5 @@
 #include "logs/jvm/unified_line.h"
 
-#include "logs/jvm/decorators.h"
-
 bool unified_find_message(const char *text, struct message *message)
 {
 	for (const char *at = text; (at = strchr(at, '('));) {
@@ -25,8 +23,11 @@ bool unified_find_message(const char *text, struct message *message)
 
 enum subject unified_subject_of(const char *text)
 {
-	if (jvm_starts_with(text, "Pause "))
-		return SUBJECT_PAUSE;
+	/* Only GraalVM puts "GC" after these two words. */
+	if (scan_text(&text, "Pause "))
+		return jvm_starts_with(text, "Incremental GC") || jvm_starts_with(text, "Full GC")
+			       ? SUBJECT_NONE
+			       : SUBJECT_PAUSE;
 	if (scan_text(&text, "Concurrent "))
 		return jvm_starts_with(text, "Cycle") || jvm_starts_with(text, "Mark Cycle")
 			       ? SUBJECT_G1_CYCLE
@@ -74,31 +75,101 @@ bool unified_recognises(struct line line)
 		decorators.tags[2] == ',');
 }
 
-bool unified_locate(struct line line, int64_t *position)
+struct log_record unified_message_record(const struct decorators *decorators, enum subject subject,
+					 const struct jvm_event *event, const char *words,
+					 size_t length)
+{
+	bool is_pause = subject == SUBJECT_PAUSE && measured(event->wall_ns);
+	struct log_record record = jvm_record(is_pause ? RECORD_PAUSE : RECORD_DETAIL,
+					      decorators->start, decorators->stamp);
+	uint64_t hash = hash_word((uint64_t)event->number << 16 | length, (uint64_t)event->wall_ns);
+
+	record.fingerprint = hash_word(hash, (uint64_t)event->sizes.before_bytes + (uint8_t)*words);
+	record.number = event->number;
+	record.process = (uint64_t)measure_max(decorators->pid, 0);
+	record.in_sequence = is_pause && jvm_starts_with(words, "Young");
+	record.begins_run = !event->number && subject == SUBJECT_PAUSE &&
+			    (jvm_starts_with(words, "Young") || jvm_starts_with(words, "Full"));
+	return record;
+}
+
+struct log_record unified_text_record(const struct decorators *decorators, enum record_role role,
+				      const char *text)
+{
+	struct log_record record = jvm_record(role, decorators->start, decorators->stamp);
+
+	record.fingerprint = log_text_fingerprint(HASH_SEED, text);
+	record.process = (uint64_t)measure_max(decorators->pid, 0);
+	record.begins_run = role == RECORD_HEADER;
+	record.may_have_twin = *text == 'T' && jvm_starts_with(text, JVM_STOPPED_WORDS);
+	return record;
+}
+
+const char *unified_find_safepoint(const char *line)
+{
+	return strstr(line, "Safepoint \"") ?: strstr(line, JVM_STOPPED_WORDS);
+}
+
+static bool find_record_without_id(struct line line, struct log_record *record)
+{
+	const char *header = strstr(line.text, "] Using ");
+	const char *text = header ? header + strlen("] ") : unified_find_safepoint(line.text);
+
+	if (!text || (header && !unified_collector_named(text)))
+		return false;
+
+	struct decorators decorators = decorators_before(line.text, text);
+	*record = unified_text_record(&decorators, header ? RECORD_HEADER : RECORD_DETAIL, text);
+	return decorators.start != text;
+}
+
+bool unified_find_record(struct line line, struct log_record *record)
 {
 	struct message message;
-	bool has_id = unified_find_message(line.text, &message);
-	const char *text = has_id ? message.start : decorators_skip(line.text);
 
-	if (jvm_stamp_position(decorators_before(line.text, text).stamp, position))
-		return true;
-	/* A cut line may have lost its stamp. */
-	if (!has_id || (line.text[0] != '[' && message.start != line.text))
+	if (!unified_find_message(line.text, &message))
+		return find_record_without_id(line, record);
+
+	enum subject subject = unified_subject_of(message.text);
+	if (subject == SUBJECT_NONE)
 		return false;
-	*position = message.number;
+
+	struct decorators decorators = decorators_before(line.text, message.start);
+	struct jvm_event event = jvm_event_new(message.number);
+	const char *words = message.text + (subject == SUBJECT_PAUSE ? strlen("Pause ") : 0), *rest;
+	size_t length = (size_t)(unified_scan_figures(words, &event, &rest) - words);
+
+	*record = unified_message_record(&decorators, subject, &event, words, length);
+	/* The JVM gives three decimals. Any other time was joined on from the program's output. */
+	if (record->role == RECORD_PAUSE && !measured(event.sizes.after_bytes) &&
+	    (*rest || is_digit(rest[-(int)strlen(".000ms")]) || rest[-(int)strlen("000ms")] == ' '))
+		record->role = RECORD_DETAIL;
 	return true;
+}
+
+static bool is_in_parentheses(const char *text, const char *at)
+{
+	int depth = 0;
+
+	for (; (text = strpbrk(text, "()")) && text < at; text++)
+		depth += *text == '(' ? 1 : -1;
+	return depth;
+}
+
+/* At the first number that starts a word, outside parentheses. */
+static const char *end_of_words(const char *text)
+{
+	const char *at = text;
+
+	for (; *(at += strcspn(at, "0123456789")); at++)
+		if (at > text && at[-1] == ' ' && !is_in_parentheses(text, at))
+			break;
+	return at;
 }
 
 const char *unified_scan_figures(const char *text, struct jvm_event *event, const char **rest)
 {
-	const char *at = text;
-
-	for (int depth = 0; *at; at++) {
-		if (!depth && at > text && at[-1] == ' ' && is_digit(*at))
-			break;
-		depth += (*at == '(') - (*at == ')');
-	}
-
+	const char *at = end_of_words(text);
 	const char *words_end = at;
 	if (jvm_scan_sizes(&at, &event->sizes))
 		scan_spaces(&at);

@@ -1,6 +1,7 @@
 /* What one line of unified logging says by itself. unified.c relates the lines to each other. */
 #pragma once
 
+#include "logs/jvm/decorators.h"
 #include "logs/jvm/tracker.h"
 
 enum subject { SUBJECT_NONE, SUBJECT_PAUSE, SUBJECT_PHASE, SUBJECT_G1_CYCLE, SUBJECT_Z_CYCLE };
@@ -22,6 +23,17 @@ const char *unified_collector_named(const char *text);
 /* Reads "WORDS [SIZES] [DURATION]". Returns where the words end; *rest is past what was read. */
 const char *unified_scan_figures(const char *text, struct jvm_event *event, const char **rest);
 
+/* Of a message, whose figures are in the event and whose words are `length` bytes long. */
+struct log_record unified_message_record(const struct decorators *decorators, enum subject subject,
+					 const struct jvm_event *event, const char *words,
+					 size_t length);
+/* Of a line without a GC id. The text is what follows the decorators. */
+struct log_record unified_text_record(const struct decorators *decorators, enum record_role role,
+				      const char *text);
+
+/* Where the message about a safepoint starts, or NULL. */
+const char *unified_find_safepoint(const char *line);
+
 /* As in struct log_format. */
 bool unified_recognises(struct line line);
-bool unified_locate(struct line line, int64_t *position);
+bool unified_find_record(struct line line, struct log_record *record);

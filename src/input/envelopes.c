@@ -1,0 +1,332 @@
+#include "input/envelopes.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "base/dictionary.h"
+#include "base/text.h"
+#include "input/service_entry.h"
+#include "input/times.h"
+#include "logs/cleaning.h"
+#include "logs/line_splitter.h"
+#include "logs/reader.h"
+#include "logs/scan.h"
+
+#define DEEPEST_WRAPPING 3
+#define MOST_STREAMS_IN_PIECES 65536
+#define MOST_BYTES_IN_PIECES (16 * LONGEST_LINE)
+#define LAST_LINE_OF_HEADING 3
+#define DOCKER_PIECE_SIZE 16384
+
+struct text {
+	char *bytes;
+	size_t length;
+};
+
+struct pieces {
+	struct text text;
+	char origin[ORIGIN_SIZE];
+};
+
+struct envelopes {
+	bool (*take)(void *context, const struct opened_line *line);
+	void *context;
+	bool stopped;
+	struct opened_line current; /* Of the line of the file that is being opened. */
+	char file_origin[ORIGIN_SIZE]; /* The last that `tail` named. */
+	const char *outer_origin;
+	int depth;
+
+	struct dictionary pieces; /* By origin and stream. */
+	size_t bytes_in_pieces;
+	bool docker_ends_lines;
+
+	struct text entry; /* One of several lines, so far. */
+	int entry_depth;
+	json_t *heading;
+	char separator;
+};
+
+static void append(struct text *text, const char *bytes, size_t length)
+{
+	text->bytes = must(realloc(text->bytes, text->length + length + 1));
+	memcpy(text->bytes + text->length, bytes, length);
+	text->length += length;
+	text->bytes[text->length] = '\0';
+}
+
+static char *take_text(struct text *text)
+{
+	text->length = 0;
+	return TAKE(text->bytes);
+}
+
+/* "host java[123]: ", as journald and syslog put it after the time. */
+static bool scan_sender(const char **at, bool needs_pid, char origin[ORIGIN_SIZE])
+{
+	const char *name = strchr(*at, ' ');
+	const char *end = name ? strchrnul(name + 1, ' ') : NULL;
+
+	if (!end || end[-1] != ':' || !isalnum((unsigned char)**at) ||
+	    scan_level_word(&(const char *){ *at }) ||
+	    !(isalpha((unsigned char)name[1]) || name[1] == '/') || (needs_pid && end[-2] != ']'))
+		return false;
+	origin_add(origin, *at, (size_t)(end - 1 - *at));
+	*at = end + (*end == ' ');
+	return true;
+}
+
+/* JDK 8's own date is followed by a colon, and so is not taken for one of these. */
+static const char *after_timestamp(const char *text, struct service_entry *entry)
+{
+	const char *at = text;
+	bool syslog = scan_shape(&at, "AAA 99 99:99:99") || scan_shape(&at, "AAA  9 99:99:99") ||
+		      scan_shape(&at, "AAA 9 99:99:99");
+
+	if (!syslog && !scan_shape(&at, "9999-99-99T99:99:99"))
+		return text;
+	at += strspn(at, "0123456789.,+-:Z");
+	if (at[-1] == ':' || (*at && *at != ' '))
+		return text;
+	at += *at == ' ';
+	if (scan_shape(&at, "stdAAA P") || scan_shape(&at, "stdAAA F")) {
+		entry->partial = at[-1] == 'P';
+		entry->stream = at[-3] == 'r' ? "stderr" : "stdout";
+		return at + (*at == ' ');
+	}
+	return scan_sender(&at, !syslog, entry->origin) || !syslog ? at : text;
+}
+
+/* "web-1  | " from Compose, and "[pod/web-1/app] " from kubectl. */
+static const char *after_container_name(const char *text, char origin[ORIGIN_SIZE])
+{
+	const char *at = text;
+
+	if (scan_text(&at, "[pod/")) {
+		const char *end = at + strcspn(at, "] ");
+
+		if (*end != ']')
+			return text;
+		origin_add(origin, at, (size_t)(end - at));
+		return end + 1 + (end[1] == ' ');
+	}
+	while (isalnum((unsigned char)*at) || *at == '-' || *at == '_' || *at == '.')
+		at++;
+
+	size_t length = (size_t)(at - text);
+	if (!isalpha((unsigned char)*text) || *at != ' ')
+		return text;
+	scan_spaces(&at);
+	if (at[0] != '|' || (at[1] && at[1] != ' ') || scan_level_word(&(const char *){ text }))
+		return text;
+	origin_add(origin, text, length);
+	return at + 1 + (at[1] == ' ');
+}
+
+static void give(struct envelopes *envelopes, const char *text, const char *origin)
+{
+	struct opened_line *opened = &envelopes->current;
+	CLEANUP_FREE char *unescaped = cleaning_has_markup(text) ? must_strdup(text) : NULL;
+
+	if (unescaped)
+		clean_markup(unescaped);
+	text = unescaped ?: text;
+	scan_spaces(&text);
+	opened->was_wrapped |= text != opened->line.text;
+	opened->origin = origin;
+
+	struct opened_line given = *opened;
+	given.line.text = text;
+	given.line.length = strlen(text);
+	envelopes->stopped = envelopes->stopped || !envelopes->take(envelopes->context, &given);
+	opened->follows = true;
+}
+
+static void open_line(struct envelopes *envelopes, const char *text, const char *origin);
+
+// NOLINTBEGIN(misc-no-recursion): DEEPEST_WRAPPING bounds it.
+static void open_lines(struct envelopes *envelopes, char *text, const char *origin)
+{
+	envelopes->depth++;
+	for (char *line; (line = strsep(&text, "\n")) && (text || *line);) {
+		size_t length = clean_characters(line, strlen(line));
+
+		while (length && line[length - 1] == ' ')
+			line[--length] = '\0';
+		open_line(envelopes, line, origin);
+	}
+	envelopes->depth--;
+}
+
+static void open_pieces(struct envelopes *envelopes, struct pieces *pieces)
+{
+	envelopes->bytes_in_pieces -= pieces->text.length;
+
+	CLEANUP_FREE char *text = take_text(&pieces->text);
+	open_lines(envelopes, text, pieces->origin);
+}
+
+static void take_text_of(struct envelopes *envelopes, const struct service_entry *entry,
+			 size_t trailing_spaces)
+{
+	CLEANUP_FREE char *key = must_format("%s\n%s", entry->origin, entry->stream);
+	struct pieces *pieces = dictionary_find(&envelopes->pieces, key, strlen(key));
+	CLEANUP_FREE char *text = must_format("%s%*s", entry->text, (int)trailing_spaces, "");
+
+	if (!pieces && entry->partial && envelopes->pieces.values.count < MOST_STREAMS_IN_PIECES) {
+		pieces = dictionary_add(&envelopes->pieces, key, strlen(key), sizeof(*pieces));
+		memcpy(pieces->origin, entry->origin, ORIGIN_SIZE);
+	}
+	if (!pieces) {
+		open_lines(envelopes, text, entry->origin);
+		return;
+	}
+	append(&pieces->text, text, strlen(text));
+	envelopes->bytes_in_pieces += strlen(text);
+	if (!entry->partial || pieces->text.length > LONGEST_LINE ||
+	    envelopes->bytes_in_pieces > MOST_BYTES_IN_PIECES)
+		open_pieces(envelopes, pieces);
+}
+
+static void take_entry(void *self, const struct service_entry *inner)
+{
+	struct envelopes *envelopes = self;
+	const char *outer_origin = envelopes->outer_origin;
+	struct service_entry entry = *inner;
+	bool ends_line = text_ends_with(entry.text, "\n");
+
+	snprintf(entry.origin, sizeof(entry.origin), "%s", outer_origin);
+	origin_add(entry.origin, inner->origin, strlen(inner->origin));
+	/* Some forwarders copy Docker's fields, and drop every newline. */
+	envelopes->docker_ends_lines |= entry.from_docker && ends_line;
+	entry.partial |= entry.from_docker && !ends_line &&
+			 (envelopes->docker_ends_lines || strlen(entry.text) == DOCKER_PIECE_SIZE);
+	envelopes->current.follows &= envelopes->depth > 0;
+	take_text_of(envelopes, &entry, 0);
+	envelopes->outer_origin = outer_origin;
+}
+
+/* Takes the value. */
+static bool open_entries(struct envelopes *envelopes, json_t *value, const char *origin)
+{
+	envelopes->outer_origin = origin;
+
+	bool any = value && service_entries_visit(value, take_entry, envelopes);
+	json_decref(value);
+	return any;
+}
+
+static json_t *parse_json(const char *text)
+{
+	return json_loads(text, JSON_DISABLE_EOF_CHECK, NULL);
+}
+
+static void open_line(struct envelopes *envelopes, const char *text, const char *origin)
+{
+	struct service_entry entry = { .text = text };
+
+	if (envelopes->depth >= DEEPEST_WRAPPING) {
+		give(envelopes, text, origin);
+		return;
+	}
+	origin_add(entry.origin, origin, strlen(origin));
+	entry.text = after_timestamp(after_container_name(text, entry.origin), &entry);
+	text = entry.text + (entry.text[0] == '[');
+	if (entry.stream && (entry.partial || envelopes->bytes_in_pieces))
+		take_text_of(envelopes, &entry, envelopes->current.line.trailing_spaces);
+	else if (*text != '{' || text[1 + strspn(text + 1, " ")] != '"' ||
+		 !open_entries(envelopes, parse_json(entry.text), entry.origin))
+		give(envelopes, entry.text, entry.origin);
+}
+// NOLINTEND(misc-no-recursion)
+
+/* Lines that made no entry are given as they are. */
+static void give_up_entry(struct envelopes *envelopes)
+{
+	CLEANUP_FREE char *text = take_text(&envelopes->entry);
+
+	envelopes->entry_depth = 0;
+	open_lines(envelopes, text, envelopes->file_origin);
+}
+
+static void add_to_entry(struct envelopes *envelopes, struct line line)
+{
+	append(&envelopes->entry, line.text, line.length);
+	append(&envelopes->entry, "\n", 1);
+}
+
+/* An export that is indented JSON is read one entry at a time. */
+static void take_indented_json(struct envelopes *envelopes, struct line line)
+{
+	add_to_entry(envelopes, line);
+	envelopes->entry_depth += text_ends_with(line.text, "{") - (*line.text == '}');
+	if (service_key_holds_entries(line.text)) {
+		free(take_text(&envelopes->entry));
+		envelopes->entry_depth = 0;
+	} else if (!envelopes->entry_depth &&
+		   open_entries(envelopes, parse_json(envelopes->entry.bytes),
+				envelopes->file_origin)) {
+		free(take_text(&envelopes->entry));
+	} else if (!envelopes->entry_depth || envelopes->entry.length > LONGEST_LINE) {
+		give_up_entry(envelopes);
+	}
+}
+
+static void take_row(struct envelopes *envelopes, struct line line)
+{
+	bool may_end = !envelopes->entry.length || strchr(line.text, '"');
+	json_t *row = NULL;
+
+	append(&envelopes->entry, line.text, line.length);
+	if (may_end)
+		row = service_table_row(envelopes->heading, envelopes->separator,
+					envelopes->entry.bytes);
+	if (!row && envelopes->entry.length < LONGEST_LINE / 16)
+		append(&envelopes->entry, "\n", 1);
+	else if (open_entries(envelopes, row, ""))
+		free(take_text(&envelopes->entry));
+	else
+		give_up_entry(envelopes);
+}
+
+static bool take_file_line(void *self, struct line line)
+{
+	struct envelopes *envelopes = self;
+	const char *text = line.text;
+	int64_t number = envelopes->current.number + 1;
+
+	envelopes->current = (struct opened_line){ .line = line, .number = number };
+	if (envelopes->heading) {
+		take_row(envelopes, line);
+	} else if (envelopes->entry_depth || !strcmp(text, "{") || !strcmp(text, "[{")) {
+		line.length -= scan_text(&line.text, "[{");
+		line.text = line.text == text ? text : text + 1;
+		take_indented_json(envelopes, line);
+	} else if (scan_text(&text, "==> ") && text_ends_with(text, " <==")) {
+		envelopes->file_origin[0] = '\0';
+		origin_add(envelopes->file_origin, text, strlen(text) - strlen(" <=="));
+	} else if (number > LAST_LINE_OF_HEADING || !(envelopes->heading = service_table_heading(
+							      line.text, &envelopes->separator))) {
+		envelopes->current.was_wrapped = envelopes->file_origin[0];
+		open_line(envelopes, line.text, envelopes->file_origin);
+	}
+	return !envelopes->stopped;
+}
+
+struct error *envelopes_each_line(struct byte_stream *stream,
+				  bool (*take)(void *context, const struct opened_line *line),
+				  void *context)
+{
+	struct envelopes envelopes = { .take = take, .context = context };
+	struct error *err = log_each_line(byte_stream_reader(stream), take_file_line, &envelopes);
+
+	envelopes.current = (struct opened_line){ .line.unterminated = true,
+						  .number = envelopes.current.number };
+	envelopes.depth = DEEPEST_WRAPPING;
+	give_up_entry(&envelopes);
+	ARRAY_FOR_EACH(pieces, envelopes.pieces.values)
+		open_pieces(&envelopes, *pieces);
+	dictionary_deinit(&envelopes.pieces);
+	json_decref(envelopes.heading);
+	return err;
+}

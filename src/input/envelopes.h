@@ -1,0 +1,21 @@
+/*
+ * Takes a program's lines out of what is known to wrap them: the prefixes of kubectl, Compose,
+ * journald and a container runtime, the JSON and CSV of log services, and HTML's escapes.
+ */
+#pragma once
+
+#include "input/byte_stream.h"
+#include "logs/log.h"
+
+struct opened_line {
+	struct line line;
+	int64_t number; /* Of the line in the file. */
+	const char *origin; /* "" if nothing names it. */
+	bool was_wrapped;
+	bool follows; /* It is in one entry with the line before it. */
+};
+
+/* Gives each line, for as long as `take` returns true. */
+[[nodiscard]] struct error *
+envelopes_each_line(struct byte_stream *stream,
+		    bool (*take)(void *context, const struct opened_line *line), void *context);

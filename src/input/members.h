@@ -1,0 +1,33 @@
+/*
+ * The files in a file: itself, or the members of an archive and of the archives in that. Members
+ * are unpacked into one unnamed scratch file, so no name in an archive is ever used as a path.
+ */
+#pragma once
+
+#include "input/byte_stream.h"
+
+struct member {
+	char *name;
+	const char *path; /* Where to open it; NULL if it is in `extent`. It is the name. */
+	struct extent extent;
+	bool cut;
+	char *problem; /* Why it could not be unpacked; or NULL. */
+};
+
+/* Starts zeroed. Members never move. */
+struct members {
+	ARRAY(struct member *) list;
+	int store;
+	int64_t store_size;
+	bool has_store;
+};
+
+/* Unless it can be opened again by its name, the descriptor must stay open. */
+[[nodiscard]] struct error *members_add(struct members *members, int fd, const char *name,
+					bool opens_by_name);
+void members_deinit(struct members *members);
+
+/* Puts the rest of a file in the place of the member's content. */
+[[nodiscard]] struct error *members_replace(struct members *members, struct member *member, int fd);
+
+[[nodiscard]] struct error *member_open(const struct member *member, struct byte_stream **ret);

@@ -1,0 +1,269 @@
+#include "input/parts.h"
+
+#include <stdlib.h>
+
+#include "input/flight_recording.h"
+#include "input/prefixes.h"
+#include "logs/reader.h"
+#include "recording/read/reader.h"
+
+/* How far past its first record a file must be bare and in order, to be read directly. */
+#define SURVEYED_BYTES (INT64_C(256) << 10)
+
+struct first_pass {
+	struct survey survey;
+	struct prefixes prefixes;
+	bool wrapped_record, wrapped_line;
+};
+
+static void first_pass_deinit(struct first_pass *pass)
+{
+	prefixes_deinit(&pass->prefixes);
+}
+
+static bool look_at_line(void *self, const struct opened_line *opened)
+{
+	struct first_pass *pass = self;
+	struct log_record record;
+	int64_t doubled = pass->survey.doubled_records;
+
+	pass->survey.follows = opened->follows;
+	pass->wrapped_line |= opened->was_wrapped;
+	if (survey_take(&pass->survey, opened->line, opened->number, &record)) {
+		pass->wrapped_record |= opened->was_wrapped;
+		if (pass->survey.doubled_records == doubled)
+			prefixes_learn(&pass->prefixes, opened->line, record.start);
+	}
+	return pass->survey.bytes < SURVEYED_BYTES ||
+	       pass->prefixes.bare_records * 2 < pass->prefixes.records;
+}
+
+static struct part *add_part(struct parts *parts, struct member *member, const char *origin)
+{
+	struct part *part = *ARRAY_PUSH(parts->list) = must_calloc(1, sizeof(*part));
+
+	part->member = member;
+	part->origin = must_strdup(origin);
+	part->title =
+		*origin ? must_format("%s (%s)", origin, member->name) : must_strdup(member->name);
+	return part;
+}
+
+struct origin {
+	struct part *current;
+	uint64_t process;
+};
+
+struct second_pass {
+	struct parts *parts;
+	struct member *member;
+	const struct prefixes *prefixes;
+	bool prefixes_name_origins;
+	struct dictionary origins; /* By name. */
+	struct dictionary processes; /* Parts, by their origin and process. */
+	const struct log_format *latest_format;
+	struct part *latest; /* That got a record. */
+	size_t first_part;
+	struct error *err;
+};
+
+static struct part *new_track(struct second_pass *pass, const char *name)
+{
+	struct part *part = add_part(pass->parts, pass->member, name);
+
+	part->track = spool_add_track(&pass->parts->spool);
+	return part;
+}
+
+/* Lines that name no process belong to the last one of their origin that did. */
+static struct part *part_for(struct second_pass *pass, const char *name, uint64_t process)
+{
+	struct origin *origin = dictionary_find(&pass->origins, name, strlen(name) + 1);
+
+	if (!origin) {
+		origin = dictionary_add(&pass->origins, name, strlen(name) + 1, sizeof(*origin));
+		origin->current = new_track(pass, name);
+	}
+	if (!process || process == origin->process)
+		return origin->current;
+
+	const uint64_t key[] = { (uintptr_t)origin, process };
+	struct part **part = dictionary_find(&pass->processes, key, sizeof(key));
+	if (!part) {
+		part = dictionary_add(&pass->processes, key, sizeof(key), sizeof(struct part *));
+		*part = origin->process ? new_track(pass, name) : origin->current;
+	}
+	origin->process = process;
+	return origin->current = *part;
+}
+
+static bool sort_line(void *self, const struct opened_line *wrapped)
+{
+	struct second_pass *pass = self;
+	struct opened_line opened = *wrapped;
+	const char *prefix = prefixes_strip(pass->prefixes, &opened.line);
+	CLEANUP_FREE char *both =
+		prefix && *prefix && pass->prefixes_name_origins
+			? must_format("%s%s%s", opened.origin, *opened.origin ? " " : "", prefix)
+			: NULL;
+	struct log_record record;
+	const struct log_format *format =
+		log_format_of_record(opened.line, pass->latest_format, &record);
+	struct part *part = pass->latest;
+
+	/* A line without the prefix is the rest of a wrapped one, or nothing that we need. */
+	if (format || prefix || !part ||
+	    (*opened.origin && strncmp(part->origin, opened.origin, strlen(opened.origin)) != 0) ||
+	    (*opened.origin && !pass->prefixes->longest))
+		part = part_for(pass, both ?: opened.origin, format ? record.process : 0);
+	if (format) {
+		pass->latest = part;
+		pass->latest_format = format;
+	}
+	part->survey.follows = opened.follows;
+	survey_add(&part->survey, opened.line, opened.number, format, &record);
+	pass->err = spool_append(&pass->parts->spool, part->track, &opened);
+	if (!pass->err && pass->parts->list.count - pass->first_part > MOST_ORIGINS)
+		pass->err = error_new("it has the lines of more than %d processes; split it first",
+				      MOST_ORIGINS);
+	return !pass->err;
+}
+
+static struct error *each_opened_line(struct member *member,
+				      bool (*take)(void *context, const struct opened_line *line),
+				      void *context)
+{
+	CLEANUP(byte_stream_closep) struct byte_stream *stream = NULL;
+	struct error *err = member_open(member, &stream);
+
+	if (err)
+		return err;
+	err = envelopes_each_line(stream, take, context);
+	member->cut |= byte_stream_was_cut(stream);
+	return err;
+}
+
+static bool survey_line(void *self, struct line line, int64_t number)
+{
+	struct log_record record;
+
+	survey_take(self, line, number, &record);
+	return true;
+}
+
+static struct error *split(struct parts *parts, struct member *member,
+			   const struct first_pass *first)
+{
+	/* A prefix may hold something that varies within a process, such as a thread's name. */
+	bool one_process = (first->prefixes.alternate && survey_is_one_sequence(&first->survey)) ||
+			   (first->prefixes.bare_records && first->prefixes.steady_count == 1);
+	struct second_pass pass = { parts, member, &first->prefixes, !one_process,
+				    .first_part = parts->list.count };
+	struct error *err = each_opened_line(member, sort_line, &pass);
+
+	dictionary_deinit(&pass.origins);
+	dictionary_deinit(&pass.processes);
+	if (pass.err) {
+		error_free(err);
+		return pass.err;
+	}
+	if (parts->list.count == pass.first_part)
+		add_part(parts, member, "");
+	for (size_t i = pass.first_part; !err && i < parts->list.count; i++) {
+		struct part *part = parts->list.items[i];
+
+		part->newest_first =
+			survey_is_newest_first(&part->survey) ||
+			(survey_is_newest_first(&first->survey) && !part->survey.forwards);
+		if (part->newest_first) {
+			part->survey = (struct survey){ 0 };
+			err = part_each_line(parts, part, survey_line, &part->survey);
+		}
+	}
+	return err;
+}
+
+static struct error *add_text(struct parts *parts, struct member *member)
+{
+	CLEANUP(first_pass_deinit) struct first_pass pass = { 0 };
+	struct error *err = each_opened_line(member, look_at_line, &pass);
+	const struct survey *survey = &pass.survey;
+
+	if (err)
+		return err;
+	if (prefixes_settle(&pass.prefixes) || pass.wrapped_record ||
+	    (pass.wrapped_line && !survey->records && survey->banner) ||
+	    survey->several_processes || survey_is_newest_first(survey))
+		return split(parts, member, &pass);
+	add_part(parts, member, "")->survey = *survey;
+	return NULL;
+}
+
+struct error *parts_add(struct parts *parts, struct member *member)
+{
+	CLEANUP(byte_stream_closep) struct byte_stream *stream = NULL;
+	struct error *err = member_open(member, &stream);
+	char start[sizeof(RECORDING_MAGIC)];
+	size_t size;
+
+	if (err || (err = byte_stream_read(stream, start, sizeof(start), &size)))
+		return err;
+	if (size == sizeof(start) && !memcmp(start, RECORDING_MAGIC, size))
+		return error_new("it is a database or a recording; take a recording out of its "
+				 "archive to read it");
+	if (log_format_of_magic(start, size)) {
+		add_part(parts, member, "")->binary_format = log_format_of_magic(start, size);
+		return NULL;
+	}
+	if (flight_recording_has_magic(start, size))
+		err = flight_recording_print(&parts->members, member);
+	return err ? err : add_text(parts, member);
+}
+
+void parts_deinit(struct parts *parts)
+{
+	ARRAY_FOR_EACH(part, parts->list) {
+		free((*part)->origin);
+		free((*part)->title);
+		free(*part);
+	}
+	free(parts->list.items);
+	spool_deinit(&parts->spool);
+	members_deinit(&parts->members);
+}
+
+const struct log_format *part_format(const struct part *part)
+{
+	return part->binary_format ?: survey_format(&part->survey);
+}
+
+struct numbering {
+	line_taker *take;
+	void *context;
+	int64_t number;
+};
+
+static bool number_line(void *self, struct line line)
+{
+	struct numbering *numbering = self;
+
+	return numbering->take(numbering->context, line, ++numbering->number);
+}
+
+struct error *part_each_line(const struct parts *parts, const struct part *part, line_taker *take,
+			     void *context)
+{
+	CLEANUP(byte_stream_closep) struct byte_stream *stream = NULL;
+
+	if (part->track)
+		return spool_each_line(&parts->spool, part->track, part->newest_first, take,
+				       context);
+
+	struct error *err = member_open(part->member, &stream);
+	if (err)
+		return err;
+	err = log_each_line(byte_stream_reader(stream), number_line,
+			    &(struct numbering){ take, context, 0 });
+	part->member->cut |= byte_stream_was_cut(stream);
+	return err;
+}

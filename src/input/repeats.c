@@ -1,0 +1,137 @@
+#include "input/repeats.h"
+
+#include <stdlib.h>
+
+#include "input/survey.h"
+
+#define BUCKETS 16384
+#define MOST_STEPS 32
+
+struct remembered {
+	uint64_t fingerprint;
+	int64_t clock_ns, unix_ns;
+	int64_t earlier; /* The previous one in its bucket. Records are counted from 1. */
+};
+
+void repeats_begin_log(struct repeats *repeats)
+{
+	if (!repeats->ring) {
+		repeats->ring = must_calloc(REPEATS_WINDOW, sizeof(*repeats->ring));
+		repeats->latest_by_hash = must_calloc(BUCKETS, sizeof(int64_t));
+	}
+	repeats->log_start = repeats->run_start = repeats->count;
+	repeats->run_has_pause = repeats->after_repeat = false;
+	repeats->highest_number = UNMEASURED;
+	repeats->last = log_record_new(RECORD_DETAIL, NULL);
+	repeats->repeated_pauses = repeats->like_earlier_run = 0;
+}
+
+/* One output may round to the millisecond where another does not. */
+static bool stamps_agree(int64_t a, int64_t b)
+{
+	return !measured(a) || !measured(b) || llabs(a - b) < NS_PER_MS;
+}
+
+bool record_is_same(const struct log_record *a, const struct log_record *b)
+{
+	return a->fingerprint && a->fingerprint == b->fingerprint &&
+	       stamps_agree(a->clock_ns, b->clock_ns) && stamps_agree(a->unix_ns, b->unix_ns);
+}
+
+static struct remembered *at(const struct repeats *repeats, int64_t index)
+{
+	return &repeats->ring[index % REPEATS_WINDOW];
+}
+
+/* Gives the index of the latest copy, or 0. */
+static int64_t find(const struct repeats *repeats, const struct log_record *record)
+{
+	int64_t floor = measure_max(repeats->log_start, repeats->count - REPEATS_WINDOW);
+	int64_t index = repeats->latest_by_hash[record->fingerprint % BUCKETS];
+
+	for (int steps = 0; record->fingerprint && index > floor && steps < MOST_STEPS; steps++) {
+		const struct remembered *old = at(repeats, index);
+
+		if (old->fingerprint == record->fingerprint &&
+		    stamps_agree(old->clock_ns, record->clock_ns) &&
+		    stamps_agree(old->unix_ns, record->unix_ns))
+			return index;
+		index = old->earlier;
+	}
+	return 0;
+}
+
+bool repeats_include(const struct repeats *repeats, const struct log_record *record)
+{
+	return find(repeats, record);
+}
+
+static bool is_copy_of(const struct repeats *repeats, const struct log_record *record,
+		       int64_t index)
+{
+	const struct remembered *old = at(repeats, index);
+
+	if (record->may_have_twin && !repeats->after_repeat &&
+	    record_order(&repeats->last, record) >= 0)
+		return false;
+	if (measured(old->unix_ns) && measured(record->unix_ns))
+		return true;
+	if (index <= repeats->run_start)
+		return false;
+	if (record->role == RECORD_HEADER || measured(record->number) ||
+	    (measured(old->clock_ns) && measured(record->clock_ns)))
+		return true;
+	/* With nothing but its figures to go by, a record may be alike by chance. */
+	return index == repeats->count && (record->role == RECORD_PAUSE ||
+					   measured(old->unix_ns) != measured(record->unix_ns));
+}
+
+static void remember(struct repeats *repeats, const struct log_record *record)
+{
+	int64_t *latest = &repeats->latest_by_hash[record->fingerprint % BUCKETS];
+	int64_t number = measured(record->number) ? record->number : repeats->last.number;
+
+	*at(repeats, ++repeats->count) = (struct remembered){ record->fingerprint, record->clock_ns,
+							      record->unix_ns, *latest };
+	*latest = repeats->count;
+	repeats->last = *record;
+	repeats->last.number = number;
+	repeats->highest_number =
+		record->begins_run ? number : measure_max(repeats->highest_number, number);
+}
+
+static bool is_repeat(void *self, struct log_record *record)
+{
+	struct repeats *repeats = self;
+	bool is_pause = record->role == RECORD_PAUSE;
+	int64_t index = find(repeats, record);
+
+	if (record->begins_run && (repeats->run_has_pause || !record->fingerprint) &&
+	    !(index && index == repeats->count)) {
+		repeats->run_start = repeats->count;
+		repeats->run_has_pause = false;
+	}
+	repeats->after_repeat = index && is_copy_of(repeats, record, index);
+	if (repeats->after_repeat) {
+		record->clock_ns = measure_max(record->clock_ns, at(repeats, index)->clock_ns);
+		record->unix_ns = measure_max(record->unix_ns, at(repeats, index)->unix_ns);
+		repeats->repeated_pauses += is_pause;
+		return true;
+	}
+	repeats->like_earlier_run += is_pause && index && index <= repeats->run_start;
+	repeats->run_has_pause |= is_pause && !record->begins_run;
+	if (record->fingerprint)
+		remember(repeats, record);
+	return false;
+}
+
+struct log_watcher repeats_watcher(struct repeats *repeats)
+{
+	return (struct log_watcher){ is_repeat, repeats };
+}
+
+void repeats_deinit(struct repeats *repeats)
+{
+	free(repeats->ring);
+	free(repeats->latest_by_hash);
+}

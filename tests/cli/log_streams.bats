@@ -1,0 +1,179 @@
+#!/usr/bin/env bats
+# The file around a log: prefixes, log services, order, repeats, pieces, folders and archives.
+load helpers
+
+LOGS=$ROOT/tests/fixtures/logs
+G1=$LOGS/jvm-unified.log
+
+report() {
+	pausewatch report --format json "$@" >report.json
+}
+
+figures() {
+	pausewatch report --format json "$@" | jq -S '[(.processes | length), (.total | .pauses, .elapsed_ms)]'
+}
+
+# pauses FIRST LAST [START]: a pause each second, of a JVM whose uptime is START at GC(0).
+pauses() {
+	seq "$1" "$2" | awk -v start="${3:-1}" '{
+		printf "[%.3fs][info][gc] GC(%d) Pause Young (Normal) (G1 Evacuation Pause) 9M->1M(64M) %.3fms\n",
+			start + $1, $1, 1 + (start * 7 + $1) % 997 / 1000 }'
+}
+
+@test "real logs keep their figures when prefixed, interleaved, reversed, repeated, split and packed" {
+	ruby "$ROOT/tests/tools/mangle_logs.rb" 1 120 "$LOGS"/*.log
+}
+
+@test "a prefix names its process, and each process has its own format" {
+	paste -d '\n' <(sed 's/^/old-1 | /' "$LOGS/jvm8.log") <(sed 's/^/new-1 | /' "$G1") \
+		<(sed 's/^/api-1 | /' "$LOGS/go.log") <(yes 'nginx-1 | GET / 200' | head -50) >all.log
+	report all.log
+	expect report.json '[.processes[] | [.title, .source]] | sort == [["api-1 (all.log)", "Go gctrace log"],
+		["new-1 (all.log)", "JVM unified log"], ["old-1 (all.log)", "JDK 8 log"]]'
+}
+
+@test "runtimes that share a stream without a prefix all count" {
+	paste -d '\n' "$LOGS"/*.log >all.log
+	figures "$LOGS"/*.log | diff - <(figures all.log)
+}
+
+@test "1,000 interleaved processes are told apart, by any prefix or by V8's own" {
+	for shape in '[pod/shop-%d/app] ' 'host-%d java: '; do
+		pauses 0 4 | awk -v shape="$shape" '{ for (i = 0; i < 1000; i++) printf shape "%s\n", i, $0 }' >all.log
+		report all.log
+		expect report.json '.processes | length == 1000 and all(.pauses.count == 5 and .elapsed_ms > 4000)'
+	done
+	seq 0 2999 | awk '{ printf "[%d:0xa] %d ms: Scavenge 4.3 (4.4) -> 3.8 (5.4) MB, 2.50 / 0.00 ms\n", $1 % 1000 + 1, $1 + 9 }' >all.log
+	report all.log
+	expect report.json '.processes | length == 1000 and all(.pauses.count == 3)'
+}
+
+@test "a thread's name, or the program's output, before a record makes no new process" {
+	pauses 0 29 >clean.log
+	awk '{ print "10:15:00 [worker-" NR % 3 "] INFO " $0 }' clean.log | figures - | diff - <(figures clean.log)
+	awk '{ print (NR % 4 ? "working: " : "") $0 }' clean.log | figures - | diff - <(figures clean.log)
+}
+
+@test "the exports of log services read like the log itself" {
+	figures "$G1" >clean
+	while read -r change; do
+		echo "$change"
+		sh -c "$change" <"$G1" | figures - | diff clean -
+	done <<-'EOF'
+		jq -Rc '{result: {_raw: ., host: "a", _time: "2026-03-09"}}'
+		jq -Rc '{_source: {"@timestamp": 1, "log": {"file": {"path": "/a"}}, message: .}}'
+		jq -Rc '{when: 1, something_new: .}'
+		jq -Rc '{MESSAGE: explode, _PID: "7"}'
+		jq -Rc '{log: .[:30], stream: "stdout", time: "1"}, {log: (.[30:] + "\n"), stream: "stdout", time: "1"}' | sed '1i{"log":"up\\n","stream":"stdout","time":"1"}'
+		jq -R '{textPayload: ., resource: {labels: {pod_name: "a"}}}' | jq -s reverse
+		jq -R '{message: ., logStreamName: "a"}' | jq -s '{events: .}'
+		jq -R '{message: ., logStreamName: "a"}' | jq -sc '{events: .}'
+		jq -R '["1773051300", .]' | jq -sc '{data: {result: [{stream: {pod: "a"}, values: reverse}]}}'
+		jq -Rsc 'split("\n") | [_nwise(5) | join("\n")] | reverse[] | {message: .}'
+		sed -E 's/^(.{0,44})(.*)/2026-03-09T10:15:00Z stdout P \1\n2026-03-09T10:15:00Z stderr F up\n2026-03-09T10:15:00Z stdout F \2/'
+		sed 's/&/\&amp;/g; s/>/\&gt;/g; s/$/<br>/'
+		cat -n
+		tac
+	EOF
+}
+
+@test "wrapped and joined lines keep their pauses" {
+	for name in jvm-unified go v8; do
+		figures "$LOGS/$name.log" | jq '.[1] | .count, .total_ms' >clean
+		for change in 'fold -sw 72' 'fold -w 80' 'paste -d "" - -'; do
+			echo "$name: $change"
+			sh -c "$change" <"$LOGS/$name.log" | figures - | jq '.[1] | .count, .total_ms' | diff clean -
+		done
+	done
+}
+
+@test "the program's output inside a line of Go's loses no pause" {
+	figures "$LOGS/go.log" >clean
+	for cut in 's/\+/+serving 12 users\n/' 's/ ms clock/2026\/03\/09 10:15:00 up\nand on\n&/' 's/%: /&done\n/'; do
+		sed -E "$cut" "$LOGS/go.log" | figures - | diff clean -
+	done
+}
+
+@test "two outputs of a real JVM count once, in one stream or as two files" {
+	command -v java >/dev/null || skip "needs java"
+	java -Xmx128m -Xmn32m -XX:+UseG1GC '-Xlog:gc*:file=full.log::filecount=0' -Xlog:gc:file=dated.log:time:filecount=0 \
+		'-Xlog:gc*:stdout' -Xlog:gc:stderr:time,tags "$WORKLOADS/BeanCounts.java" >both.log 2>&1
+	figures full.log | jq '.[0], .[1].count, .[1].total_ms' >clean
+	for files in both.log 'full.log dated.log' 'dated.log full.log'; do
+		# shellcheck disable=SC2086
+		figures $files | jq '.[0], .[1].count, .[1].total_ms' | diff clean -
+	done
+	says "$(pausewatch report both.log)" "logged again" "counts once"
+}
+
+@test "a stretch that comes again in one stream counts once, and a whole run without dates is called ambiguous" {
+	{ pauses 0 20 && pauses 10 30; } | figures - | diff - <(pauses 0 30 | figures -)
+	{ pauses 0 20 && pauses 0 20; } >twice.log
+	says "$(pausewatch report twice.log)" "ambiguous" "exactly like earlier ones"
+}
+
+@test "processes that nothing tells apart are called ambiguous, and get no share" {
+	paste -d '\n' <(pauses 0 19) <(pauses 900 919 5000) >mixed.log
+	report mixed.log
+	expect report.json '.total | .pauses.count == 40 and .gc_share == null and .elapsed_ms == null'
+	says "$(pausewatch report mixed.log)" "is ambiguous" "several processes"
+}
+
+@test "files are joined only where something shows that they are one process" {
+	mkdir a b
+	pauses 0 9 >a/gc.log.0
+	pauses 10 19 >a/gc.log
+	pauses 500 509 77 >b/gc.log
+	report a b
+	expect report.json '[.processes[].pauses.count] == [20, 10] and .total.collections.missed == 0'
+	says "$(pausewatch report a b)" "could be a later part"
+}
+
+@test "a folder or archive may hold other files, and a note names what was not read" {
+	mkdir -p bundle/logs
+	cp "$G1" bundle/logs/gc.log
+	cp "$ROOT/LICENSE" bundle
+	touch bundle/empty
+	echo '[INFO ][memory ] [YC#1] 2.000-2.014: YC 15KB->9KB (26KB), 0.015 s' >bundle/logs/other.log
+	ln -s .. bundle/logs/loop
+	tar -cJf bundle.tar.xz bundle
+	for input in bundle bundle.tar.xz; do
+		figures $input | diff - <(figures "$G1")
+		says "$(pausewatch report $input)" "other.log is left out: it is JRockit" "no GC records"
+	done
+	rm bundle/logs/gc.log
+	run -1 pausewatch report bundle
+	says "$output" JRockit
+}
+
+@test "nothing is written where an archive says, and no scratch file stays" {
+	mkdir scratch
+	tar -P --transform "s|.*|$PWD/planted.log|" -cf named.tar "$G1"
+	TMPDIR=$PWD/scratch figures named.tar | diff - <(figures "$G1")
+	[ ! -e planted.log ]
+	[ -z "$(ls -A scratch)" ]
+}
+
+@test "the limits on expansion and nesting hold for archives in archives" {
+	head -c 30M /dev/zero | zstd -q >part.zst
+	for name in a b c; do cp part.zst $name.zst; done
+	zip -q large.zip {a,b,c}.zst
+	run -1 pausewatch report large.zip
+	says "$output" "expands more than"
+	cp "$G1" 0
+	for depth in $(seq 9); do tar -cf "$depth" $((depth - 1)); done
+	figures 8 | diff - <(figures "$G1")
+	run -1 pausewatch report 9
+	says "$output" "more than 8 deep"
+}
+
+@test "a thread dump, or GC-like lines that are not understood, never give 0 pauses" {
+	printf '%s\n' 'Full thread dump OpenJDK 64-Bit Server VM (17.0.15+6 mixed mode):' Heap \
+		' garbage-first heap   total 524288K, used 120000K' >dump.txt
+	run -1 pausewatch report dump.txt
+	says "$output" "thread dump"
+	for header in '[0.004s][info][gc] Using G1' 'OpenJDK 64-Bit Server VM (25.452-b09) for linux-amd64 JRE (1.8.0_452-b09)'; do
+		printf '%s\n' "$header" 'collected 9M->1M(64M) in 1.500ms' | report -
+		expect report.json '.total.pauses.count == null and (.notes | any(contains("not understood")))'
+	done
+}
