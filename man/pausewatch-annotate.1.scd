@@ -2,7 +2,7 @@ pausewatch-annotate(1)
 
 # NAME
 
-pausewatch-annotate - show the CPU or GC time of each source line
+pausewatch-annotate - show the CPU time, GC time or allocations of each source line
 
 # SYNOPSIS
 
@@ -10,7 +10,7 @@ pausewatch-annotate - show the CPU or GC time of each source line
 
 # DESCRIPTION
 
-Reads a recording made with *record --lines* (default: *pausewatch.pause*) and
+Reads a recording made with *record --lines* or *--allocations* (default: *pausewatch.pause*) and
 prints its source files, hottest first. Beside each line are its samples and
 their percentage of all samples, in the columns of *opannotate*(1). Processes
 and threads are added together. On a terminal, lines from 0.5% are yellow and
@@ -22,8 +22,16 @@ A _SOURCE_ limits the output to that file. It is a path, or the end of one:
 # OPTIONS
 
 *--by* *cpu*|*gc*
-	With *gc*, the milliseconds of the pauses that each line triggered. A line
-	triggers pauses in proportion to what it allocates. CRuby only.
+	With *gc*, the milliseconds of the pauses that each line caused. A collection is
+	shared out among the lines whose objects or bytes filled the heap before it; an
+	explicit one goes to the line that asked for it. On the JVM this needs
+	*record --allocations*.
+
+*--by* *objects*|*bytes*|*retained*
+	Estimates from *record --allocations*: the objects or bytes that each line
+	allocated, or those of its bytes that were still live after the last major
+	collection. On CRuby, bytes are those of malloc. *objects* is the default for a
+	recording without CPU samples. _docs/allocations.md_ has the method and its limits.
 
 *--by* *native*
 	The C source of Ruby's collector, with the milliseconds spent in each line. It
@@ -87,14 +95,15 @@ and neither *..* nor a link leads out of the directory. Failing that, as for
 # JSON
 
 ```
-{"format": 1, "by", "samples", "gc_ms",
+{"format": 1, "by", "samples", "gc_ms", "objects", "bytes", "retained",
   "rows": {"lines", "no_line", "gc", "jit", "native", "failed", "interpreted"},
   "lines": [{"file", "line", "method", "self", "total",
              "leaves": [{"method", "self"}]}],
   "notes"}
 ```
 
-*rows*, *self* and *total* are samples, or milliseconds with *--by gc*. *leaves*
+*rows*, *self* and *total* are in the unit of *--by*: samples, milliseconds, objects
+or bytes. The totals at the top are null if they were not recorded. *leaves*
 tells which of the runtime's methods a line's own time was spent in; with *--app*,
 which methods of libraries it called. Then *app* is the folder, and *rows* has
 *outside_app*. A line's *self_share_error* and *total_share_error* are half the width
@@ -107,6 +116,13 @@ The lines whose garbage costs most:
 ```
 pausewatch record --lines -- ruby app.rb
 pausewatch annotate --by gc --context 2 --threshold 1
+```
+
+The lines that keep memory in a running server:
+
+```
+pausewatch record --allocations --duration 5m -p PID
+pausewatch annotate --by retained --top 5
 ```
 
 # SEE ALSO

@@ -16,11 +16,16 @@ dropped events, go to standard error.
 # OPTIONS
 
 *-f*, *--format* trace|pprof|folded
-	Required. pprof and folded need a recording made with *record --lines*.
+	Required. pprof and folded need a recording made with *record --lines* or
+	*--allocations*.
 
 *--by* cpu|gc
 	What folded stacks count: CPU samples (the default), or nanoseconds of the
-	pauses that each stack triggered (CRuby only).
+	pauses that each stack caused.
+
+*--by* objects|bytes|retained
+	Estimates from *record --allocations*, as in *pausewatch-annotate*(1). *objects* is
+	the default for a recording without CPU samples.
 
 *--by* native
 	Nanoseconds in the collector's C functions. It is the default for a recording
@@ -51,7 +56,8 @@ shares one, as after an exec. A process's name has its real pid.
 ## pprof
 
 Gzipped, with files and lines; never written to a terminal. The sample types are
-*samples*, *cpu* (the default) and *gc*. One that was not measured is left out.
+*samples*, *cpu* (the default), *gc*, *objects*, *bytes* and *retained*. One that
+was not measured is left out.
 Processes are merged.
 
 pprof gives a C method its own row, where *pausewatch-annotate*(1) charges the

@@ -46,7 +46,7 @@ recording ends there, with a message; attach again to record the new program.
 	after that.
 
 *--lines*
-	Also sample CPU time, and on CRuby keep the stack that triggered each pause; see
+	Also sample CPU time, and on CRuby charge each collection to source lines; see
 	*pausewatch-annotate*(1).
 
 *--rate* _HZ_
@@ -55,7 +55,8 @@ recording ends there, with a message; attach again to record the new program.
 
 *--allocations*
 	Also sample allocations, to estimate the objects and bytes of each source line,
-	and the bytes that stay live; see ALLOCATIONS. It works with or without *--lines*.
+	the bytes that stay live, and the GC time that it causes; see ALLOCATIONS. It
+	works on CRuby and the JVM, with or without *--lines*.
 
 *--native*
 	Also sample the C functions of CRuby's collector during its pauses; see
@@ -155,11 +156,15 @@ time and memory.
 
 *--allocations* uses no signal or timer, and keeps no object alive.
 
-On CRuby it samples one object in every 1,000 to 20,000, and one block in every
+On CRuby it samples one object in every 1,000 to 17,000, and one block in every
 256 kB that Ruby or a library takes from *malloc*(3). Bytes are those of malloc,
 without the slots of Ruby's own heap. For that the agent redirects the calls of
 malloc and free in each loaded library, and puts them back when it detaches. A
 preloaded allocator, such as jemalloc, still serves them.
+
+On the JVM, from JDK 11, it takes the JVM's own samples: one in every 512 kB, or
+fewer where that would be more than 250 a second. Only one agent at a time can
+have them. No code is compiled again.
 
 Retained bytes are those that were allocated during the recording and were still
 live after its last major collection. Without a major collection there are none.

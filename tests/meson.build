@@ -6,6 +6,7 @@ endif
 unit_tests = []
 foreach name : [
   'analysis',
+  'attribution',
   'function_changes',
   'heap',
   'input',
@@ -35,6 +36,8 @@ unit_tests += executable(
   [
     'unit/agent_tables_test.c',
     '../agents/jvm/names/frame_keys.c',
+    '../agents/ruby/allocations/live_blocks.c',
+    '../agents/ruby/allocations/object_schedule.c',
     '../agents/ruby/sampling/pending_samples.c',
   ],
   include_directories: include_directories('../agents'),

@@ -30,9 +30,13 @@ enum weight_type weight_option_parse(const struct argp_state *state, const char 
 
 enum weight_type weight_option_default(const struct profile *profile)
 {
-	return !profile_total(profile, DEFAULT_WEIGHT) && profile_total(profile, WEIGHT_TYPE_NATIVE)
-		       ? WEIGHT_TYPE_NATIVE
-		       : DEFAULT_WEIGHT;
+	static const enum weight_type choices[] = { DEFAULT_WEIGHT, WEIGHT_TYPE_NATIVE,
+						    WEIGHT_TYPE_OBJECTS };
+
+	for (size_t i = 0; i < ARRAY_SIZE(choices); i++)
+		if (profile_total(profile, choices[i]))
+			return choices[i];
+	return DEFAULT_WEIGHT;
 }
 
 struct error *weight_option_require(const char *input_name, const struct profile *profile,

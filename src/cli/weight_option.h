@@ -16,7 +16,7 @@ const char *weight_option_names(void);
  */
 char *weight_option_help(const char *purpose);
 enum weight_type weight_option_parse(const struct argp_state *state, const char *text);
-/* Without --by: CPU time, unless the profile has only the collector's. */
+/* Without --by: CPU time, or else what the recording was made for. */
 enum weight_type weight_option_default(const struct profile *profile);
 
 /* Fails, with the way out, unless the profile of the named input has samples of that type. */

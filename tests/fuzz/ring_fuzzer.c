@@ -104,9 +104,42 @@ static void push_sample(struct script *script)
 		  sizeof(record.sample) + record.sample.count * sizeof(*record.calls));
 }
 
+static void push_allocation(struct script *script)
+{
+	struct {
+		struct wire_allocation what;
+		struct wire_sample sample;
+		struct wire_call call;
+	} record = { .sample = { .monotonic_ns = script->state.monotonic_ns, .count = 1 } };
+
+	record.what.objects = (int64_t)take(script, 2);
+	record.what.bytes = (int64_t)take(script, 8);
+	record.what.label[0] = (char)take(script, 1);
+	record.what.blocks[0].id = (uint32_t)take(script, 1) % FEW_KEYS;
+	record.what.blocks[0].kilobytes = (uint32_t)take(script, 4);
+	record.call.key = (uint32_t)take(script, 1) % FEW_KEYS;
+	record.call.line = (uint32_t)take(script, 1);
+	ring_push(script->ring, WIRE_ALLOCATION, &record, sizeof(record));
+}
+
+static void push_survivors(struct script *script)
+{
+	struct {
+		struct wire_survivors head;
+		uint32_t ids[2];
+	} record = { .head.monotonic_ns = script->state.monotonic_ns };
+
+	record.head.first = (uint32_t)take(script, 1) % 3;
+	record.head.total = (uint32_t)take(script, 1) % 5;
+	record.head.outlived_major = take(script, 1) % 2;
+	for (size_t i = 0; i < ARRAY_SIZE(record.ids); i++)
+		record.ids[i] = (uint32_t)take(script, 1) % FEW_KEYS;
+	ring_push(script->ring, WIRE_SURVIVORS, &record, sizeof(record));
+}
+
 static void (*const steps[])(struct script *) = {
-	push_gc_event, push_gc_event, push_gc_event,  push_frame,
-	push_sample,   push_sample,   push_any_bytes, scribble,
+	push_gc_event, push_gc_event,  push_gc_event, push_frame,      push_sample,
+	push_sample,   push_any_bytes, scribble,      push_allocation, push_survivors,
 };
 
 /* Unlike the recorder, this goes on after a malformed record, so that one input tries many. */
@@ -131,7 +164,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	static struct ring ring;
 	CLEANUP(summary_destroyp) struct summary *summary = summary_create(standard_windows);
-	struct sink sink = summary_sink(summary);
+	struct attribution *attribution = attribution_create(summary_sink(summary));
+	struct sink sink = attribution_sink(attribution);
 	struct process process = { .id = 1,
 				   .runtime = "ruby",
 				   .origin = "agent",
@@ -142,7 +176,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct script script = { .in = { data, size < MOST_BYTES ? size : MOST_BYTES },
 				 .ring = &ring };
 	struct ring_reader reader = { .ring = &ring };
-	struct profile_events profile = { .sink = sink, .process = process.id };
+	struct profile_events profile = { .sink = sink,
+					  .process = process.id,
+					  .attribution = attribution };
 	struct native_events *native = native_events_create(&profile, 0);
 	struct ruby_heaps events;
 
@@ -166,6 +202,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	native_events_finish(native);
 	native_events_destroy(native);
 	profile_events_deinit(&profile);
+	attribution_finish(attribution);
+	attribution_destroy(attribution);
 	fuzz_report(summary);
 	return 0;
 }

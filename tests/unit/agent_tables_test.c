@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "jvm/names/frame_keys.h"
+#include "ruby/allocations/live_blocks.h"
+#include "ruby/allocations/object_schedule.h"
 #include "ruby/sampling/pending_samples.h"
 #include "test.h"
 
@@ -146,6 +148,79 @@ static void more_frames_than_keys_still_get_one_each(void **)
 	assert_int_equal(frames_sent, 3 * WIRE_MOST_FRAME_KEYS);
 }
 
+/* Adds blocks, and leaves every 16th of them live. */
+static void *add_and_remove_blocks(void *memory)
+{
+	for (size_t i = 0; i < SAMPLES_EACH; i++) {
+		if (!live_blocks_add((char *)memory + 16 * i, 1))
+			return memory;
+		if (i % 16)
+			live_blocks_remove((char *)memory + 16 * i);
+	}
+	return NULL;
+}
+
+static void blocks_that_threads_leave_live_are_listed_by_age(void **)
+{
+	static char memory[THREADS][16 * SAMPLES_EACH];
+	static uint32_t ids[WIRE_MOST_BLOCKS];
+	pthread_t threads[THREADS];
+	size_t room = 0;
+	void *failed;
+
+	for (size_t i = 0; i < THREADS; i++)
+		pthread_create(&threads[i], NULL, add_and_remove_blocks, memory[i]);
+	for (size_t i = 0; i < THREADS; i++) {
+		pthread_join(threads[i], &failed);
+		assert_null(failed);
+	}
+	assert_int_equal(live_blocks_list(1, ids), 0);
+	assert_int_equal(live_blocks_list(2, ids), THREADS * SAMPLES_EACH / 16);
+	live_blocks_clear();
+	for (size_t i = 0; i < sizeof(memory); i += 16)
+		room += live_blocks_add((char *)memory + i, 1) != 0;
+	assert_int_equal(room, WIRE_MOST_BLOCKS);
+}
+
+/* Ticks come often in the first quarter of each period, and never in the rest. */
+static void objects_far_from_any_tick_are_sampled_like_the_others(void **)
+{
+	enum { PERIOD = 2000, OBJECTS = 40000000 };
+	struct object_schedule schedule;
+	int64_t all = 0, late = 0, hooked = 0;
+	bool hook = true;
+
+	object_schedule_start(&schedule, 1);
+	for (int64_t position = 1; position <= OBJECTS; position++) {
+		int64_t phase = position % PERIOD;
+		bool is_sample = hook && position >= schedule.next;
+		bool is_tick = phase <= PERIOD / 4 && phase % 100 == 0;
+
+		hooked += hook;
+		if (is_sample) {
+			all += schedule.weight;
+			late += phase >= PERIOD / 2 ? schedule.weight : 0;
+			object_schedule_advance(&schedule, 0);
+		}
+		if (is_tick)
+			object_schedule_tick(&schedule, position);
+		if (is_sample || (is_tick && !hook))
+			hook = object_schedule_needs_hook(&schedule, position);
+	}
+	assert_in_range(all, OBJECTS * 99LL / 100, OBJECTS * 101LL / 100);
+	assert_in_range(late, all * 47 / 100, all * 53 / 100);
+	assert_in_range(hooked, 1, OBJECTS / 8);
+}
+
+static void objects_that_went_by_unseen_are_given_to_no_later_sample(void **)
+{
+	struct object_schedule schedule;
+
+	object_schedule_start(&schedule, 1);
+	assert_in_range(object_schedule_catch_up(&schedule, 1000000), 900000, 1000000);
+	assert_true(schedule.next > 1000000);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -154,6 +229,9 @@ int main(void)
 		cmocka_unit_test(no_sample_is_lost_or_doubled_between_threads),
 		cmocka_unit_test(a_frame_is_sent_once_and_again_if_it_did_not_arrive),
 		cmocka_unit_test(more_frames_than_keys_still_get_one_each),
+		cmocka_unit_test(blocks_that_threads_leave_live_are_listed_by_age),
+		cmocka_unit_test(objects_far_from_any_tick_are_sampled_like_the_others),
+		cmocka_unit_test(objects_that_went_by_unseen_are_given_to_no_later_sample),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,6 +4,8 @@
  */
 #include "ruby/allocations/object_sampler.h"
 
+#include <string.h>
+
 #include "common/profile.h"
 #include "ruby/allocations/object_schedule.h"
 #include "ruby/gc/gc_counters.h"
@@ -133,10 +135,21 @@ void object_sampler_begin_job(void)
 	catch_up();
 }
 
+/* From 4.1, ZJIT throws its code away each time that the hook goes in. */
+static bool must_keep_hook(void)
+{
+	VALUE description =
+		vm_api_version() >= 401 ? vm_constant(rb_cObject, "RUBY_DESCRIPTION") : 0;
+
+	return description && rb_obj_class(description) == rb_cString &&
+	       strstr(rb_string_value_ptr(&description), "+ZJIT");
+}
+
 void object_sampler_end_job(void)
 {
 	set_hook(objects.on &&
-		 object_schedule_needs_hook(&objects.schedule, objects.position_before_job));
+		 (object_schedule_needs_hook(&objects.schedule, objects.position_before_job) ||
+		  must_keep_hook()));
 	if (!objects.on)
 		return;
 	objects.position = objects.position_before_job;

@@ -10,7 +10,6 @@
 struct suspect {
 	int64_t time_ns, weight;
 	uint32_t stack, thread, count;
-	bool is_counted; /* A minor and a major collection may both be charged to one sample. */
 };
 
 struct waiting_collection {
@@ -145,7 +144,7 @@ static void share_out(const struct gc_charges *charges, const struct waiting_col
 	size_t count = (size_t)(slice.end - slice.first);
 	CLEANUP_FREE struct sample *rows = must_calloc(count, sizeof(*rows));
 	for (size_t i = 0; i < count; i++) {
-		struct suspect *suspect = &slice.first[i];
+		const struct suspect *suspect = &slice.first[i];
 
 		so_far += (double)suspect->weight;
 
@@ -158,11 +157,10 @@ static void share_out(const struct gc_charges *charges, const struct waiting_col
 			.start_ns = measure_max(suspect->time_ns, collection->start_ns),
 			.type = SAMPLE_PAUSE,
 			.stack = suspect->stack,
-			.count = suspect->is_counted ? 0 : suspect->count,
+			.count = suspect->count,
 			.weight_type = WEIGHT_TYPE_GC,
 			.weight = due_ns - given_ns,
 		};
-		suspect->is_counted = true;
 		given_ns = due_ns;
 	}
 	send_merged(charges->sink, rows, count);
@@ -186,8 +184,8 @@ static void charge(struct gc_charges *charges, const struct waiting_collection *
 
 	/* The call that passes malloc's limit is itself a sample of bytes. */
 	if (collection->began_in_malloc && !charges->samples_bytes && trigger)
-		add_suspect(&charges->bytes, (struct suspect){ start_ns, 1, trigger->stack,
-							       trigger->thread, 1, false });
+		add_suspect(&charges->bytes,
+			    (struct suspect){ start_ns, 1, trigger->stack, trigger->thread, 1 });
 	if (collection->blame == BLAME_BYTES)
 		guilty = between(&charges->bytes, since_ns, start_ns, 1);
 	else if (collection->blame == BLAME_OBJECTS)
