@@ -18,7 +18,8 @@ def shares(file, weight)
 end
 
 def bytes_row(file, truth)
-  format("%s, %.3f", shares(file, "bytes"), amounts(file, /share \d+ bytes|the leak/, "bytes").sum.fdiv(truth))
+  total = amounts(file, /share \d+ bytes|the leak/, "bytes").sum
+  format("%s, %.3f", shares(file, "bytes"), total.fdiv(truth))
 end
 
 def record(*command, env: {})
@@ -27,7 +28,7 @@ end
 
 def ruby_row(*ruby)
   record(*ruby, workload("bytes.rb"), "2000")
-  bytes = bytes_row("bytes.rb", 2040e6)
+  bytes = bytes_row("bytes.rb", 2.04e9)
   record(*ruby, workload("garbage.rb"), "10000")
   total = annotation("objects")["objects"].fdiv(report["processes"][0]["heap"]["allocated_objects"])
   objects = format("%s, %.3f", shares("garbage.rb", "objects"), total)
@@ -46,6 +47,7 @@ JAVAS.each do |java|
   title = "JDK #{run(java, "-version").last[/version "(\d+)/, 1]}"
   truth = Integer(record(java, "-Xmx512m", "Garbage", "2000").lines[1])
   puts "#{title}: bytes #{bytes_row("Garbage.java", truth)}"
-  out = record("jruby", "-J-Xmx512m", "--disable-gems", workload("garbage_jruby.rb"), "2000", env: { "JAVACMD" => java })
+  out = record("jruby", "-J-Xmx512m", "--disable-gems", workload("garbage_jruby.rb"), "2000",
+               env: { "JAVACMD" => java })
   puts "  JRuby: bytes #{bytes_row("garbage_jruby.rb", Integer(out.lines[1]))}"
 end

@@ -17,8 +17,9 @@ end
 
 def orders
   require "json"
-  items = Array.new(200) { |number| { id: number, name: "item #{number}", price: number * 1.5, tags: %w[a b] } }
-  [-> { JSON.parse(JSON.generate(items)).map { |item| "#{item["name"]}: #{item["price"]}" }.sort.join(",") }, 600]
+  items = Array.new(200) { |id| { id: id, name: "item #{id}", price: id * 1.5, tags: %w[a b] } }
+  label = ->(item) { "#{item["name"]}: #{item["price"]}" }
+  [-> { JSON.parse(JSON.generate(items)).map(&label).sort.join(",") }, 600]
 end
 
 def redmine

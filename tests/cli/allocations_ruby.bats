@@ -183,8 +183,8 @@ write_counter_of_redirections() {
 	pausewatch record --allocations -- ruby "$WORKLOADS/bytes.rb" 200 2>summary
 	says "$(pausewatch annotate)" "Objects by line" "share 0 bytes"
 	pausewatch annotate --by retained --format json >lines.json
-	pausewatch export --format folded --by retained >folded
-	[ "$(awk '{ sum += $NF } END { print sum }' folded)" -eq "$(jq .retained lines.json)" ]
+	pausewatch export --format folded --by retained >stacks
+	[ "$(awk '{ sum += $NF } END { print sum }' stacks)" -eq "$(jq .retained lines.json)" ]
 	pausewatch export --format pprof -o profile.pb.gz
 	command go tool pprof -top -lines -sample_index=bytes profile.pb.gz >top
 	grep -E " (5|6)[0-9.]+%  .*bytes.rb:$(line_of bytes.rb 'share 60')$" top
