@@ -156,8 +156,9 @@ time and memory.
 
 *--allocations* uses no signal or timer, and keeps no object alive.
 
-On CRuby it samples one object in every 1,000 to 17,000, and one block in every
-256 kB that Ruby or a library takes from *malloc*(3). Bytes are those of malloc,
+On CRuby it samples one object in every 1,000, and one block in every 256 kB that
+Ruby or a library takes from *malloc*(3); fewer where stacks are deep.
+Bytes are those of malloc,
 without the slots of Ruby's own heap. For that the agent redirects the calls of
 malloc and free in each loaded library, and puts them back when it detaches. A
 preloaded allocator, such as jemalloc, still serves them.

@@ -7,7 +7,7 @@ PROGRAM, COUNTS = ARGV.shift(2)
 LOADER = ENV.fetch("RUBYOPT")[/-r(\S+)/, 1]
 STACKPROF = Gem.find_files("stackprof.rb").any? && require("stackprof")
 
-# Returns one round of the program's work, and the rounds that make a few million objects.
+# Returns one round of the program's work, and the rounds to measure.
 def garbage
   ARGV.replace(["0"])
   load File.expand_path("../../tests/workloads/garbage.rb", __dir__)
@@ -35,8 +35,10 @@ def instructions_so_far
   Integer(File.read("#{COUNTS}.#{child}")[/^summary: (\d+)/, 1])
 end
 
+# The first few million objects are sampled more densely than those of a long run.
 def measure(work, rounds)
-  rounds.times { work.call }
+  3_000_000.times { [] }
+  (rounds * 2 / 3).times { work.call }
   GC.start
   before = [instructions_so_far, GC.count]
   rounds.times { work.call }
@@ -45,9 +47,9 @@ end
 
 def in_fork
   IO.pipe do |reader, writer|
-    Process.wait(fork { writer.write(Marshal.dump(yield)) && exit! })
+    Process.wait(fork { writer.binmode.write(Marshal.dump(yield)) && exit! })
     writer.close
-    Marshal.load(reader) # rubocop:disable Security/MarshalLoad
+    Marshal.load(reader.binmode) # rubocop:disable Security/MarshalLoad
   end
 end
 

@@ -23,7 +23,9 @@
 #include "ruby/sampling/sampling.h"
 #include "ruby/vm.h"
 
-#define MEAN_DISTANCE ((int64_t)256 << 10)
+/* The mean bytes between samples. A deep stack costs more to walk, so it is walked less often. */
+#define LEAST_DISTANCE ((int64_t)256 << 10)
+#define DISTANCE_A_FRAME ((int64_t)2 << 10)
 #define CALLS_A_TICK 32
 /* Ruby calls calloc once for each new page of its heap, which may be the only sign of objects. */
 #define CALLS_A_CALLOC 16
@@ -31,6 +33,7 @@
 /* Any other model may allocate at first use. */
 static _Thread_local __attribute__((tls_model("initial-exec"))) struct {
 	size_t bytes_left;
+	int64_t distance; /* The mean with which bytes_left was drawn. */
 	uint64_t random; /* 0 in a new thread. */
 	int calls_left;
 	bool in_job;
@@ -38,6 +41,7 @@ static _Thread_local __attribute__((tls_model("initial-exec"))) struct {
 
 static struct {
 	_Atomic bool on, survivors_are_due, lacked_room;
+	_Atomic int mean_depth;
 	_Atomic uint32_t majors, swept_majors;
 	bool redirected, noted_lack;
 	uint32_t survivors[WIRE_MOST_BLOCKS];
@@ -45,16 +49,18 @@ static struct {
 
 static size_t draw_distance(void)
 {
-	return (size_t)(MEAN_DISTANCE / 2 + random_below(&own.random, MEAN_DISTANCE));
+	own.distance = LEAST_DISTANCE + DISTANCE_A_FRAME * bytes.mean_depth;
+	return (size_t)(own.distance / 2 + random_below(&own.random, own.distance));
 }
 
 /* A thread starts at a random point between two samples, or short ones would never have any. */
 static void start_thread(void)
 {
 	own.random = hash_word((uint64_t)monotonic_ns(), (uintptr_t)&own);
-	do
-		own.bytes_left = (size_t)random_below(&own.random, MEAN_DISTANCE * 3 / 2);
-	while (own.bytes_left >= draw_distance());
+	for (size_t distance = 0; own.bytes_left >= distance;) {
+		distance = draw_distance();
+		own.bytes_left = (size_t)random_below(&own.random, own.distance * 3 / 2);
+	}
 }
 
 /* The bytes that a block stands for; 0 if it is not sampled. A large one stands for itself. */
@@ -62,10 +68,10 @@ static int64_t weigh(size_t size)
 {
 	int64_t weight = 0;
 
-	if (size >= (size_t)MEAN_DISTANCE)
+	if (size >= (size_t)LEAST_DISTANCE)
 		return (int64_t)size;
 	for (; own.bytes_left < size; own.bytes_left += draw_distance())
-		weight += MEAN_DISTANCE;
+		weight += own.distance;
 	own.bytes_left -= size;
 	return weight;
 }
@@ -77,7 +83,7 @@ static void send_block(const void *block, int64_t weight, int64_t new_bytes)
 
 	if (!live.id)
 		bytes.lacked_room = true;
-	sampling_take_bytes(new_bytes, live);
+	bytes.mean_depth += (sampling_take_bytes(new_bytes, live) - bytes.mean_depth) / 16;
 }
 
 /* Only what a block has grown by counts as allocated, while all of it can stay live. */
@@ -111,7 +117,8 @@ static __attribute__((noinline)) void *account(void *block, size_t size, size_t 
 /* True of most calls, which need no more than this. */
 static inline bool count_down(size_t size, int calls)
 {
-	if ((own.calls_left -= calls) < 0 || size > own.bytes_left || size >= (size_t)MEAN_DISTANCE)
+	if ((own.calls_left -= calls) < 0 || size > own.bytes_left ||
+	    size >= (size_t)LEAST_DISTANCE)
 		return false;
 	own.bytes_left -= size;
 	return true;

@@ -74,9 +74,16 @@ static const char *text_of(VALUE string)
 	return string == vm_nil ? NULL : rb_string_value_ptr(&string);
 }
 
+/* A word at a time, since each frame's path is read again after every collection. */
 static uint64_t hash_text(uint64_t hash, const char *text)
 {
-	return text ? hash_bytes(hash, text, strnlen(text, LONGEST_TEXT)) : hash;
+	size_t left = text ? strnlen(text, LONGEST_TEXT) : 0;
+
+	for (uint64_t word; left >= sizeof(word); left -= sizeof(word), text += sizeof(word)) {
+		memcpy(&word, text, sizeof(word));
+		hash = hash_word(hash, word);
+	}
+	return hash_bytes(hash, text, left);
 }
 
 /* No object is smaller than five words. These three hold a method's class, body and name. */

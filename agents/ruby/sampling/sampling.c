@@ -71,11 +71,14 @@ static void on_cpu_sample(void *, int64_t weight_ns)
 	profile_send_bare_sample(SAMPLE_FAILED, weight_ns);
 }
 
-static void publish_allocation(struct pending_sample *sample)
+static int publish_allocation(struct pending_sample *sample)
 {
+	int depth = sample->stack.depth;
+
 	sample->is_allocation = true;
 	pending_publish(sample);
 	vm_request_job();
+	return depth;
 }
 
 int sampling_take_objects(int64_t objects, uint16_t count, VALUE klass)
@@ -95,13 +98,10 @@ int sampling_take_objects(int64_t objects, uint16_t count, VALUE klass)
 		stack_walk(&sample->stack);
 	else
 		stack_walk_in_call(&sample->stack);
-
-	int depth = sample->stack.depth;
-	publish_allocation(sample);
-	return depth;
+	return publish_allocation(sample);
 }
 
-void sampling_take_bytes(int64_t bytes, struct wire_block block)
+int sampling_take_bytes(int64_t bytes, struct wire_block block)
 {
 	bool is_ruby = ruby_native_thread_p(), has_lock = is_ruby && ruby_thread_has_gvl_p();
 	bool in_gc = has_lock && rb_during_gc();
@@ -114,7 +114,7 @@ void sampling_take_bytes(int64_t bytes, struct wire_block block)
 			: is_ruby ? SAMPLE_FAILED
 				  : SAMPLE_NATIVE,
 			&(struct wire_allocation){ .bytes = bytes, .blocks = { block } });
-		return;
+		return 0;
 	}
 	sample->allocation.bytes = bytes;
 	sample->allocation.blocks[0] = block;
@@ -122,7 +122,7 @@ void sampling_take_bytes(int64_t bytes, struct wire_block block)
 	sample->walked = has_lock;
 	if (has_lock)
 		stack_walk_in_call(&sample->stack);
-	publish_allocation(sample);
+	return publish_allocation(sample);
 }
 
 /* Samples of allocations tell more than the later steps of a collection, and cost less. */

@@ -24,7 +24,7 @@ void sampling_on_pause_end(int64_t monotonic_ns, bool counts);
  * pending_allocation. Returns the depth of the stack.
  */
 int sampling_take_objects(int64_t objects, uint16_t count, VALUE klass);
-/* Hook-safe, inside malloc on any thread. */
-void sampling_take_bytes(int64_t bytes, struct wire_block block);
+/* Hook-safe, inside malloc on any thread. It too returns the depth. */
+int sampling_take_bytes(int64_t bytes, struct wire_block block);
 /* Async-signal-safe. */
 void sampling_on_fork_in_child(void);
