@@ -17,6 +17,5 @@ def compare_modes(title, ruby, program, folder = ".")
   end
 end
 
-programs = ENV.fetch("PAUSEWATCH_BENCH_PROGRAMS", "garbage orders").split
-programs.each { |program| compare_modes(program, RUBIES.last, program) }
+compare_modes("garbage.rb", RUBIES.last, "garbage")
 ENV["PAUSEWATCH_BENCH_REDMINE"]&.then { |folder| compare_modes("Redmine", RUBIES.first, "redmine", folder) }

@@ -2,7 +2,7 @@
 
 # Runs under cachegrind, for allocations.rb. Each mode gets a fork of one warm process, so all start
 # with the same heap. A process that exits leaves its count so far in the file COUNTS.PID.
-# Usage: ruby --disable=rubyopt allocation_modes.rb garbage|orders|redmine COUNTS
+# Usage: ruby --disable=rubyopt allocation_modes.rb garbage|redmine COUNTS
 PROGRAM, COUNTS = ARGV.shift(2)
 LOADER = ENV.fetch("RUBYOPT")[/-r(\S+)/, 1]
 STACKPROF = Gem.find_files("stackprof.rb").any? && require("stackprof")
@@ -13,13 +13,6 @@ def garbage
   load File.expand_path("../../tests/workloads/garbage.rb", __dir__)
   random = Random.new(1)
   [-> { round(random) }, 4000]
-end
-
-def orders
-  require "json"
-  items = Array.new(200) { |id| { id: id, name: "item #{id}", price: id * 1.5, tags: %w[a b] } }
-  label = ->(item) { "#{item["name"]}: #{item["price"]}" }
-  [-> { JSON.parse(JSON.generate(items)).map(&label).sort.join(",") }, 600]
 end
 
 def redmine
@@ -35,10 +28,17 @@ def instructions_so_far
   Integer(File.read("#{COUNTS}.#{child}")[/^summary: (\d+)/, 1])
 end
 
-# The first few million objects are sampled more densely than those of a long run.
-def measure(work, rounds)
+# The first few million objects are sampled more densely than those of a long run. Redmine would
+# take minutes to make so many, so empty arrays stand in for them.
+def warm_up(work, rounds)
+  return rounds.times { work.call } unless PROGRAM == "redmine"
+
   3_000_000.times { [] }
-  (rounds * 2 / 3).times { work.call }
+  2.times { work.call }
+end
+
+def measure(work, rounds)
+  warm_up(work, rounds)
   GC.start
   before = [instructions_so_far, GC.count]
   rounds.times { work.call }

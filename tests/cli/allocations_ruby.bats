@@ -189,3 +189,15 @@ write_counter_of_redirections() {
 	command go tool pprof -top -lines -sample_index=bytes profile.pb.gz >top
 	grep -E " (5|6)[0-9.]+%  .*bytes.rb:$(line_of bytes.rb 'share 60')$" top
 }
+
+@test "threads, fibers, eval, overflow and compaction leave the program sound and the samples whole" {
+	for ruby in "${OUTER_RUBIES[@]}"; do
+		pausewatch record --allocations -- "$ruby" "$(jit_options "$ruby" | head -2 | tail -1)" \
+			"$WORKLOADS/hostile.rb" 1 >out 2>summary
+		[ "$(<out)" = sound ]
+		for weight in objects bytes; do
+			pausewatch annotate --by $weight --format json >lines.json
+			expect lines.json '.rows.lines > 0.8 * (.rows | add)'
+		done
+	done
+}
