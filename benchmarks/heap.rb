@@ -11,7 +11,8 @@ PROGRAM = <<~'RUBY'
   Order = Struct.new(:name, :lines)
   ORDERS = Array.new(Integer(ARGV[0]) / 4) { |i| Order.new("order #{i}", ["line #{i}"]) }
   GC.start
-  clocks = -> { [Process::CLOCK_MONOTONIC, Process::CLOCK_THREAD_CPUTIME_ID].map { Process.clock_gettime(_1, :float_millisecond) } }
+  CLOCKS = [Process::CLOCK_MONOTONIC, Process::CLOCK_THREAD_CPUTIME_ID]
+  clocks = -> { CLOCKS.map { Process.clock_gettime(_1, :float_millisecond) } }
   gaps = [0, 0]
   trap(:USR1) { puts gaps.join(" "); gaps = [0, 0] }
   trap(:USR2) { File.open("dump.json", "w") { |file| ObjectSpace.dump_all(output: file) }; puts "dumped" }
@@ -37,8 +38,8 @@ def peak_mb_of_copy(pid)
   watcher = Thread.new do
     loop do
       copy = File.read("/proc/#{pid}/task/#{pid}/children").to_i
-      peak = [peak, File.read("/proc/#{copy}/smaps_rollup")[/Private_Dirty:\s*(\d+)/, 1].to_i].max if copy.positive?
       sleep 0.1
+      peak = [peak, File.read("/proc/#{copy}/smaps_rollup")[/Private_Dirty:\s*(\d+)/, 1].to_i].max
     rescue Errno::ENOENT, Errno::ESRCH
       next
     end
@@ -53,26 +54,29 @@ def snapshot(target)
   gaps_ms(target)
   copy = peak_mb_of_copy(target.pid) do
     answer = run("/usr/bin/time", "-f", "%e %U %S %M", "-o", "cost",
-                 "pausewatch", "heap", "-f", "json", "-p", target.pid.to_s)
+                 "pausewatch", "heap", "-f", "json", "--timeout", "10m", "-p", target.pid.to_s)
   end
   heap = JSON.parse(answer.first)
   abort "the largest holder is not ORDERS" unless heap["holders"][0]["path"] == "ORDERS"
   wall, user, system, peak_kb = File.read("cost").split.map(&:to_f)
-  [heap["objects"], heap["snapshots"][0]["stopped_ms"], *gaps_ms(target), wall, user + system, peak_kb / 1024, copy]
+  stopped = heap["snapshots"][0]["stopped_ms"]
+  [heap["objects"], stopped, *gaps_ms(target), wall, user + system, peak_kb / 1024, copy]
 end
 
-ENV.fetch("HEAP_MILLIONS", "3").split.map(&:to_i).product(RUBIES.values_at(0, -1).uniq).each do |millions, ruby|
+sizes = ENV.fetch("HEAP_MILLIONS", "3").split.map(&:to_i)
+sizes.product(RUBIES.values_at(0, -1).uniq).each do |millions, ruby|
   IO.popen([ruby, "-e", PROGRAM, (millions * 1_000_000).to_s]) do |target|
     target.gets
     figures = Array.new(millions > 3 ? 1 : 5) { snapshot(target) }.transpose.map { |values| median(values) }
     puts format("Ruby %s, %d objects: stopped %.1f ms by our count, longest gap %.1f ms (%.1f ms of CPU); " \
-                "answer in %.2f s (%.2f s of our CPU), %.0f MB, and %.0f MB for the copy", version_of(ruby), *figures)
+                "answer in %.2f s (%.2f s of our CPU), %.0f MB, and %.0f MB for the copy",
+                version_of(ruby), *figures)
     next if millions > 3
 
     Process.kill(:USR2, target.pid)
     target.gets
     dump = gaps_ms(target)
-    puts format("  dump_all: longest gap %.0f ms (%.0f ms of CPU), %.0f (%.0f) times ours; %.0f MB, read in %.1f s",
+    puts format("  dump_all: gap %.0f ms (%.0f ms of CPU), %.0f (%.0f) times ours; %.0f MB, read in %.1f s",
                 *dump, dump[0] / figures[2], dump[1] / figures[3],
                 File.size("dump.json") / 1e6, seconds { run("pausewatch", "heap", "dump.json") })
   ensure

@@ -1,7 +1,7 @@
 /*
  * How a snapshot of a Ruby's heap is asked for and delivered. The agent connects to the recorder's
- * socket twice. The first connection, the lifeline, is made before the fork and carries news. The
- * child makes the second, and sends the records of heap_records.h over it.
+ * socket three times. The program makes the first connection, and sends news of the fork. The child
+ * makes the second, its lifeline, for its own news; and the third for heap_records.h.
  */
 #pragma once
 

@@ -224,8 +224,8 @@ has_no_child() {
 	sed '100s/:/;/; s/$/\r/' later >edited
 	run -0 pausewatch heap edited
 	says "$output" "could not be read: 1." "Shop > Hash"
-	head -c -20 later >cut
-	run -1 pausewatch heap cut
+	head -c -20 later >short
+	run -1 pausewatch heap short
 	says "$output" "cut off"
 }
 

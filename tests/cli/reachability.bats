@@ -52,7 +52,7 @@ only() {
 
 @test "the heap agent calls Ruby only in its child, and forks without running fork hooks" {
 	reachable pausewatch_ruby_heap.so pausewatch_snapshot
-	only "$HOOK_SAFE_LIBC" socket connect getsockopt send close pipe2 poll kill waitpid sigfillset \
+	only "$HOOK_SAFE_LIBC" socket connect getsockopt send close mmap mmap64 munmap kill waitpid sigfillset \
 		pthread_sigmask pthread_create pthread_detach
 	reachable pausewatch_ruby_heap.so child_run
 	grep -qx rb_funcallv_kw reached

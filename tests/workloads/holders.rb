@@ -18,7 +18,7 @@ end
 
 class Registry
   @items = megabytes(15)
-  @@everyone = megabytes(6) # rubocop:disable Style/ClassVars
+  @@everyone = megabytes(6)
   class << self
     attr_reader :items
   end
@@ -30,7 +30,7 @@ def closure
 end
 
 HANDLER = closure
-$log = megabytes(10) # rubocop:disable Style/GlobalVars
+$log = megabytes(10)
 ready = Queue.new
 Thread.new do
   Thread.current[:drafts] = megabytes(8)

@@ -25,7 +25,7 @@ rescue Errno::ECHILD
   false
 end
 
-# A fork in the pause copies both descriptors. Unless the copies are closed, the lock stays taken
+# An ordinary fork in the pause copies both descriptors. Unless the copies are closed, the lock stays taken
 # and the socket stays open.
 def hold_and_release
   ours, theirs = UNIXSocket.pair

@@ -6,15 +6,18 @@
  * - The fork is a bare system call, so no fork hook runs.
  * - The child has no exit signal. So there is no SIGCHLD, and `wait` passes over it.
  * - A short-lived native thread reaps it, even if the recorder has died.
- * - The program goes on only once the child has closed its copies of all descriptors.
+ * - The child starts out sharing the program's table of descriptors, so it keeps nothing open
+ *   however long it waits for a processor. It leaves that table in one system call, which holds
+ *   copies for some microseconds. The program waits a moment for that to be over.
  *
  * This file runs in the program, and calls nothing of Ruby's.
  */
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
+#include <linux/futex.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -23,12 +26,12 @@
 #include "ruby/heap/link.h"
 #include "wire/clock.h"
 
-#define CLOSING_PATIENCE_MS 100
+#define CLOSING_PATIENCE_NS (2 * NS_PER_MS)
 
 __attribute__((visibility("default"))) void pausewatch_snapshot(const struct heap_request *request);
 
 /* Called through a pointer, so that reachability.bats can tell the child's code from the rest. */
-static void (*volatile const run_child)(const struct heap_request *, int, int) = child_run;
+static void (*volatile const run_child)(const struct heap_request *, uint32_t *) = child_run;
 
 static void *reap(void *child)
 {
@@ -53,44 +56,43 @@ static int start_reaper(pid_t child)
 }
 
 /* Returns an errno. */
-static int fork_child(const struct heap_request *request, int lifeline)
+static int fork_child(const struct heap_request *request)
 {
-	int closed[2];
+	uint32_t *closed = mmap(NULL, sizeof(*closed), PROT_READ | PROT_WRITE,
+				MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 
-	if (pipe2(closed, O_CLOEXEC) != 0)
+	if (closed == MAP_FAILED)
 		return errno;
 
-	pid_t child = (pid_t)syscall(SYS_clone, 0, 0, 0, 0, 0);
+	pid_t child = (pid_t)syscall(SYS_clone, CLONE_FILES, 0, 0, 0, 0);
 	if (child == 0)
-		run_child(request, lifeline, closed[1]);
+		run_child(request, closed);
 
-	int failure = child < 0 ? errno : 0;
-	close(closed[1]);
-	if (!failure) {
-		poll(&(struct pollfd){ .fd = closed[0] }, 1, CLOSING_PATIENCE_MS);
-		failure = start_reaper(child);
-	}
-	close(closed[0]);
+	int failure = child < 0 ? errno : start_reaper(child);
+	if (!failure)
+		syscall(SYS_futex, closed, FUTEX_WAIT, 0,
+			&(struct timespec){ .tv_nsec = CLOSING_PATIENCE_NS });
+	munmap(closed, sizeof(*closed));
 	return failure;
 }
 
 void pausewatch_snapshot(const struct heap_request *request)
 {
 	int64_t start_ns = monotonic_ns();
-	int lifeline = link_connect(request);
+	int recorder = link_connect(request);
 	sigset_t all, before;
 
 	/* The recorder has given up waiting for a safe point. */
-	if (lifeline < 0)
+	if (recorder < 0)
 		return;
 	sigfillset(&all);
 	pthread_sigmask(SIG_SETMASK, &all, &before);
 
-	int failure = fork_child(request, lifeline);
+	int failure = fork_child(request);
 	if (failure)
-		link_tell(lifeline, HEAP_NEWS_NO_FORK, failure);
+		link_tell(recorder, HEAP_NEWS_NO_FORK, failure);
 	else
-		link_tell(lifeline, HEAP_NEWS_FORKED, monotonic_ns() - start_ns);
-	close(lifeline);
+		link_tell(recorder, HEAP_NEWS_FORKED, monotonic_ns() - start_ns);
+	close(recorder);
 	pthread_sigmask(SIG_SETMASK, &before, NULL);
 }

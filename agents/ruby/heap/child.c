@@ -10,10 +10,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/close_range.h>
 #include <linux/filter.h>
 #include <linux/futex.h>
 #include <linux/seccomp.h>
 #include <poll.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -33,11 +35,16 @@
 /* No library takes these two numbers for a socket of its own. */
 enum { LIFELINE_FD, RECORDS_FD, FIRST_OTHER_FD };
 
+static _Noreturn void leave(void)
+{
+	for (;;)
+		syscall(SYS_exit_group, 0);
+}
+
 void child_end(enum heap_news_type type, int64_t value)
 {
 	link_tell(LIFELINE_FD, type, value);
-	for (;;)
-		syscall(SYS_exit_group, 0);
+	leave();
 }
 
 void child_send(const void *bytes, size_t size)
@@ -63,18 +70,18 @@ static void require(bool succeeded)
 		child_end(HEAP_NEWS_NOT_CONFINED, errno);
 }
 
-static void close_descriptors(int lifeline, int closed)
+/* Until it succeeds, every descriptor is the program's own. close_range came with Linux 5.9. */
+static bool leave_descriptors(void)
 {
 	struct rlimit limit;
 
-	dup2(lifeline, LIFELINE_FD);
-	dup2(closed, RECORDS_FD);
-	/* close_range came with Linux 5.9. */
-	if (syscall(SYS_close_range, FIRST_OTHER_FD, ~0U, 0) != 0 &&
-	    getrlimit(RLIMIT_NOFILE, &limit) == 0)
-		for (rlim_t fd = FIRST_OTHER_FD; fd < limit.rlim_cur; fd++)
-			close((int)fd);
-	close(RECORDS_FD);
+	if (syscall(SYS_close_range, 0, ~0U, CLOSE_RANGE_UNSHARE) == 0)
+		return true;
+	if (unshare(CLONE_FILES) != 0 || getrlimit(RLIMIT_NOFILE, &limit) != 0)
+		return false;
+	for (rlim_t fd = 0; fd < limit.rlim_cur; fd++)
+		close((int)fd);
+	return true;
 }
 
 /* The recorder never writes to the lifeline, so the only event on it is that it closes. */
@@ -205,11 +212,16 @@ static void connect_for_records(const struct heap_request *request)
 		read(RECORDS_FD, &word, 1) == 1);
 }
 
-void child_run(const struct heap_request *request, int lifeline, int closed)
+void child_run(const struct heap_request *request, uint32_t *closed)
 {
 	static struct walk walk;
 
-	close_descriptors(lifeline, closed);
+	if (!leave_descriptors())
+		leave();
+	*closed = true;
+	syscall(SYS_futex, closed, FUTEX_WAKE, 1);
+	if (link_connect(request) != LIFELINE_FD)
+		leave();
 	prctl(PR_SET_NAME, "pausewatch-heap");
 	die_with_recorder();
 	handle_fatal_signals();

@@ -5,8 +5,8 @@
 
 #include "wire/ruby_heap.h"
 
-/* Takes the snapshot and exits. It closes `closed` once it holds nothing else of the program's. */
-_Noreturn void child_run(const struct heap_request *request, int lifeline, int closed);
+/* Takes the snapshot and exits. It sets the futex once it has left the program's descriptors. */
+_Noreturn void child_run(const struct heap_request *request, uint32_t *closed);
 
 /* Tells the recorder why, and exits. Async-signal-safe. */
 _Noreturn void child_end(enum heap_news_type type, int64_t value);

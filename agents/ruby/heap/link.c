@@ -32,9 +32,9 @@ int link_connect(const struct heap_request *request)
 	return -1;
 }
 
-void link_tell(int lifeline, enum heap_news_type type, int64_t value)
+void link_tell(int socket_fd, enum heap_news_type type, int64_t value)
 {
 	struct heap_news news = { type, value };
 
-	send(lifeline, &news, sizeof(news), MSG_NOSIGNAL);
+	send(socket_fd, &news, sizeof(news), MSG_NOSIGNAL);
 }

@@ -7,4 +7,4 @@
 int link_connect(const struct heap_request *request);
 
 /* Async-signal-safe. */
-void link_tell(int lifeline, enum heap_news_type type, int64_t value);
+void link_tell(int socket_fd, enum heap_news_type type, int64_t value);

@@ -85,7 +85,7 @@ static struct error *arm_new_threads(struct snapshot_call *call)
 	return NULL;
 }
 
-static struct error *await_lifeline(struct snapshot_call *call, int64_t timeout_ns, int *lifeline)
+static struct error *await_agent(struct snapshot_call *call, int64_t timeout_ns, int *program)
 {
 	struct injection *injection = &call->injection;
 	int64_t deadline_ns = monotonic_ns() + timeout_ns;
@@ -97,8 +97,12 @@ static struct error *await_lifeline(struct snapshot_call *call, int64_t timeout_
 		poll(&(struct pollfd){ call->listener, POLLIN, 0 }, 1, LOOK_INTERVAL_MS);
 
 		enum job_state job = injection_job_state(injection);
-		if ((*lifeline = heap_transfer_accept(call->listener, pid, &peer)) >= 0)
-			return NULL;
+		/* The child of an earlier try may have been slow to connect. */
+		while ((*program = heap_transfer_accept(call->listener, pid, &peer)) >= 0) {
+			if (peer == pid)
+				return NULL;
+			close(*program);
+		}
 		if (job == JOB_UNREADABLE || procfs_has_ended(call->remote->pidfd))
 			return error_new("it has ended or run exec");
 		if (job == JOB_DONE)
@@ -122,14 +126,14 @@ static struct error *try_once(struct snapshot_call *call, const struct snapshot_
 {
 	struct injection *injection = &call->injection;
 	pid_t pid = call->remote->pid;
-	CLEANUP_CLOSE int lifeline = -1;
+	CLEANUP_CLOSE int program = -1;
 
 	injection->delivered = false;
 	injection->needs_socket = call->listener < 0;
 	call->armed_threads.count = 0;
-	return await_lifeline(call, limits->timeout_ns, &lifeline)
+	return await_agent(call, limits->timeout_ns, &program)
 		       ?: snapshot_file_begin(file, pid, injection->image.description)
-		       ?: heap_transfer(call->listener, lifeline, pid, limits, file);
+		       ?: heap_transfer(call->listener, program, call->remote, limits, file);
 }
 
 static struct error *find_image(const struct remote *remote, struct ruby_image *image)

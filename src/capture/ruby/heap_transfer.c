@@ -19,7 +19,7 @@ struct transfer {
 	const struct snapshot_limits *limits;
 	struct snapshot_file *file;
 	pid_t child;
-	int records;
+	int lifeline, records; /* The child dies when its lifeline is closed. */
 	int64_t stopped_ns, next_check_ns;
 	bool done;
 };
@@ -82,10 +82,10 @@ static struct error *take_news(struct transfer *transfer, struct heap_news news)
 	}
 }
 
-static struct error *read_news(struct transfer *transfer, int lifeline)
+static struct error *read_news(struct transfer *transfer, int socket_fd)
 {
 	struct heap_news news;
-	ssize_t got = recv(lifeline, &news, sizeof(news), MSG_DONTWAIT);
+	ssize_t got = recv(socket_fd, &news, sizeof(news), MSG_DONTWAIT);
 
 	if (got == sizeof(news))
 		return take_news(transfer, news);
@@ -126,38 +126,61 @@ static struct error *check_memory(struct transfer *transfer)
 		(long long)transfer->limits->memory_bytes >> 20);
 }
 
-static void admit_child(struct transfer *transfer, int listener, pid_t pid)
+static struct error *admit_child(struct transfer *transfer, int listener,
+				 const struct remote *remote)
 {
-	transfer->records = heap_transfer_accept(listener, pid, &transfer->child);
+	pid_t peer = 0;
+
+	if (transfer->lifeline < 0)
+		transfer->lifeline = heap_transfer_accept(listener, remote->pid, &transfer->child);
+	if (transfer->lifeline >= 0)
+		transfer->records = heap_transfer_accept(listener, remote->pid, &peer);
+	if (transfer->records >= 0 && peer != transfer->child) { /* The child of an earlier run. */
+		close(transfer->records);
+		transfer->records = -1;
+	}
 	if (transfer->records < 0)
-		return;
-	if (transfer->child != pid)
+		return procfs_has_ended(remote->pidfd) ? error_new("it has ended") : NULL;
+	if (transfer->child != remote->pid)
 		memory_sacrifice_first(transfer->child);
 	send(transfer->records, "", 1, MSG_NOSIGNAL);
+	return NULL;
 }
 
-struct error *heap_transfer(int listener, int lifeline, pid_t pid,
+static struct error *transfer_some(struct transfer *transfer, int listener, int program,
+				   const struct remote *remote)
+{
+	struct pollfd sockets[] = {
+		{ measured(transfer->stopped_ns) ? -1 : program, POLLIN, 0 },
+		{ transfer->done ? -1 : transfer->lifeline, POLLIN, 0 },
+		{ transfer->records < 0 ? listener : transfer->records, POLLIN, 0 },
+	};
+	struct error *err;
+
+	poll(sockets, ARRAY_SIZE(sockets), CHECK_INTERVAL_MS);
+	err = transfer->records < 0 ? admit_child(transfer, listener, remote)
+				    : read_records(transfer, 1);
+	if (!err && sockets[0].revents)
+		err = read_news(transfer, program);
+	if (!err && sockets[1].revents)
+		err = read_news(transfer, transfer->lifeline);
+	return err ?: check_memory(transfer);
+}
+
+struct error *heap_transfer(int listener, int program, const struct remote *remote,
 			    const struct snapshot_limits *limits, struct snapshot_file *file)
 {
-	struct transfer transfer = { limits, file, .records = -1, .stopped_ns = UNMEASURED };
+	struct transfer transfer = { limits, file, .lifeline = -1, .records = -1,
+				     .stopped_ns = UNMEASURED };
 	int64_t deadline_ns = monotonic_ns() + limits->timeout_ns;
 	struct error *err = NULL;
 
-	while (!err && !(transfer.done && measured(transfer.stopped_ns))) {
-		struct pollfd sockets[] = {
-			{ lifeline, POLLIN, 0 },
-			{ transfer.records < 0 ? listener : transfer.records, POLLIN, 0 },
-		};
-
-		poll(sockets, ARRAY_SIZE(sockets), CHECK_INTERVAL_MS);
-		if (transfer.records < 0)
-			admit_child(&transfer, listener, pid);
-		err = read_records(&transfer, 1)
-			      ?: read_news(&transfer, lifeline) ?: check_memory(&transfer);
-		if (!err && monotonic_ns() > deadline_ns)
-			err = out_of_time();
-	}
+	while (!err && !(transfer.done && measured(transfer.stopped_ns)))
+		err = monotonic_ns() > deadline_ns
+			      ? out_of_time()
+			      : transfer_some(&transfer, listener, program, remote);
 	err = err ?: read_records(&transfer, 0) ?: snapshot_file_end(file, transfer.stopped_ns);
+	closep(&transfer.lifeline);
 	closep(&transfer.records);
 	return err;
 }

@@ -9,8 +9,8 @@ int heap_transfer_accept(int listener, pid_t pid, pid_t *peer);
 
 /*
  * Writes the records and the end of the file. The error's code is EAGAIN if another try may work.
- * The child dies when the caller closes the lifeline.
+ * `program` is the first connection. The child dies when this returns.
  */
-[[nodiscard]] struct error *heap_transfer(int listener, int lifeline, pid_t pid,
+[[nodiscard]] struct error *heap_transfer(int listener, int program, const struct remote *remote,
 					  const struct snapshot_limits *limits,
 					  struct snapshot_file *file);
