@@ -1,4 +1,4 @@
-/* One format of heap file, named by -DFORMAT, through to the report in each format. */
+/* One format of heap file, named by -DFORMAT, through to the report as text and JSON. */
 #include <endian.h>
 #include <stdlib.h>
 
@@ -48,7 +48,7 @@ static void print(struct heap_ranking ranking)
 	CLEANUP(fclosep) FILE *nowhere = must(fopen("/dev/null", "we"));
 
 	heap_print(&(struct document){ .out = nowhere }, &ranking);
-	heap_print_html(nowhere, &ranking);
+	heap_print(&(struct document){ .out = nowhere, .details = true }, &ranking);
 	json_decref(heap_json(&ranking));
 	heap_ranking_deinit(&ranking);
 }
