@@ -87,6 +87,14 @@ agrees_with_each_ractor() {
 		(SELECT sum(wall_ns) FROM pauses)")" = 1 ]
 }
 
+@test "if the agent cannot check Ruby's structs, the figures are lower bounds" {
+	needs_local_heaps
+	gcc -shared -fPIC -x c -o no_pipes.so - <<<'int pipe2(void) { return -1; }'
+	run -0 pausewatch record -- env "LD_PRELOAD=$PWD/no_pipes.so" "$ruby" -W0 -e 'Ractor.new { GC.start }.join'
+	says "$output" "could not find the Ractors"
+	expect_report '.processes[0] | .lower_bounds and .collections.missed == null and .ractors == null'
+}
+
 @test "on Ruby 4.0 each Ractor has a row for the collections that it began" {
 	find_ruby '>= 4.0' '< 4.1.a' || skip "needs Ruby 4.0"
 	pausewatch record -- "$ruby" -W0 -e 'Ractor.new { 1 }.join
