@@ -287,6 +287,16 @@ static void share_out(const struct iteration_gc *events, int64_t pid,
 		put_sums(first[i].values, &sums[i], capabilities);
 }
 
+static bool has_global_pause(const struct iteration_gc *events, int64_t pid,
+			     const struct iteration_span *spans, struct run *run)
+{
+	ARRAY_FOR_EACH(pause, events->pauses)
+		if (pause->scope == GC_SCOPE_GLOBAL && is_of(events, pause->process, pid) &&
+		    iteration_at(run, spans, pause->start_ns))
+			return true;
+	return false;
+}
+
 unsigned iteration_gc_apply(const struct iteration_gc *events, int64_t pid,
 			    const struct iteration_span *spans, struct run *run)
 {
@@ -316,6 +326,9 @@ unsigned iteration_gc_apply(const struct iteration_gc *events, int64_t pid,
 		finish_whole_process(events, first);
 	else if (has_children_at_work(events, pid, spans, run->iterations.count))
 		gaps |= GAP_CHILDREN;
+	/* Local pauses wait for nobody, and the harness's own collection is in no iteration. */
+	if (capabilities & HAS_LOCAL_HEAPS && !has_global_pause(events, pid, spans, run))
+		gaps &= ~(unsigned)GAP_HIDDEN_WAITS;
 	if (stops_dominate(events, pid, spans, run))
 		gaps |= GAP_LONG_SAFEPOINTS;
 	return gaps;

@@ -87,6 +87,16 @@ agrees_with_each_ractor() {
 		(SELECT sum(wall_ns) FROM pauses)")" = 1 ]
 }
 
+@test "bench counts the collections of every Ractor, and takes none from the wall time" {
+	needs_local_heaps
+	echo 'require "harness"; Warning[:experimental] = false
+		run_benchmark(1) { Ractor.new { 3.times { GC.start(full_mark: false) } }.join }' >local.rb
+	pausewatch bench --rounds 1 --warmup 0 --bench 2 -e "$ruby" local.rb >table
+	says "$(<table)" "sums over the Ractors"
+	expect pausewatch-bench.json '.runs[0].iterations | (.collections | all(. >= 4)) and
+		(.pause_ms | all(. > 0)) and .time_without_gc_ms == null'
+}
+
 @test "if the agent cannot check Ruby's structs, the figures are lower bounds" {
 	needs_local_heaps
 	gcc -shared -fPIC -x c -o no_pipes.so - <<<'int pipe2(void) { return -1; }'

@@ -18,7 +18,9 @@ def work(rounds, globals)
   { id: id, collections: count - before[1], major: major - before[2], total: count, globals: globals }
 end
 
-def start(rounds, globals) = Ractor.new(rounds, globals) { |*job| Ractor.receive && work(*job) }
+def start(rounds, globals)
+  Ractor.new(rounds, globals) { |*job| Ractor.receive && work(*job) }
+end
 
 globals = Integer(ENV.fetch("GLOBALS", 0))
 workers = [start(30, 0), start(60, globals)]

@@ -1,6 +1,9 @@
 # Ractors pass messages, raise, collect side by side, and are still at work when the program ends.
 Warning[:experimental] = false
-def result(ractor) = ractor.respond_to?(:value) ? ractor.value : ractor.take
+
+def result(ractor)
+  ractor.respond_to?(:value) ? ractor.value : ractor.take
+end
 
 GC.start
 workers = Array.new(3) do |n|
@@ -13,7 +16,10 @@ end
 workers.each { |worker| worker << "hello" }
 workers.each { |worker| p result(worker) }
 begin
-  result(Ractor.new { Thread.current.report_on_exception = false; raise ArgumentError, "inside" })
+  result(Ractor.new do
+    Thread.current.report_on_exception = false
+    raise ArgumentError, "inside"
+  end)
 rescue Ractor::RemoteError => e
   p e.cause
 end
