@@ -35,7 +35,7 @@ agrees_with_own_account() {
 
 @test "kinds, causes, compaction, allocation and threads are those that the program caused" {
 	for ruby in "${RUBIES[@]}"; do
-		pausewatch record -- "$ruby" -e '
+		RUBY_GC_HEAP_OLDOBJECT_LIMIT_FACTOR=100 pausewatch record -- "$ruby" -e '
 			GC.start
 			GC.start(full_mark: false)
 			GC.disable; 50_000.times { Object.new }; GC.enable
@@ -146,6 +146,7 @@ agrees_with_own_account() {
 		run -0 pausewatch record -- "$ruby" -e '3.times { GC.start }
 			GC.stress = true; 9.times { Object.new }; GC.stress = false
 			Process.setrlimit(:NOFILE, 40); 100.times { File.open("/dev/null") }'
+		run -0 pausewatch report --details
 		says "$output" "GC.stress is on" "out of file descriptors"
 		[[ $output != *RUBY_GC_* ]]
 	done
@@ -154,6 +155,7 @@ agrees_with_own_account() {
 @test "each version of Ruby is told a setting that it reads" {
 	for ruby in "${RUBIES[@]}"; do
 		run -0 pausewatch record -- "$ruby" -e '2_000_000.times { Object.new }'
+		run -0 pausewatch report --details
 		setting=$(grep -o 'RUBY_GC_HEAP_[^ ]*INIT_[A-Z]*' <<<"$output" | sed 's/{0..4}/0/;q')
 		env "$setting=90000" "$ruby" -w -e '' 2>&1 | grep "$setting=90000 (default"
 	done
