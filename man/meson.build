@@ -1,6 +1,6 @@
 scdoc = find_program('scdoc', required: get_option('man'), native: true)
 if scdoc.found()
-  foreach suffix : ['', '-annotate', '-bench', '-compare', '-export', '-ghc-stats', '-heap', '-record', '-report']
+  foreach suffix : ['', '-annotate', '-bench', '-compare', '-export', '-ghc-stats', '-heap', '-record', '-report', '-tune']
     page = 'pausewatch' + suffix + '.1'
     custom_target(
       input: page + '.scd',

@@ -7,7 +7,8 @@ pausewatch-bench - measure whether a change helped
 # SYNOPSIS
 
 *pausewatch bench* [_OPTION_...] *-e* _NAME_::_COMMAND_... [_BENCHMARK_...]++
-*pausewatch bench* [_OPTION_...] *-e* _NAME_::_COMMAND_... *--suite* _FOLDER_ [_PATTERN_...]
+*pausewatch bench* [_OPTION_...] *-e* _NAME_::_COMMAND_... *--suite* _FOLDER_ [_PATTERN_...]++
+*pausewatch bench* [_OPTION_...] *-e* _NAME_::_COMMAND_... *--load* _COMMAND_
 
 # DESCRIPTION
 
@@ -37,6 +38,48 @@ at the size of the largest, *bench* says so at once and goes on; see *--serial*.
 Programs get no input and their output is dropped. If one fails or hangs, the end
 of its standard error is shown, that benchmark is given up, and the others go on.
 Whatever a round leaves running is killed.
+
+# SERVERS
+
+With *--load*, each side is a server. It gets a free port in *PORT*, which its
+command can also name as *$PORT*. It must listen there on 127.0.0.1, and stay in the
+foreground. Once the port accepts a connection, an iteration is one run of the load
+command, which *sh*(1) runs. Put both commands in single quotes, so that your own
+shell leaves *$PORT* alone.
+
+```
+pausewatch bench --load 'ab -n 200 -c 4 http://127.0.0.1:$PORT/' \\
+    -e 'threads::puma -t 4:4 -b tcp://127.0.0.1:$PORT' \\
+    -e 'forks::puma -w 2 -t 2:2 -b tcp://127.0.0.1:$PORT'
+```
+
+Give the load a fixed number of requests, and not a fixed time: otherwise a faster
+server does more work in an iteration. By default there are 2 iterations of warm-up
+and 5 measured ones. Servers are not pinned, and get *SIGTERM* at the end of a round.
+
+*time*
+	How long the load command ran. On the CPU clock it is the CPU time of all the
+	server's processes, in steps of 10 ms.
+
+*request_p50*, *request_p99*
+	Over all requests of the measured iterations, from a request's first byte to
+	its answer's last. The p99 needs 100 requests.
+
+*peak_pss*
+	The memory of the server and all its descendants, with shared pages counted
+	once. It is read after each iteration, and the highest reading counts.
+
+GC figures are summed over all the server's processes. An iteration goes on until
+the server is idle, for a second at most, so that collections between requests
+count. There is no *time_without_gc*, since workers pause side by side.
+
+To time the requests, *bench* stands between the load and the server as a proxy, so
+the load's *$PORT* is another port than the server's. The times are valid for plain
+HTTP/1 without pipelining. For TLS, HTTP/2 and other protocols they are left out.
+
+A side fails if its load exits with an error or gets no answer, or if over 1% of an
+iteration's answers have a status of 500 or more. Use *--serial* if two copies of the
+server cannot run at once, or if it takes being stopped for a hung worker.
 
 # SUITES
 
@@ -127,6 +170,9 @@ for them. Another says where a JVM's safepoints took much longer than its pauses
 	*--format* suggests (*.txt*, *.md*, *.csv*, *.html*, or *.json* for
 	*ruby-bench*), that output goes there instead.
 
+*--load* _COMMAND_
+	See SERVERS.
+
 *--suite* _FOLDER_
 	See SUITES.
 
@@ -216,4 +262,4 @@ ruby-bench/misc/zjit_diff.rb zjit.json
 
 # SEE ALSO
 
-*pausewatch*(1), *pausewatch-compare*(1)
+*pausewatch*(1), *pausewatch-compare*(1), *pausewatch-tune*(1)

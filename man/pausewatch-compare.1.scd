@@ -101,6 +101,9 @@ without a sample is *n/a*.
 *copied_bytes*, *max_residency*
 	GHC's bytes copied during GC, and its most live bytes after a major collection.
 
+*request_p50*, *request_p99*, *peak_pss*
+	Of a server under *bench --load*; see SERVERS in *pausewatch-bench*(1).
+
 # ONE TABLE FOR MANY
 
 With several benchmarks, or more than two sides, text and Markdown have one table,

@@ -22,6 +22,9 @@ pausewatch - tell what garbage collection costs
 *heap*
 	Show what holds the memory, or what grew.
 
+*tune*
+	Find GC settings that are proved to help.
+
 *bench*
 	Measure whether a change helped.
 
@@ -74,5 +77,6 @@ pausewatch report --format markdown
 # SEE ALSO
 
 *pausewatch-record*(1), *pausewatch-report*(1), *pausewatch-annotate*(1),
-*pausewatch-heap*(1), *pausewatch-bench*(1), *pausewatch-export*(1),
+*pausewatch-heap*(1), *pausewatch-tune*(1), *pausewatch-bench*(1),
+*pausewatch-export*(1),
 *pausewatch-compare*(1), *pausewatch-ghc-stats*(1)

@@ -2,6 +2,7 @@ libraries = [
   cc.find_library('m'),
   dependency('sqlite3', version: '>= 3.31'),
   dependency('jansson'),
+  dependency('threads'),
   dependency('yaml-0.1'),
 ]
 

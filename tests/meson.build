@@ -21,6 +21,7 @@ foreach name : [
   'selection',
   'statistics',
   'text',
+  'tuning',
 ]
   unit_tests += executable(
     name + '_test',

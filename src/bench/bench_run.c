@@ -2,14 +2,11 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <sched.h>
 #include <string.h>
-#include <sys/signalfd.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
 #include "base/file.h"
-#include "bench/strays.h"
 #include "compare/files/results_file.h"
 #include "config.h"
 
@@ -86,25 +83,10 @@ static void show_progress(void *context)
 	options->on_progress(&bench->progress);
 }
 
-static struct error *choose_cpu(int wanted, int *cpu)
-{
-	cpu_set_t allowed;
-
-	*cpu = wanted == BENCH_ANY_CPU ? sched_getcpu() : wanted;
-	if (wanted >= 0 && sched_getaffinity(0, sizeof(allowed), &allowed) == 0 &&
-	    !CPU_ISSET(wanted, &allowed))
-		return error_new("CPU %d is not available to this process; name another with --cpu",
-				 wanted);
-	return NULL;
-}
-
 static struct error *prepare_shared(struct bench_run *bench)
 {
-	static const int watched[] = { SIGINT, SIGTERM, SIGQUIT, SIGCHLD };
-	static const int unless_ignored[] = { SIGHUP, SIGPIPE };
 	const struct bench_run_options *options = bench->options;
 	struct side_shared *shared = &bench->shared;
-	sigset_t signals;
 
 	*shared = (struct side_shared){
 		.without_gc = options->without_gc,
@@ -115,25 +97,7 @@ static struct error *prepare_shared(struct bench_run *bench)
 		.on_tick = show_progress,
 		.context = bench,
 	};
-	sigemptyset(&signals);
-	for (size_t i = 0; i < ARRAY_SIZE(watched); i++)
-		sigaddset(&signals, watched[i]);
-	/* Under nohup, a hang-up must stay ignored. */
-	for (size_t i = 0; i < ARRAY_SIZE(unless_ignored); i++) {
-		struct sigaction current;
-
-		if (sigaction(unless_ignored[i], NULL, &current) == 0 &&
-		    current.sa_handler != SIG_IGN)
-			sigaddset(&signals, unless_ignored[i]);
-	}
-	signal(SIGCHLD, SIG_DFL);
-	sigprocmask(SIG_BLOCK, &signals, &shared->child_signal_mask);
-	shared->signal_fd = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
-	if (shared->signal_fd < 0)
-		return error_from_errno("cannot watch for signals");
-	strays_adopt();
-
-	return choose_cpu(options->cpu, &shared->cpu);
+	return side_shared_open(shared, options->cpu);
 }
 
 /*
@@ -210,8 +174,6 @@ struct error *bench_run(const struct bench_run_options *options, struct results 
 		err = measure_round(&bench);
 
 	*interrupted_by = bench.shared.interrupted_by;
-	memory_watch_deinit(&bench.shared.memory);
-	closep(&bench.shared.signal_fd);
-	sigprocmask(SIG_SETMASK, &bench.shared.child_signal_mask, NULL);
+	side_shared_close(&bench.shared);
 	return err;
 }

@@ -3,9 +3,6 @@
 
 #include "bench/round.h"
 
-#define BENCH_ANY_CPU (-2)
-#define BENCH_NO_PINNING (-1)
-
 struct bench_run_progress {
 	const char *benchmark;
 	int64_t round; /* From 1. */

@@ -25,6 +25,16 @@ struct error *benchmark_find(const char *path, struct benchmark *benchmark)
 	return NULL;
 }
 
+struct benchmark benchmark_of_load(const char *load)
+{
+	/* One run of a load is many requests, and a server's threads and workers need their cores.
+	 */
+	return (struct benchmark){ .name = must_strdup("server"),
+				   .load = load,
+				   .unpinned = true,
+				   .iterations = { .warmup = 2, .least = 5 } };
+}
+
 void benchmark_deinit(struct benchmark *benchmark)
 {
 	free(benchmark->name);

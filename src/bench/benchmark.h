@@ -14,6 +14,7 @@ struct benchmark {
 	char *name;
 	char *script; /* NULL where the sides are whole programs. */
 	char *ractors; /* In how many Ractors its block runs, in digits; NULL for a plain call. */
+	const char *load; /* The command that loads the sides, if they are servers. */
 	bool unpinned;
 	struct iteration_plan iterations;
 };
@@ -25,5 +26,7 @@ struct benchmarks {
 
 /* A folder means its benchmark.rb. Call benchmark_deinit whatever the result. */
 [[nodiscard]] struct error *benchmark_find(const char *path, struct benchmark *benchmark);
+/* With the usual iterations. The command must outlive it. */
+struct benchmark benchmark_of_load(const char *load);
 void benchmark_deinit(struct benchmark *benchmark);
 void benchmarks_deinit(struct benchmarks *benchmarks);

@@ -21,6 +21,26 @@ static void take_process(struct iteration_gc *events, const struct process *proc
 	events->slowed_by_hooks |= process_is_slowed_by_hooks(process);
 }
 
+static const char *keep_cause(struct iteration_gc *events, const char *cause)
+{
+	if (!cause)
+		return NULL;
+
+	size_t index = strings_find(&events->causes, cause);
+	if (index == events->causes.count)
+		strings_add(&events->causes, cause);
+	return events->causes.items[index];
+}
+
+static void take_collection(struct iteration_gc *events, const struct collection *collection)
+{
+	struct collection *kept = ARRAY_PUSH(events->collections);
+
+	*kept = *collection;
+	kept->cause = keep_cause(events, collection->cause);
+	kept->major_cause = keep_cause(events, collection->major_cause);
+}
+
 static void take_event(void *self, struct event event)
 {
 	struct iteration_gc *events = self;
@@ -37,7 +57,7 @@ static void take_event(void *self, struct event event)
 		break;
 	case EVENT_COLLECTION:
 		if (event.collection->extent != EXTENT_UNDER_WAY)
-			*ARRAY_PUSH(events->collections) = *event.collection;
+			take_collection(events, event.collection);
 		break;
 	case EVENT_SPAN:
 		if (event.span->type == SPAN_GC_SAFEPOINT ||
@@ -74,6 +94,7 @@ void iteration_gc_deinit(struct iteration_gc *events)
 	free(events->safepoints.items);
 	free(events->description);
 	strings_clear(&events->notes);
+	strings_clear(&events->causes);
 }
 
 static bool is_of(const struct iteration_gc *events, int64_t process, int64_t pid)
@@ -319,9 +340,12 @@ unsigned iteration_gc_apply(const struct iteration_gc *events, int64_t pid,
 		return gaps;
 
 	share_out(events, pid, spans, capabilities, run);
-	prefer_totals(events, run, first);
-	ARRAY_FOR_EACH(each, run->iterations)
-		iteration_derive(each);
+	/* A server's workers pause side by side, and its totals would hold start-up too. */
+	if (!run->is_server) {
+		prefer_totals(events, run, first);
+		ARRAY_FOR_EACH(each, run->iterations)
+			iteration_derive(each);
+	}
 	if (run->whole_process)
 		finish_whole_process(events, first);
 	else if (has_children_at_work(events, pid, spans, run->iterations.count))

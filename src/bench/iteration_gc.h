@@ -24,7 +24,8 @@ bool measured_scope_has(struct measured_scope scope, int64_t pid, int64_t ns);
 struct iteration_gc {
 	ARRAY(struct process) processes; /* By id, from 1. */
 	ARRAY(struct pause) pauses;
-	ARRAY(struct collection) collections;
+	ARRAY(struct collection) collections; /* Of their texts, only the causes are kept. */
+	struct strings causes;
 	ARRAY(struct span) safepoints; /* Without their names. */
 	struct totals totals[GC_KIND_COUNT]; /* A process of 0 marks those that did not come. */
 	char *description;

@@ -131,6 +131,11 @@ void job_destroy(struct job *job)
 	free(job);
 }
 
+pid_t job_pid(const struct job *job)
+{
+	return job->pid;
+}
+
 int job_fd(const struct job *job)
 {
 	return job->stderr_pipe[0];

@@ -21,6 +21,8 @@ struct job_outcome {
 /* Kills whatever is left of it. */
 void job_destroy(struct job *job);
 
+pid_t job_pid(const struct job *job);
+
 /* Readable when it has written to stderr; -1 once that is closed. Its end raises SIGCHLD. */
 int job_fd(const struct job *job);
 

@@ -65,6 +65,13 @@ struct error *side_parse(const char *text, struct side *side)
 			  "cannot use the side \"%s\"", text);
 }
 
+struct error *side_parse_server(const char *text, struct side *side)
+{
+	/* No process inherits this: a server and its load each get a PORT of their own. */
+	setenv("PORT", SIDE_PORT_MARK, 1);
+	return side_parse(text, side);
+}
+
 void side_deinit(struct side *side)
 {
 	free(side->name);

@@ -14,6 +14,7 @@
 #include "bench/harness_link.h"
 #include "bench/iteration_gc.h"
 #include "bench/job.h"
+#include "bench/server/server.h"
 #include "capture/instrument.h"
 #include "compare/gaps.h"
 #include "os/environment.h"
@@ -24,6 +25,7 @@ struct side_process {
 	struct side_shared *shared;
 	struct harness_link link;
 	struct job *job;
+	struct server *server; /* NULL without --load. */
 	const struct job_outcome *outcome;
 	struct iteration_gc gc;
 	struct function_samples *functions; /* NULL without --native. */
@@ -46,6 +48,7 @@ void side_process_destroy(struct side_process *process)
 {
 	if (!process)
 		return;
+	server_destroy(process->server);
 	job_destroy(process->job);
 	capture_destroy(process->capture);
 	harness_link_deinit(&process->link);
@@ -178,6 +181,23 @@ static struct error *await(struct side_process *process, enum harness_message_ty
 	}
 }
 
+static struct error *wait_on_server(void *context)
+{
+	struct side_process *process = context;
+	struct harness_message ignored;
+
+	wait_a_tick(process);
+	while (harness_link_receive(&process->link, &ignored))
+		continue;
+	if (process->shared->interrupted_by)
+		return error_new("interrupted");
+	if (!process->outcome)
+		return NULL;
+	return check_status(process->outcome->status)
+		       ?: error_new("it exited; with --load it must be a server that stays in the "
+				    "foreground");
+}
+
 static struct error *prepare_command(struct side_process *process, const struct side *side,
 				     const struct benchmark *benchmark, size_t padding,
 				     struct command *command)
@@ -199,7 +219,11 @@ static struct error *prepare_command(struct side_process *process, const struct 
 	if (benchmark->ractors)
 		environment_set(environment, "PAUSEWATCH_RACTORS", benchmark->ractors);
 
+	struct server_host host = { benchmark->load, &process->shared->child_signal_mask,
+				    process->shared->timeout_ns, wait_on_server, process };
 	struct error *err = harness_link_init(&process->link, environment);
+	if (!err && benchmark->load)
+		err = server_create(host, command, &process->server);
 	if (err || process->shared->without_gc)
 		return err;
 	/* The agent's sampler and the harness's counter cannot both redirect malloc. */
@@ -249,7 +273,8 @@ struct error *side_process_start(struct side_shared *shared, const struct side *
 	if (!err)
 		err = job_start(&command, &shared->child_signal_mask, &process->job);
 	if (!err)
-		err = await(process, HARNESS_READY);
+		err = process->server ? server_await_ready(process->server, job_pid(process->job))
+				      : await(process, HARNESS_READY);
 	if (!err)
 		set_paused(process, true);
 	return err;
@@ -257,7 +282,29 @@ struct error *side_process_start(struct side_shared *shared, const struct side *
 
 bool side_process_is_whole_process(const struct side_process *process)
 {
-	return !process->harness_pid;
+	return !process->harness_pid && !process->server;
+}
+
+static struct error *run_load(struct side_process *process)
+{
+	int64_t zero_ns = process->timeline.zero_ns;
+	struct iteration iteration;
+	struct iteration_span span;
+	struct error *err = server_iterate(process->server, process->spans.count < process->warmup,
+					   &iteration, &span);
+
+	if (err)
+		return err;
+	*ARRAY_PUSH(process->run.iterations) = iteration;
+	*ARRAY_PUSH(process->spans) =
+		(struct iteration_span){ span.start_ns - zero_ns, span.end_ns - zero_ns };
+	return NULL;
+}
+
+static struct error *run_block(struct side_process *process)
+{
+	harness_link_order(&process->link, true);
+	return await(process, HARNESS_ITERATION);
 }
 
 struct error *side_process_iterate(struct side_process *process, size_t count, int64_t *spent_ns)
@@ -267,8 +314,7 @@ struct error *side_process_iterate(struct side_process *process, size_t count, i
 	for (size_t i = 0; i < count; i++) {
 		size_t before = process->spans.count;
 
-		harness_link_order(&process->link, true);
-		struct error *err = await(process, HARNESS_ITERATION);
+		struct error *err = process->server ? run_load(process) : run_block(process);
 		if (err)
 			return err;
 		if (process->spans.count == before)
@@ -316,6 +362,9 @@ struct error *side_process_finish(struct side_process *process, struct run *run,
 {
 	if (side_process_is_whole_process(process)) {
 		measure_whole_process(process);
+	} else if (process->server) {
+		set_paused(process, false);
+		server_finish(process->server, &process->run);
 	} else {
 		process->run.peak_rss_bytes = status_bytes(process->harness_pid, "VmHWM");
 		set_paused(process, false);
@@ -347,6 +396,8 @@ int64_t side_process_private_bytes(const struct side_process *process)
 {
 	if (side_process_is_whole_process(process))
 		return 0;
+	if (process->server)
+		return server_peak_bytes(process->server);
 	return measure_max(0, procfs_status(process->harness_pid, "RssAnon")) * 1024;
 }
 
@@ -355,7 +406,14 @@ size_t side_process_recorded_count(const struct side_process *process)
 	return process->gc.processes.count;
 }
 
+const struct iteration_gc *side_process_gc(const struct side_process *process)
+{
+	return &process->gc;
+}
+
 const char *side_process_stderr(const struct side_process *process)
 {
-	return process->job ? job_stderr(process->job) : "";
+	const char *of_load = process->server ? server_load_stderr(process->server) : NULL;
+
+	return of_load ?: process->job ? job_stderr(process->job) : "";
 }

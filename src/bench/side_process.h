@@ -1,29 +1,13 @@
 /* One side's process in one round. It runs only during its turns, and is stopped in between. */
 #pragma once
 
-#include <signal.h>
-
 #include "bench/benchmark.h"
-#include "bench/memory_watch.h"
+#include "bench/iteration_gc.h"
 #include "bench/side.h"
+#include "bench/side_shared.h"
 #include "compare/results.h"
 
 struct side_process;
-
-/* What all sides' processes share. */
-struct side_shared {
-	bool without_gc, native;
-	bool sampling_allocations; /* For the processes that start now. */
-	int cpu; /* The core for runtimes that are pinned; -1 for no pinning. */
-	int64_t timeout_ns;
-	bool stops_waiting_sides;
-	struct memory_watch memory;
-	int signal_fd;
-	sigset_t child_signal_mask;
-	int interrupted_by; /* A signal's number. Once it is set, every turn fails. */
-	void (*on_tick)(void *context);
-	void *context;
-};
 
 /* Its first turn: until it calls run_benchmark, or ends. Destroy *ret whatever the result. */
 [[nodiscard]] struct error *side_process_start(struct side_shared *shared, const struct side *side,
@@ -47,5 +31,8 @@ int64_t side_process_private_bytes(const struct side_process *process);
 
 /* How many processes with a supported runtime were seen, its children included. */
 size_t side_process_recorded_count(const struct side_process *process);
+
+/* Its events so far. */
+const struct iteration_gc *side_process_gc(const struct side_process *process);
 
 const char *side_process_stderr(const struct side_process *process);

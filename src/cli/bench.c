@@ -14,7 +14,9 @@
 struct bench_options {
 	struct bench_run_options bench;
 	struct verdict_options verdicts;
+	struct strings side_texts;
 	ARRAY(struct side) sides;
+	const char *load;
 	struct suite_selection suite; /* Without a checkout, its names are paths. */
 	int64_t warmup, iterations; /* UNMEASURED unless they were given. */
 	struct benchmarks benchmarks;
@@ -33,6 +35,7 @@ enum {
 	OPTION_NO_GC,
 	OPTION_NATIVE,
 	OPTION_ALLOCATIONS,
+	OPTION_LOAD,
 	OPTION_SEED,
 	OPTION_TIMEOUT,
 	OPTION_SUITE,
@@ -57,6 +60,8 @@ static const struct argp_option options[] = {
 	{ "native", OPTION_NATIVE, NULL, 0, "Also compare the C functions of Ruby's collector", 0 },
 	{ "allocations", OPTION_ALLOCATIONS, NULL, 0,
 	  "Also name the lines behind a difference in objects or bytes", 0 },
+	{ "load", OPTION_LOAD, "COMMAND", 0,
+	  "Each side is a server on $PORT, and an iteration is one run of this", 0 },
 	{ "seed", OPTION_SEED, "N", 0, "Repeat the random order of an earlier run", 0 },
 	{ "timeout", OPTION_TIMEOUT, "TIME", 0,
 	  "Fail a start-up, iteration or whole process that takes longer (default: 10m)", 0 },
@@ -72,7 +77,7 @@ static const struct argp_option options[] = {
 static void add_side(const struct argp_state *state, struct bench_options *chosen, const char *text)
 {
 	struct side *side = ARRAY_PUSH(chosen->sides);
-	struct error *err = side_parse(text, side);
+	struct error *err = chosen->load ? side_parse_server(text, side) : side_parse(text, side);
 
 	if (err)
 		argp_error(state, "%s", err->message);
@@ -121,7 +126,9 @@ static struct error *find_benchmarks(const struct argp_state *state, struct benc
 		argp_error(state,
 			   "--category and --exclude choose from a suite; name it with --suite");
 	if (!chosen->suite.names.count) {
-		ARRAY_PUSH(chosen->benchmarks)->name = must_strdup("program");
+		*ARRAY_PUSH(chosen->benchmarks) =
+			chosen->load ? benchmark_of_load(chosen->load)
+				     : (struct benchmark){ .name = must_strdup("program") };
 		return NULL;
 	}
 	ARRAY_FOR_EACH(path, chosen->suite.names)
@@ -133,7 +140,7 @@ static struct error *find_benchmarks(const struct argp_state *state, struct benc
 static struct error *plan_iterations(struct bench_options *chosen)
 {
 	ARRAY_FOR_EACH(benchmark, chosen->benchmarks) {
-		struct error *err = ruby_bench_plan_iterations(benchmark);
+		struct error *err = benchmark->load ? NULL : ruby_bench_plan_iterations(benchmark);
 
 		if (err)
 			return err;
@@ -161,6 +168,13 @@ static void complete(const struct argp_state *state, struct bench_options *chose
 {
 	struct bench_run_options *bench = &chosen->bench;
 
+	ARRAY_FOR_EACH(text, chosen->side_texts)
+		add_side(state, chosen, *text);
+	if (chosen->load &&
+	    (!chosen->sides.count || chosen->suite.names.count || chosen->suite.checkout))
+		argp_error(state, "with --load, name each server with -e, and no BENCHMARK");
+	if (chosen->load && (bench->native || bench->plan.allocations))
+		argp_error(state, "--native and --allocations do not work with --load");
 	if (!chosen->sides.count && !chosen->suite.names.count && !chosen->suite.checkout)
 		argp_error(state, "name a BENCHMARK, or programs to compare with -e");
 	if (!chosen->sides.count)
@@ -231,7 +245,9 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 	if (key == ARGP_KEY_INIT)
 		state->child_inputs[0] = &chosen->verdicts;
 	else if (key == 'e')
-		add_side(state, chosen, text);
+		strings_add(&chosen->side_texts, text);
+	else if (key == OPTION_LOAD)
+		chosen->load = text;
 	else if (key == ARGP_KEY_ARG)
 		strings_add(&chosen->suite.names, text);
 	else if (key == OPTION_SUITE)
@@ -281,12 +297,6 @@ static void tell_failures(const struct results *results)
 	}
 }
 
-static void tell_warning(const char *text)
-{
-	progress_clear();
-	cli_say("%s", text);
-}
-
 static int measure_and_print(const struct bench_options *chosen)
 {
 	CLEANUP(results_deinit) struct results results = { 0 };
@@ -320,7 +330,7 @@ int command_bench(int argc, char **argv)
 						   .cpu = BENCH_ANY_CPU,
 						   .results_path = DEFAULT_RESULTS,
 						   .on_progress = progress_show,
-						   .on_warning = tell_warning } };
+						   .on_warning = progress_warn } };
 
 	argp_parse(&parser, argc, argv, 0, NULL, &chosen);
 	int status = measure_and_print(&chosen);
@@ -329,6 +339,7 @@ int command_bench(int argc, char **argv)
 	free(chosen.sides.items);
 	benchmarks_deinit(&chosen.benchmarks);
 	suite_selection_deinit(&chosen.suite);
+	strings_clear(&chosen.side_texts);
 	strings_clear(&chosen.notes);
 	return status;
 }

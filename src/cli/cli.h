@@ -19,6 +19,7 @@ int command_ghc_stats(int argc, char **argv);
 int command_heap(int argc, char **argv);
 int command_record(int argc, char **argv);
 int command_report(int argc, char **argv);
+int command_tune(int argc, char **argv);
 
 /* A line on stderr, after "pausewatch: ". */
 PRINTF_LIKE(1) void cli_say(const char *format, ...);

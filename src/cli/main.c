@@ -16,6 +16,7 @@ static const struct command {
 	{ "report", command_report, "Tell what garbage collection cost" },
 	{ "annotate", command_annotate, "Show the CPU or GC time of each source line" },
 	{ "heap", command_heap, "Show what holds the memory, or what grew" },
+	{ "tune", command_tune, "Find GC settings that are proved to help" },
 	{ "bench", command_bench, "Measure whether a change helped" },
 	{ "compare", command_compare, "Compare saved results, recordings or logs" },
 	{ "export", command_export, "Convert for Perfetto, pprof or a flame graph" },

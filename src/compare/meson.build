@@ -11,6 +11,7 @@ compare_sources = files(
   'results.c',
   'statistics.c',
   'suspicions.c',
+  'tuning.c',
   'window_bias.c',
   'files/compared_files.c',
   'files/results_json.c',

@@ -26,6 +26,9 @@ const struct metric metrics[METRIC_COUNT] = {
 	{ "copied_bytes", "bytes copied/iter", "bytes", PER_ITERATION, FIELD_COPIED_BYTES, false, false },
 	{ "max_residency", "max residency bytes", "bytes", PER_ITERATION, FIELD_MAX_RESIDENCY_BYTES, false, false },
 	{ "peak_rss", "peak RSS MiB", "MiB", PER_PROCESS, FIELD_RSS_BYTES, false, false },
+	{ "peak_pss", "peak PSS MiB", "MiB", PER_PROCESS, FIELD_PSS_BYTES, false, false },
+	{ "request_p50", "request p50 ms", "ms", PER_PROCESS, FIELD_REQUEST_P50_MS, false, false },
+	{ "request_p99", "request p99 ms", "ms", PER_PROCESS, FIELD_REQUEST_P99_MS, false, false },
 	{ "marked_per_minor", "marked/minor", "count", PER_MINOR, FIELD_MARKED_OBJECTS, false, false },
 	{ "marked_per_major", "marked/major", "count", PER_MAJOR, FIELD_MARKED_OBJECTS, false, false },
 	{ "promoted_per_minor", "promoted/minor", "count", PER_MINOR, FIELD_PROMOTED_OBJECTS, false, false },
@@ -89,12 +92,24 @@ double run_collection_mean(const struct run *run, enum gc_kind kind, size_t fiel
 	return count ? sum / count : NAN;
 }
 
+static double figure_of_run(const struct run *run, size_t field)
+{
+	if (field == FIELD_RSS_BYTES)
+		return run->peak_rss_bytes / (1 << 20);
+	if (!run->is_server)
+		return NAN;
+	if (field == FIELD_PSS_BYTES)
+		return run->server.peak_pss_bytes / (1 << 20);
+	return field == FIELD_REQUEST_P50_MS ? run->server.request_p50_ms
+					     : run->server.request_p99_ms;
+}
+
 double metric_value(const struct metric *metric, const struct run *run, enum clock_kind clock)
 {
 	size_t field = field_of(metric, clock);
 
 	if (metric->basis == PER_PROCESS)
-		return run->peak_rss_bytes / (1 << 20);
+		return figure_of_run(run, field);
 	if (metric->basis == PER_ITERATION)
 		return run_mean(run, field, run->warmup, run->iterations.count);
 	if (metric->basis == PER_COLLECTION) {

@@ -17,7 +17,7 @@ struct metric {
 	bool stand_in;
 };
 
-#define METRIC_COUNT 27
+#define METRIC_COUNT 30
 extern const struct metric metrics[METRIC_COUNT];
 
 /* NULL if there is none of that name. */

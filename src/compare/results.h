@@ -39,6 +39,9 @@ enum iteration_field {
 	FIELD_COPIED_BYTES,
 	FIELD_MAX_RESIDENCY_BYTES,
 	FIELD_COUNT,
+	FIELD_REQUEST_P50_MS, /* These three name figures of a whole run, in server_figures. */
+	FIELD_REQUEST_P99_MS,
+	FIELD_PSS_BYTES,
 };
 
 /* One collection has the same fields, of which it uses pause, mark, sweep and the work done. */
@@ -60,6 +63,11 @@ struct size_pool {
 	int64_t slots, live_slots;
 };
 
+struct server_figures {
+	double requests, request_p50_ms, request_p99_ms; /* Of the measured iterations. */
+	double peak_pss_bytes; /* Of all its processes, at the end of an iteration. */
+};
+
 /* One execution of a side. Its iterations depend on each other, so a run is one sample. */
 struct run {
 	size_t benchmark, side;
@@ -72,6 +80,8 @@ struct run {
 	ARRAY(struct size_pool) pools;
 	struct function_times functions;
 	struct allocation_lines allocation_lines; /* Of another process, which was not timed. */
+	bool is_server;
+	struct server_figures server; /* Only if it is one. */
 	double peak_rss_bytes;
 	double final_rss_bytes; /* After a last full collection. */
 	json_t *jit_stats; /* An object of what the JIT compiler counted; may be NULL. */

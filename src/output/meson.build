@@ -63,6 +63,9 @@ output_sources = files(
   'report/sections/utilisation.c',
   'report/sections/work.c',
   'report/text.c',
+  'tune/data.c',
+  'tune/page.c',
+  'tune/text.c',
 )
 
 subdir('export')

@@ -38,10 +38,13 @@ static const struct gc_setting settings[] = {
 	  .since = "8.10" },
 };
 
+extern const struct tuning_method ghc_tuning;
+
 const struct runtime ghc_runtime = {
 	.name = "ghc",
 	.display_name = "GHC",
 	.capabilities = SEES_COLLECTIONS | SEES_PAUSES | SEES_KINDS | SEES_CPU,
 	.settings = settings,
 	.setting_count = ARRAY_SIZE(settings),
+	.tuning = &ghc_tuning,
 };

@@ -104,6 +104,8 @@ static const struct gc_setting settings[] = {
 	  .default_words = "chosen by the JVM", .least = 1, .causes = { "Allocation Stall" } },
 };
 
+extern const struct tuning_method jvm_tuning;
+
 const struct runtime jvm_runtime = {
 	.name = "jvm",
 	.display_name = "The JVM",
@@ -117,4 +119,5 @@ const struct runtime jvm_runtime = {
 	.partial_major_pause = "Mixed",
 	.settings = settings,
 	.setting_count = ARRAY_SIZE(settings),
+	.tuning = &jvm_tuning,
 };

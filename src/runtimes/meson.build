@@ -1,11 +1,15 @@
 runtimes_sources = files(
   'ghc.c',
+  'ghc_tuning.c',
   'given.c',
   'go.c',
   'jvm.c',
+  'jvm_tuning.c',
   'ruby.c',
+  'ruby_tuning.c',
   'runtime.c',
   'setting.c',
   'table.c',
+  'tuning.c',
   'v8.c',
 )

@@ -144,6 +144,8 @@ static const struct collector_step collector_steps[] = {
 	{ NULL, NULL },
 };
 
+extern const struct tuning_method ruby_tuning;
+
 const struct runtime ruby_runtime = {
 	.name = "ruby",
 	.display_name = "Ruby",
@@ -163,4 +165,5 @@ const struct runtime ruby_runtime = {
 	.usual_blame = BLAME_OBJECTS,
 	.settings = settings,
 	.setting_count = ARRAY_SIZE(settings),
+	.tuning = &ruby_tuning,
 };

@@ -77,6 +77,7 @@ struct runtime {
 
 	const struct gc_setting *settings; /* Of all its versions: see setting.h. */
 	size_t setting_count;
+	const struct tuning_method *tuning; /* See tuning.h. NULL if `tune` cannot tune it. */
 };
 
 /* All that we know, followed by NULL. */

@@ -72,6 +72,16 @@ static bool find_names(const struct reading *reading, const json_t *object, size
 	return *side < reading->results->sides.count;
 }
 
+static void read_server(const json_t *object, struct run *run)
+{
+	run->is_server = json_is_object(object);
+	run->server =
+		(struct server_figures){ json_amount(json_object_get(object, "requests")),
+					 json_amount(json_object_get(object, "request_p50_ms")),
+					 json_amount(json_object_get(object, "request_p99_ms")),
+					 json_amount(json_object_get(object, "peak_pss_bytes")) };
+}
+
 static bool read_run(const struct reading *reading, const json_t *object, struct run *run)
 {
 	const json_t *columns = json_object_get(object, "iterations");
@@ -89,6 +99,7 @@ static bool read_run(const struct reading *reading, const json_t *object, struct
 	run->slowed_by_hooks = json_is_true(json_object_get(object, "slowed_by_hooks"));
 	run->peak_rss_bytes = json_amount(json_object_get(object, "peak_rss_bytes"));
 	run->final_rss_bytes = json_amount(json_object_get(object, "final_rss_bytes"));
+	read_server(json_object_get(object, "server"), run);
 	if (json_is_object(json_object_get(object, "jit")))
 		run->jit_stats = json_incref(json_object_get(object, "jit"));
 	for (size_t i = 0; i < count; i++)

@@ -73,6 +73,12 @@ static json_t *run_json(const struct results *results, const struct run *run)
 	json_put(object, "warmup", json_integer((json_int_t)run->warmup));
 	json_put(object, "peak_rss_bytes", json_number(run->peak_rss_bytes));
 	json_put(object, "final_rss_bytes", json_number(run->final_rss_bytes));
+	if (run->is_server)
+		json_put(object, "server",
+			 json_pack("{so so so so}", "requests", json_number(run->server.requests),
+				   "request_p50_ms", json_number(run->server.request_p50_ms),
+				   "request_p99_ms", json_number(run->server.request_p99_ms),
+				   "peak_pss_bytes", json_number(run->server.peak_pss_bytes)));
 	if (run->jit_stats)
 		json_object_set(object, "jit", run->jit_stats);
 	json_put(object, "iterations",

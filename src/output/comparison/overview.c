@@ -23,6 +23,9 @@ static const struct {
 	{ "allocated_bytes", "bytes" },
 	{ "max_residency", "residency" },
 	{ "peak_rss", "peak RSS" },
+	{ "peak_pss", "peak PSS" },
+	{ "request_p50", "p50" },
+	{ "request_p99", "p99" },
 };
 
 struct overview {

@@ -1,7 +1,7 @@
-/* global comparisonPage, reportPage */
+/* global comparisonPage, reportPage, tuningPage */
 {
   const data = JSON.parse(document.getElementById("data").textContent);
-  const draw = data.timeline ? reportPage(data) : comparisonPage(data);
+  const draw = data.timeline ? reportPage(data) : (data.tuning ? tuningPage : comparisonPage)(data);
 
   document.getElementById("licence").textContent = data.licence;
   draw();

@@ -30,5 +30,6 @@ output_sources += [
     'profile.js',
     'report.js',
     'timeline.js',
+    'tuning.js',
   ),
 ]

@@ -16,12 +16,13 @@
 #include "profile.js.h"
 #include "report.js.h"
 #include "timeline.js.h"
+#include "tuning.js.h"
 
 #define BODY_MARK "/* body */"
 
 static const unsigned char *const scripts[] = {
 	embedded_elements_js, embedded_chart_js,      embedded_timeline_js, embedded_profile_js,
-	embedded_report_js,   embedded_comparison_js, embedded_main_js,
+	embedded_report_js,   embedded_comparison_js, embedded_tuning_js,   embedded_main_js,
 };
 
 /* Prints the text that comes before the mark, and returns what follows it. */

@@ -1,0 +1,28 @@
+/* What all sides' processes share: the options of a turn, the signals, and the core. */
+#pragma once
+
+#include <signal.h>
+
+#include "base/error.h"
+#include "bench/memory_watch.h"
+
+#define BENCH_ANY_CPU (-2)
+#define BENCH_NO_PINNING (-1)
+
+struct side_shared {
+	bool without_gc, native;
+	bool sampling_allocations; /* For the processes that start now. */
+	int cpu; /* The core for runtimes that are pinned; -1 for no pinning. */
+	int64_t timeout_ns;
+	bool stops_waiting_sides;
+	struct memory_watch memory;
+	int signal_fd;
+	sigset_t child_signal_mask;
+	int interrupted_by; /* A signal's number. Once it is set, every turn fails. */
+	void (*on_tick)(void *context);
+	void *context;
+};
+
+/* Takes over the signals, and picks the core. Call side_shared_close whatever the result. */
+[[nodiscard]] struct error *side_shared_open(struct side_shared *shared, int cpu);
+void side_shared_close(struct side_shared *shared);

@@ -1,0 +1,180 @@
+/* One process by itself. The first decides how many iterations every later one runs. */
+#include "base/text.h"
+#include "bench/strays.h"
+#include "bench/tune/observe.h"
+#include "bench/tune/tuner.h"
+#include "compare/gaps.h"
+
+/* The baseline, six candidates, and a proof of the fewest rounds, with a little to spare. */
+#define PROCESSES_IN_A_BUDGET 15
+/* Where majors are rare, catching several is worth more than half of those candidates. */
+#define PROCESSES_WITH_RARE_MAJORS 11
+#define FEWEST_WARMUP 3
+#define FEWEST_ITERATIONS 5
+#define MOST_ITERATIONS 10000
+/* A good candidate has several times fewer collections, and must still have enough to judge. */
+#define WANTED_COLLECTIONS 60
+#define WANTED_MAJORS 8
+/* A program that has had no majors by then is taken to have none. */
+#define MOST_COLLECTIONS 300
+#define SHORTEST_WINDOW_NS (250 * NS_PER_MS)
+/* A program that has not collected by then hardly allocates. */
+#define LONGEST_IDLE_WINDOW_NS (5 * NS_PER_S)
+
+static struct error *settle_warmup(struct tuner *tuner, struct side_process *process,
+				   int64_t allowance_ns)
+{
+	struct iteration_plan *plan = &tuner->benchmark.iterations;
+	int64_t end_ns = monotonic_ns() + allowance_ns / 5, spent_ns;
+	bool given = measured(tuner->options->warmup);
+
+	for (size_t done = 0; done < plan->warmup; done++) {
+		if (!given && done >= FEWEST_WARMUP && monotonic_ns() > end_ns) {
+			plan->warmup = done;
+			results_remark(&tuner->tuning->notes,
+				       "Warm-up was cut to %zu iterations to fit the budget; "
+				       "--warmup sets it.",
+				       done);
+			break;
+		}
+
+		struct error *err = side_process_iterate(process, 1, &spent_ns);
+		if (err)
+			return err;
+	}
+	return NULL;
+}
+
+/* The baseline's measured iterations so far. */
+struct pilot_window {
+	size_t iterations, collections, majors;
+	int64_t spent_ns;
+};
+
+static bool is_full(const struct pilot_window *window)
+{
+	if (!window->collections)
+		return window->spent_ns >= LONGEST_IDLE_WINDOW_NS;
+	return window->spent_ns >= SHORTEST_WINDOW_NS &&
+	       (window->collections >= MOST_COLLECTIONS ||
+		(window->collections >= WANTED_COLLECTIONS && window->majors >= WANTED_MAJORS));
+}
+
+static bool has_had_a_major(const struct iteration_gc *events)
+{
+	ARRAY_FOR_EACH(collection, events->collections)
+		if (collection->kind == GC_KIND_MAJOR)
+			return true;
+	return false;
+}
+
+static struct error *settle_window(struct tuner *tuner, struct side_process *process,
+				   int64_t start_ns)
+{
+	const struct iteration_gc *events = side_process_gc(process);
+	size_t next = events->collections.count, most = MOST_ITERATIONS;
+	int64_t budget_ns = tuner->options->budget_ns, spent_ns;
+	int64_t usual_end_ns = start_ns + budget_ns / PROCESSES_IN_A_BUDGET, end_ns = usual_end_ns;
+	struct pilot_window window = { 0 };
+
+	while (window.iterations < FEWEST_ITERATIONS ||
+	       (window.iterations < most && monotonic_ns() < end_ns)) {
+		struct error *err = side_process_iterate(process, 1, &spent_ns);
+
+		if (err)
+			return err;
+		window.iterations++;
+		window.spent_ns += spent_ns;
+		for (; next < events->collections.count; next++, window.collections++)
+			window.majors += events->collections.items[next].kind == GC_KIND_MAJOR;
+		/* To end right after a major would flatter every candidate: go halfway to the next.
+		 */
+		if (most == MOST_ITERATIONS && is_full(&window))
+			most = window.iterations + window.iterations / WANTED_MAJORS / 2;
+		if (monotonic_ns() >= usual_end_ns && window.majors < TUNING_SEVERAL_MAJORS &&
+		    has_had_a_major(events))
+			end_ns = start_ns + budget_ns / PROCESSES_WITH_RARE_MAJORS;
+	}
+	tuner->benchmark.iterations.least = window.iterations;
+	return NULL;
+}
+
+static struct error *iterate(struct tuner *tuner, struct side_process *process, int64_t start_ns,
+			     struct collection_range *range)
+{
+	const struct iteration_plan *plan = &tuner->benchmark.iterations;
+	int64_t allowance_ns = tuner->options->budget_ns / PROCESSES_IN_A_BUDGET, spent_ns;
+	struct error *err = tuner->screening.runs.count
+				    ? side_process_iterate(process, plan->warmup, &spent_ns)
+				    : settle_warmup(tuner, process, allowance_ns);
+
+	if (err)
+		return err;
+	range->first = side_process_gc(process)->collections.count;
+	err = plan->least ? side_process_iterate(process, plan->least, &spent_ns)
+			  : settle_window(tuner, process, start_ns);
+	range->end = side_process_gc(process)->collections.count;
+	return err;
+}
+
+/* A runtime that refuses a setting says why at the end of its stderr. */
+static struct error *with_last_words(struct error *err, const char *stderr_text)
+{
+	enum { MOST_WIDTH = 300 };
+	size_t length = strlen(stderr_text);
+	CLEANUP_FREE char *text =
+		must_strdup(stderr_text + (length > MOST_WIDTH ? length - MOST_WIDTH : 0));
+
+	for (char *c = text; *c; c++)
+		if (*c == '\n')
+			*c = c[1] ? ' ' : '\0';
+
+	CLEANUP_FREE char *printable = text_printable(text);
+	return *printable ? error_advise(err, "its stderr ends: %s", printable) : err;
+}
+
+static void keep_run(struct tuner *tuner, struct run run, unsigned gaps,
+		     const struct strings *notes)
+{
+	struct results *screening = &tuner->screening;
+
+	run.side = tuner->tuning->trials.count - 1;
+	run.warmup = run.whole_process ? 0 : tuner->benchmark.iterations.warmup;
+	if (!screening->runs.count) {
+		gaps_explain(gaps, &run, screening);
+		for (size_t i = 0; i < notes->count; i++)
+			strings_add(&screening->notes, notes->items[i]);
+	}
+	*ARRAY_PUSH(screening->runs) = run;
+}
+
+struct error *tuner_measure(struct tuner *tuner, const struct side *side, struct observation *seen)
+{
+	CLEANUP(strings_clear) struct strings notes = { 0 };
+	struct collection_range range = { 0 };
+	struct side_process *process;
+	int64_t start_ns = monotonic_ns();
+	struct run run;
+	unsigned gaps;
+	struct error *err =
+		side_process_start(&tuner->shared, side, &tuner->benchmark, 1, &process);
+
+	if (!err && !side_process_is_whole_process(process))
+		err = iterate(tuner, process, start_ns, &range);
+	if (!err)
+		err = side_process_finish(process, &run, &gaps, &notes);
+	if (!err) {
+		int64_t spent_ns = monotonic_ns() - start_ns;
+
+		if (run.whole_process)
+			range.end = side_process_gc(process)->collections.count;
+		*seen = observe(side, side_process_gc(process), range, &run);
+		keep_run(tuner, run, gaps, &notes);
+		tuner->process_ns = (spent_ns + (tuner->process_ns ?: spent_ns)) / 2;
+	} else if (!tuner->shared.interrupted_by) {
+		err = with_last_words(err, side_process_stderr(process));
+	}
+	side_process_destroy(process);
+	strays_kill();
+	return err;
+}

@@ -1,0 +1,43 @@
+/* What the steps of `tune` share. */
+#pragma once
+
+#include "bench/tune/tune.h"
+
+struct tuner {
+	const struct tune_options *options;
+	struct tuning *tuning;
+	struct side_shared shared;
+	struct benchmark benchmark; /* With the iterations that the baseline settled on. */
+	struct observation baseline;
+	struct results screening; /* A side for each trial. */
+	uint64_t random;
+	int64_t start_ns, end_ns;
+	int64_t deadline_ns; /* Of the step under way. */
+	bool overdue; /* That deadline ended the step. */
+	int64_t process_ns; /* What one process is expected to take, on the machine as it is now. */
+	char *step;
+	int64_t step_number;
+};
+
+/* Until the next step, every turn fails once the deadline or the budget has passed. */
+PRINTF_LIKE(3)
+void tuner_begin_step(struct tuner *tuner, int64_t deadline_ns, const char *format, ...);
+/* The `on_tick` of its processes. */
+void tuner_tick(void *context);
+/* The signal by which the user ended it, or 0. */
+int tuner_interruption(const struct tuner *tuner);
+
+/*
+ * Measures one process, and adds its run to tuner->screening as that of the last trial. The first
+ * process also settles the iterations. *seen is filled in only on success.
+ */
+[[nodiscard]] struct error *tuner_measure(struct tuner *tuner, const struct side *side,
+					  struct observation *seen);
+
+/* The user's side with those settings. Call side_deinit on it. */
+struct side tuner_side_with(const struct tuner *tuner, const struct choices *choices);
+
+/* Adds trials, and sets the winner or else the reason. The baseline's trial has one process. */
+void tuner_search(struct tuner *tuner);
+/* Sets `proved`, or else the reason. */
+void tuner_prove(struct tuner *tuner);
