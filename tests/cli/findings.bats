@@ -50,3 +50,19 @@ check() {
 	JAVA_TOOL_OPTIONS='-XX:NewRatio=3 -Dsecret=1' pausewatch record -- java -Xmx64m -XX:ErrorFile=x "$WORKLOADS/Collect.java" 1
 	expect_report '.processes[0].settings == ["-XX:NewRatio=3", "-Xmx64m"]'
 }
+
+@test "majors that make the slowest requests are a finding, and those between requests are not" {
+	for place in inside between; do
+		pausewatch record -- ruby -e 'kept = Array.new(1_500_000) { [] }
+			puts "name,start,end"
+			100.times do |i|
+				start = Time.now
+				GC.start if i % 40 == 9 && ARGV[0] == "inside"
+				puts "page,#{start.to_f},#{Time.now.to_f}"
+				GC.start if i % 40 == 9 && ARGV[0] == "between"
+			end' $place >requests.csv
+		pausewatch report --request-log requests.csv --format json >$place.json
+	done
+	expect inside.json '.findings | any(.code == "majors_in_requests")'
+	expect between.json '.findings | all(.code != "majors_in_requests")'
+}

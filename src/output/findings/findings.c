@@ -104,6 +104,18 @@ static void examine(const struct summary *summary, const struct figures *figures
 	free(inquiry.found.items);
 }
 
+static void examine_total(const struct summary *summary, struct findings *all)
+{
+	struct inquiry inquiry = { .summary = summary, .figures = summary_total(summary) };
+	const struct rule_set *set = rule_set_of(&inquiry.figures->process);
+
+	if (set->rule_for_total)
+		set->rule_for_total(&inquiry);
+	ARRAY_FOR_EACH(finding, inquiry.found)
+		merge(all, *finding);
+	free(inquiry.found.items);
+}
+
 static void tell_why_healthy(struct finding *finding, const struct summary *summary)
 {
 	const struct figures *total = summary_total(summary);
@@ -170,6 +182,7 @@ struct findings findings_find(const struct summary *summary)
 		if (!brief)
 			examine(summary, figures, &all);
 	}
+	examine_total(summary, &all);
 	if ((!all.count || longest_ns < LEAST_RUN_NS) && summary_process_count(summary))
 		add_overall(summary, longest_ns, &all);
 	if (all.count)

@@ -1,5 +1,6 @@
 /* The rules for CRuby. */
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,6 +12,8 @@
 
 #define SMALLEST_SLOT_BYTES 40
 #define LAST_POOL 4
+/* A major that adds less than this to a request would not be noticed. */
+#define FELT_NS (20 * NS_PER_MS)
 
 static const struct gc_setting *find(const struct figures *figures, const char *name)
 {
@@ -164,6 +167,41 @@ static void frequent_majors(struct inquiry *inquiry)
 	advise_on_majors(finding, figures, sum.worst);
 }
 
+static void majors_in_requests(struct inquiry *inquiry)
+{
+	const struct request_report *requests = summary_requests(inquiry->summary);
+
+	if (!requests || requests->inside.majors < 2 ||
+	    requests->inside.major_ns / requests->inside.majors < FELT_NS ||
+	    requests->tail_with_major <= 0 || 2 * requests->tail_with_major < requests->tail_count)
+		return;
+
+	struct finding *finding =
+		inquiry_add(inquiry, "majors_in_requests", UNMEASURED,
+			    "The slowest requests are those that meet a major collection.");
+	finding->rank = inquiry_share(inquiry, requests->inside.major_ns);
+	finding->rank = isnan(finding->rank) ? 0 : finding->rank;
+	finding_tell_collections(
+		finding,
+		(struct cause_sum){ requests->inside.majors, requests->inside.major_ns, NULL },
+		"major");
+	sentence_add(&finding->evidence,
+		     " inside requests, and met %s of the slowest %s. Without any pause, p99 would "
+		     "be %s, not %s.",
+		     label_count(requests->tail_with_major).text,
+		     label_count(requests->tail_count).text,
+		     label_duration(requests->all.p99_without_gc_ns).text,
+		     label_duration(requests->all.p99_ns).text);
+	sentence_add(
+		&finding->advice, "%s",
+		strverscmp(inquiry->figures->process.version ?: "", "3.4") >= 0
+			? "Call GC.config(rgengc_allow_full_mark: false), and between requests "
+			  "GC.start if GC.latest_gc_info(:need_major_by). The heap grows until "
+			  "then."
+			: "`pausewatch tune --goal p99 --load COMMAND` tries settings that make "
+			  "majors rarer. From Ruby 3.4, they can be run between requests.");
+}
+
 static void fragmentation(struct inquiry *inquiry)
 {
 	struct memory_trend trend = memory_trend(&inquiry->figures->memory);
@@ -273,6 +311,7 @@ const struct rule_set ruby_rules = {
 	.rules = (void (*const[])(struct inquiry *)){ malloc_pressure, heap_still_growing,
 						      frequent_majors, fragmentation,
 						      ignored_setting, NULL },
+	.rule_for_total = majors_in_requests,
 	.advise_on_leak = advise_on_leak,
 	.advise_on_explicit = advise_on_explicit,
 	.advise_on_allocation = advise_on_allocation,

@@ -25,6 +25,7 @@ struct inquiry {
 struct rule_set {
 	const char *runtime;
 	void (*const *rules)(struct inquiry *inquiry); /* Ends in NULL. */
+	void (*rule_for_total)(struct inquiry *inquiry); /* For all processes at once; or NULL. */
 	/* These end the advice of the rules that all runtimes share. Each may be NULL. */
 	void (*advise_on_leak)(struct finding *finding, const struct figures *figures);
 	void (*advise_on_explicit)(struct finding *finding, const char *cause);
