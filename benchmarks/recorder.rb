@@ -5,6 +5,7 @@
 
 # The worst case: every pause is a whole collection, with five events and two rows.
 STORM = "Integer(ARGV[0]).times { GC.start(full_mark: false) }"
+FORKED_STORMS = "16.times { fork { #{STORM} } }; Process.waitall"
 RUBY = [RbConfig.ruby, "--disable-gems"].freeze
 TOOLS = { "this" => "pausewatch", "baseline" => ENV.fetch("PAUSEWATCH_BASELINE", nil) }.compact.freeze
 
@@ -27,11 +28,12 @@ end
 
 TOOLS.each do |name, tool|
   one = recorder_peak_mb(tool, "#{name}.pause", *RUBY, "-e", STORM, "3000000")
-  many = recorder_peak_mb(tool, "many.pause", *RUBY, "-e", "16.times { fork { #{STORM} } }; Process.waitall", "10000")
+  many = recorder_peak_mb(tool, "many.pause", *RUBY, "-e", FORKED_STORMS, "10000")
   total = report("#{name}.pause")["total"]
   puts format("%s: %d pauses at %.0f a second, %d events dropped; recorder's peak %.1f MB, and %.2f MB " \
               "for each further process", name, total["pauses"]["count"],
-              1000 * total["pauses"]["count"] / total["elapsed_ms"], total["dropped_events"], one, (many - one) / 16)
+              1000 * total["pauses"]["count"] / total["elapsed_ms"], total["dropped_events"],
+              one, (many - one) / 16)
 end
 
 p99 = "SELECT wall_ns FROM pauses ORDER BY wall_ns LIMIT 1 OFFSET (SELECT count(*) * 99 / 100 FROM pauses)"

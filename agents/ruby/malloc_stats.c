@@ -84,7 +84,7 @@ static bool read_usage(struct usage *usage)
 static void take_reading(bool after_major)
 {
 	int64_t before_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
-	struct usage usage;
+	struct usage usage = { 0 };
 
 	stats.on = read_usage(&usage);
 	if (!stats.on) {

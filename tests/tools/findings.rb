@@ -7,9 +7,9 @@ require "json"
 require "open3"
 
 WORKLOADS = File.expand_path("../workloads", __dir__)
-AILMENTS = "#{WORKLOADS}/ailments".freeze
+AILMENTS = "#{WORKLOADS}/ailments"
 RUBY = ENV.fetch("FINDINGS_RUBY", "ruby")
-TRENDS = "#{WORKLOADS}/memory_trends.rb".freeze
+TRENDS = "#{WORKLOADS}/memory_trends.rb"
 
 # The runtime, the first finding or nil for a healthy program, and the arguments.
 CASES = [
@@ -66,6 +66,10 @@ def run_go(env, name)
   File.write("case.input", run(env.merge("GODEBUG" => "gctrace=1"), program, name).last)
 end
 
+def run_node(flags, name)
+  File.write("case.input", run("node", "--trace-gc", *flags, "#{AILMENTS}/ailments.mjs", name).first)
+end
+
 # Yields a command prefix that puts a program on one core with three busy others.
 def starved
   pinned = ["taskset", "-c", File.read("/proc/self/status")[/Cpus_allowed_list:\s*(\d+)/, 1]]
@@ -86,7 +90,7 @@ def start(runtime, words, settings)
   when :java then run_java(env, options + flags, name)
   when :ghc then run_ghc(env, words, flags)
   when :go then run_go(env, name)
-  else File.write("case.input", run("node", "--trace-gc", *options, *flags, "#{AILMENTS}/ailments.mjs", name).first)
+  else run_node(options + flags, name)
   end
 end
 
@@ -102,7 +106,7 @@ def follow_advice(runtime, arguments, finding)
   return [true, "gone with #{finding["settings"].join(" ")}"] unless after
 
   before, now = [finding, after].map { _1["most_gain"] || 1 }
-  [now < before * 0.8, format("from %.3f to %.3f of the time with %s", before, now, finding["settings"].join(" "))]
+  [now < before * 0.8, "from #{before.round(3)} to #{now.round(3)} with #{finding["settings"].join(" ")}"]
 end
 
 def check(runtime, code, arguments)

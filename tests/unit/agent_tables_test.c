@@ -16,9 +16,9 @@ static VALUE marked_sum;
 static size_t frames_sent;
 static bool ring_is_full;
 
-void rb_gc_mark_maybe(VALUE frame)
+void rb_gc_mark_maybe(VALUE object)
 {
-	marked_sum += frame;
+	marked_sum += object;
 }
 
 bool stack_equals(const struct ruby_stack *a, const struct ruby_stack *b)

@@ -60,7 +60,7 @@ static void malloc_pressure(struct inquiry *inquiry)
 	finding_set(finding, "RUBY_GC_OLDMALLOC_LIMIT=%.0f", fmax(old, young));
 	finding_set(finding, "RUBY_GC_OLDMALLOC_LIMIT_MAX=%.0f", fmax(old, young));
 	sentence_add(&finding->advice, ", for up to %s more memory.",
-		     label_bytes((int64_t)fmin(fmax(old, young), MEASURE_MAX / 2)).text);
+		     label_bytes((int64_t)fmin(fmax(old, young), 1e18)).text);
 }
 
 /* Since Ruby 3.3 each size of slot has its own pool. We know only the mean size. */
