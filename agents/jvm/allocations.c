@@ -55,8 +55,10 @@ static double chance_within(double x)
 {
 	int halvings = 0;
 
-	for (; x > 1.0 / 1024; x /= 2)
+	while (x > 1.0 / 1024) {
+		x /= 2;
 		halvings++;
+	}
 
 	double chance = x - x * x / 2;
 	while (halvings--)
@@ -95,10 +97,13 @@ static uint32_t follow(JNIEnv *jni, jobject object)
 		jweak none = NULL;
 
 		allocations.first_free = place + 1;
-		if (!allocations.followed[place] &&
-		    atomic_compare_exchange_strong(&allocations.followed[place], &none, reference))
-			return allocations.ids[place] =
-				       wire_next_block_id(allocations.ids[place], place);
+		if (allocations.followed[place] ||
+		    !atomic_compare_exchange_strong(&allocations.followed[place], &none, reference))
+			continue;
+
+		uint32_t id = wire_next_block_id(allocations.ids[place], place);
+		allocations.ids[place] = id;
+		return id;
 	}
 	if (reference)
 		(*jni)->DeleteWeakGlobalRef(jni, reference);

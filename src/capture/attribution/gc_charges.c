@@ -133,18 +133,18 @@ static void share_out(const struct gc_charges *charges, const struct waiting_col
 		      struct slice slice)
 {
 	struct suspect nobody = { .time_ns = collection->start_ns, .weight = 1 };
+	bool is_empty = slice.first == slice.end;
+	const struct suspect *suspects = is_empty ? &nobody : slice.first;
+	size_t count = is_empty ? 1 : (size_t)(slice.end - slice.first);
 	double all = 0, so_far = 0;
 	int64_t given_ns = 0;
 
-	if (slice.first == slice.end)
-		slice = (struct slice){ &nobody, &nobody + 1 };
-	for (const struct suspect *suspect = slice.first; suspect < slice.end; suspect++)
-		all += (double)suspect->weight;
+	for (size_t i = 0; i < count; i++)
+		all += (double)suspects[i].weight;
 
-	size_t count = (size_t)(slice.end - slice.first);
 	CLEANUP_FREE struct sample *rows = must_calloc(count, sizeof(*rows));
 	for (size_t i = 0; i < count; i++) {
-		const struct suspect *suspect = &slice.first[i];
+		const struct suspect *suspect = &suspects[i];
 
 		so_far += (double)suspect->weight;
 
