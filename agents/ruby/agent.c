@@ -21,6 +21,8 @@
 #include "ruby/gc/ractors.h"
 #include "ruby/malloc_stats.h"
 #include "ruby/native/native.h"
+#include "ruby/requests/calls.h"
+#include "ruby/requests/requests.h"
 #include "ruby/sampling/sampling.h"
 #include "ruby/thread_hook.h"
 #include "ruby/vm.h"
@@ -58,6 +60,7 @@ static void refuse(const char *address, enum wire_refusal reason)
 static void stop(void)
 {
 	agent.running = false;
+	requests_stop();
 	native_stop();
 	sampling_stop();
 	thread_hook_enable(false);
@@ -110,6 +113,7 @@ static void start(void)
 	malloc_stats_start(agent.request.asked.malloc_stats);
 	sampling_start(&agent.request.asked);
 	native_start(agent.request.asked.native_hz);
+	requests_start(&agent.request.asked, agent.forked_ns != 0);
 }
 
 static VALUE do_due_work(VALUE)
@@ -132,6 +136,7 @@ static VALUE do_due_work(VALUE)
 static VALUE do_exit_work(VALUE)
 {
 	session_update_title();
+	calls_report_losses();
 	sampling_flush();
 	if (agent.launched) {
 		native_stop();
@@ -161,9 +166,12 @@ static void finish_survey(bool succeeded)
 {
 	ractors_finish_survey(succeeded);
 	run_exclusively(do_due_work);
+	/* A job that this thread asks for would end with it. */
+	if (method_calls_on_own_thread())
+		requests_trace(OCCASION_ATTACH);
 }
 
-static const struct method_work survey = { ractors_survey, finish_survey };
+static struct method_work survey = { .run = ractors_survey, .finish = finish_survey };
 
 /* Where it need not wait for the survey, the agent starts before any more Ruby code runs. */
 static void run_job(void *)
@@ -178,6 +186,7 @@ static void run_job(void *)
 		agent.survey_is_due = true;
 		vm_request_job();
 	}
+	requests_trace(OCCASION_ATTACH);
 	errno = saved_errno;
 }
 
@@ -251,8 +260,10 @@ void Init_pausewatch_ruby(void)
 		return;
 	snprintf(request.address, sizeof(request.address), "%s", address);
 	agent.launched = !agent.prepared;
-	if (accept_request(&request))
-		method_calls_run(&survey, OCCASION_LAUNCH);
+	if (!accept_request(&request))
+		return;
+	method_calls_run(&survey, OCCASION_LAUNCH);
+	requests_trace(OCCASION_LAUNCH);
 }
 
 void pausewatch_attach(const struct wire_request *request)

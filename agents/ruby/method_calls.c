@@ -7,7 +7,7 @@
 
 #define PATIENCE_NS (20 * NS_PER_MS)
 
-static _Atomic unsigned finished_works;
+static _Atomic VALUE own_thread; /* The latest, while it runs. */
 
 static VALUE run_at_launch(VALUE work)
 {
@@ -21,10 +21,14 @@ static VALUE run_at_attach(VALUE work)
 	return vm_nil;
 }
 
-static VALUE run_own_thread(void *work)
+static VALUE run_own_thread(void *argument)
 {
-	((const struct method_work *)work)->finish(vm_try(run_at_attach, (VALUE)work, NULL));
-	finished_works++;
+	struct method_work *work = argument;
+
+	own_thread = rb_thread_current();
+	work->finish(vm_try(run_at_attach, (VALUE)work, NULL));
+	atomic_compare_exchange_strong(&own_thread, &(VALUE){ rb_thread_current() }, 0);
+	work->finished = true;
 	return vm_nil;
 }
 
@@ -33,11 +37,12 @@ static VALUE start_own_thread(VALUE work)
 	return rb_thread_create(run_own_thread, (void *)work);
 }
 
-static void *await_work(void *finished_before)
+static void *await_work(void *argument)
 {
-	int64_t deadline_ns = monotonic_ns() + PATIENCE_NS;
+	const struct method_work *work = argument;
+	int64_t deadline_ns = monotonic_ns() + (work->patience_ns ?: PATIENCE_NS);
 
-	while (finished_works == (uintptr_t)finished_before && monotonic_ns() < deadline_ns)
+	while (!work->finished && monotonic_ns() < deadline_ns)
 		nanosleep(&(struct timespec){ .tv_nsec = 100 * NS_PER_US }, NULL);
 	return NULL;
 }
@@ -54,31 +59,41 @@ static void *do_nothing(void *done)
  */
 static bool has_undisturbed_turn(void)
 {
-	return rb_thread_call_without_gvl2(do_nothing, &finished_works, NULL, NULL) &&
+	return rb_thread_call_without_gvl2(do_nothing, &own_thread, NULL, NULL) &&
 	       !rb_thread_interrupted(rb_thread_current());
 }
 
-bool method_calls_run(const struct method_work *work, enum occasion occasion)
+bool method_calls_on_own_thread(void)
 {
-	uintptr_t finished_before = finished_works;
+	return own_thread == rb_thread_current();
+}
 
-	if (occasion == OCCASION_LAUNCH) {
-		work->finish(vm_try(run_at_launch, (VALUE)work, NULL));
+bool method_calls_run(struct method_work *work, enum occasion occasion)
+{
+	if (occasion == OCCASION_LAUNCH || method_calls_on_own_thread()) {
+		work->finish(vm_try(occasion == OCCASION_LAUNCH ? run_at_launch : run_at_attach,
+				    (VALUE)work, NULL));
 		return true;
 	}
 	/* Before 3.3 a job cannot be put off: asked for again, it would run again at once. */
 	if (vm_api_version() >= 302 && !has_undisturbed_turn() && vm_api_version() >= 303)
 		return false;
+	work->finished = false;
 	if (!vm_try(start_own_thread, (VALUE)work, NULL))
 		work->finish(false);
 	else /* Unlike its namesake without the 2, this leaves what is pending for the program. */
-		rb_thread_call_without_gvl2(await_work, (void *)finished_before, NULL, NULL);
+		rb_thread_call_without_gvl2(await_work, work, NULL, NULL);
 	return true;
 }
 
 VALUE method_call(VALUE receiver, const char *name, VALUE keywords)
 {
 	return rb_funcallv_kw(receiver, rb_intern(name), keywords != 0, &keywords, keywords != 0);
+}
+
+VALUE method_call_with(VALUE receiver, const char *name, VALUE argument)
+{
+	return rb_funcallv_kw(receiver, rb_intern(name), 1, &argument, 0);
 }
 
 VALUE method_object(VALUE receiver, const char *name)

@@ -23,6 +23,8 @@ enum occasion {
 struct method_work {
 	void (*run)(enum occasion occasion); /* It may use method_call, and may raise. */
 	void (*finish)(bool succeeded); /* It may do neither. */
+	int64_t patience_ns; /* How long a job waits for it; 0 for a moment. */
+	_Atomic bool finished;
 };
 
 /*
@@ -30,8 +32,12 @@ struct method_work {
  * other threads keep the VM busy, it returns before `finish` has run. *work must be static.
  * False means that the program has something to attend to first: ask for the job, and try again.
  */
-bool method_calls_run(const struct method_work *work, enum occasion occasion);
+bool method_calls_run(struct method_work *work, enum occasion occasion);
+
+/* On the thread of one work, method_calls_run does another at once. */
+bool method_calls_on_own_thread(void);
 
 /* Only inside a method_work's `run`. `keywords` is a hash, or 0 for none. */
 VALUE method_call(VALUE receiver, const char *name, VALUE keywords);
+VALUE method_call_with(VALUE receiver, const char *name, VALUE argument);
 VALUE method_object(VALUE receiver, const char *name);

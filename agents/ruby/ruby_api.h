@@ -11,6 +11,7 @@
 typedef uintptr_t VALUE;
 typedef uintptr_t ID;
 
+#define RUBY_EVENT_END 0x4U
 #define RUBY_EVENT_CALL 0x8U
 #define RUBY_EVENT_RETURN 0x10U
 #define RUBY_EVENT_THREAD_BEGIN 0x400U
@@ -45,6 +46,8 @@ void rb_add_event_hook(rb_event_hook *hook, uint32_t events, VALUE data);
 void rb_add_event_hook2(void (*hook)(VALUE data, void *event), uint32_t events, VALUE data,
 			int flags);
 VALUE rb_tracearg_object(void *event);
+void *rb_tracearg_from_tracepoint(VALUE tracepoint);
+VALUE rb_tracearg_self(void *event);
 int rb_remove_event_hook(rb_event_hook *hook);
 VALUE rb_tracepoint_new(VALUE thread, uint32_t events, void (*handler)(VALUE, void *), void *data);
 void rb_define_singleton_method(VALUE object, const char *name, VALUE (*function)(VALUE),
@@ -56,6 +59,7 @@ void ruby_vm_at_exit(void (*function)(void *vm));
 int ruby_native_thread_p(void);
 int ruby_thread_has_gvl_p(void);
 VALUE rb_thread_current(void);
+VALUE rb_thread_local_aref(VALUE thread, ID name);
 int rb_thread_interrupted(VALUE thread);
 VALUE rb_thread_create(VALUE (*function)(void *), void *argument);
 void *rb_thread_call_without_gvl2(void *(*function)(void *), void *argument, void (*wake)(void *),
@@ -82,6 +86,7 @@ size_t rb_gc_count(void);
 size_t rb_gc_stat(VALUE key_or_hash);
 VALUE rb_gc_latest_gc_info(VALUE key_or_hash);
 void rb_gc_register_mark_object(VALUE object);
+void rb_gc_register_address(VALUE *address);
 VALUE rb_data_typed_object_wrap(VALUE klass, void *data, const struct rb_data_type *type);
 
 VALUE rb_protect(VALUE (*function)(VALUE), VALUE argument, int *state);
@@ -93,6 +98,10 @@ VALUE rb_path2class(const char *path);
 VALUE rb_class_real(VALUE klass);
 VALUE rb_mod_name(VALUE module);
 VALUE rb_obj_class(VALUE object);
+VALUE rb_obj_is_kind_of(VALUE object, VALUE module);
+VALUE rb_ivar_get(VALUE object, ID name);
+int rb_method_boundp(VALUE klass, ID name, int exclusions);
+VALUE rb_autoload_p(VALUE scope, ID name);
 int rb_const_defined_at(VALUE scope, ID name);
 VALUE rb_const_get_at(VALUE scope, ID name);
 VALUE rb_require(const char *feature);

@@ -9,6 +9,8 @@
 static void pass_request(const struct capture *capture, struct strings *environment)
 {
 	environment_set(environment, WIRE_ADDRESS_VARIABLE, capture_address(capture));
+	environment_set(environment, REQUEST_METHODS_VARIABLE,
+			capture_request(capture)->request_methods);
 	for (const struct request_field *field = request_fields; field->variable; field++) {
 		CLEANUP_FREE char *value =
 			must_format("%" PRIu32, request_get(capture_request(capture), field));

@@ -27,6 +27,7 @@ capture_sources = files(
   'native/unwind.c',
   'rings/listener.c',
   'rings/profile_events.c',
+  'rings/request_events.c',
   'rings/ring_link.c',
   'rings/target.c',
   'ruby/attach.c',

@@ -13,6 +13,7 @@ cli_sources = files(
   'record.c',
   'record_printing.c',
   'report.c',
+  'request_methods.c',
   'tune.c',
   'verdicts.c',
   'weight_option.c',

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "cli/cli.h"
 #include "cli/record_printing.h"
+#include "cli/request_methods.h"
 #include "os/foreground.h"
 #include "recorder/attach.h"
 #include "recorder/launch.h"
@@ -32,6 +33,8 @@ enum {
 	OPTION_LINES,
 	OPTION_ALLOCATIONS,
 	OPTION_NATIVE,
+	OPTION_REQUESTS,
+	OPTION_REQUEST_METHOD,
 	OPTION_NO_SOURCE,
 	OPTION_SOURCE_DIR,
 	OPTION_RATE,
@@ -54,6 +57,10 @@ static const struct argp_option options[] = {
 	{ "allocations", OPTION_ALLOCATIONS, NULL, 0,
 	  "Also charge objects, bytes and GC time to source lines", 0 },
 	{ "native", OPTION_NATIVE, NULL, 0, "Also sample the C functions of Ruby's collector", 0 },
+	{ "requests", OPTION_REQUESTS, NULL, 0, "Also tell which web requests and jobs pay for GC",
+	  0 },
+	{ "request-method", OPTION_REQUEST_METHOD, "CLASS#METHOD", 0,
+	  "Make each call of it a request; may be repeated; implies --requests", 0 },
 	{ "no-source", OPTION_NO_SOURCE, NULL, 0, "Keep no source text of sampled lines", 0 },
 	{ "source-dir", OPTION_SOURCE_DIR, "DIR", 0,
 	  "Look there for source text too; may be repeated", 0 },
@@ -92,6 +99,12 @@ static void check_combination(const struct argp_state *state, const struct recor
 		argp_error(state, "probes take no samples; leave out --native or --via probes");
 	if (chosen->recorder.request.native_hz && !chosen->recorder.output)
 		argp_error(state, "--native needs a recording; leave out --no-recording");
+	if (chosen->recorder.request.requests && chosen->attach.way == ATTACH_BY_PROBES)
+		argp_error(state,
+			   "probes cannot see requests; leave out --requests or --via probes");
+	if (chosen->recorder.request.requests && !chosen->recorder.output &&
+	    !chosen->recorder.metrics)
+		argp_error(state, "--requests needs a recording or --metrics");
 	if (chosen->recorder.metrics &&
 	    text_equal(chosen->recorder.metrics, chosen->recorder.output))
 		argp_error(state, "--metrics and -o name the same file");
@@ -124,6 +137,10 @@ static error_t parse_recorder_option(int key, char *text, const struct argp_stat
 		chosen->request.allocations = true;
 	else if (key == OPTION_NATIVE)
 		chosen->request.native_hz = REQUEST_NATIVE_HZ;
+	else if (key == OPTION_REQUESTS)
+		chosen->request.requests = true;
+	else if (key == OPTION_REQUEST_METHOD)
+		request_methods_add(state, text, &chosen->request);
 	else if (key == OPTION_NO_SOURCE)
 		chosen->no_source = true;
 	else if (key == OPTION_SOURCE_DIR)

@@ -58,6 +58,8 @@ enum wire_type {
 	WIRE_NATIVE_ENTRY,
 	WIRE_NATIVE_SAMPLE,
 	WIRE_NATIVE_LOST,
+	WIRE_SEES_REQUESTS, /* Empty. It comes before the first request. */
+	WIRE_SERVED_REQUEST, /* struct wire_served_request, up to the NUL of its name. */
 };
 
 #define WIRE_MOST_FRAME_KEYS 65536
@@ -77,6 +79,12 @@ struct wire_note {
 /* Its name and its text, which may be empty, follow, each with a NUL. */
 struct wire_counter {
 	int64_t monotonic_ns, value;
+};
+
+struct wire_served_request {
+	int64_t start_ns, end_ns; /* Monotonic. */
+	int64_t thread;
+	char name[128];
 };
 
 struct wire_call {

@@ -8,6 +8,7 @@ const struct request_field request_fields[] = {
 	{ "PAUSEWATCH_MALLOC_STATS", "malloc", offsetof(struct agent_request, malloc_stats) },
 	{ "PAUSEWATCH_ALLOCATIONS", "allocations", offsetof(struct agent_request, allocations) },
 	{ "PAUSEWATCH_NATIVE_RATE", "native_rate", offsetof(struct agent_request, native_hz) },
+	{ "PAUSEWATCH_REQUESTS", "requests", offsetof(struct agent_request, requests) },
 	{ NULL, NULL, 0 },
 };
 
@@ -46,6 +47,8 @@ struct agent_request request_from_environment(void)
 
 	for (const struct request_field *field = request_fields; field->variable; field++)
 		set(&request, field, getenv(field->variable));
+	strncpy(request.request_methods, getenv(REQUEST_METHODS_VARIABLE) ?: "",
+		sizeof(request.request_methods) - 1);
 	return request;
 }
 

@@ -19,12 +19,19 @@
 /* A prime, so that it stays in step with no timer. */
 #define REQUEST_NATIVE_HZ 1009
 
+#define REQUEST_MOST_METHODS 8
+#define REQUEST_METHOD_SIZE 128
+#define REQUEST_METHODS_VARIABLE "PAUSEWATCH_REQUEST_METHODS"
+
 struct agent_request {
 	uint32_t follow_forks; /* It has no row, since a launch always follows forks. */
 	uint32_t sample_hz; /* 0 for no source lines. */
 	uint32_t malloc_stats; /* Of an agent that is there anyway. */
 	uint32_t allocations;
 	uint32_t native_hz; /* 0 for no samples of the collector's own functions. */
+	uint32_t requests;
+	/* "Class#method Class.method". It is text, and has a variable of its own and no row. */
+	char request_methods[REQUEST_MOST_METHODS * REQUEST_METHOD_SIZE];
 };
 
 struct wire_request {

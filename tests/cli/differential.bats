@@ -5,7 +5,7 @@
 load helpers
 
 # Everything that puts code into the program.
-EVERY_OPTION=(--lines --allocations --native --rate 2000)
+EVERY_OPTION=(--requests --request-method 'Handler#serve' --request-method 'Late.serve' --lines --allocations --native --rate 2000)
 PROGRAMS=("$WORKLOADS"/awkward/*.rb)
 
 # each_case FUNCTION: calls it with a Ruby's command line. Each Ruby takes its JIT on every other program.

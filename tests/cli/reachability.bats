@@ -17,8 +17,9 @@ METHOD_FREE_RUBY='ruby_description ruby_version rb_cObject rb_cString rb_mGC rub
 	rb_const_defined_at rb_const_get_at rb_data_typed_object_wrap rb_gc_register_mark_object rb_protect rb_errinfo
 	rb_set_errinfo rb_profile_frame_absolute_path rb_profile_frame_classpath rb_profile_frame_first_lineno
 	rb_profile_frame_label rb_profile_frame_method_name rb_profile_frame_singleton_method_p
-	rb_add_event_hook2 rb_class_real rb_mod_name
 	rb_ractor_local_storage_ptr_newkey rb_ractor_local_storage_ptr_set rb_vm_lock_with_barrier
+	rb_add_event_hook2 rb_class_real rb_mod_name rb_gc_register_address rb_ivar_get rb_method_boundp rb_obj_is_kind_of
+	rb_thread_local_aref rb_tracearg_from_tracepoint rb_tracearg_self
 	rb_thread_create rb_thread_interrupted rb_thread_call_without_gvl2'
 
 reachable() {
@@ -45,7 +46,7 @@ only() {
 }
 
 @test "the Ruby agent's job and exit handler reach no Ruby method" {
-	reachable pausewatch_ruby.so run_job on_exit_handlers_done on_ractor_new pausewatch_attach
+	reachable pausewatch_ruby.so run_job on_exit_handlers_done on_ractor_new pausewatch_attach on_traced_call on_class_end
 	sed -i -E '/^(rb|ruby)_/!d' reached
 	only "$HOOK_SAFE_RUBY" "$METHOD_FREE_RUBY"
 }

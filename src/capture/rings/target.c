@@ -9,6 +9,7 @@
 #include "capture/method.h"
 #include "capture/native/native_events.h"
 #include "capture/rings/profile_events.h"
+#include "capture/rings/request_events.h"
 #include "capture/rings/ring_link.h"
 #include "os/procfs.h"
 #include "runtimes/runtime.h"
@@ -28,7 +29,7 @@ struct target {
 	int pidfd;
 	uint64_t dropped;
 	int64_t hello_ns, title_read_ns, seen_alive_ns, noticed_end_ns;
-	bool damaged, guest, started_late;
+	bool damaged, guest, started_late, sees_requests;
 };
 
 static struct error *explain_refusal(const struct wire_hello *hello)
@@ -192,6 +193,20 @@ static int64_t latest_event_ns(const struct target *target)
 	return target->decoder ? target->decoder->latest_ns : target->hello_ns;
 }
 
+static void send_process(struct target *target, int64_t end_ns)
+{
+	struct process *process = &target->process;
+
+	process->end_ns = measured(end_ns) ? measure_max(end_ns, latest_event_ns(target)) : end_ns;
+	process->dropped_events = (int64_t)target->dropped;
+	if (target->sees_requests)
+		process->capabilities |= SEES_REQUESTS;
+	if (target->decoder)
+		target->decoder->type->count_losses(target->decoder);
+	if (!target->guest)
+		sink_send(target->timeline->sink, EVENT_PROCESS, process);
+}
+
 static bool handle_record(struct target *target, const struct ring_record *record)
 {
 	struct cursor payload = { (const uint8_t *)record->payload, record->size };
@@ -207,6 +222,12 @@ static bool handle_record(struct target *target, const struct ring_record *recor
 	case WIRE_ALLOCATION:
 	case WIRE_SURVIVORS:
 		return profile_events_add(&target->profile, record->type, payload);
+	case WIRE_SEES_REQUESTS:
+		target->sees_requests = true;
+		send_process(target, target->process.end_ns);
+		return true;
+	case WIRE_SERVED_REQUEST:
+		return request_events_add(&target->profile, payload);
 	case WIRE_NATIVE_START:
 	case WIRE_NATIVE_ENTRY:
 	case WIRE_NATIVE_SAMPLE:
@@ -236,18 +257,6 @@ static void drain(struct target *target, bool writers_gone)
 		target->damaged = status == RING_DAMAGED || !handle_record(target, &record);
 	}
 	ring_count_dropped(reader, &target->dropped);
-}
-
-static void send_process(struct target *target, int64_t end_ns)
-{
-	struct process *process = &target->process;
-
-	process->end_ns = measured(end_ns) ? measure_max(end_ns, latest_event_ns(target)) : end_ns;
-	process->dropped_events = (int64_t)target->dropped;
-	if (target->decoder)
-		target->decoder->type->count_losses(target->decoder);
-	if (!target->guest)
-		sink_send(target->timeline->sink, EVENT_PROCESS, process);
 }
 
 static void add_closing_notes(const struct target *target)

@@ -1,0 +1,13 @@
+/* Pairs the calls and returns of traced methods into requests, names them, and sends them. */
+#pragma once
+
+#include "ruby/ruby_api.h"
+
+/* Forgets the requests that are open. */
+void calls_start(void);
+
+/* Tells the recorder of the requests that were lost since it was last told. */
+void calls_report_losses(void);
+
+/* The handler of every trace point. Its data is a struct target. It calls no Ruby method. */
+void on_traced_call(VALUE tracepoint, void *data);
