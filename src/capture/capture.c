@@ -21,6 +21,7 @@ struct capture {
 	ARRAY(struct feed *) feeds;
 	size_t refusals;
 	bool could_sample_natively, has_native_samples; /* Some process did. */
+	bool requests_are_unserved; /* They were asked for, and no process so far can give them. */
 };
 
 struct error *capture_create(struct timeline *timeline, struct agent_request request,
@@ -30,6 +31,7 @@ struct error *capture_create(struct timeline *timeline, struct agent_request req
 
 	capture->timeline = timeline;
 	capture->request = request;
+	capture->requests_are_unserved = request.requests;
 	if (request_needs_stacks(&request)) {
 		timeline->attribution = attribution_create(timeline->sink);
 		timeline->sink = attribution_sink(timeline->attribution);
@@ -176,6 +178,8 @@ static void admit(struct capture *capture, const struct arrival *arrival)
 			target_end(*target, ENDING_EXEC, target_process(newcomer)->start_ns);
 	if (runtime_of(target_process(newcomer))->collector_steps)
 		capture->could_sample_natively = true;
+	if (!target_is_guest(newcomer) && target_process(newcomer)->capabilities)
+		capture->requests_are_unserved = false;
 	target_backdate(newcomer, start_ns);
 	*ARRAY_PUSH(capture->targets) = newcomer;
 }
@@ -281,5 +285,11 @@ void capture_detach(struct capture *capture)
 			  capture->refusals - MOST_REFUSAL_NOTES);
 	if (was_listening && capture->request.native_hz)
 		explain_missing_native_samples(capture);
+	if (capture->requests_are_unserved)
+		sink_warn(capture->timeline->sink, 0, "requests_unsupported",
+			  "No process was watched for requests. --requests works on CRuby only. "
+			  "For other "
+			  "runtimes, see `report --request-log`.");
+	capture->requests_are_unserved = false;
 	capture->refusals = 0;
 }

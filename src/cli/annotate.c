@@ -26,6 +26,7 @@ enum {
 	OPTION_THRESHOLD,
 	OPTION_SOURCE_DIR,
 	OPTION_TOP,
+	OPTION_REQUEST,
 	OPTION_APP
 };
 
@@ -36,6 +37,7 @@ static struct argp_option options[] = {
 	{ "by", OPTION_BY, NULL, 0, NULL, 0 },
 	{ "top", OPTION_TOP, "N", 0, "Only the N hottest lines, each with a few around it", 0 },
 	{ "app", OPTION_APP, "FOLDER", 0, APP_OPTION_HELP, 0 },
+	{ "request", OPTION_REQUEST, "NAME", 0, "Only what requests of this name cost", 0 },
 	{ "total", OPTION_TOTAL, NULL, 0, "Include what each line calls", 0 },
 	{ "context", 'C', "N", 0, "Only the lines with a count, and N around each", 0 },
 	{ "threshold", OPTION_THRESHOLD, "PERCENT", 0,
@@ -73,6 +75,14 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 		return 0;
 	case OPTION_APP:
 		chosen->reading.app = text;
+		return 0;
+	case OPTION_REQUEST:
+		chosen->reading.request = text;
+		return 0;
+	case ARGP_KEY_END:
+		if (chosen->reading.request &&
+		    weight_types[chosen->annotation.order.weight].is_snapshot)
+			argp_error(state, "live memory cannot be told by request; use --by bytes");
 		return 0;
 	case OPTION_TOTAL:
 		chosen->annotation.order.total = true;

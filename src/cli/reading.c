@@ -1,9 +1,12 @@
 #include "cli/reading.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "analysis/profile/app.h"
+#include "analysis/requests/request_filter.h"
 #include "analysis/requests/request_log.h"
+#include "base/file.h"
 #include "base/text.h"
 #include "cli/cli.h"
 #include "cli/destination.h"
@@ -84,6 +87,24 @@ static struct error *read_with_request_log(const struct reading *reading, struct
 	return err ?: error_wrap(request_log_finish(log), "cannot use %s", reading->request_log);
 }
 
+static struct error *read_one_request_name(const struct reading *reading, struct sink sink)
+{
+	CLEANUP(request_filter_deinit)
+	struct request_filter filter = { .name = reading->request, .output = sink };
+	const char *path = reading->paths.items[0];
+
+	if (text_equal(path, "-") || file_is_stream(path))
+		return error_new("--request reads the recording twice; name a file, not a pipe");
+
+	struct error *err = read_selected(reading, request_filter_survey(&filter));
+	if (err || (err = request_filter_check(&filter)))
+		return err;
+	sink_note(sink, 0, "one_request_name",
+		  "Only the samples in requests named %s count. There were %" PRId64 ".",
+		  filter.name, filter.count);
+	return read_selected(reading, request_filter_sink(&filter));
+}
+
 static struct error *check_app(const struct reading *reading, const struct profile *profile)
 {
 	if (!reading->app || text_equal(reading->app, APP_EVERYTHING))
@@ -108,6 +129,7 @@ struct error *reading_summarise(const struct reading *reading, struct summary *s
 	fan_out_add(&further, summary_sink(summary));
 	struct sink sink = further.count > 1 ? fan_out_sink(&further) : further.outputs[0];
 	struct error *err = reading->request_log ? read_with_request_log(reading, sink)
+			    : reading->request   ? read_one_request_name(reading, sink)
 						 : read_selected(reading, sink);
 
 	if (err)
@@ -118,7 +140,7 @@ struct error *reading_summarise(const struct reading *reading, struct summary *s
 
 const char *reading_name(const struct reading *reading)
 {
-	if (!selection_is_everything(&reading->selection))
+	if (reading->request || !selection_is_everything(&reading->selection))
 		return "the selected part";
 	return reading->paths.count == 1 ? reading->paths.items[0] : "the input";
 }

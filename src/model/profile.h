@@ -51,6 +51,8 @@ struct sample {
 	enum weight_type weight_type;
 	int64_t weight; /* Of them all, in the unit of that type. */
 	const char *label; /* What was sampled, such as an object's class; may be NULL. */
+	/* How long before start_ns it was taken: a collection is charged to earlier samples. */
+	int64_t age_ns;
 };
 
 /* The text of a file that frames name, as it was when it was first sampled. */

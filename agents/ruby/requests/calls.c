@@ -1,7 +1,7 @@
 /*
  * An open request is known by its fiber and by the frame of the call that began it. A count of
  * calls and returns would not do: an attach can come between the two, and a stack overflow skips
- * the return's event. Both are plain addresses that are never followed, so no object is kept alive.
+ * the return's event. Both are plain addresses, so no object is kept alive.
  *
  * Ractors run handlers in parallel. A place is claimed by a compare-and-swap of its key, and from
  * then on only its own fiber touches it.
@@ -23,15 +23,26 @@
 #define PLACES 4096
 #define PLACES_A_KEY 32
 
-/* The start of Ruby's rb_trace_arg_t. Its `self` shows whether the layout still holds. */
+/* The first members of Ruby's rb_execution_context_t, rb_control_frame_t and rb_trace_arg_t. */
+struct fiber {
+	const VALUE *stack;
+	size_t stack_size;
+};
+
+struct frame_head {
+	const void *pc, *sp, *code;
+};
+
 struct trace_event {
 	uint32_t type;
-	uintptr_t fiber, frame; /* The frames of callees have lower addresses. */
-	VALUE self;
+	const struct fiber *fiber;
+	const struct frame_head *frame; /* The frames of callees have lower addresses. */
+	VALUE self; /* It shows whether the layout still holds. */
 };
 
 struct open_request {
-	uintptr_t frame;
+	const struct frame_head *frame;
+	const void *code;
 	enum target_role named_by;
 	struct wire_served_request record;
 };
@@ -169,11 +180,27 @@ static void name(struct open_request *request, const struct target *target, VALU
 	}
 }
 
+/*
+ * After a stack overflow, another method may have the frame of a chosen one. A compaction can move
+ * the code, but then a recursive call has the new address too. A server needs no such check, since
+ * it begins every request at the same depth.
+ */
+static bool is_inside(const struct open_request *request, const struct trace_event *event)
+{
+	const struct frame_head *frame = request->frame;
+
+	if (event->frame >= frame)
+		return false;
+	return request->named_by != ROLE_CHOSEN ||
+	       ((const VALUE *)(frame + 1) <= event->fiber->stack + event->fiber->stack_size &&
+		(frame->code == request->code || frame->code == event->frame->code));
+}
+
 static void on_call(const struct target *target, const struct trace_event *event)
 {
-	struct open_request *request = find(event->fiber + target->lane);
+	struct open_request *request = find((uintptr_t)event->fiber + target->lane);
 
-	if (request && event->frame < request->frame) {
+	if (request && is_inside(request, event)) {
 		/* A web request takes the first name of each better kind. A job keeps its own. */
 		if (target->role <= ROLE_ACTION && target->role > request->named_by)
 			name(request, target, event->self);
@@ -185,12 +212,13 @@ static void on_call(const struct target *target, const struct trace_event *event
 	if (request) /* Its frame is gone. */
 		count_loss();
 	else
-		request = claim(event->fiber + target->lane);
+		request = claim((uintptr_t)event->fiber + target->lane);
 	if (!request) {
 		count_loss();
 		return;
 	}
 	request->frame = event->frame;
+	request->code = event->frame->code;
 	name(request, target, event->self);
 	request->record.thread = gettid();
 	request->record.start_ns = monotonic_ns();
@@ -199,7 +227,7 @@ static void on_call(const struct target *target, const struct trace_event *event
 static void on_return(const struct target *target, const struct trace_event *event,
 		      struct ring *ring)
 {
-	struct open_request *request = find(event->fiber + target->lane);
+	struct open_request *request = find((uintptr_t)event->fiber + target->lane);
 
 	if (!request || event->frame < request->frame)
 		return;

@@ -155,10 +155,15 @@ static void take_event(void *self, struct event event)
 	case EVENT_COUNTER:
 		take_counter(self, event);
 		break;
+	case EVENT_REQUEST:
+		add_point(self,
+			  (struct series){ .process = event.request->process,
+					   .track = TRACK_REQUEST_NS },
+			  (struct point){ event.request->start_ns, event.request->wall_ns });
+		break;
 	case EVENT_PROCESS:
 	case EVENT_COLLECTION_SO_FAR:
 	case EVENT_SPAN:
-	case EVENT_REQUEST:
 	case EVENT_TOTALS:
 	case EVENT_FRAME:
 	case EVENT_STACK:
@@ -193,7 +198,8 @@ struct downsample downsample_narrowed(const struct downsample *all, const struct
 		struct series wanted = { .process = id_if_kept(kept, series->process),
 					 .track = series->track };
 
-		if (!wanted.process && series->track >= TRACK_HEAP_BYTES)
+		if (!wanted.process && series->track >= TRACK_HEAP_BYTES &&
+		    series->track != TRACK_REQUEST_NS)
 			continue;
 		ARRAY_FOR_EACH(point, series->points)
 			add_point(&narrowed, wanted, *point);

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "model/counter_names.h"
+
 #define MOST_NOTES 10
 
 const int64_t live_bounds_ns[LIVE_BUCKETS] = {
@@ -46,8 +48,12 @@ static void take_process(struct live_totals *totals, const struct process *proce
 			true;
 	else if (process->capabilities & SEES_PAUSES)
 		totals->pauses[GC_KIND_UNKNOWN].expected = true;
-	if (process->ending)
+	entry->sees_requests = process->capabilities & SEES_REQUESTS;
+	totals->requests.expected |= entry->sees_requests;
+	if (process->ending) {
+		free(entry->unclaimed.items);
 		*entry = totals->running.items[--totals->running.count];
+	}
 }
 
 static void take_pause(struct live_totals *totals, const struct pause *pause)
@@ -126,6 +132,18 @@ static void take_gauges(struct live_totals *totals, struct event event)
 			gauge_values_update(&process->memory, event);
 }
 
+static void join_requests(struct live_totals *totals, struct event event)
+{
+	ARRAY_FOR_EACH(process, totals->running) {
+		if (process->id != event_process(event) || !process->sees_requests)
+			continue;
+		if (event.type == EVENT_PAUSE)
+			unclaimed_pauses_add(&process->unclaimed, event.pause);
+		else
+			live_requests_add(&totals->requests, &process->unclaimed, event.request);
+	}
+}
+
 static void take_event(void *self, struct event event)
 {
 	struct live_totals *totals = self;
@@ -136,6 +154,10 @@ static void take_event(void *self, struct event event)
 		break;
 	case EVENT_PAUSE:
 		take_pause(totals, event.pause);
+		join_requests(totals, event);
+		break;
+	case EVENT_REQUEST:
+		join_requests(totals, event);
 		break;
 	case EVENT_COLLECTION:
 		if (event.collection->extent != EXTENT_UNDER_WAY)
@@ -143,6 +165,8 @@ static void take_event(void *self, struct event event)
 		take_gauges(totals, event);
 		break;
 	case EVENT_COUNTER:
+		if (!strcmp(event.counter->name, COUNTER_REQUESTS_LOST))
+			measure_add(&totals->requests.lost, event.counter->value);
 		take_gauges(totals, event);
 		break;
 	case EVENT_SPAN:
@@ -152,7 +176,6 @@ static void take_event(void *self, struct event event)
 		take_note(totals, event.note);
 		break;
 	case EVENT_COLLECTION_SO_FAR:
-	case EVENT_REQUEST:
 	case EVENT_TOTALS:
 	case EVENT_FRAME:
 	case EVENT_STACK:
@@ -169,6 +192,8 @@ struct sink live_totals_sink(struct live_totals *totals)
 
 void live_totals_deinit(struct live_totals *totals)
 {
+	ARRAY_FOR_EACH(process, totals->running)
+		free(process->unclaimed.items);
 	free(totals->causes.items);
 	free(totals->running.items);
 	strings_clear(&totals->notes);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/gc/gc_sum.h"
+#include "analysis/live/live_requests.h"
 #include "analysis/memory/gauges.h"
 #include "runtimes/runtime.h"
 
@@ -29,7 +30,8 @@ struct live_process {
 	int64_t id, missed_collections, dropped_events;
 	const struct runtime *runtime;
 	struct gauge_values memory;
-	bool hides_gc;
+	struct unclaimed_pauses unclaimed;
+	bool hides_gc, sees_requests;
 };
 
 /* Starts zeroed. */
@@ -37,6 +39,7 @@ struct live_totals {
 	struct live_pauses pauses[GC_KIND_COUNT];
 	ARRAY(struct live_cause) causes;
 	ARRAY(struct live_process) running;
+	struct live_requests requests;
 	int64_t process_count;
 	int64_t missed_collections, dropped_events;
 	int64_t hiding_processes; /* Those that hid collections, or the wait for them. */

@@ -95,6 +95,8 @@ static void take_event(void *self, struct event event)
 
 	if (event.type == EVENT_PROCESS) {
 		take_process(attribution, event.process);
+		if (process)
+			process->charges.keeps_ages = event.process->capabilities & SEES_REQUESTS;
 	} else if (process && event.type == EVENT_PAUSE) {
 		take_pause(process, event.pause);
 	} else if (process && event.type == EVENT_SAMPLE) {

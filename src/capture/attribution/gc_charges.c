@@ -112,6 +112,8 @@ static int compare_places(const void *a, const void *b)
 		return left->stack < right->stack ? -1 : 1;
 	if (left->thread != right->thread)
 		return left->thread < right->thread ? -1 : 1;
+	if (left->age_ns != right->age_ns)
+		return left->age_ns < right->age_ns ? -1 : 1;
 	return (left->start_ns > right->start_ns) - (left->start_ns < right->start_ns);
 }
 
@@ -160,6 +162,9 @@ static void share_out(const struct gc_charges *charges, const struct waiting_col
 			.count = suspect->count,
 			.weight_type = WEIGHT_TYPE_GC,
 			.weight = due_ns - given_ns,
+			.age_ns = charges->keeps_ages
+					  ? measure_max(collection->start_ns - suspect->time_ns, 0)
+					  : UNMEASURED,
 		};
 		given_ns = due_ns;
 	}

@@ -25,6 +25,7 @@ struct gc_charges {
 	struct suspects pauses, objects, bytes;
 	bool samples_bytes; /* Otherwise `bytes` has the stacks at which malloc began collections.
 			     */
+	bool keeps_ages; /* They tell which request a sample is of, but keep rows from merging. */
 	ARRAY(struct waiting_collection) waiting;
 	size_t ripe; /* So many have waited since the last checkpoint. */
 	int64_t newest_stack_ns, previous_start_ns, previous_major_ns;

@@ -16,6 +16,7 @@
 
 /* Linux has no pid or thread id from here on, so ours cannot be mistaken for one. */
 #define FIRST_MADE_UP_ID (INT64_C(1) << 22)
+#define REQUESTS "requests"
 
 struct lane {
 	int64_t tid, free_from_ns;
@@ -120,10 +121,11 @@ static void print_name(struct trace *trace, const char *what, int64_t process, i
 
 static struct lane *free_lane(struct trace *trace, const struct slice *slice)
 {
-	CLEANUP_FREE char *name =
-		measured(slice->thread)
-			? must_format("GC %s, thread %" PRId64, slice->category, slice->thread)
-			: must_format("GC %s", slice->category);
+	const char *prefix = strcmp(slice->category, REQUESTS) ? "GC " : "";
+	CLEANUP_FREE char *name = measured(slice->thread)
+					  ? must_format("%s%s, thread %" PRId64, prefix,
+							slice->category, slice->thread)
+					  : must_format("%s%s", prefix, slice->category);
 	int64_t key[] = { slice->process, slice->thread,
 			  (int64_t)hash_bytes(HASH_SEED, slice->category,
 					      strlen(slice->category)) };
@@ -242,6 +244,18 @@ static void take_span(struct trace *trace, const struct span *span)
 	trace->untimed += !print_slice(trace, &slice, json_object());
 }
 
+static void take_request(struct trace *trace, const struct request *request)
+{
+	struct slice slice = { .process = request->process,
+			       .thread = request->thread,
+			       .category = REQUESTS,
+			       .name = request->name,
+			       .start_ns = request->start_ns,
+			       .wall_ns = request->wall_ns };
+
+	print_slice(trace, &slice, json_object());
+}
+
 static void print_counter(struct trace *trace, const struct collection *collection,
 			  const char *name, const char *unit, int64_t time_ns, int64_t value)
 {
@@ -300,11 +314,13 @@ static void take_event(void *self, struct event event)
 	case EVENT_SPAN:
 		take_span(trace, event.span);
 		break;
+	case EVENT_REQUEST:
+		take_request(trace, event.request);
+		break;
 	case EVENT_COLLECTION:
 		take_collection(trace, event.collection);
 		break;
 	case EVENT_COLLECTION_SO_FAR:
-	case EVENT_REQUEST:
 	case EVENT_TOTALS:
 	case EVENT_COUNTER:
 	case EVENT_FRAME:

@@ -6,10 +6,10 @@ const KINDS = ["minor", "major", "sync", "other"];
 const MOST_HEAPS = 6;
 const secondsFormat = new Intl.NumberFormat("en", { maximumFractionDigits: 6 });
 
-function pauseSeries(all) {
-  return groupBy(all.filter(({ unit }) => unit === "ns"), ({ name }) => name).map((group) => ({
+function lengthSeries(all, wanted) {
+  return groupBy(all.filter(({ unit }) => unit === wanted), ({ name }) => name).map((group) => ({
     name: group[0].name,
-    style: KINDS.indexOf(group[0].name),
+    style: Math.max(KINDS.indexOf(group[0].name), 0),
     points: group.flatMap(({ points }) => points.map(([ns, length]) => [ns / 1e9, length / 1e6])),
   })).sort((a, b) => a.style - b.style);
 }
@@ -96,7 +96,8 @@ function timelineCard({ series, interval_ms: interval }, processes, roundedToZer
     Dygraph.numericTicks(low, high, pixels, (name) => name === "labelsKMG2" || option(name), graph);
 
   axis.figures = [
-    { id: "pauses", series: pauseSeries(series), y: { title: "Pause length", format: duration } },
+    { id: "pauses", series: lengthSeries(series, "ns"), y: { title: "Pause length", format: duration } },
+    { id: "request-lengths", series: lengthSeries(series, "request ns"), y: { title: "Request length", format: duration } },
     { id: "heap", series: heapSeries(series, "bytes", processes), y: { title: "Heap", format: bytes, ticker: byteTicks } },
     { id: "slots", series: heapSeries(series, "slots", processes), y: { title: "Live objects after GC", format: number } },
     { id: "memory", series: heapSeries(series, "memory", processes),

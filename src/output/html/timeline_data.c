@@ -15,8 +15,10 @@ static json_t *series_json(const struct series *series)
 		[TRACK_PSS_BYTES] = "PSS",
 		[TRACK_MALLOC_USED_BYTES] = "malloc in use",
 		[TRACK_MALLOC_FREE_BYTES] = "malloc free",
+		[TRACK_REQUEST_NS] = "request",
 	};
-	const char *unit = series->track >= TRACK_RSS_BYTES    ? "memory"
+	const char *unit = series->track == TRACK_REQUEST_NS   ? "request ns"
+			   : series->track >= TRACK_RSS_BYTES  ? "memory"
 			   : series->track == TRACK_LIVE_SLOTS ? "slots"
 			   : series->track >= TRACK_HEAP_BYTES ? "bytes"
 							       : "ns";

@@ -115,6 +115,24 @@ static void print_memory(const struct page *page, const struct live_totals *tota
 			     "Resident memory of the largest process.", largest);
 }
 
+static void print_requests(const struct page *page, const struct live_totals *totals)
+{
+	const struct live_requests *requests = &totals->requests;
+
+	print_single(page, "requests_total", "Requests and jobs that have ended.", requests->count);
+	print_single(page, "request_seconds_total", "Their wall time.", requests->total_ns);
+	print_single(page, "requests_lost_total", "Requests that the other metrics lack.",
+		     requests->lost);
+	describe(page, "gc_in_requests_seconds_total", "counter",
+		 "Wall time of the pauses that stopped at least one request.");
+	for (enum gc_kind kind = 0; kind < GC_KIND_COUNT; kind++) {
+		if (!totals->pauses[kind].expected)
+			continue;
+		begin_series(page, "gc_in_requests_seconds_total", kind);
+		end_series(page, requests->paused_ns[kind], true);
+	}
+}
+
 void live_print_metrics(FILE *out, const struct live_totals *totals, const char *name,
 			int64_t now_unix_ns)
 {
@@ -144,6 +162,8 @@ void live_print_metrics(FILE *out, const struct live_totals *totals, const char 
 	print_single(&page, "gc_incomplete_processes_total",
 		     "Processes in which Ractors hid collections, or the wait for them.",
 		     totals->hiding_processes);
+	if (totals->requests.expected)
+		print_requests(&page, totals);
 	print_memory(&page, totals);
 	print_single(&page, "dropped_events_total", "Events lost to a full ring.",
 		     totals->dropped_events);

@@ -1,0 +1,39 @@
+# frozen_string_literal: true
+
+# Each kind of method is called a known number of times, after a line of input.
+class Base
+  def run = nil
+end
+
+class Chosen < Base
+  def self.build = new
+  def recurse(depth) = depth.zero? ? GC.start : recurse(depth - 1)
+  def fail = raise(IOError)
+  def pause = Fiber.yield
+  def descend(endless) = endless && descend(endless)
+  define_method(:defined) { nil }
+end
+
+$stdout.sync = true
+puts Process.pid
+$stdin.gets
+
+module Later
+  def self.call = Chosen.build
+end
+
+def deeper(&block) = [1].each(&block)
+
+chosen = Chosen.allocate
+300.times { [Base.new, chosen].each(&:run) }
+2.times { chosen.recurse(5) }
+3.times { chosen.fail rescue IOError }
+Array.new(4) { Fiber.new { chosen.pause }.tap(&:resume) }.each(&:resume)
+5.times { chosen.defined }
+6.times { Later.call }
+begin
+  chosen.descend(true)
+rescue SystemStackError
+  7.times { deeper { chosen.descend(false) } }
+end
+Process.wait(fork { chosen.run })
