@@ -42,6 +42,11 @@ A _SOURCE_ limits the output to that file. It is a path, or the end of one:
 	Only the _N_ hottest lines, with two lines around each. This is the form to use
 	on a large program. Lines with equal counts are all shown, or none of them.
 
+*--request* _NAME_
+	Only the samples that were taken in requests of this name, on their threads. It
+	needs a recording made with *record --requests*; *pausewatch-report*(1) lists the
+	names. It does not go with *--by retained*.
+
 *--app* _FOLDER_
 	Charge what gems, libraries and frameworks cost to the innermost line in _FOLDER_
 	that called them. Files under *gems*, *vendor* or *node_modules* there are not the

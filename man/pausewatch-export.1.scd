@@ -42,7 +42,7 @@ dropped events, go to standard error.
 ## trace
 
 Trace Event JSON, for Perfetto and Firefox Profiler. Each process has tracks for
-its pauses (by thread, where that is known), collections, concurrent phases,
+its pauses and requests (by thread, where that is known), collections, concurrent phases,
 allocation stalls and safepoints, and heap counters. What overlaps gets a further track.
 
 Mark and sweep are drawn inside a pause where their order is certain. A

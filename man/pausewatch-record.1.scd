@@ -62,6 +62,17 @@ recording ends there, with a message; attach again to record the new program.
 	Also sample the C functions of CRuby's collector during its pauses; see
 	*THE COLLECTOR'S FUNCTIONS*. It works alone or with *--lines*.
 
+*--requests*
+	Also record CRuby's web requests and jobs, to tell which of them pay for GC: Rails
+	by controller and action, other Rack applications under puma and unicorn, Active
+	Job and Sidekiq. Names hold no paths or parameters. It makes a JIT discard its code
+	at an attach, and when one of those frameworks loads.
+
+*--request-method* _CLASS_#_METHOD_
+	Make each call of this method a request; _CLASS_._METHOD_ names a class method. It
+	must be written in Ruby, and exist at the attach or at the end of its class's body.
+	May be given 8 times. Implies *--requests*.
+
 *--no-source*
 	Do not keep the text of the sampled files in the recording. Otherwise each is kept,
 	up to 4 MiB a file and 64 MiB in all.

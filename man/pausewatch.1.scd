@@ -62,7 +62,8 @@ status of its program.
 
 *TMPDIR*
 	Where scratch files go: a copy of standard input or of a compressed
-	recording, and 8 bytes a pause for exact percentiles.
+	recording, and 8 bytes a pause for exact percentiles. With requests, 32 more
+	bytes a pause and 80 a request.
 
 *TZ*
 	The zone in which times of day are shown and read.

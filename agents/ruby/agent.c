@@ -205,6 +205,7 @@ static void on_fork_in_child(void)
 
 	agent.busy = agent.survey_is_due = false;
 	agent.start_is_due = was_recorded && agent.request.asked.follow_forks;
+	calls_on_fork_in_child(agent.start_is_due && agent.request.asked.requests);
 	ractors_on_fork_in_child();
 	thread_hook_on_fork_in_child();
 	gc_hooks_keep_early_events(agent.start_is_due);
@@ -272,6 +273,7 @@ void pausewatch_attach(const struct wire_request *request)
 
 	if (already_served || !session_has_listener(request->address) || !accept_request(request))
 		return;
+	survey.patience_ns = request->asked.requests ? REQUESTS_PATIENCE_NS : 0;
 	agent.survey_is_due = true;
 	run_job(NULL);
 }

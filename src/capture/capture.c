@@ -107,6 +107,9 @@ bool capture_is_ready(const struct capture *capture)
 	ARRAY_FOR_EACH(feed, capture->feeds)
 		if (!(*feed)->ready)
 			return false;
+	ARRAY_FOR_EACH(target, capture->targets)
+		if (capture->request.requests && target_will_trace_requests(*target))
+			return false;
 	return true;
 }
 

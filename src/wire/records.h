@@ -59,6 +59,7 @@ enum wire_type {
 	WIRE_NATIVE_SAMPLE,
 	WIRE_NATIVE_LOST,
 	WIRE_SEES_REQUESTS, /* Empty. It comes before the first request. */
+	WIRE_REQUESTS_TRACED, /* Empty. No request that begins from now on is missed. */
 	WIRE_SERVED_REQUEST, /* struct wire_served_request, up to the NUL of its name. */
 };
 

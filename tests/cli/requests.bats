@@ -75,7 +75,7 @@ load_rails_and_stop() {
 }
 
 counts_every_call() {
-	expect_report '(.requests | map({(.name): .count}) | add) == {"Chosen#run": 301, "Chosen#recurse": 2, "Chosen#fail": 3,
+	expect_report '(.requests | map({(.name): .count}) | add) == {"Chosen#run": 300, "Chosen#recurse": 3, "Chosen#fail": 3,
 		"Chosen#pause": 4, "Chosen#defined": 5, "Chosen.build": 6, "Later.call": 6, "Chosen#descend": 7} and
 		.request_totals.lost == 1 and .request_totals.inside.majors >= 2'
 }

@@ -51,26 +51,45 @@ static struct {
 	_Atomic uintptr_t keys[PLACES]; /* A fiber plus a lane; 0 for a free place. */
 	struct open_request open[PLACES];
 	_Atomic int64_t lost;
-	_Atomic bool has_warned, has_lost;
+	_Atomic bool has_warned, has_lost, awaits_ring;
 	ID action_name, action_missing, sidekiq_context;
 	VALUE class_key;
 } calls;
 
-void calls_start(void)
+static void forget_all(void)
 {
 	for (size_t place = 0; place < PLACES; place++)
 		calls.keys[place] = 0;
 	calls.lost = 0;
 	calls.has_warned = calls.has_lost = false;
+}
+
+void calls_on_fork_in_child(bool will_be_recorded)
+{
+	calls.awaits_ring = will_be_recorded;
+	if (will_be_recorded)
+		forget_all();
+}
+
+void calls_start(void)
+{
+	if (!atomic_exchange(&calls.awaits_ring, false))
+		forget_all();
+	calls_report_losses();
 	calls.action_name = rb_intern("@_action_name");
 	calls.action_missing = rb_intern("action_missing");
 	calls.sidekiq_context = rb_intern("sidekiq_context");
 	calls.class_key = vm_symbol("class");
 }
 
+void calls_stop(void)
+{
+	calls.awaits_ring = false;
+}
+
 void calls_report_losses(void)
 {
-	int64_t lost = calls.lost ? atomic_exchange(&calls.lost, 0) : 0;
+	int64_t lost = calls.lost && session_ring() ? atomic_exchange(&calls.lost, 0) : 0;
 
 	if (lost)
 		profile_send_counter(COUNTER_REQUESTS_LOST, lost);
@@ -237,7 +256,7 @@ static void on_return(const struct target *target, const struct trace_event *eve
 
 	record->end_ns = monotonic_ns();
 	/* The other half of the ring is kept for pauses. */
-	if (event->frame != request->frame || ring_words_used(ring) > RING_WORDS / 2 ||
+	if (event->frame != request->frame || !ring || ring_words_used(ring) > RING_WORDS / 2 ||
 	    !ring_push(ring, WIRE_SERVED_REQUEST, record, (size + 7) & ~(size_t)7))
 		count_loss();
 	else
@@ -248,9 +267,9 @@ static void on_return(const struct target *target, const struct trace_event *eve
 void on_traced_call(VALUE tracepoint, void *data)
 {
 	const struct target *target = data;
-	struct ring *ring = target->wanted ? session_ring() : NULL;
+	struct ring *ring = session_ring();
 
-	if (!ring)
+	if (!target->wanted || !(ring || calls.awaits_ring))
 		return;
 
 	int saved_errno = errno;

@@ -5,10 +5,6 @@
 #include "ruby/requests/calls.h"
 #include "ruby/requests/targets.h"
 #include "ruby/vm.h"
-#include "wire/clock.h"
-
-/* Calls are missed if the program goes on before the trace points are there. */
-#define PATIENCE_NS (500 * NS_PER_MS)
 
 static struct {
 	_Atomic bool on, search_is_due, tracing;
@@ -22,11 +18,17 @@ static void on_class_end(uint32_t, VALUE, VALUE module, ID, VALUE)
 		vm_request_job();
 }
 
-void requests_start(const struct agent_request *asked, bool is_forked_child)
+static void tell_recorder(enum wire_type news)
 {
 	struct ring *ring = session_ring();
 
-	if (!asked->requests || !ring) {
+	if (ring)
+		ring_push(ring, news, NULL, 0);
+}
+
+void requests_start(const struct agent_request *asked, bool is_forked_child)
+{
+	if (!asked->requests) {
 		requests_stop();
 		return;
 	}
@@ -38,18 +40,21 @@ void requests_start(const struct agent_request *asked, bool is_forked_child)
 		requests.search_is_due = true;
 	}
 	calls_start();
-	ring_push(ring, WIRE_SEES_REQUESTS, NULL, 0);
+	tell_recorder(WIRE_SEES_REQUESTS);
 	targets_want(asked->request_methods);
 	if (!requests.hooked)
 		rb_add_event_hook(on_class_end, RUBY_EVENT_END, vm_nil);
 	requests.on = requests.hooked = true;
 	if (requests.search_is_due || targets_are_due())
 		vm_request_job();
+	else
+		tell_recorder(WIRE_REQUESTS_TRACED);
 }
 
 void requests_stop(void)
 {
 	requests.on = requests.search_is_due = false;
+	calls_stop();
 	targets_want_none();
 	/* Only the Ractor that added a hook finds it. */
 	if (requests.hooked)
@@ -65,6 +70,7 @@ static void trace_due_targets(enum occasion)
 static void finish_tracing(bool succeeded)
 {
 	requests.tracing = false;
+	tell_recorder(WIRE_REQUESTS_TRACED);
 	if (!succeeded) {
 		requests_stop();
 		profile_send_note(
@@ -75,7 +81,7 @@ static void finish_tracing(bool succeeded)
 
 static struct method_work tracing = { .run = trace_due_targets,
 				      .finish = finish_tracing,
-				      .patience_ns = PATIENCE_NS };
+				      .patience_ns = REQUESTS_PATIENCE_NS };
 
 void requests_trace(enum occasion occasion)
 {

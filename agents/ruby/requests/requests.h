@@ -11,7 +11,11 @@
 #pragma once
 
 #include "ruby/method_calls.h"
+#include "wire/clock.h"
 #include "wire/request.h"
+
+/* Calls are missed if the program goes on before the trace points are there. */
+#define REQUESTS_PATIENCE_NS (500 * NS_PER_MS)
 
 /* These call no Ruby method. */
 void requests_start(const struct agent_request *asked, bool is_forked_child);

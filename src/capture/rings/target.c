@@ -15,6 +15,7 @@
 #include "runtimes/runtime.h"
 
 #define CHILD_PATIENCE_NS NS_PER_S
+#define TRACING_PATIENCE_NS (5 * NS_PER_S)
 #define TITLE_INTERVAL_NS NS_PER_S
 /* An end is unknown if it may be off by this much, and by a twentieth of the life. */
 #define END_DOUBT_NS (100 * NS_PER_MS)
@@ -29,7 +30,7 @@ struct target {
 	int pidfd;
 	uint64_t dropped;
 	int64_t hello_ns, title_read_ns, seen_alive_ns, noticed_end_ns;
-	bool damaged, guest, started_late, sees_requests;
+	bool damaged, guest, started_late, sees_requests, traces_requests;
 };
 
 static struct error *explain_refusal(const struct wire_hello *hello)
@@ -176,6 +177,12 @@ bool target_has_native_samples(const struct target *target)
 	return native_events_has_samples(target->native);
 }
 
+bool target_will_trace_requests(const struct target *target)
+{
+	return target->decoder && !target->traces_requests && !target->process.ending &&
+	       timeline_now(target->timeline) - target->hello_ns < TRACING_PATIENCE_NS;
+}
+
 void target_backdate(struct target *target, int64_t start_ns)
 {
 	if (!target->started_late)
@@ -225,6 +232,9 @@ static bool handle_record(struct target *target, const struct ring_record *recor
 	case WIRE_SEES_REQUESTS:
 		target->sees_requests = true;
 		send_process(target, target->process.end_ns);
+		return true;
+	case WIRE_REQUESTS_TRACED:
+		target->traces_requests = true;
 		return true;
 	case WIRE_SERVED_REQUEST:
 		return request_events_add(&target->profile, payload);

@@ -35,3 +35,6 @@ void target_end(struct target *target, enum process_ending ending, int64_t end_n
 
 /* It has ended, but a child that it forked a moment ago has yet to say hello. */
 bool target_expects_child(const struct target *target);
+
+/* If it was asked for requests: it does not see them yet, and is worth waiting for. */
+bool target_will_trace_requests(const struct target *target);

@@ -36,4 +36,4 @@ begin
 rescue SystemStackError
   7.times { deeper { chosen.descend(false) } }
 end
-Process.wait(fork { chosen.run })
+Process.wait(fork { chosen.recurse(1) })
