@@ -15,7 +15,7 @@
 #include "wire/request.h"
 
 /* Calls are missed if the program goes on before the trace points are there. */
-#define REQUESTS_PATIENCE_NS (500 * NS_PER_MS)
+#define REQUESTS_PATIENCE_NS (3 * NS_PER_S)
 
 /* These call no Ruby method. */
 void requests_start(const struct agent_request *asked, bool is_forked_child);

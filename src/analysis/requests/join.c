@@ -103,6 +103,7 @@ static int64_t weight_inside(struct join *join, const struct request *request,
 	return weight;
 }
 
+/* Where each Ractor has a heap, a pause need not stop the request. */
 static bool knows_pauses(const struct joined_process *process)
 {
 	return process->capabilities & SEES_PAUSES && !process->lacks_times &&

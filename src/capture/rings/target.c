@@ -206,10 +206,10 @@ static void send_process(struct target *target, int64_t end_ns)
 
 	process->end_ns = measured(end_ns) ? measure_max(end_ns, latest_event_ns(target)) : end_ns;
 	process->dropped_events = (int64_t)target->dropped;
-	if (target->sees_requests)
-		process->capabilities |= SEES_REQUESTS;
 	if (target->decoder)
 		target->decoder->type->count_losses(target->decoder);
+	if (target->sees_requests)
+		process->capabilities |= SEES_REQUESTS;
 	if (!target->guest)
 		sink_send(target->timeline->sink, EVENT_PROCESS, process);
 }

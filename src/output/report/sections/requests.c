@@ -22,7 +22,7 @@ static void add_heading(struct section *section, const struct request_report *re
 		sentence_add(&text, ": GC was %s of their time",
 			     label_percent(gc_share(&report->all)).text);
 	else if (!measured(report->all.costs.suffered_ns))
-		sentence_add(&text, ": their GC is unknown, since the times of some pauses are");
+		sentence_add(&text, ": which pauses stopped them is unknown");
 	if (measured(report->tail_with_major))
 		sentence_add(&text, ". Of the slowest 1%%, %s of %s met a major",
 			     label_count(report->tail_with_major).text,
