@@ -328,7 +328,8 @@ must allow *memfd_create* and Unix sockets, as Docker's does.
 Each Ruby thread is held for a moment, one at a time, and Ruby loads the agent at
 its next safe point. A process that is asleep is not woken: it loads the agent
 before it runs any more Ruby code, and if we are gone by then, the agent does
-nothing. No read or sleep fails or ends early, though an *epoll_wait* starts its
+nothing. With *--requests*, its main thread loads the agent at once and sleeps on.
+No read or sleep fails or ends early, though an *epoll_wait* starts its
 timeout again. A signal that comes while one thread is held goes to another, which
 Ruby 3.1's *IO#sysread* does not tolerate. Killing pausewatch is safe at any moment.
 

@@ -19,6 +19,8 @@
 
 /* The agent may have to wait its turn behind the program's busy threads. */
 #define SILENCE_NS (5 * NS_PER_S)
+#define MOST_WAKES 5
+#define WAKE_INTERVAL_NS (100 * NS_PER_MS)
 
 struct ruby_attachment {
 	struct feed feed;
@@ -28,8 +30,8 @@ struct ruby_attachment {
 	struct process process; /* Recorded only if the agent never starts. */
 	struct pid_list ruby_threads, settled_threads;
 	size_t put_off_threads;
-	int lock_fd;
-	int64_t job_done_ns;
+	int lock_fd, wakes;
+	int64_t job_done_ns, next_wake_ns;
 };
 
 static void stop_waiting(struct ruby_attachment *attachment, struct error *failure)
@@ -114,6 +116,26 @@ static bool all_asleep(const struct ruby_attachment *attachment)
 	return !attachment->put_off_threads;
 }
 
+/*
+ * Tracing requests takes a moment in which other threads can run, so it must not be left until the
+ * first request wakes the process. Returns false once it has given up.
+ */
+static bool wake_for_requests(struct ruby_attachment *attachment, int64_t now_ns)
+{
+	if (!attachment->injection.request.asked.requests ||
+	    !pid_list_has(&attachment->ruby_threads, attachment->remote.pid))
+		return false;
+	if (now_ns < attachment->next_wake_ns)
+		return true;
+	if (attachment->wakes == MOST_WAKES)
+		return false;
+	attachment->wakes++;
+	attachment->next_wake_ns = now_ns + WAKE_INTERVAL_NS;
+	error_free(remote_read_mappings(&attachment->remote)
+			   ?: injection_wake_main_thread(&attachment->injection));
+	return true;
+}
+
 static void service(struct feed *feed)
 {
 	struct ruby_attachment *attachment = (struct ruby_attachment *)feed;
@@ -133,6 +155,7 @@ static void service(struct feed *feed)
 		end_without_agent(attachment, ended ? ENDING_EXIT : ENDING_UNKNOWN);
 	} else if (job == JOB_WAITING) {
 		attachment->process.end_ns = now_ns;
+		asleep = asleep && !wake_for_requests(attachment, now_ns);
 		if (asleep && !feed->ready)
 			attachment->process.start_ns = now_ns;
 		feed->ready = asleep;
