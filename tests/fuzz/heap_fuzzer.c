@@ -59,13 +59,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	CLEANUP(heap_bands_deinit) struct heap_bands bands = { 0 };
 	CLEANUP_FREE uint8_t *copy = memcpy(must_calloc(size + 1, 1), data, size);
 	struct heap_receiver receiver = { take_graph, &holders, &bands };
+	bool is_snapshot = !strcmp(FORMAT.start, heap_snapshot_format.start);
 
-	if (&FORMAT == &heap_snapshot_format)
+	if (is_snapshot)
 		mend_checksum(copy, size);
 	read_into(copy, size, receiver);
 	/* A second heap, to compare with. Half of a dump's lines are a dump too. */
 	if (holders.snapshot_count && size % 2)
-		read_into(copy, &FORMAT == &ruby_dump_format ? size / 2 : size, receiver);
+		read_into(copy, is_snapshot ? size : size / 2, receiver);
 	if (holders.snapshot_count)
 		print(heap_rank_holders(&holders));
 	if (bands.samples)

@@ -63,10 +63,8 @@ VALUE rb_thread_main(void);
 void rb_thread_atfork(void);
 VALUE rb_thread_local_aref(VALUE thread, ID name);
 
-VALUE rb_class_real(VALUE klass);
 VALUE rb_class_get_superclass(VALUE klass);
 VALUE rb_obj_is_kind_of(VALUE object, VALUE klass);
-VALUE rb_mod_name(VALUE module);
 VALUE rb_mod_constants(int count, const VALUE *arguments, VALUE module);
 VALUE rb_autoload_p(VALUE module, ID name);
 void rb_ivar_foreach(VALUE object, int (*found)(ID, VALUE, uintptr_t), uintptr_t data);
