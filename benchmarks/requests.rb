@@ -29,9 +29,9 @@ RUBY
 
 def request_costs(command, *options)
   micros = nil
-  cpu = cpu_seconds { micros = Float(run("pausewatch", "record", *options, "--", *command, "calls.rb").first) }
+  cpu = cpu_seconds { micros, = run("pausewatch", "record", *options, "--", *command, "calls.rb") }
   abort "requests were missed" if options.any? && report["request_totals"]["count"] != CALLS
-  [micros, cpu * 1e6 / CALLS]
+  [Float(micros), cpu * 1e6 / CALLS]
 end
 
 RUBIES.each do |ruby|
@@ -42,7 +42,7 @@ RUBIES.each do |ruby|
               version_of(ruby), command[1], *added)
 end
 
-run("pausewatch", "record", "--", RUBIES.first, "-e", "20_000.times { GC.start(full_mark: false) }")
+run("pausewatch", "record", "--", RUBIES.first, "-e", "5000.times { GC.start(full_mark: false) }")
 row, = run("sqlite3", "pausewatch.pause", "SELECT epoch_ns + start_ns, end_ns - start_ns FROM processes")
 start, length = row.split("|").map { |ns| Integer(ns) }
 [200_000, 2_000_000].each do |count|

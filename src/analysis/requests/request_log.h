@@ -17,7 +17,7 @@ DEFINE_CLEANUP(struct request_log *, request_log_destroy)
 struct sink request_log_sink(struct request_log *log);
 
 /* After the last event. The first row names the columns. It may change the text of the fields. */
-[[nodiscard]] struct error *request_log_add_row(void *log, int64_t line, char **fields,
+[[nodiscard]] struct error *request_log_add_row(void *self, int64_t line, char **fields,
 						size_t count);
 
 /* Sends notes on the rows that were left out. Fails if all were. */

@@ -6,7 +6,9 @@ require "timeout"
 $VERBOSE = nil
 
 class Handler
-  def serve(*arguments, key: nil) = yield(arguments, key)
+  def serve(*arguments, key: nil)
+    yield(arguments, key)
+  end
 end
 handler = Handler.new
 

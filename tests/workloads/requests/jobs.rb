@@ -4,6 +4,7 @@
 require "sidekiq"
 require "active_job"
 
+Redis.silence_deprecations = true
 ActiveJob::Base.queue_adapter = :sidekiq
 ActiveJob::Base.logger = nil
 Sidekiq.configure_server do |config|
@@ -13,17 +14,24 @@ end
 
 class ReportJob
   include Sidekiq::Worker
-  def perform(_id) = Array.new(60_000) { |row| "row #{row}" }
+  def perform(_id)
+    Array.new(60_000) { |row| "row #{row}" }
+  end
 end
 
 class FailingJob
   include Sidekiq::Worker
   sidekiq_options retry: false
-  def perform(_id) = sleep(0.02).then { raise IOError }
+  def perform(_id)
+    sleep(0.02)
+    raise IOError
+  end
 end
 
 class MailJob < ActiveJob::Base
-  def perform(_id) = sleep(0.02)
+  def perform(_id)
+    sleep(0.02)
+  end
 end
 
 if $PROGRAM_NAME == __FILE__

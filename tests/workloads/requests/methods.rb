@@ -2,15 +2,31 @@
 
 # Each kind of method is called a known number of times, after a line of input.
 class Base
-  def run = nil
+  def run
+    nil
+  end
 end
 
 class Chosen < Base
-  def self.build = new
-  def recurse(depth) = depth.zero? ? GC.start : recurse(depth - 1)
-  def fail = raise(IOError)
-  def pause = Fiber.yield
-  def descend(endless) = endless && descend(endless)
+  def self.build
+    new
+  end
+
+  def recurse(depth)
+    depth.zero? ? GC.start : recurse(depth - 1)
+  end
+
+  def fail
+    raise(IOError)
+  end
+
+  def pause
+    Fiber.yield
+  end
+
+  def descend(endless)
+    endless && descend(endless)
+  end
   define_method(:defined) { nil }
 end
 
@@ -19,10 +35,14 @@ puts Process.pid
 $stdin.gets
 
 module Later
-  def self.call = Chosen.build
+  def self.call
+    Chosen.build
+  end
 end
 
-def deeper(&block) = [1].each(&block)
+def deeper(&block)
+  [1].each(&block)
+end
 
 chosen = Chosen.allocate
 300.times { [Base.new, chosen].each(&:run) }

@@ -20,16 +20,31 @@ end
 Shop.initialize!
 
 class ExportJob < ActiveJob::Base
-  def perform = GC.start
+  def perform
+    GC.start
+  end
 end
 
 class OrdersController < ActionController::API
   before_action(only: :locked) { head :forbidden }
 
-  def export = ExportJob.perform_now.then { head :ok }
-  def wait = sleep(0.05).then { head :ok }
-  def locked = nil
-  def broken = raise(IOError)
+  def export
+    ExportJob.perform_now
+    head :ok
+  end
+
+  def wait
+    sleep(0.05)
+    head :ok
+  end
+
+  def locked
+    nil
+  end
+
+  def broken
+    raise(IOError)
+  end
 end
 
 run Shop
