@@ -154,7 +154,7 @@ A note says when Ruby's pauses lasted over 1.5 times their CPU time.
 	most GC in all. A request *suffers* every pause of its process, and *triggers*
 	those on its own thread. These two, *objects* and *bytes* are means for one
 	request. *p99 no GC* is the p99 once each request's pauses are taken out of it.
-	The page has every name, and the slowest requests with their pauses.
+	*--details* gives every name, and the slowest requests with their pauses.
 
 *The collector's functions*
 	After *record --native*: the ten C functions in which the collector spent most

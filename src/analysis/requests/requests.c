@@ -272,7 +272,8 @@ static void send_notes(const struct requests *requests, struct sink notes)
 		sink_warn(notes, 0, "requests_lost",
 			  "DROPPED: at least %" PRId64
 			  " requests, which came too fast, or whose end "
-			  "was not seen. The figures of requests leave them out.",
+			  "was not seen. The figures of requests leave them out, and count their "
+			  "pauses as between requests.",
 			  requests->report.lost);
 	if (requests->join.store.unreadable)
 		sink_warn(notes, 0, "requests_unreadable",

@@ -32,8 +32,8 @@ rescue SystemStackError => e
   p e.class
 end
 
-timeouts = Array.new(10) do
-  Timeout.timeout(0.002) { loop { handler.serve { +"garbage" * 10 } } }
+timeouts = Array.new(3) do
+  Timeout.timeout(0.002) { loop { handler.serve { Array.new(100) { +"garbage" } } } }
 rescue Timeout::Error
   :timeout
 end

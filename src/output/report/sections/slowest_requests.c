@@ -4,7 +4,7 @@
 #include "base/json.h"
 #include "output/report/sections.h"
 
-#define SHOWN_PAUSES 3
+#define SHOWN_PAUSES 2
 
 static const struct process *process_of(const struct report_view *view,
 					const struct slow_request *slow)
