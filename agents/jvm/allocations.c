@@ -23,7 +23,7 @@
  * Before JDK 25 the JVM passes over many of the objects that do not fit into a thread's buffer
  * (JDK-8356372). It is right about those well above the distance in size, and small ones fit.
  */
-#define OLD_JVM_DISTANCE (128 << 10)
+#define OLD_JVM_DISTANCE (32 << 10)
 #define FIRST_EVEN_JDK 25
 /* After the first samples, we keep only so many of the JVM's as to hold this rate. */
 #define FIRST_SAMPLES 8192
@@ -178,7 +178,7 @@ void allocations_start(jvmtiEnv *jvmti)
 	(*jvmti)->SetHeapSamplingInterval(jvmti, allocations.jvm_distance);
 	if (allocations.jvm_distance == OLD_JVM_DISTANCE)
 		profile_send_note(NOTE_INFO, "uneven_allocation_samples",
-				  "Before JDK 25 the JVM samples too few arrays of about 10 to 500 "
+				  "Before JDK 25 the JVM samples too few arrays of about 1 to 100 "
 				  "kB, so their bytes may be too low.");
 	allocations.on = allocations.started = true;
 	(*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC,

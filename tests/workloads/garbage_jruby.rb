@@ -1,11 +1,12 @@
 # frozen_string_literal: true
 
-# Ground truth for allocations by line on JRuby, like Garbage.java.
+# Ground truth for allocations by line on JRuby, like Garbage.java. By the JVM's count, each
+# string takes about 136 bytes more than its text.
 # Usage: jruby garbage_jruby.rb ROUNDS
 
 def round(kept)
-  600.times { @sink = "a" * 2000 } # share 60 bytes
-  30.times { @sink = "b" * 20_000 } # share 30 bytes
+  600.times { @sink = "a" * 1864 } # share 60 bytes
+  30.times { @sink = "b" * 19_864 } # share 30 bytes
   @sink = "c" * 200_000 # share 10 bytes
   kept << ("d" * 50_000) # the leak
 end
