@@ -195,7 +195,8 @@ static void write_seconds(struct fixture *f)
 			  &(struct sample){ .process = 1,
 					    .start_ns = pause.start_ns,
 					    .stack = second,
-					    .count = 1 });
+					    .count = 1,
+					    .age_ns = UNMEASURED });
 		assert_null(recording_writer_commit(f->writer));
 	}
 	assert_null(recording_writer_finish(f->writer));
@@ -274,9 +275,11 @@ static void tables_that_are_newer_or_older_than_the_reader_are_no_damage(void **
 	assert_int_equal(f->counts[EVENT_PAUSE], BATCHES * PAUSES_IN_BATCH);
 	assert_int_equal(f->counts[EVENT_NOTE], 0);
 
-	edit(f, "ALTER TABLE weighted_samples DROP COLUMN label");
+	edit(f, "ALTER TABLE weighted_samples DROP COLUMN age_ns;"
+		"ALTER TABLE weighted_samples DROP COLUMN label");
 	read_back(f, ALL_TIMES);
 	assert_true(saw(f, " label=NULL"));
+	assert_true(saw(f, " age_ns=-1"));
 	assert_int_equal(f->counts[EVENT_NOTE], 0);
 }
 
