@@ -195,6 +195,13 @@ struct error *chain_read(struct parts *parts, struct part *like, struct repeats 
 	}
 	log_finish(log);
 	send_notes(sink, first, repeats, overlapped);
+	if (repeats->unexplained_restarts && *run_count > runs_before + 1 &&
+	    first->survey.format_count == 1)
+		sink_warn(sink, 0, "time_goes_back",
+			  "%s is ambiguous: its time goes back without the start of a process, and "
+			  "each stretch counts as a process of its own. If it was joined from "
+			  "several files, name those instead.",
+			  first->title);
 	if (next.relation == RELATION_UNCLEAR)
 		sink_note(
 			sink, 0, "rotation_unclear",

@@ -128,9 +128,10 @@ static void give(struct envelopes *envelopes, const char *text, const char *orig
 	struct opened_line *opened = &envelopes->current;
 	CLEANUP_FREE char *unescaped = cleaning_has_markup(text) ? must_strdup(text) : NULL;
 
-	if (unescaped)
+	if (unescaped) {
 		clean_markup(unescaped);
-	text = unescaped ?: text;
+		text = unescaped;
+	}
 	scan_spaces(&text);
 	opened->was_wrapped |= text != opened->line.text;
 	opened->origin = origin;
@@ -212,6 +213,7 @@ static bool open_entries(struct envelopes *envelopes, json_t *value, const char 
 	envelopes->outer_origin = origin;
 
 	bool any = value && service_entries_visit(value, take_entry, envelopes);
+	envelopes->outer_origin = NULL;
 	json_decref(value);
 	return any;
 }

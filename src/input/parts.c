@@ -44,8 +44,9 @@ static struct part *add_part(struct parts *parts, struct member *member, const c
 
 	part->member = member;
 	part->origin = must_strdup(origin);
-	part->title =
-		*origin ? must_format("%s (%s)", origin, member->name) : must_strdup(member->name);
+	part->title = *origin && strcmp(member->name, "-") != 0
+			      ? must_format("%s (%s)", origin, member->name)
+			      : must_strdup(*origin ? origin : member->name);
 	return part;
 }
 

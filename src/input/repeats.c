@@ -23,7 +23,7 @@ void repeats_begin_log(struct repeats *repeats)
 	repeats->run_has_pause = repeats->after_repeat = false;
 	repeats->highest_number = UNMEASURED;
 	repeats->last = log_record_new(RECORD_DETAIL, NULL);
-	repeats->repeated_pauses = repeats->like_earlier_run = 0;
+	repeats->repeated_pauses = repeats->like_earlier_run = repeats->unexplained_restarts = 0;
 }
 
 /* One output may round to the millisecond where another does not. */
@@ -119,6 +119,9 @@ static bool is_repeat(void *self, struct log_record *record)
 		return true;
 	}
 	repeats->like_earlier_run += is_pause && index && index <= repeats->run_start;
+	repeats->unexplained_restarts += repeats->run_has_pause && !record->process &&
+					 measured(record->clock_ns) &&
+					 repeats->last.clock_ns - record->clock_ns > NS_PER_S;
 	repeats->run_has_pause |= is_pause && !record->begins_run;
 	if (record->fingerprint)
 		remember(repeats, record);

@@ -20,6 +20,7 @@ struct repeats {
 	struct log_record last; /* Its number is the latest that was measured. */
 	int64_t highest_number; /* In the latest run. */
 	int64_t repeated_pauses;
+	int64_t unexplained_restarts; /* The uptime went back, and no run was seen to begin. */
 	int64_t like_earlier_run; /* Pauses that an earlier run had too, in a log without dates. */
 };
 

@@ -78,13 +78,19 @@ pauses() {
 }
 
 @test "wrapped and joined lines keep their pauses" {
-	for name in jvm-unified go v8; do
+	for name in jvm-unified jvm8 go v8; do
 		figures "$LOGS/$name.log" | jq '.[1] | .count, .total_ms' >clean
 		for change in 'fold -sw 72' 'fold -w 80' 'paste -d "" - -'; do
 			echo "$name: $change"
 			sh -c "$change" <"$LOGS/$name.log" | figures - | jq '.[1] | .count, .total_ms' | diff clean -
 		done
 	done
+}
+
+@test "a wrapped message of a concurrent thread does not end a pause of JDK 8" {
+	printf '%s\n' '0.462: [GC pause (young)0.468: [GC concurrent-mark-end,' '0.0220000 secs]' '0.470: [GC' \
+		'concurrent-cleanup-start]' ', 0.0090000 secs]' | report -
+	expect report.json '.total.pauses | .count == 1 and .total_ms == 9'
 }
 
 @test "the program's output inside a line of Go's loses no pause" {
@@ -117,6 +123,7 @@ pauses() {
 	report mixed.log
 	expect report.json '.total | .pauses.count == 40 and .gc_share == null and .elapsed_ms == null'
 	says "$(pausewatch report mixed.log)" "is ambiguous" "several processes"
+	says "$({ pauses 20 29 && pauses 5 19; } | pausewatch report -)" "is ambiguous" "time goes back"
 }
 
 @test "files are joined only where something shows that they are one process" {

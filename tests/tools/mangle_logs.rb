@@ -23,14 +23,15 @@ PREFIXES = {
   wrapper: ->(name, time, line) { "INFO   | #{name}    | #{time.strftime('%Y/%m/%d %T')} | #{line}" },
   grep: ->(name, time, line) { "#{name}/out.log:#{(time.to_f * 10).round % 100_000}:#{line}" },
   unix_time: ->(name, time, line) { "#{(time.to_f * 1000).round}\t#{name}\t#{line}" },
-  elastic: ->(name, time, line) { JSON.generate("@timestamp": time.iso8601, host: { name: name }, message: line) },
+  elastic: ->(name, time, line) { JSON.generate("@timestamp": time, host: { name: name }, message: line) },
   fluent: ->(name, _, line) { JSON.generate(log: line, stream: "stdout", kubernetes: { pod_name: name }) },
   google: ->(name, _, line) { JSON.generate(textPayload: line, resource: { labels: { pod_name: name } }) },
   csv: ->(name, time, line) { CSV.generate_line([time.iso8601(3), line, name]).chomp }
 }.freeze
 PACKINGS = ["mkdir all && mv out* all", "gzip out*", "xz -0 out*", "bzip2 -1 out*", "zstd -q --rm out*",
             "zip -qm all.zip out*", "gzip out* && tar --remove-files -cf all.tar out*",
-            "zip -qm in.zip out* && tar --remove-files -czf all.tgz in.zip", "sed -i 's/$/\\r/' out*", "true"].freeze
+            "zip -qm in.zip out* && tar --remove-files -czf all.tgz in.zip",
+            "sed -i 's/$/\\r/' out*", "true"].freeze
 
 def figures(*files)
   processes = JSON.parse(IO.popen(["pausewatch", "report", "--format", "json", *files], &:read))["processes"]
@@ -39,9 +40,13 @@ def figures(*files)
 end
 
 def interleave(random, logs)
-  queues = logs.each_with_index.map { |log, index| File.readlines(log, chomp: true).map { ["web-#{index}", _1] } }
+  queues = logs.each_with_index.map do |log, index|
+    File.readlines(log, chomp: true).map { |line| ["web-#{index}", line] }
+  end
   lines = []
-  lines.concat(queues.reject(&:empty?).sample(random: random).shift(random.rand(1..4))) until queues.all?(&:empty?)
+  until queues.all?(&:empty?)
+    lines.concat(queues.reject(&:empty?).sample(random: random).shift(random.rand(1..4)))
+  end
   lines
 end
 
@@ -54,10 +59,10 @@ end
 def split(random, lines, how)
   cut = random.rand((lines.size / 4)..(lines.size / 2))
   case how
-  when :rotated then [lines[cut..], lines[...cut]]
-  when :overlapping then [lines[(cut / 2)..], lines[...cut]]
-  when :copied then [lines, lines[...cut]]
-  when :doubled then [lines.flat_map { [_1, _1] }]
+  when :rotated then [lines[cut..], lines.take(cut)]
+  when :overlapping then [lines[(cut / 2)..], lines.take(cut)]
+  when :copied then [lines, lines.take(cut)]
+  when :doubled then [lines.flat_map { |line| [line, line] }]
   else [lines]
   end
 end
@@ -84,7 +89,7 @@ clean = Hash.new { |known, log| known[log] = figures(log) }
 failures = (first.to_i...(first.to_i + count.to_i)).count do |seed|
   random = Random.new(seed)
   choice = choose(random, logs)
-  expected = choice[:logs].flat_map { clean[_1] }.sort_by(&:to_s)
+  expected = choice[:logs].flat_map { |log| clean[log] }.sort_by(&:to_s)
   FileUtils.mkdir(folder = "seed-#{seed}")
   got = Dir.chdir(folder) { write(random, choice) && figures(*Dir["*"]) }
   next false if got == expected && expected.any?

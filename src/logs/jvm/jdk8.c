@@ -22,6 +22,7 @@ struct jdk8 {
 	char next_version[JVM_NAME_SIZE];
 	const char *next_collector;
 	bool in_repeat, after_heap_title, saw_summary;
+	char open_line[256]; /* It may have been wrapped, which only the next line can show. */
 	char line_end[32]; /* Of the previous line, if a pause was open there. */
 };
 
@@ -174,26 +175,18 @@ static int64_t duration_before(const struct jdk8 *state, const char *line, const
 static void close_bracket(struct jdk8 *state, const char *line, const char *at)
 {
 	int64_t wall_ns = duration_before(state, line, at);
+	bool is_ours = state->opened_on_line || jdk8_skip_back(line, &(const char *){ at }, "K)") ||
+		       jdk8_skip_back(line, &(const char *){ at }, "secs") ||
+		       (at - line < 4 && state->line_end[0]);
 
-	/* The JVM's brackets that span lines all end in a time. Any other is the program's. */
-	if (!measured(wall_ns) && (!state->opened_on_line || state->depth == 1))
+	/* The outermost bracket ends in a time. Of the others, some may be the program's. */
+	if (!measured(wall_ns) && (!is_ours || state->depth == 1))
 		return;
 	state->opened_on_line -= state->opened_on_line > 0;
 	if (--state->depth)
 		return;
 	state->pause.wall_ns = wall_ns;
 	state->awaits_sizes = true;
-}
-
-/* "1: 52000 41000000 [B". The bracket in the name of an array's class is never closed. */
-static bool is_histogram_row(const char *at)
-{
-	int64_t number;
-
-	if (!scan_integer(&at, &number) || !scan_text(&at, ": "))
-		return false;
-	scan_spaces(&at);
-	return scan_integer(&at, &number) && *at == ' ';
 }
 
 static void parse_brackets(struct log *log, struct jdk8 *state, const char *line)
@@ -281,7 +274,7 @@ static void parse_events(struct log *log, struct jdk8 *state, struct line line)
 	const char *stopped = strstr(line.text, JVM_STOPPED_WORDS);
 	size_t kept = (size_t)measure_min((int64_t)line.length, sizeof(state->line_end) - 1);
 
-	if (!is_histogram_row(line.text))
+	if (!jdk8_is_histogram_row(line.text))
 		parse_brackets(log, state, line.text);
 	memcpy(state->line_end, line.text + line.length - kept, kept);
 	state->line_end[state->depth ? kept : 0] = '\0';
@@ -304,12 +297,24 @@ static void parse_record(struct log *log, struct jdk8 *state, struct line line,
 	parse_events(log, state, line);
 }
 
-static bool parse_line(struct log *log, void *context, struct line line)
+static bool parse_header_line(struct log *log, struct jdk8 *state, const char *text)
 {
-	struct jdk8 *state = context;
+	if (jdk8_is_header(text))
+		parse_header(log, state, text);
+	else if (jdk8_announces_rotation(text))
+		state->rotated = true;
+	else if (jvm_starts_with(text, "CommandLine flags: "))
+		parse_flags(state, text);
+	else
+		return false;
+	return true;
+}
+
+static bool parse_whole_line(struct log *log, struct jdk8 *state, struct line line)
+{
 	const char *heap =
 		jvm_starts_with(line.text, "[Eden: ") ? strstr(line.text, " Heap: ") : NULL;
-	bool in_pause = state->depth;
+	bool in_pause = state->depth, is_header = parse_header_line(log, state, line.text);
 	struct log_record record;
 
 	state->saw_summary |= state->after_heap_title && jdk8_recognises(line);
@@ -317,14 +322,10 @@ static bool parse_line(struct log *log, void *context, struct line line)
 	if (heap && scan_text(&heap, " Heap: ")) {
 		if (state->awaits_sizes && !state->in_repeat)
 			jvm_scan_sizes(&heap, &state->pause.sizes);
-	} else if (jdk8_is_header(line.text)) {
-		parse_header(log, state, line.text);
-	} else if (jdk8_announces_rotation(line.text)) {
-		state->rotated = true;
-	} else if (jvm_starts_with(line.text, "CommandLine flags: ")) {
-		parse_flags(state, line.text);
 	} else if (jdk8_find_record(line, &record)) {
 		parse_record(log, state, line, &record);
+	} else if (is_header) {
+		return true;
 	} else if (state->in_repeat && !in_pause) {
 		return log_line_is_gc_like(line) && strstr(line.text, " secs]");
 	} else if (!graalvm_is_old_pause(line.text)) {
@@ -338,10 +339,36 @@ static bool parse_line(struct log *log, void *context, struct line line)
 	return true;
 }
 
+/* Returns whether the next line was the rest of it. */
+static bool parse_open_line(struct log *log, struct jdk8 *state, const char *next)
+{
+	bool goes_on = jdk8_continues_wrapped(state->open_line, next);
+	CLEANUP_FREE char *text =
+		must_format("%s%s%s", state->open_line, goes_on ? " " : "", goes_on ? next : "");
+
+	state->open_line[0] = '\0';
+	parse_whole_line(log, state, (struct line){ .text = text, .length = strlen(text) });
+	return goes_on;
+}
+
+static bool parse_line(struct log *log, void *context, struct line line)
+{
+	struct jdk8 *state = context;
+
+	if (state->open_line[0] && parse_open_line(log, state, line.text))
+		return true;
+	if (line.length >= sizeof(state->open_line) || !jdk8_may_be_wrapped(line))
+		return parse_whole_line(log, state, line);
+	memcpy(state->open_line, line.text, line.length + 1);
+	return true;
+}
+
 static void finish(struct log *log, void *context)
 {
 	struct jdk8 *state = context;
 
+	if (state->open_line[0])
+		parse_open_line(log, state, "");
 	apply_header(log, state);
 	end_pause(log, state);
 	if (jvm_enter_run(&state->tracker, log, JVM_NO_STAMP, ADVICE))

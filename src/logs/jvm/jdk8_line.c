@@ -171,3 +171,29 @@ bool jdk8_find_record(struct line line, struct log_record *record)
 	return stamped || timed || jvm_starts_with(text, "[GC pause ") ||
 	       jvm_starts_with(text, "[GC (Allocation Failure)");
 }
+
+bool jdk8_is_histogram_row(const char *at)
+{
+	int64_t number;
+
+	if (!scan_integer(&at, &number) || !scan_text(&at, ": "))
+		return false;
+	scan_spaces(&at);
+	return scan_integer(&at, &number) && *at == ' ';
+}
+
+bool jdk8_may_be_wrapped(struct line line)
+{
+	const char *bracket = strrchr(line.text, '[');
+
+	return bracket && !strchr(bracket, ']') &&
+	       (!strcmp(bracket, "[GC") || jdk8_opens_message(bracket));
+}
+
+bool jdk8_continues_wrapped(const char *open_line, const char *next)
+{
+	if (strcmp(strrchr(open_line, '['), "[GC") != 0)
+		return *next != ',' && next[strcspn(next, "[]")] == ']';
+	return jvm_starts_with(next, "ref-proc") || jvm_starts_with(next, "concurrent-") ||
+	       jvm_starts_with(next, "remark") || jvm_starts_with(next, "cleanup");
+}

@@ -22,6 +22,12 @@ bool jdk8_opens_message(const char *at);
 bool jdk8_is_header(const char *text);
 bool jdk8_announces_rotation(const char *text);
 
+/* "1: 52000 41000000 [B". The bracket in the name of an array's class is never closed. */
+bool jdk8_is_histogram_row(const char *at);
+/* It ends in "[GC", or inside a concurrent message. */
+bool jdk8_may_be_wrapped(struct line line);
+bool jdk8_continues_wrapped(const char *open_line, const char *next);
+
 /* As in struct log_format. */
 bool jdk8_recognises(struct line line);
 bool jdk8_find_record(struct line line, struct log_record *record);

@@ -5,7 +5,6 @@
 #include "logs/jvm/unified_line.h"
 
 #define ADVICE "-Xlog:gc*"
-#define STALL_WORDS "Allocation Stall ("
 
 /* A young pause can hold full collections, or begin a cycle, and these take later ids. */
 #define MOST_IDS_IN_A_PAUSE 3
@@ -271,31 +270,13 @@ static void parse_header(struct log *log, struct unified *state,
 		jvm_set_version(tracker, version, version + strcspn(version, " +-"));
 }
 
-/* Where the text of a line without an id starts, if other output stands before its decorators. */
-static const char *find_text(const char *line)
-{
-	const char *header = strstr(line, "] Using ");
-
-	return unified_find_safepoint(line) ?: strstr(line, STALL_WORDS) ?: header ? header + strlen("] ") : NULL;
-}
-
-/* A wrapped line can end at its GC id. */
-static bool ends_in_id(struct line line)
-{
-	const char *opening = line.length && line.text[line.length - 1] == ')'
-				      ? memrchr(line.text, '(', line.length)
-				      : NULL;
-
-	return opening && opening - line.text >= 2 && jvm_starts_with(opening - 2, "GC(");
-}
-
 static bool parse_line_without_id(struct log *log, struct unified *state, struct line line)
 {
 	const char *text = decorators_skip(line.text);
 	struct decorators decorators = decorators_before(line.text, text);
 
-	if (!*decorators.tags && find_text(line.text))
-		decorators = decorators_before(line.text, text = find_text(line.text));
+	if (!*decorators.tags && unified_find_text(line.text))
+		decorators = decorators_before(line.text, text = unified_find_text(line.text));
 
 	const char *rest = text;
 	bool safepoint =
@@ -327,7 +308,7 @@ static bool parse_line_without_id(struct log *log, struct unified *state, struct
 	} else if (shows_time) {
 		enter_run(log, state, &decorators);
 		jvm_time_before(&state->tracker, decorators.stamp, 0);
-	} else if (ends_in_id(line)) {
+	} else if (unified_ends_in_id(line)) {
 		log_await_rest(log, line, line.length, false);
 	} else if (strstr(text, ") Pause ")) {
 		log_not_understood(log);
@@ -381,20 +362,12 @@ static bool parse_one_line(struct log *log, struct unified *state, struct line l
 		       : parse_line_without_id(log, state, line);
 }
 
-/* Where the stamp of a further line starts, or NULL. */
-static const char *next_stamp(const char *at)
-{
-	while ((at = strchr(at, '[')) && (!is_digit(at[1]) || at[-1] == ']'))
-		at++;
-	return at;
-}
-
 static void parse_joined_lines(struct log *log, struct unified *state, struct line line)
 {
 	for (const char *at = line.text, *next; at; at = next) {
 		char alone[LONGEST_JOINED_MESSAGE];
 
-		next = next_stamp(at + 1);
+		next = unified_next_stamp(at + 1);
 		size_t length = (size_t)measure_min((next ?: line.text + line.length) - at,
 						    sizeof(alone) - 1);
 		while (length && at[length - 1] == ' ')
@@ -421,7 +394,7 @@ static bool parse_line(struct log *log, void *context, struct line line)
 	if (!unified_find_message(line.text, &message))
 		return parse_line_without_id(log, state, line);
 	if (line.text + line.length - message.text >= SHORTEST_JOINED_MESSAGES &&
-	    next_stamp(message.text))
+	    unified_next_stamp(message.text))
 		parse_joined_lines(log, state, line);
 	else if (may_matter(*message.text))
 		return parse_messages(log, state, line, &message);

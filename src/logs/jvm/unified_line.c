@@ -182,3 +182,26 @@ const char *unified_scan_figures(const char *text, struct jvm_event *event, cons
 	}
 	return words_end;
 }
+
+const char *unified_find_text(const char *line)
+{
+	const char *header = strstr(line, "] Using ");
+
+	return unified_find_safepoint(line) ?: strstr(line, STALL_WORDS) ?: header ? header + strlen("] ") : NULL;
+}
+
+bool unified_ends_in_id(struct line line)
+{
+	const char *opening = line.length && line.text[line.length - 1] == ')'
+				      ? memrchr(line.text, '(', line.length)
+				      : NULL;
+
+	return opening && opening - line.text >= 2 && jvm_starts_with(opening - 2, "GC(");
+}
+
+const char *unified_next_stamp(const char *at)
+{
+	while ((at = strchr(at, '[')) && (!is_digit(at[1]) || at[-1] == ']'))
+		at++;
+	return at;
+}

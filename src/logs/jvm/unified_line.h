@@ -4,6 +4,8 @@
 #include "logs/jvm/decorators.h"
 #include "logs/jvm/tracker.h"
 
+#define STALL_WORDS "Allocation Stall ("
+
 enum subject { SUBJECT_NONE, SUBJECT_PAUSE, SUBJECT_PHASE, SUBJECT_G1_CYCLE, SUBJECT_Z_CYCLE };
 
 /* The part of a line from its GC id on. */
@@ -33,6 +35,13 @@ struct log_record unified_text_record(const struct decorators *decorators, enum 
 
 /* Where the message about a safepoint starts, or NULL. */
 const char *unified_find_safepoint(const char *line);
+
+/* Where the text of a line without an id starts, if other output stands before its decorators. */
+const char *unified_find_text(const char *line);
+/* A wrapped line can end at its GC id. */
+bool unified_ends_in_id(struct line line);
+/* Where the stamp of a further line starts, or NULL. */
+const char *unified_next_stamp(const char *at);
 
 /* As in struct log_format. */
 bool unified_recognises(struct line line);
