@@ -53,8 +53,10 @@ static bool extend_key(struct key *key)
 
 	bool starts_word = isalnum((unsigned char)*key->at) &&
 			   (key->at == key->start || !is_in_name(key->at[-1]));
-	key->text[key->length++] =
-		(char)(starts_word && scan_masked(&key->at, key->masking) ? MASK : *key->at++);
+	if (starts_word && scan_masked(&key->at, key->masking))
+		key->text[key->length++] = MASK;
+	else
+		key->text[key->length++] = *key->at++;
 	return true;
 }
 

@@ -4,7 +4,7 @@
 
 #include "input/survey.h"
 
-#define BUCKETS 16384
+#define BUCKETS REPEATS_WINDOW
 #define MOST_STEPS 32
 
 struct remembered {
@@ -21,7 +21,8 @@ void repeats_begin_log(struct repeats *repeats)
 	}
 	repeats->log_start = repeats->run_start = repeats->count;
 	repeats->run_has_pause = repeats->after_repeat = false;
-	repeats->highest_number = UNMEASURED;
+	repeats->highest_number = repeats->latest_clock_ns = repeats->latest_unix_ns = UNMEASURED;
+	repeats->stamps_differ = false;
 	repeats->last = log_record_new(RECORD_DETAIL, NULL);
 	repeats->repeated_pauses = repeats->like_earlier_run = repeats->unexplained_restarts = 0;
 }
@@ -94,22 +95,44 @@ static void remember(struct repeats *repeats, const struct log_record *record)
 	*at(repeats, ++repeats->count) = (struct remembered){ record->fingerprint, record->clock_ns,
 							      record->unix_ns, *latest };
 	*latest = repeats->count;
-	repeats->last = *record;
+	repeats->latest_clock_ns = measure_max(repeats->latest_clock_ns, record->clock_ns);
+	repeats->latest_unix_ns = measure_max(repeats->latest_unix_ns, record->unix_ns);
+	repeats->stamps_differ |= repeats->last.fingerprint &&
+				  (measured(record->clock_ns) != measured(repeats->last.clock_ns) ||
+				   measured(record->unix_ns) != measured(repeats->last.unix_ns));
+	repeats->last.fingerprint = record->fingerprint;
+	repeats->last.clock_ns = record->clock_ns;
+	repeats->last.unix_ns = record->unix_ns;
 	repeats->last.number = number;
 	repeats->highest_number =
 		record->begins_run ? number : measure_max(repeats->highest_number, number);
+}
+
+/* Most records are later than all before them, which saves a search. */
+static bool is_surely_new(const struct repeats *repeats, const struct log_record *record)
+{
+	if (repeats->stamps_differ || !repeats->run_has_pause || record->begins_run)
+		return false;
+	if (measured(record->unix_ns))
+		return measured(repeats->latest_unix_ns) &&
+		       record->unix_ns >= repeats->latest_unix_ns + NS_PER_MS;
+	/* A pause is still compared with those of earlier runs. */
+	return measured(repeats->latest_clock_ns) &&
+	       record->clock_ns >= repeats->latest_clock_ns + NS_PER_MS &&
+	       (record->role != RECORD_PAUSE || repeats->run_start == repeats->log_start);
 }
 
 static bool is_repeat(void *self, struct log_record *record)
 {
 	struct repeats *repeats = self;
 	bool is_pause = record->role == RECORD_PAUSE;
-	int64_t index = find(repeats, record);
+	int64_t index = is_surely_new(repeats, record) ? 0 : find(repeats, record);
 
 	if (record->begins_run && (repeats->run_has_pause || !record->fingerprint) &&
 	    !(index && index == repeats->count)) {
 		repeats->run_start = repeats->count;
 		repeats->run_has_pause = false;
+		repeats->latest_clock_ns = UNMEASURED;
 	}
 	repeats->after_repeat = index && is_copy_of(repeats, record, index);
 	if (repeats->after_repeat) {

@@ -14,10 +14,12 @@ struct repeats {
 	int64_t *latest_by_hash;
 	int64_t count; /* Of all that were ever remembered. */
 	int64_t log_start, run_start; /* The count when the log began, and the latest run. */
+	int64_t latest_clock_ns, latest_unix_ns; /* The first is of the latest run. */
+	bool stamps_differ; /* Some records have a stamp that others lack. */
 	bool run_has_pause, after_repeat;
 
 	/* Of the log that is being read. */
-	struct log_record last; /* Its number is the latest that was measured. */
+	struct log_record last; /* Its fingerprint and stamps, and the latest number of any. */
 	int64_t highest_number; /* In the latest run. */
 	int64_t repeated_pauses;
 	int64_t unexplained_restarts; /* The uptime went back, and no run was seen to begin. */

@@ -56,37 +56,17 @@ struct error *line_splitter_fill(struct line_splitter *splitter, size_t size)
 			 splitter->number + 1);
 }
 
-static char *skip_spaces(char *text, size_t *length)
+struct line line_splitter_tidy(const struct line_splitter *splitter, char *text, struct line line)
 {
+	size_t length = splitter->dirty ? clean_characters(text, line.length) : line.length;
+
 	for (; *text == ' '; text++)
-		--*length;
-	return text;
-}
-
-bool line_splitter_next(struct line_splitter *splitter, bool at_end, struct line *line)
-{
-	size_t length = splitter->end - splitter->start;
-
-	if (!length)
-		return false;
-	char *text = splitter->buffer + splitter->start;
-	const char *line_end = memchr(text, '\n', length);
-	if (!line_end && !at_end)
-		return false;
-	length = line_end ? (size_t)(line_end - text) : length;
-	splitter->start += length + (line_end != NULL);
-	splitter->number++;
-	text[length] = '\0';
-
-	if (splitter->dirty)
-		length = clean_characters(text, length);
-	text = skip_spaces(text, &length);
-
-	size_t untrimmed = length;
-	while (length && text[length - 1] == ' ')
+		length--;
+	for (; length && text[length - 1] == ' '; line.trailing_spaces++)
 		text[--length] = '\0';
-	*line = (struct line){ text, length, !line_end, (uint32_t)(untrimmed - length) };
-	return true;
+	line.text = text;
+	line.length = length;
+	return line;
 }
 
 void line_splitter_deinit(struct line_splitter *splitter)

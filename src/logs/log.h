@@ -17,9 +17,9 @@ struct log;
  */
 struct line {
 	const char *text;
-	size_t length;
+	uint32_t length; /* The whole fits in two registers. */
 	bool unterminated; /* The input ends here, perhaps in the middle of a number. */
-	uint32_t trailing_spaces; /* That were taken off. */
+	uint16_t trailing_spaces; /* That were taken off. */
 };
 
 enum record_role {

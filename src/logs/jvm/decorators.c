@@ -9,7 +9,7 @@ static bool ends_field(const char *at)
 	return *at == ']';
 }
 
-static bool scan_time(const char *at, const char *suffix, int64_t unit, int64_t *ns)
+static inline bool scan_time(const char *at, const char *suffix, int64_t unit, int64_t *ns)
 {
 	return scan_decimal(&at, unit, ns, NULL) && scan_text(&at, suffix) && ends_field(at);
 }

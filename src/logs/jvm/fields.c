@@ -140,12 +140,3 @@ void jvm_add_detail(char name[JVM_NAME_SIZE], const char *detail)
 
 	snprintf(name + length, JVM_NAME_SIZE - length, length ? " (%s)" : "%s", detail);
 }
-
-struct log_record jvm_record(enum record_role role, const char *start, struct jvm_stamp stamp)
-{
-	struct log_record record = log_record_new(role, start);
-
-	record.clock_ns = stamp.clock_ns;
-	record.unix_ns = stamp.unix_ns;
-	return record;
-}

@@ -43,4 +43,12 @@ int64_t jvm_cpu_time(const char *text);
 /* Appends " (DETAIL)" to a name, or gives an empty name the detail alone. */
 void jvm_add_detail(char name[JVM_NAME_SIZE], const char *detail);
 
-struct log_record jvm_record(enum record_role role, const char *start, struct jvm_stamp stamp);
+static inline struct log_record jvm_record(enum record_role role, const char *start,
+					   struct jvm_stamp stamp)
+{
+	return (struct log_record){ .role = role,
+				    .start = start,
+				    .clock_ns = stamp.clock_ns,
+				    .unix_ns = stamp.unix_ns,
+				    .number = UNMEASURED };
+}

@@ -252,7 +252,8 @@ static void start_element(void *self, const char *name, const char **attributes)
 			state->exclusive.sizes.capacity_bytes, number_in(attributes, "free", 1));
 	} else if (!strcmp(name, "af-start") || !strcmp(name, "allocation-taxation") ||
 		   !strcmp(name, "concurrent-kickoff")) {
-		strcpy(state->cause, !strcmp(name, "af-start") ? "allocation failure" : name);
+		snprintf(state->cause, sizeof(state->cause), "%s",
+			 !strcmp(name, "af-start") ? "allocation failure" : name);
 	} else if (!strcmp(name, "sys-start")) {
 		const char *reason = xml_attribute(attributes, "reason");
 

@@ -318,8 +318,10 @@ bool jvm_pause(struct jvm_tracker *tracker, struct jvm_event *pause)
 	if (!pause->encloses_last)
 		send_held_pause(tracker);
 	if (pause->kind == GC_KIND_UNKNOWN)
-		pause->kind = strstr(pause->name, "(Young)") ? GC_KIND_MINOR : type->kind;
-	if (strstr(pause->name, "(Old)"))
+		pause->kind = type->role != ROLE_WHOLE && strstr(pause->name, "(Young)")
+				      ? GC_KIND_MINOR
+				      : type->kind;
+	if (type->role != ROLE_WHOLE && strstr(pause->name, "(Old)"))
 		pause->heap = "old";
 	if (type->role == ROLE_OPENS || type->role == ROLE_CONTINUES) {
 		pause_in_cycle(tracker, pause, type->role == ROLE_OPENS);

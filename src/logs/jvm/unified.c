@@ -33,13 +33,13 @@ static void enter_run(struct log *log, struct unified *state, const struct decor
 }
 
 /* Two outputs may differ in their decorators. Their headers then tie the uptime to the date. */
-static bool is_repeat(struct log *log, struct unified *state, struct log_record record)
+static bool is_repeat(struct log *log, struct unified *state, struct log_record *record)
 {
-	if (!log_is_repeat(log, &record))
+	if (!log_is_repeat(log, record))
 		return false;
 	if (state->tracker.running && !state->tracker.saw_pause &&
-	    measured(measure_difference(record.unix_ns, record.clock_ns)))
-		state->tracker.run.process.epoch_ns = record.unix_ns - record.clock_ns;
+	    measured(measure_difference(record->unix_ns, record->clock_ns)))
+		state->tracker.run.process.epoch_ns = record->unix_ns - record->clock_ns;
 	return true;
 }
 
@@ -181,16 +181,17 @@ static const char *parse_message(struct log *log, struct unified *state, struct 
 	const char *rest, *words_end = unified_scan_figures(text, &event, &rest);
 	struct decorators decorators = decorators_before(line.text, message->start);
 	bool timed = measured(event.wall_ns);
+	struct log_record record;
 
-	if (decorators.verbose ||
-	    is_repeat(log, state,
-		      unified_message_record(&decorators, subject, &event, text,
-					     (size_t)(words_end - text))))
+	unified_message_record(&decorators, subject, &event, text, (size_t)(words_end - text),
+			       &record);
+	if (decorators.verbose || is_repeat(log, state, &record))
 		return rest;
 	jvm_copy_name(event.name, text, words_end);
 	if (subject == SUBJECT_Z_CYCLE || (subject == SUBJECT_PAUSE && timed))
 		jvm_find_cause(text, words_end, event.cause);
-	if (subject == SUBJECT_PAUSE && timed && strstr(text, "(Evacuation Failure"))
+	if (subject == SUBJECT_PAUSE && timed && strchr(text, 'F') &&
+	    strstr(text, "(Evacuation Failure"))
 		event.failure = "Evacuation Failure";
 	if (message->generation)
 		event.kind = message->generation == 'y' ? GC_KIND_MINOR : GC_KIND_MAJOR;
@@ -292,11 +293,13 @@ static bool parse_line_without_id(struct log *log, struct unified *state, struct
 	if (safepoint && !decorators.any && text - line.text > 2 && text[-2] == ':' &&
 	    is_digit(text[-3]))
 		return false;
-	if ((safepoint || stall || header || shows_time) &&
-	    is_repeat(
-		    log, state,
-		    unified_text_record(&decorators, header ? RECORD_HEADER : RECORD_DETAIL, text)))
-		return true;
+	if (safepoint || stall || header || shows_time) {
+		struct log_record record = unified_text_record(
+			&decorators, header ? RECORD_HEADER : RECORD_DETAIL, text);
+
+		if (is_repeat(log, state, &record))
+			return true;
+	}
 	if (safepoint) {
 		parse_safepoint(log, state, &decorators, text);
 	} else if (stall) {
@@ -310,7 +313,7 @@ static bool parse_line_without_id(struct log *log, struct unified *state, struct
 		jvm_time_before(&state->tracker, decorators.stamp, 0);
 	} else if (unified_ends_in_id(line)) {
 		log_await_rest(log, line, line.length, false);
-	} else if (strstr(text, ") Pause ")) {
+	} else if (strchr(text, ')') && strstr(text, ") Pause ")) {
 		log_not_understood(log);
 	} else if (state->tracker.running && strstr(line.text, ",exit")) {
 		heap_growth_add_exit_line(&state->tracker.growth, text);

@@ -75,22 +75,25 @@ bool unified_recognises(struct line line)
 		decorators.tags[2] == ',');
 }
 
-struct log_record unified_message_record(const struct decorators *decorators, enum subject subject,
-					 const struct jvm_event *event, const char *words,
-					 size_t length)
+void unified_message_record(const struct decorators *decorators, enum subject subject,
+			    const struct jvm_event *event, const char *words, size_t length,
+			    struct log_record *record)
 {
 	bool is_pause = subject == SUBJECT_PAUSE && measured(event->wall_ns);
-	struct log_record record = jvm_record(is_pause ? RECORD_PAUSE : RECORD_DETAIL,
-					      decorators->start, decorators->stamp);
 	uint64_t hash = hash_word((uint64_t)event->number << 16 | length, (uint64_t)event->wall_ns);
 
-	record.fingerprint = hash_word(hash, (uint64_t)event->sizes.before_bytes + (uint8_t)*words);
-	record.number = event->number;
-	record.process = (uint64_t)measure_max(decorators->pid, 0);
-	record.in_sequence = is_pause && jvm_starts_with(words, "Young");
-	record.begins_run = !event->number && subject == SUBJECT_PAUSE &&
-			    (jvm_starts_with(words, "Young") || jvm_starts_with(words, "Full"));
-	return record;
+	record->role = is_pause ? RECORD_PAUSE : RECORD_DETAIL;
+	record->start = decorators->start;
+	record->fingerprint =
+		hash_word(hash, (uint64_t)event->sizes.before_bytes + (uint8_t)*words);
+	record->clock_ns = decorators->stamp.clock_ns;
+	record->unix_ns = decorators->stamp.unix_ns;
+	record->number = event->number;
+	record->process = (uint64_t)measure_max(decorators->pid, 0);
+	record->begins_run = !event->number && subject == SUBJECT_PAUSE &&
+			     (jvm_starts_with(words, "Young") || jvm_starts_with(words, "Full"));
+	record->may_have_twin = false;
+	record->in_sequence = is_pause && *words == 'Y';
 }
 
 struct log_record unified_text_record(const struct decorators *decorators, enum record_role role,
@@ -139,7 +142,7 @@ bool unified_find_record(struct line line, struct log_record *record)
 	const char *words = message.text + (subject == SUBJECT_PAUSE ? strlen("Pause ") : 0), *rest;
 	size_t length = (size_t)(unified_scan_figures(words, &event, &rest) - words);
 
-	*record = unified_message_record(&decorators, subject, &event, words, length);
+	unified_message_record(&decorators, subject, &event, words, length, record);
 	/* The JVM gives three decimals. Any other time was joined on from the program's output. */
 	if (record->role == RECORD_PAUSE && !measured(event.sizes.after_bytes) &&
 	    (*rest || is_digit(rest[-(int)strlen(".000ms")]) || rest[-(int)strlen("000ms")] == ' '))
@@ -162,7 +165,8 @@ static const char *end_of_words(const char *text)
 	const char *at = text;
 
 	for (; *(at += strcspn(at, "0123456789")); at++)
-		if (at > text && at[-1] == ' ' && !is_in_parentheses(text, at))
+		if (at > text && at[-1] == ' ' &&
+		    ((at > text + 1 && at[-2] == ')') || !is_in_parentheses(text, at)))
 			break;
 	return at;
 }

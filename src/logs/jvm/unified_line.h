@@ -26,9 +26,9 @@ const char *unified_collector_named(const char *text);
 const char *unified_scan_figures(const char *text, struct jvm_event *event, const char **rest);
 
 /* Of a message, whose figures are in the event and whose words are `length` bytes long. */
-struct log_record unified_message_record(const struct decorators *decorators, enum subject subject,
-					 const struct jvm_event *event, const char *words,
-					 size_t length);
+void unified_message_record(const struct decorators *decorators, enum subject subject,
+			    const struct jvm_event *event, const char *words, size_t length,
+			    struct log_record *record);
 /* Of a line without a GC id. The text is what follows the decorators. */
 struct log_record unified_text_record(const struct decorators *decorators, enum record_role role,
 				      const char *text);
