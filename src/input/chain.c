@@ -138,12 +138,10 @@ static void send_notes(struct sink sink, const struct part *first, const struct 
 			  first->title);
 	if (repeats->like_earlier_run >= SURVEY_FIRST_RECORDS)
 		sink_warn(sink, 0, "runs_alike",
-			  "%s is ambiguous: it starts again, and then has %" PRId64
-			  " pauses exactly like earlier ones. It has no dates to tell a restart "
-			  "from a "
-			  "second copy, and all are counted. Given as separate files, copies count "
-			  "once.",
-			  first->title, repeats->like_earlier_run);
+			  "%s is ambiguous: it starts again, and then has pauses exactly like "
+			  "earlier ones. It has no dates to tell a restart from a second copy, and "
+			  "all are counted. Given as separate files, copies count once.",
+			  first->title);
 }
 
 static struct error *read_jumbled(const struct parts *parts, struct part *part,

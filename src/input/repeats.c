@@ -6,6 +6,8 @@
 
 #define BUCKETS REPEATS_WINDOW
 #define MOST_STEPS 32
+/* Threads may write their lines out of order by this much. */
+#define DISORDER_NS (10 * NS_PER_MS)
 
 struct remembered {
 	uint64_t fingerprint;
@@ -13,15 +15,21 @@ struct remembered {
 	int64_t earlier; /* The previous one in its bucket. Records are counted from 1. */
 };
 
+/* It is brought up to date only when needed, since each entry costs a cache miss. */
+struct repeats_index {
+	int64_t count;
+	int64_t latest[BUCKETS];
+};
+
 void repeats_begin_log(struct repeats *repeats)
 {
 	if (!repeats->ring) {
 		repeats->ring = must_calloc(REPEATS_WINDOW, sizeof(*repeats->ring));
-		repeats->latest_by_hash = must_calloc(BUCKETS, sizeof(int64_t));
+		repeats->index = must_calloc(1, sizeof(*repeats->index));
 	}
 	repeats->log_start = repeats->run_start = repeats->count;
 	repeats->run_has_pause = repeats->after_repeat = false;
-	repeats->highest_number = repeats->latest_clock_ns = repeats->latest_unix_ns = UNMEASURED;
+	repeats->highest_number = UNMEASURED;
 	repeats->stamps_differ = false;
 	repeats->last = log_record_new(RECORD_DETAIL, NULL);
 	repeats->repeated_pauses = repeats->like_earlier_run = repeats->unexplained_restarts = 0;
@@ -44,20 +52,31 @@ static struct remembered *at(const struct repeats *repeats, int64_t index)
 	return &repeats->ring[index % REPEATS_WINDOW];
 }
 
+static bool matches(const struct remembered *old, const struct log_record *record)
+{
+	return old->fingerprint == record->fingerprint &&
+	       stamps_agree(old->clock_ns, record->clock_ns) &&
+	       stamps_agree(old->unix_ns, record->unix_ns);
+}
+
 /* Gives the index of the latest copy, or 0. */
 static int64_t find(const struct repeats *repeats, const struct log_record *record)
 {
 	int64_t floor = measure_max(repeats->log_start, repeats->count - REPEATS_WINDOW);
-	int64_t index = repeats->latest_by_hash[record->fingerprint % BUCKETS];
+	struct repeats_index *table = repeats->index;
 
-	for (int steps = 0; record->fingerprint && index > floor && steps < MOST_STEPS; steps++) {
-		const struct remembered *old = at(repeats, index);
+	for (table->count = measure_max(table->count, floor); table->count < repeats->count;) {
+		struct remembered *added = at(repeats, ++table->count);
 
-		if (old->fingerprint == record->fingerprint &&
-		    stamps_agree(old->clock_ns, record->clock_ns) &&
-		    stamps_agree(old->unix_ns, record->unix_ns))
+		added->earlier = table->latest[added->fingerprint % BUCKETS];
+		table->latest[added->fingerprint % BUCKETS] = table->count;
+	}
+
+	int64_t index = table->latest[record->fingerprint % BUCKETS];
+	for (int steps = 0; index > floor && steps < MOST_STEPS; steps++) {
+		if (matches(at(repeats, index), record))
 			return index;
-		index = old->earlier;
+		index = at(repeats, index)->earlier;
 	}
 	return 0;
 }
@@ -89,14 +108,10 @@ static bool is_copy_of(const struct repeats *repeats, const struct log_record *r
 
 static void remember(struct repeats *repeats, const struct log_record *record)
 {
-	int64_t *latest = &repeats->latest_by_hash[record->fingerprint % BUCKETS];
 	int64_t number = measured(record->number) ? record->number : repeats->last.number;
 
-	*at(repeats, ++repeats->count) = (struct remembered){ record->fingerprint, record->clock_ns,
-							      record->unix_ns, *latest };
-	*latest = repeats->count;
-	repeats->latest_clock_ns = measure_max(repeats->latest_clock_ns, record->clock_ns);
-	repeats->latest_unix_ns = measure_max(repeats->latest_unix_ns, record->unix_ns);
+	*at(repeats, ++repeats->count) =
+		(struct remembered){ record->fingerprint, record->clock_ns, record->unix_ns, 0 };
 	repeats->stamps_differ |= repeats->last.fingerprint &&
 				  (measured(record->clock_ns) != measured(repeats->last.clock_ns) ||
 				   measured(record->unix_ns) != measured(repeats->last.unix_ns));
@@ -108,31 +123,42 @@ static void remember(struct repeats *repeats, const struct log_record *record)
 		record->begins_run ? number : measure_max(repeats->highest_number, number);
 }
 
-/* Most records are later than all before them, which saves a search. */
-static bool is_surely_new(const struct repeats *repeats, const struct log_record *record)
+/* The same for a record in a log that is in order, where a copy can only be among the last few. */
+static int64_t find_nearby(const struct repeats *repeats, const struct log_record *record)
 {
-	if (repeats->stamps_differ || !repeats->run_has_pause || record->begins_run)
-		return false;
-	if (measured(record->unix_ns))
-		return measured(repeats->latest_unix_ns) &&
-		       record->unix_ns >= repeats->latest_unix_ns + NS_PER_MS;
-	/* A pause is still compared with those of earlier runs. */
-	return measured(repeats->latest_clock_ns) &&
-	       record->clock_ns >= repeats->latest_clock_ns + NS_PER_MS &&
-	       (record->role != RECORD_PAUSE || repeats->run_start == repeats->log_start);
+	bool dated = measured(record->unix_ns);
+	int64_t stamp_ns = dated ? record->unix_ns : record->clock_ns;
+	/* A pause is also compared with those of earlier runs, until enough were alike. */
+	bool is_compared = record->role == RECORD_PAUSE && !dated &&
+			   repeats->run_start > repeats->log_start &&
+			   repeats->like_earlier_run < SURVEY_FIRST_RECORDS &&
+			   repeats->count - repeats->run_start < MOST_STEPS;
+
+	if (repeats->stamps_differ || record->begins_run || is_compared || repeats->after_repeat)
+		return find(repeats, record);
+	for (int64_t index = repeats->count;
+	     index > measure_max(repeats->run_start, repeats->count - MOST_STEPS); index--) {
+		const struct remembered *old = at(repeats, index);
+		int64_t old_ns = dated ? old->unix_ns : old->clock_ns;
+
+		if (matches(old, record))
+			return index;
+		if (measured(old_ns) && old_ns < stamp_ns - DISORDER_NS)
+			return 0;
+	}
+	return find(repeats, record);
 }
 
 static bool is_repeat(void *self, struct log_record *record)
 {
 	struct repeats *repeats = self;
 	bool is_pause = record->role == RECORD_PAUSE;
-	int64_t index = is_surely_new(repeats, record) ? 0 : find(repeats, record);
+	int64_t index = find_nearby(repeats, record);
 
 	if (record->begins_run && (repeats->run_has_pause || !record->fingerprint) &&
 	    !(index && index == repeats->count)) {
 		repeats->run_start = repeats->count;
 		repeats->run_has_pause = false;
-		repeats->latest_clock_ns = UNMEASURED;
 	}
 	repeats->after_repeat = index && is_copy_of(repeats, record, index);
 	if (repeats->after_repeat) {
@@ -159,5 +185,5 @@ struct log_watcher repeats_watcher(struct repeats *repeats)
 void repeats_deinit(struct repeats *repeats)
 {
 	free(repeats->ring);
-	free(repeats->latest_by_hash);
+	free(repeats->index);
 }

@@ -11,10 +11,9 @@
 /* Starts zeroed. */
 struct repeats {
 	struct remembered *ring;
-	int64_t *latest_by_hash;
+	struct repeats_index *index;
 	int64_t count; /* Of all that were ever remembered. */
 	int64_t log_start, run_start; /* The count when the log began, and the latest run. */
-	int64_t latest_clock_ns, latest_unix_ns; /* The first is of the latest run. */
 	bool stamps_differ; /* Some records have a stamp that others lack. */
 	bool run_has_pause, after_repeat;
 
