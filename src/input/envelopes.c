@@ -126,17 +126,18 @@ static const char *after_container_name(const char *text, char origin[ORIGIN_SIZ
 static void give(struct envelopes *envelopes, const char *text, const char *origin)
 {
 	struct opened_line *opened = &envelopes->current;
-	CLEANUP_FREE char *unescaped = cleaning_has_markup(text) ? must_strdup(text) : NULL;
+	CLEANUP_FREE char *unescaped = NULL;
 
-	if (unescaped) {
+	if (cleaning_has_markup(text)) {
+		unescaped = must(strdup(text));
 		clean_markup(unescaped);
 		text = unescaped;
 	}
 	scan_spaces(&text);
 	opened->was_wrapped |= text != opened->line.text;
-	opened->origin = origin;
 
 	struct opened_line given = *opened;
+	given.origin = origin;
 	given.line.text = text;
 	given.line.length = strlen(text);
 	envelopes->stopped = envelopes->stopped || !envelopes->take(envelopes->context, &given);
@@ -322,7 +323,7 @@ struct error *envelopes_each_line(struct byte_stream *stream,
 	struct envelopes envelopes = { .take = take, .context = context };
 	struct error *err = log_each_line(byte_stream_reader(stream), take_file_line, &envelopes);
 
-	envelopes.current = (struct opened_line){ .line.unterminated = true,
+	envelopes.current = (struct opened_line){ .line = { .text = "", .unterminated = true },
 						  .number = envelopes.current.number };
 	envelopes.depth = DEEPEST_WRAPPING;
 	give_up_entry(&envelopes);

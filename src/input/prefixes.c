@@ -69,7 +69,8 @@ static void write_name(const struct key *key, char *name)
 	for (size_t i = 0; i < key->length; i++) {
 		char c = key->text[i];
 		bool in_pid =
-			!gap && name > start && is_digit(c == '[' ? key->text[i + 1] : name[-1]) &&
+			!gap && name > start &&
+			is_digit(*(c == '[' ? &key->text[i + 1] : name - 1)) &&
 			(c == '[' || (c == ']' && memchr(start, '[', (size_t)(name - start))));
 
 		if (!in_pid && !isalnum((unsigned char)c) && (unsigned char)c < 0x80 &&
