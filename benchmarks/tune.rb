@@ -12,8 +12,8 @@ def show(name, *arguments, **options)
   return puts format("%s: nothing in %.0f s. %s", name, took, tuning["reason"]) if tuning["settings"].empty?
 
   rows = tuning["comparisons"].to_h { |row| [row["metric"], row] }
-  puts format("%s: %.2f times less pause time (%.2f to %.2f), %d rounds, %+.1f%% peak RSS, in %.0f s: %s", name,
-              *rows["pause_per_iteration"].values_at("ratio", "low", "high", "rounds"),
+  puts format("%s: %.2f times less pause time (%.2f to %.2f), %d rounds, %+.1f%% peak RSS, in %.0f s: %s",
+              name, *rows["pause_per_iteration"].values_at("ratio", "low", "high", "rounds"),
               (100 / rows["peak_rss"]["ratio"]) - 100, took, tuning["settings_text"])
 end
 
@@ -29,7 +29,8 @@ File.write("calm.rb", <<~RUBY)
 RUBY
 empty = nil
 took = seconds { empty = 10.times.count { tune("calm.rb")["settings"].empty? } }
-puts format("a program that hardly allocates: nothing recommended in %d runs of 10, %.0f s each", empty, took / 10)
+puts format("a program that hardly allocates: nothing recommended in %d runs of 10, %.0f s each",
+            empty, took / 10)
 
 if ENV["REDMINE"]
   show("Redmine", "benchmark.rb", chdir: ENV["REDMINE"])
