@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "wire/hash.h"
 
 #define LEVEL 0.05
 
@@ -42,12 +43,10 @@ double student_p(double t, double freedom)
 			       t * t / (freedom + t * t));
 }
 
-double student_critical(double p, double freedom)
+static double search_critical(double p, double freedom)
 {
 	double low = 0, high = 2;
 
-	if (!(freedom > 0) || !(p > 0))
-		return NAN;
 	while (student_p(high, freedom) > p)
 		high *= 2;
 	while (high - low > high * 1e-11) {
@@ -56,6 +55,27 @@ double student_critical(double p, double freedom)
 		*(student_p(middle, freedom) > p ? &low : &high) = middle;
 	}
 	return high;
+}
+
+/* The rows of a table, and the search for the rounds needed, ask for the same few again and again.
+ */
+double student_critical(double p, double freedom)
+{
+	static struct {
+		double p, freedom, critical;
+	} known[1024];
+
+	if (!(freedom > 0) || !(p > 0))
+		return NAN;
+
+	double key[] = { p, freedom };
+	size_t place = hash_bytes(HASH_SEED, key, sizeof(key)) % ARRAY_SIZE(known);
+	if (known[place].p != p || known[place].freedom != freedom) {
+		known[place].p = p;
+		known[place].freedom = freedom;
+		known[place].critical = search_critical(p, freedom);
+	}
+	return known[place].critical;
 }
 
 void moments_add(struct moments *moments, double value)

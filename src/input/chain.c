@@ -109,6 +109,15 @@ static struct successor find_successor(const struct parts *parts, const struct p
 	return best;
 }
 
+/* A file that holds the start of its run comes after no other, unless that is a longer copy. */
+static bool may_follow(const struct part *part, const struct part *other)
+{
+	const struct first_records *own = &part->survey.pauses, *others = &other->survey.pauses;
+
+	return !own->count || !own->items[0].begins_run || !others->count ||
+	       measured(own->items[0].unix_ns) || record_is_same(&own->items[0], &others->items[0]);
+}
+
 static struct part *earliest_like(const struct parts *parts, struct part *like)
 {
 	struct part *earliest = like;
@@ -117,7 +126,7 @@ static struct part *earliest_like(const struct parts *parts, struct part *like)
 		return like;
 	ARRAY_FOR_EACH(part, parts->list)
 		if (!(*part)->done && (*part)->survey.records && rotation_are_alike(like, *part) &&
-		    rotation_starts_before(*part, earliest))
+		    may_follow(like, *part) && rotation_starts_before(*part, earliest))
 			earliest = *part;
 	return earliest;
 }

@@ -14,7 +14,7 @@ agrees_with_own_account() {
 }
 
 @test "counts equal GC.stat and CPU time is within 3% on churn.rb, with and without JITs" {
-	for ruby in "${RUBIES[@]}"; do
+	for ruby in "${OUTER_RUBIES[@]}"; do
 		for jit in $(jit_options "$ruby"); do
 			echo "$ruby $jit"
 			pausewatch record -- "$ruby" "$jit" "$WORKLOADS/churn.rb" >own.json
@@ -63,7 +63,7 @@ agrees_with_own_account() {
 		[ "$(sqlite3 pausewatch.pause "SELECT marked_objects FROM collections ORDER BY -id LIMIT 1")" = "$(<marked)" ]
 		expect_report '.total | .by_kind.major as $major | .work.major |
 			.collections == $major.count and .promoted_objects.mean == null and
-			(.mark_wall_ns_per_object * .marked_objects.total / 1e6 | near($major.mark.wall_ms; 1e-6))'
+			(.mark_wall_ns_per_object * .marked_objects.mean / 1e6 | near($major.mark.mean_wall_ms; 1e-6))'
 	done
 }
 
@@ -83,8 +83,8 @@ agrees_with_own_account() {
 }
 
 @test "a collection forced by malloc names its setting" {
-	run pausewatch record -- ruby -e '300.times { "x" * 1_000_000 }'
-	says "$output" "malloc passed its limit" "RUBY_GC_MALLOC_LIMIT"
+	pausewatch record -- ruby -e '300.times { "x" * 1_000_000 }'
+	says "$(pausewatch report --details)" "malloc passed its limit" "RUBY_GC_MALLOC_LIMIT"
 }
 
 @test "Ractors never crash a Ruby, and what the hooks missed is reported" {

@@ -47,9 +47,11 @@ objects_hold() {
 	each_ruby objects_hold
 }
 
+# With 30 rounds a share varies by 2.7 points between runs. It takes this many to hold 3.
+# bats test_tags=long_in_target
 @test "objects of several sizes, in long runs between explicit collections, get their lines and classes" {
 	for ruby in "${OUTER_RUBIES[@]}"; do
-		pausewatch record --allocations -- "$ruby" "$WORKLOADS/phases.rb" 2>summary
+		pausewatch record --allocations -- "$ruby" "$WORKLOADS/phases.rb" 450 2>summary
 		shares_hold phases.rb phases 3 self --by objects
 		objects_add_up
 		[ "$(sqlite3 pausewatch.pause "SELECT label FROM weighted_samples WHERE weight_type = 2

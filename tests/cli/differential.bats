@@ -9,6 +9,7 @@ EVERY_OPTION=(--requests --request-method 'Handler#serve' --request-method 'Late
 PROGRAMS=("$WORKLOADS"/awkward/*.rb)
 
 # each_case FUNCTION: calls it with a Ruby's command line. Each Ruby takes its JIT on every other program.
+# The Rubies between the first and the last run a third of the programs, and all of them in the soak.
 each_case() {
 	local ruby program turn=0 jits
 	for _ in $(seq "${DIFFERENTIAL_ROUNDS:-1}"); do
@@ -16,6 +17,7 @@ each_case() {
 			mapfile -t jits < <(jit_options "$ruby")
 			for program in "${PROGRAMS[@]}"; do
 				turn=$((turn + 1))
+				[[ " ${OUTER_RUBIES[*]} " == *" $ruby "* ]] || ((turn % 3 == 0)) || continue
 				echo "$ruby ${jits[turn % ${#jits[@]}]} $program"
 				"$1" "$ruby" "${jits[turn % ${#jits[@]}]}" "$program"
 			done

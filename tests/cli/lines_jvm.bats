@@ -234,5 +234,5 @@ interpreted_fibers_get_their_lines() {
 		ARGV.replace(%w[0 flat]); load "'"$WORKLOADS/truth.rb"'"
 		12_000.times { batch("flat", 1) }' 2>summary
 	shares_hold truth.rb flat 9 self
-	says "$(cat summary)" "may show on a neighbouring line"
+	says "$(pausewatch report --details)" "may show on a neighbouring line"
 }

@@ -62,7 +62,7 @@ shares_hold_under_each_jit() {
 
 # bats test_tags=long_in_target
 @test "CPU time falls on truth.rb's calls of C as 60/30/10 under each JIT" {
-	shares_hold_under_each_jit runtime 2000 "${RUBIES[@]}"
+	shares_hold_under_each_jit runtime 2000 "${OUTER_RUBIES[@]}"
 }
 
 # Here the samples begin before the code is compiled, and come at the default rate.

@@ -86,7 +86,8 @@ write_log() {
 
 @test "a log without safepoint lines says that they are not covered" {
 	write_log 17
-	grep -v Safepoint gc.log >pauses.log
+	# Another run: a copy of the same pause would count once.
+	grep -v Safepoint gc.log | sed "s/9M->1M(64M) 2.000ms/8M->1M(64M) 3.000ms/" >pauses.log
 	report pauses.log
 	expect report.json '.total.stopped == null and (.notes[0] | contains("not covered") and contains("safepoint"))'
 	report pauses.log gc.log

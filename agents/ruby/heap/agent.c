@@ -26,7 +26,8 @@
 #include "ruby/heap/link.h"
 #include "wire/clock.h"
 
-#define CLOSING_PATIENCE_NS (2 * NS_PER_MS)
+/* It is over in microseconds, unless the child has to wait a few time slices for a processor. */
+#define CLOSING_PATIENCE_NS (50 * NS_PER_MS)
 
 __attribute__((visibility("default"))) void pausewatch_snapshot(const struct heap_request *request);
 

@@ -5,6 +5,14 @@
 
 #define SLICES 512
 #define MOST_PASSES 8 /* Enough slices of slices for 64 bits. */
+/* So few values are sorted sooner than one pass is cleared. A log may have thousands of such runs.
+ */
+#define FEW 64
+
+struct few_values {
+	int64_t sorted[FEW];
+	size_t count;
+};
 
 struct pass {
 	bool done;
@@ -44,10 +52,39 @@ static bool make_pass(const struct population *population, uint64_t low, uint64_
 	return true;
 }
 
+static int64_t rank_of(const struct population *population, int64_t millionths)
+{
+	return measure_max(1, (population->count * millionths + 999999) / 1000000);
+}
+
+static void insert_values(void *context, const int64_t *values, size_t count)
+{
+	struct few_values *few = context;
+
+	for (size_t i = 0; i < count && few->count < FEW; i++) {
+		size_t place = few->count++;
+
+		for (; place && few->sorted[place - 1] > values[i]; place--)
+			few->sorted[place] = few->sorted[place - 1];
+		few->sorted[place] = values[i];
+	}
+}
+
+static bool sort_if_few(const struct population *population, struct few_values *few)
+{
+	few->count = 0;
+	if (population->count <= 0 || population->count > FEW)
+		return false;
+	ARRAY_FOR_EACH(list, population->lists)
+		if (!spill_visit(population->file, *list, insert_values, few))
+			return false;
+	return (int64_t)few->count == population->count;
+}
+
 /* The passes are those of the percentile before, and are not made again where they fit. */
 static int64_t find(const struct population *population, int64_t millionths, struct pass *passes)
 {
-	int64_t rank = measure_max(1, (population->count * millionths + 999999) / 1000000);
+	int64_t rank = rank_of(population, millionths);
 	uint64_t low = 0, width = (uint64_t)population->max;
 
 	if (population->count <= 0)
@@ -71,9 +108,12 @@ void percentiles_exact(const struct population *population, const int64_t *milli
 		       int64_t *values)
 {
 	struct pass passes[MOST_PASSES];
+	struct few_values few;
+	bool is_sorted = sort_if_few(population, &few);
 
 	for (size_t i = 0; i < MOST_PASSES; i++)
 		passes[i].done = false;
 	for (size_t i = 0; i < count; i++)
-		values[i] = find(population, millionths[i], passes);
+		values[i] = is_sorted ? few.sorted[rank_of(population, millionths[i]) - 1]
+				      : find(population, millionths[i], passes);
 }

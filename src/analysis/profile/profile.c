@@ -4,6 +4,8 @@
 
 #include "analysis/profile/tree.h"
 
+#define BURST_NS (2 * NS_PER_MS)
+
 struct profile *profile_create(void)
 {
 	return must_calloc(1, sizeof(struct profile));
@@ -183,11 +185,23 @@ void profile_add_sample(struct profile *profile, enum weight_type type, struct p
 	}
 }
 
+static void join_burst(struct burst *burst, int64_t time_ns, struct placed_sample *sample)
+{
+	double weight = (double)sample->amount.weight;
+
+	if (burst->node != sample->node || llabs(time_ns - burst->start_ns) > BURST_NS)
+		*burst = (struct burst){ sample->node, time_ns, 0 };
+	sample->amount.squares += 2 * burst->weight * weight;
+	burst->weight += weight;
+}
+
 static void take_sample(struct profile *profile, const struct sample *sample)
 {
 	struct placed_sample placed = place_sample(profile, sample);
 
 	if (!weight_types[sample->weight_type].is_snapshot) {
+		join_burst(&state_of(profile, sample->process)->bursts[sample->weight_type],
+			   sample->start_ns, &placed);
 		profile_add_sample(profile, sample->weight_type, placed);
 		return;
 	}

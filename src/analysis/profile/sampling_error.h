@@ -1,6 +1,6 @@
 /*
- * How far a share would move between two runs by the chance of sampling alone. Samples are taken
- * as independent, so the variance of a sum is the sum of the squares of their weights.
+ * How far a share would move between two runs by the chance of sampling alone. Bursts of samples
+ * are taken as independent, so the variance of a sum is the sum of the squares of their weights.
  */
 #pragma once
 

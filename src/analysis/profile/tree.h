@@ -18,7 +18,15 @@ struct snapshot {
 	ARRAY(struct placed_sample) samples;
 };
 
+/* Samples of one stack within a moment. They are not independent, so they count as one. */
+struct burst {
+	const struct profile_node *node;
+	int64_t start_ns;
+	double weight;
+};
+
 struct process_state {
+	struct burst bursts[WEIGHT_TYPE_COUNT];
 	struct snapshot snapshots[WEIGHT_TYPE_COUNT];
 	/* By the process's own ids; index 0 is id 1. */
 	ARRAY(struct profile_method *) frames;
