@@ -298,6 +298,11 @@ static bool take_file_line(void *self, struct line line)
 	const char *text = line.text;
 	int64_t number = envelopes->current.number + 1;
 
+	/* A second blank line in a row tells no reader anything, and a file may have millions. */
+	if (number > 1 && !line.length && !envelopes->current.line.length && !envelopes->heading) {
+		envelopes->current.number = number;
+		return true;
+	}
 	envelopes->current = (struct opened_line){ .line = line, .number = number };
 	if (envelopes->heading) {
 		take_row(envelopes, line);

@@ -61,6 +61,7 @@ attached() {
 	says "$output" "after each major collection"
 }
 
+# bats test_tags=long_in_target
 @test "JRuby's bytes fall on its Ruby lines" {
 	attached garbage_jruby.rb --allocations env JAVACMD="${JAVAS[-1]}" "${JRUBIES[-1]}" -J-Xmx512m --disable-gems \
 		"$WORKLOADS/garbage_jruby.rb"

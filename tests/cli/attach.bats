@@ -114,6 +114,7 @@ kill_at_each_step() {
 	[ "$status" -eq 0 ] && [ "$step" -gt 30 ]
 }
 
+# bats test_tags=long_in_target
 @test "a kill at any step of the attach leaves a computing thread its registers and signal mask" {
 	kill_at_each_step '$stdout.sync = true; mask = -> { File.read("/proc/self/status")[/SigBlk.*/] }
 		work = -> { (1..50_000).sum { |i| Math.sin(i) * 1.5 } }; expected = [work.(), mask.()]; puts $$
@@ -122,6 +123,7 @@ kill_at_each_step() {
 		begin; deep; rescue SystemStackError; puts "sound"; end'
 }
 
+# bats test_tags=long_in_target
 @test "a kill at any step of the attach does not fail a blocked read" {
 	kill_at_each_step '$stdout.sync = true; puts $$; puts "sound" if $stdin.sysread(1) == "\n"'
 }

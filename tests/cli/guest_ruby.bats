@@ -50,6 +50,7 @@ build_go_library() {
 	done
 }
 
+# bats test_tags=long_in_target
 @test "a Ruby with a Go library lives through attaches, and a note says why it is not sampled" {
 	needs_ptrace
 	build_go_library

@@ -107,6 +107,7 @@ shares_hold_under_each_jit() {
 		'.lines | max_by(.self).line == $line'
 }
 
+# bats test_tags=long_in_target
 @test "GC time falls on garbage.rb's lines as 60/30/10, and adds up to the pauses" {
 	for ruby in "${OUTER_RUBIES[@]}"; do
 		jit=$(jit_options "$ruby" | tail -1)

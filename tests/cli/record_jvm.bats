@@ -183,6 +183,7 @@ open_logs_of_ours() {
 
 # A real JVM takes too long to start, so a shell writes each log. Memory also depends on how many logs
 # wait at once, so the most that ever do come first, while the recorder is stopped.
+# bats test_tags=long_in_target
 @test "the recorder forgets each JVM that has ended" {
 	cat >logs <<-'END'
 		file=${JDK_JAVA_OPTIONS#*file=} && file=${file%%%p*}
@@ -200,6 +201,7 @@ open_logs_of_ours() {
 	expect kilobytes --slurp '.[29] - .[4] < 300'
 }
 
+# bats test_tags=long_in_target
 @test "bench gives JRuby's collections by iteration" {
 	echo 'require "harness"; n = 0; run_benchmark(1) { java.lang.System.gc if (n += 1) == 2 }' >gc.rb
 	pausewatch bench --rounds 1 --warmup 0 --bench 3 --format json \

@@ -231,7 +231,8 @@ refuses() {
 				(.bench[0] * 1000 | near($ours[0].runs[0].iterations.time_ms[1]; 1e-6)) and
 				.gc_count_bench == [2, 2, 2, 2] and (.gc_marking_time_bench | length == 4 and all(. > 0)) and
 				.rss > 1e6 and .maxrss > 1e6 and
-				if $jit | test("jit") then .[$jit].compiled_iseq_count > 0 else keys | all(test("jit") | not) end) and
+				if $jit | test("jit") then (.[$jit] | .compiled_iseq_count // .inline_code_size) > 0
+				else keys | all(test("jit") | not) end) and
 			(.raw_data.a.spread | (.bench_by_ractors | keys) == ["0", "2"] and .bench == (.bench_by_ractors | add))'
 		pausewatch compare --format ruby-bench >again.json
 		expect again.json --slurpfile first theirs.json '[paths] == ($first[0] | [paths])'
@@ -260,6 +261,7 @@ refuses() {
 	done
 }
 
+# bats test_tags=long_in_target
 @test "a JVM's bytes allocated are known, for a whole program and for JRuby's iterations" {
 	cat >Garbage.java <<-'END'
 		public class Garbage {

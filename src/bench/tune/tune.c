@@ -23,6 +23,25 @@ static enum clock_kind choose_clock(const struct tuner *tuner, const struct run 
 		       : CLOCK_KIND_CPU;
 }
 
+static bool is_worth_tuning(const struct tuner *tuner)
+{
+	struct tuning *tuning = tuner->tuning;
+	const struct run *run = tuner->screening.runs.items;
+	double paused_ms = run_measured_sum(run, FIELD_PAUSE_MS + tuning->clock);
+
+	if (tuning->reason)
+		return false;
+	if (tuning->pause_share < LEAST_PAUSE_SHARE)
+		tuning->reason = must_format("GC takes less than %g%% of the time, so no setting "
+					     "can gain much.",
+					     100 * LEAST_PAUSE_SHARE);
+	else if (run->whole_process && paused_ms < LEAST_WHOLE_PROCESS_PAUSE_MS)
+		tuning->reason = must_format("GC takes less than %d ms of the whole run, so no "
+					     "setting can gain much.",
+					     LEAST_WHOLE_PROCESS_PAUSE_MS);
+	return !tuning->reason;
+}
+
 static struct error *check_baseline(const struct tuner *tuner, const struct run *run)
 {
 	const struct tuning *tuning = tuner->tuning;
@@ -36,7 +55,7 @@ static struct error *check_baseline(const struct tuner *tuner, const struct run 
 	else if (isnan(tuning->pause_share + metric_value(tuning->goal, run, tuning->clock)))
 		err = error_new("its %s could not be measured on that clock",
 				isnan(tuning->pause_share) ? "pauses" : tuning->goal->name);
-	else if (isnan(metric_value(tuning->memory, run, tuning->clock)))
+	else if (isnan(metric_value(tuning->memory, run, tuning->clock)) && is_worth_tuning(tuner))
 		err = error_new("its memory could not be measured");
 	ARRAY_FOR_EACH(note, tuner->screening.notes)
 		err = error_advise(err, "%s", *note);
@@ -80,23 +99,6 @@ static struct error *measure_baseline(struct tuner *tuner)
 		trial->memory_mib * MIB * fmax(tuning->most_memory_growth, LEAST_SPARE_SHARE) /
 		(run->is_server ? fmax(1, tuner->baseline.busy_processes) : 1);
 	return check_baseline(tuner, run);
-}
-
-static bool is_worth_tuning(const struct tuner *tuner)
-{
-	struct tuning *tuning = tuner->tuning;
-	const struct run *run = tuner->screening.runs.items;
-	double paused_ms = run_measured_sum(run, FIELD_PAUSE_MS + tuning->clock);
-
-	if (tuning->pause_share < LEAST_PAUSE_SHARE)
-		tuning->reason = must_format("GC takes less than %g%% of the time, so no setting "
-					     "can gain much.",
-					     100 * LEAST_PAUSE_SHARE);
-	else if (run->whole_process && paused_ms < LEAST_WHOLE_PROCESS_PAUSE_MS)
-		tuning->reason = must_format("GC takes less than %d ms of the whole run, so no "
-					     "setting can gain much.",
-					     LEAST_WHOLE_PROCESS_PAUSE_MS);
-	return !tuning->reason;
 }
 
 static void note_short_windows(struct tuning *tuning)
