@@ -55,7 +55,8 @@ agrees_with_own_account() {
 	for ruby in "${RUBIES[@]}"; do
 		RUBY_GC_HEAP_OLDOBJECT_LIMIT_FACTOR=100 pausewatch record -- "$ruby" -e '4.times { GC.start }
 			GC.disable; keep = Array.new(100_000) { Object.new }
-			4.times { GC.start(full_mark: false) }; GC.start
+			# Ruby 3.4 makes the fourth a major, so more follow it.
+			6.times { GC.start(full_mark: false) }; GC.start
 			print GC.stat(:heap_marked_slots)' >marked
 		# Versions differ in the collection that promotes them.
 		[ "$(sqlite3 pausewatch.pause "SELECT max(marked_objects) / 1000, min(marked_objects) / 1000,

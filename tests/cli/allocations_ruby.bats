@@ -21,7 +21,7 @@ line_of() {
 # The estimate of all objects is within 5% of Ruby's own count.
 objects_add_up() {
 	expect_report --argjson estimate "$(jq .objects lines.json)" \
-		'.processes[0].heap.allocated_objects as $truth | $estimate | near($truth; 0.05)'
+		'.total.heap.allocated_objects as $truth | $estimate | near($truth; 0.05)'
 }
 
 bytes_hold() {
@@ -47,11 +47,11 @@ objects_hold() {
 	each_ruby objects_hold
 }
 
-# With 30 rounds a share varies by 2.7 points between runs. It takes this many to hold 3.
+# Its samples come in bursts, so a share varies by 2.7 points between runs. It takes 14 to hold 3.
 # bats test_tags=long_in_target
 @test "objects of several sizes, in long runs between explicit collections, get their lines and classes" {
 	for ruby in "${OUTER_RUBIES[@]}"; do
-		pausewatch record --allocations -- "$ruby" "$WORKLOADS/phases.rb" 450 2>summary
+		pausewatch record --allocations -- xargs -a <(yes 30 | head -14) -n 1 "$ruby" "$WORKLOADS/phases.rb" 2>summary
 		shares_hold phases.rb phases 3 self --by objects
 		objects_add_up
 		[ "$(sqlite3 pausewatch.pause "SELECT label FROM weighted_samples WHERE weight_type = 2
