@@ -68,8 +68,8 @@ double student_critical(double p, double freedom)
 	if (!(freedom > 0) || !(p > 0))
 		return NAN;
 
-	double key[] = { p, freedom };
-	size_t place = hash_bytes(HASH_SEED, key, sizeof(key)) % ARRAY_SIZE(known);
+	uint64_t hash = hash_word(HASH_SEED, (uint64_t)(fmin(p, 1) * 1e15));
+	size_t place = hash_word(hash, (uint64_t)fmin(freedom * 1e3, 1e15)) % ARRAY_SIZE(known);
 	if (known[place].p != p || known[place].freedom != freedom) {
 		known[place].p = p;
 		known[place].freedom = freedom;

@@ -3,9 +3,9 @@ import GHC.RTS.Flags
 
 main :: IO ()
 main = do
-  gc <- getGCFlags
+  flags <- getGCFlags
   par <- getParFlags
-  let bytes blocks = fromIntegral (blocks gc) * 4096
+  let bytes blocks = fromIntegral (blocks flags) * 4096
   mapM_
     (\(name, value) -> putStrLn (name ++ " = " ++ show (value :: Double)))
     [ ("-A", bytes minAllocAreaSize),
@@ -13,10 +13,10 @@ main = do
       ("-H", bytes heapSizeSuggestion),
       ("-M", bytes maxHeapSize),
       ("-O", bytes minOldGenSize),
-      ("-F", oldGenFactor gc),
-      ("-G", fromIntegral (generations gc)),
-      ("-I", fromIntegral (idleGCDelayTime gc) / 1e9),
-      ("-c", fromIntegral (fromEnum (compact gc))),
+      ("-F", oldGenFactor flags),
+      ("-G", fromIntegral (generations flags)),
+      ("-I", fromIntegral (idleGCDelayTime flags) / 1e9),
+      ("-c", fromIntegral (fromEnum (compact flags))),
       ("-qg", fromIntegral (parGcGen par)),
       ("-qn", fromIntegral (parGcThreads par))
     ]

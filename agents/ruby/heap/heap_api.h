@@ -61,12 +61,9 @@ VALUE rb_gc_disable(void);
 VALUE rb_obj_is_fiber(VALUE object);
 VALUE rb_thread_main(void);
 void rb_thread_atfork(void);
-VALUE rb_thread_local_aref(VALUE thread, ID name);
 
 VALUE rb_class_get_superclass(VALUE klass);
-VALUE rb_obj_is_kind_of(VALUE object, VALUE klass);
 VALUE rb_mod_constants(int count, const VALUE *arguments, VALUE module);
-VALUE rb_autoload_p(VALUE module, ID name);
 void rb_ivar_foreach(VALUE object, int (*found)(ID, VALUE, uintptr_t), uintptr_t data);
 VALUE rb_struct_members(VALUE structure);
 VALUE rb_struct_getmember(VALUE structure, ID name);
