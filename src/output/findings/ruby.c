@@ -51,6 +51,9 @@ static void malloc_pressure(struct inquiry *inquiry)
 	struct finding *finding =
 		inquiry_add(inquiry, "malloc_pressure", sum.paused_ns,
 			    "Large strings, arrays or C buffers set off collections.");
+	/* Each of its minors ages objects and may call for a major, so it is behind those too. */
+	if (2 * sum.collections > figures->all.collections)
+		finding->rank += 1;
 	finding_tell_collections(finding, sum, "");
 	sentence_add(&finding->evidence, " because malloc passed its limit.");
 	sentence_add(&finding->advice, "`pausewatch record --allocations`, then `annotate --by "
