@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/profile/app.h"
 #include "base/json.h"
 #include "base/source_file.h"
 #include "base/text.h"
@@ -129,13 +130,6 @@ static bool path_ends_with(const char *path, const char *ending)
 /* From the worst to the best. Only the files with a SOURCE's best match are shown. */
 enum match { MATCH_NONE, MATCH_FOLDER_ENDING, MATCH_FOLDER, MATCH_ENDING, MATCH_WHOLE };
 
-static bool is_inside(const char *path, const char *folder)
-{
-	CLEANUP_FREE char *prefix = must_format("%s/", text_equal(folder, "/") ? "" : folder);
-
-	return path && text_starts_with(path, prefix);
-}
-
 /* `real` is the folder's absolute path, or NULL if this machine has no such folder. */
 static enum match match_folder(const char *name, const char *typed, const char *real)
 {
@@ -144,8 +138,8 @@ static enum match match_folder(const char *name, const char *typed, const char *
 
 	for (size_t end = strlen(folder); end > 1 && folder[end - 1] == '/'; end--)
 		folder[end - 1] = '\0';
-	if (is_inside(name, folder) ||
-	    (real && (is_inside(name, real) || is_inside(real_name, real))))
+	if (path_below(name, folder) ||
+	    (real && (path_below(name, real) || (real_name && path_below(real_name, real)))))
 		return MATCH_FOLDER;
 
 	/* A JVM names a file from the root of its source tree. */

@@ -21,8 +21,7 @@ char *app_folder_resolve(const char *typed)
 	return folder;
 }
 
-/* The rest of the path, from its slash on; NULL if it is not in that folder. */
-static const char *path_below(const char *path, const char *folder)
+const char *path_below(const char *path, const char *folder)
 {
 	size_t length = strlen(folder);
 

@@ -6,6 +6,9 @@
 /* As given to --app, it means that every line counts for itself. */
 #define APP_EVERYTHING "/"
 
+/* The rest of the path, from its slash on; NULL if it is not in that folder. */
+const char *path_below(const char *path, const char *folder);
+
 /* The folder as absolute names begin: resolved if it exists here, without a last slash. */
 char *app_folder_resolve(const char *typed);
 

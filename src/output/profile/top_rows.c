@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/profile/app.h"
 #include "analysis/profile/sampling_error.h"
-#include "base/text.h"
 #include "output/profile/amount.h"
 
 #define LONGEST_PATH 34
@@ -23,9 +23,10 @@ struct top_list {
 static char *short_path(const struct top_rows *top, const struct profile_file *file)
 {
 	const char *app = profile_app(top->profile, top->weight), *path = file->name;
+	const char *below = app && file->is_app ? path_below(path, app) : NULL;
 
-	if (app && file->is_app && text_starts_with(path, app) && path[strlen(app)] == '/')
-		path += strlen(app) + 1;
+	if (below)
+		path = below + 1;
 
 	const char *rest = path;
 	while (strlen(rest) > LONGEST_PATH && strchr(rest + 1, '/'))
