@@ -42,8 +42,8 @@ recording ends there, with a message; attach again to record the new program.
 
 *--max-size* _SIZE_
 	Stop recording, with a message, before the file passes this size. The default
-	is 1G, which holds about 25 million pauses. With *--metrics*, the metrics go on
-	after that.
+	is 1G, which holds about 25 million pauses. With *--metrics* or *--listen*, the
+	metrics go on after that.
 
 *--lines*
 	Also sample CPU time, and on CRuby charge each collection to source lines; see
@@ -90,6 +90,13 @@ recording ends there, with a message; attach again to record the new program.
 	collections, for the textfile collector of Prometheus's node_exporter, which
 	reads only names that end in *.prom*. If _FILE_ cannot be written, pausewatch
 	says so once and keeps trying, and the program runs as usual.
+
+*--listen* [_ADDRESS_:]_PORT_
+	Serve the same metrics at */metrics* over HTTP, for Prometheus, until recording
+	ends. _ADDRESS_ is 127.0.0.1 by default; it is an IPv4 address, or an IPv6 address in
+	brackets. Port 0 picks a free port. The URL is printed on standard error. There is no
+	password and no TLS. If the port is busy, the command is not started. See
+	_docs/metrics.md_.
 
 *--no-recording*
 	Write no recording, so that memory and disk use stay the same for weeks. The

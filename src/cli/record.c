@@ -39,6 +39,7 @@ enum {
 	OPTION_SOURCE_DIR,
 	OPTION_RATE,
 	OPTION_METRICS,
+	OPTION_LISTEN,
 	OPTION_NO_RECORDING,
 };
 
@@ -67,6 +68,8 @@ static const struct argp_option options[] = {
 	{ "live", OPTION_LIVE, NULL, 0, "Print a line of figures every second", 0 },
 	{ "metrics", OPTION_METRICS, "FILE", 0,
 	  "Keep FILE up to date for node_exporter's textfile collector", 0 },
+	{ "listen", OPTION_LISTEN, "[ADDRESS:]PORT", 0,
+	  "Serve /metrics for Prometheus, by default on 127.0.0.1", 0 },
 	{ "no-recording", OPTION_NO_RECORDING, NULL, 0,
 	  "Write no recording, so as to run for weeks", 0 },
 	{ "pid", 'p', "PID", 0, "Attach to a running process instead; may be repeated", 0 },
@@ -103,8 +106,8 @@ static void check_combination(const struct argp_state *state, const struct recor
 		argp_error(state,
 			   "probes cannot see requests; leave out --requests or --via probes");
 	if (chosen->recorder.request.requests && !chosen->recorder.output &&
-	    !chosen->recorder.metrics)
-		argp_error(state, "--requests needs a recording or --metrics");
+	    !recorder_has_metrics(&chosen->recorder))
+		argp_error(state, "--requests needs a recording, --metrics or --listen");
 	if (chosen->recorder.metrics &&
 	    text_equal(chosen->recorder.metrics, chosen->recorder.output))
 		argp_error(state, "--metrics and -o name the same file");
@@ -164,6 +167,13 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 		while (text)
 			*ARRAY_PUSH(chosen->pids) = (pid_t)cli_integer(
 				state, "-p", strsep(&text, ",\n "), 1, INT32_MAX);
+		return 0;
+	case OPTION_LISTEN:
+		if (!listen_address_parse(text, &chosen->recorder.listen))
+			argp_error(state,
+				   "--listen takes a port, or an IP address and a port, such as "
+				   "9464, 0.0.0.0:9464 or [::1]:9464, not '%s'",
+				   text);
 		return 0;
 	case OPTION_CHILDREN:
 		chosen->recorder.request.follow_forks = true;

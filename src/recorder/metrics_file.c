@@ -10,16 +10,23 @@
 /* node_exporter runs as a user of its own, so everyone may read the file. */
 #define FILE_MODE 0644
 
+char *metrics_file_app(const char *path)
+{
+	char *name = must_strdup(basename(path));
+
+	if (text_ends_with(name, ".prom"))
+		*strrchr(name, '.') = '\0';
+	return name;
+}
+
 static struct error *write_metrics(const struct metrics_file *file)
 {
-	CLEANUP_FREE char *name = must_strdup(basename(file->path));
+	CLEANUP_FREE char *name = metrics_file_app(file->path);
 	CLEANUP_FREE char *text = NULL;
 	size_t size;
 
 	if (file_is_stream(file->path))
 		return error_new("cannot write %s, which is not a regular file", file->path);
-	if (text_ends_with(name, ".prom"))
-		*strrchr(name, '.') = '\0';
 
 	FILE *out = must(open_memstream(&text, &size));
 	live_print_metrics(out, file->totals, name, clock_ns(CLOCK_REALTIME));

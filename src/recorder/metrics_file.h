@@ -11,6 +11,9 @@ struct metrics_file {
 	bool is_failing; /* The last write failed. */
 };
 
+/* The value of the label `app` for a file of this name. The caller frees it. */
+char *metrics_file_app(const char *path);
+
 /* Writes the file for the first time. The arguments must outlive it; it owns nothing. */
 void metrics_file_init(struct metrics_file *file, const char *path,
 		       const struct live_totals *totals, const struct observer *observer);

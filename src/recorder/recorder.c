@@ -12,7 +12,7 @@ static struct error *open_recording(struct recorder *recorder)
 	recorder->recording = (struct recording_file){
 		.path = options->output,
 		.max_bytes = options->max_bytes,
-		.metrics_outlast_it = options->metrics != NULL,
+		.metrics_outlast_it = recorder_has_metrics(options),
 		.observer = recorder->observer,
 	};
 	struct error *err = recording_file_open(&recorder->recording, &recorder->sinks);
@@ -28,13 +28,18 @@ struct error *recorder_init(struct recorder *recorder, const struct recorder_opt
 {
 	*recorder = (struct recorder){ .options = options, .observer = observer };
 
-	struct error *err = options->output ? open_recording(recorder) : NULL;
+	struct error *err = NULL;
+	if (listen_address_is_set(&options->listen))
+		err = metrics_server_open(options->listen, options->metrics, &recorder->totals,
+					  observer, &recorder->server);
+	if (!err && options->output)
+		err = open_recording(recorder);
 	if (err)
 		return err;
 	if (options->metrics)
 		metrics_file_init(&recorder->metrics, options->metrics, &recorder->totals,
 				  observer);
-	if (options->metrics || !options->output)
+	if (recorder_has_metrics(options) || !options->output)
 		fan_out_add(&recorder->sinks, live_totals_sink(&recorder->totals));
 	if (options->live)
 		fan_out_add(&recorder->sinks, live_stats_sink(&recorder->stats));
@@ -47,6 +52,7 @@ struct error *recorder_init(struct recorder *recorder, const struct recorder_opt
 
 void recorder_deinit(struct recorder *recorder)
 {
+	metrics_server_close(recorder->server);
 	capture_destroy(recorder->capture);
 	recording_file_deinit(&recorder->recording);
 	memory_sampler_deinit(&recorder->memory);
@@ -67,7 +73,7 @@ void recorder_allow_many_descriptors(void)
 /* Metrics do not depend on the recording, so they go on without it. */
 static bool has_nothing_to_write(const struct recorder *recorder)
 {
-	return recorder->recording.has_stopped && !recorder->options->metrics;
+	return recorder->recording.has_stopped && !recorder_has_metrics(recorder->options);
 }
 
 void recorder_start(struct recorder *recorder)
@@ -84,6 +90,7 @@ void recorder_step(struct recorder *recorder, int wake_fd)
 {
 	const struct recorder_options *options = recorder->options;
 	struct pollfd watched[] = { { .fd = wake_fd, .events = POLLIN },
+				    { .fd = metrics_server_fd(recorder->server), .events = POLLIN },
 				    { .fd = capture_fd(recorder->capture), .events = POLLIN } };
 
 	poll(watched, ARRAY_SIZE(watched), CAPTURE_TICK_MS);
@@ -91,6 +98,7 @@ void recorder_step(struct recorder *recorder, int wake_fd)
 	if (recorder->stopped)
 		return;
 	memory_sampler_update(&recorder->memory, recorder->capture);
+	metrics_server_service(recorder->server, recorder->capture);
 	if (options->live)
 		live_line_update(&recorder->stats, recorder->capture, recorder->observer);
 	if (options->metrics && metrics_file_is_due(&recorder->metrics)) {
@@ -110,6 +118,7 @@ void recorder_finish(struct recorder *recorder)
 	if (recorder->finished)
 		return;
 	recorder->finished = recorder->stopped = true;
+	metrics_server_close(TAKE(recorder->server));
 	capture_detach(recorder->capture);
 	if (recorder->options->metrics)
 		metrics_file_refresh(&recorder->metrics);

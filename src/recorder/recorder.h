@@ -7,11 +7,13 @@
 #include "capture/capture.h"
 #include "recorder/memory_sampler.h"
 #include "recorder/metrics_file.h"
+#include "recorder/metrics_server.h"
 #include "recorder/recording_file.h"
 
 struct recorder_options {
 	const char *output; /* NULL for no recording. */
 	const char *metrics; /* NULL for none. */
+	union listen_address listen;
 	int64_t max_bytes;
 	int64_t duration_ns; /* 0 for no limit. */
 	struct agent_request request;
@@ -20,11 +22,17 @@ struct recorder_options {
 	bool live;
 };
 
+static inline bool recorder_has_metrics(const struct recorder_options *options)
+{
+	return options->metrics || listen_address_is_set(&options->listen);
+}
+
 struct recorder {
 	const struct recorder_options *options;
 	const struct observer *observer;
 	struct recording_file recording;
 	struct metrics_file metrics;
+	struct metrics_server *server;
 	struct memory_sampler memory;
 	struct live_stats stats;
 	struct live_totals totals;
@@ -38,8 +46,8 @@ struct recorder {
 };
 
 /*
- * Fails if the recording cannot be written. Call recorder_deinit whatever the result. The options
- * and the observer must outlive the recorder.
+ * Fails if it cannot listen, or write the recording. Call recorder_deinit whatever the result. The
+ * options and the observer must outlive the recorder.
  */
 [[nodiscard]] struct error *recorder_init(struct recorder *recorder,
 					  const struct recorder_options *options,

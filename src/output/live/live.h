@@ -5,7 +5,7 @@
 #include "analysis/live/live_totals.h"
 #include "output/format/document.h"
 
-/* Prometheus's text format. The name tells this recorder's series from others' on one machine. */
+/* Prometheus's text format. The name, which may be NULL, is the label `app` of every series. */
 void live_print_metrics(FILE *out, const struct live_totals *totals, const char *name,
 			int64_t now_unix_ns);
 

@@ -8,45 +8,52 @@
 struct page {
 	FILE *out;
 	const char *name;
+	bool has_labels; /* The series that is being printed does. */
 };
 
-static void print_label(FILE *out, const char *before, const char *value)
+static void print_label(struct page *page, const char *label, const char *value)
 {
 	CLEANUP_FREE char *text = text_printable(value);
 
-	fprintf(out, "%s=\"", before);
-	for (const char *c = text; *c; c++)
-		fprintf(out, "%s%c", *c == '"' || *c == '\\' ? "\\" : "", *c);
-	fputc('"', out);
+	fprintf(page->out, "%c%s=\"", page->has_labels ? ',' : '{', label);
+	page->has_labels = true;
+	for (const char *c = text; *c; c++) {
+		if (*c == '"' || *c == '\\')
+			fputc('\\', page->out);
+		fputc(*c, page->out);
+	}
+	fputc('"', page->out);
 }
 
-static void describe(const struct page *page, const char *metric, const char *type,
-		     const char *help)
+static void describe(struct page *page, const char *metric, const char *type, const char *help)
 {
 	fprintf(page->out, "# HELP pausewatch_%s %s\n# TYPE pausewatch_%s %s\n", metric, help,
 		metric, type);
 }
 
-/* Leaves the braces open. A kind of GC_KIND_COUNT is none. */
-static void begin_series(const struct page *page, const char *metric, enum gc_kind kind)
+/* More labels may follow. A kind of GC_KIND_COUNT is none. */
+static void begin_series(struct page *page, const char *metric, enum gc_kind kind)
 {
 	fprintf(page->out, "pausewatch_%s", metric);
-	print_label(page->out, "{app", page->name);
+	page->has_labels = false;
+	if (page->name)
+		print_label(page, "app", page->name);
 	if (kind != GC_KIND_COUNT)
-		print_label(page->out, ",kind", gc_kind_name(kind) ?: "unknown");
+		print_label(page, "kind", gc_kind_name(kind) ?: "unknown");
 }
 
-static void end_series(const struct page *page, int64_t value, bool is_time)
+static void end_series(struct page *page, int64_t value, bool is_time)
 {
+	if (page->has_labels)
+		fputc('}', page->out);
 	if (is_time)
-		fprintf(page->out, "} %" PRId64 ".%09" PRId64 "\n", value / NS_PER_S,
+		fprintf(page->out, " %" PRId64 ".%09" PRId64 "\n", value / NS_PER_S,
 			value % NS_PER_S);
 	else
-		fprintf(page->out, "} %" PRId64 "\n", value);
+		fprintf(page->out, " %" PRId64 "\n", value);
 }
 
-static void print_histogram(const struct page *page, enum gc_kind kind,
-			    const struct live_pauses *pauses)
+static void print_histogram(struct page *page, enum gc_kind kind, const struct live_pauses *pauses)
 {
 	int64_t below = 0;
 
@@ -64,8 +71,8 @@ static void print_histogram(const struct page *page, enum gc_kind kind,
 	end_series(page, pauses->sum.pauses, false);
 }
 
-static void print_by_cause(const struct page *page, const struct live_totals *totals,
-			   const char *metric, const char *help, size_t offset)
+static void print_by_cause(struct page *page, const struct live_totals *totals, const char *metric,
+			   const char *help, size_t offset)
 {
 	describe(page, metric, "counter", help);
 	ARRAY_FOR_EACH(cause, totals->causes) {
@@ -75,20 +82,19 @@ static void print_by_cause(const struct page *page, const struct live_totals *to
 		if (!measured(value))
 			continue;
 		begin_series(page, metric, cause->kind);
-		print_label(page->out, ",cause", cause->cause);
+		print_label(page, "cause", cause->cause);
 		end_series(page, value, strstr(metric, "seconds"));
 	}
 }
 
-static void print_single(const struct page *page, const char *metric, const char *help,
-			 int64_t value)
+static void print_single(struct page *page, const char *metric, const char *help, int64_t value)
 {
 	describe(page, metric, text_ends_with(metric, "_total") ? "counter" : "gauge", help);
 	begin_series(page, metric, GC_KIND_COUNT);
 	end_series(page, value, strstr(metric, "seconds"));
 }
 
-static void print_memory(const struct page *page, const struct live_totals *totals)
+static void print_memory(struct page *page, const struct live_totals *totals)
 {
 	static const char *const metrics[GAUGE_COUNT][2] = {
 		[GAUGE_RSS] = { "memory_rss_bytes",
@@ -115,7 +121,7 @@ static void print_memory(const struct page *page, const struct live_totals *tota
 			     "Resident memory of the largest process.", largest);
 }
 
-static void print_requests(const struct page *page, const struct live_totals *totals)
+static void print_requests(struct page *page, const struct live_totals *totals)
 {
 	const struct live_requests *requests = &totals->requests;
 
@@ -136,7 +142,7 @@ static void print_requests(const struct page *page, const struct live_totals *to
 void live_print_metrics(FILE *out, const struct live_totals *totals, const char *name,
 			int64_t now_unix_ns)
 {
-	const struct page page = { out, name };
+	struct page page = { .out = out, .name = name };
 
 	describe(&page, "gc_pause_seconds", "histogram",
 		 "Wall time for which GC stopped the program.");
@@ -169,6 +175,6 @@ void live_print_metrics(FILE *out, const struct live_totals *totals, const char 
 		     totals->dropped_events);
 	print_single(&page, "processes", "Processes being recorded.",
 		     (int64_t)totals->running.count);
-	print_single(&page, "last_update_timestamp_seconds", "When this file was written.",
+	print_single(&page, "last_update_timestamp_seconds", "When these figures were taken.",
 		     now_unix_ns);
 }
