@@ -53,6 +53,7 @@ struct collection collection_new(int64_t process, int64_t id)
 		.live_slots_after = UNMEASURED,
 		.old_objects = UNMEASURED,
 		.allocated_objects = UNMEASURED,
+		.allocated_bytes = UNMEASURED,
 		.heap_bytes = UNMEASURED,
 		.used_before_bytes = UNMEASURED,
 		.used_after_bytes = UNMEASURED,

@@ -108,6 +108,7 @@ struct collection {
 	struct cost paused, mark, sweep;
 	int64_t heap_slots, live_slots_before, live_slots_after, old_objects;
 	int64_t allocated_objects; /* Since the previous collection began. */
+	int64_t allocated_bytes; /* Since the last collection that has it. It is not stored. */
 	int64_t heap_bytes; /* Its capacity afterwards. */
 	int64_t used_before_bytes, used_after_bytes;
 	const char *heap; /* What it collected: "young", "old". The sizes are of the whole. */

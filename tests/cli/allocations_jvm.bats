@@ -36,8 +36,10 @@ attached() {
 
 @test "launched, Java's bytes, objects, classes and GC time fall on the lines that allocate" {
 	for java in "${OUTER_JAVAS[@]}"; do
-		pausewatch record --allocations -- "$java" -Xmx512m Garbage $ROUNDS <<<"" >out 2>summary
+		pausewatch record --allocations --metrics app.prom -- "$java" -Xmx512m Garbage $ROUNDS <<<"" >out 2>summary
 		figures_hold Garbage.java
+		expect <(awk '/^pausewatch_allocated_bytes_total/ { print $2 }' app.prom) \
+			--argjson truth "$(sed -n 2p out)" 'near($truth; 0.05)'
 		pausewatch annotate --by objects --format json >lines.json
 		expect lines.json --argjson rounds $ROUNDS '.lines[0].self | near(18750 * $rounds; 0.08)'
 		[ "$(sqlite3 pausewatch.pause "SELECT label FROM weighted_samples WHERE weight_type = 3
@@ -49,7 +51,8 @@ attached() {
 }
 
 @test "attached to a JVM with ZGC, and with --lines, only what a finished cycle left counts as retained" {
-	attached Garbage.java "--allocations --lines" "${JAVAS[-1]}" -XX:+UseZGC -Xmx512m Garbage
+	attached Garbage.java "--allocations --lines --metrics app.prom" "${JAVAS[-1]}" -XX:+UseZGC -Xmx512m Garbage
+	run -1 grep allocated_bytes app.prom
 	expect retained.json --argjson rounds $ROUNDS '.retained | near(5e4 * $rounds; 0.3)'
 	pausewatch annotate --format json >lines.json
 	expect lines.json '.samples > 0'

@@ -67,6 +67,28 @@ value_of() {
 	pausewatch record --no-recording --listen "$port" -- true
 }
 
+@test "allocations and memory are the runtime's and the kernel's, and outlast a forked worker" {
+	serve --no-recording --listen 0
+	tell 'GC.start; GC.stat(:total_allocated_objects)'
+	before=$answer
+	get --fail "$url" >page
+	objects=$(value_of allocated_objects_total)
+	tell 'Process.wait(fork { GC.start; 100_000.times { [] }; GC.start })'
+	tell '@kept = Array.new(200_000) { [] }; GC.start; GC.stat.values_at(:total_allocated_objects, :heap_live_slots)'
+	rss=$(awk '$1 == "VmRSS:" { print $2 * 1024 }' "/proc/$(head -1 out)/status")
+	eventually has_figures
+}
+
+has_figures() {
+	get --fail "$url" >page
+	# shellcheck disable=SC2016
+	expect <(echo "$answer") --argjson rss "$rss" --argjson before "$before" \
+		--argjson ours "[$(value_of allocated_objects_total), $objects, $(value_of live_objects),
+			$(value_of memory_rss_bytes), $(value_of processes)]" '. as [$allocated, $live] | $ours |
+		(.[0] - .[1] | near($allocated - $before + 100000; 0.002)) and (.[2] | near($live; 0.002)) and
+		(.[3] | near($rss; 0.02)) and .[4] == 1'
+}
+
 @test "attached, with --metrics and on IPv6, it serves the file's series" {
 	needs_ptrace
 	address=localhost

@@ -24,7 +24,12 @@ free_port() {
 	expect_report --argjson count "$(total_of gc_collections_total 'a "b".prom')" \
 		--argjson pauses "$(total_of gc_pause_seconds_count 'a "b".prom')" \
 		--argjson seconds "$(total_of gc_pause_seconds_sum 'a "b".prom')" \
+		--argjson whole "$(total_of gc_collection_paused_seconds_count 'a "b".prom')" \
+		--argjson paused "$(total_of gc_collection_paused_seconds_sum 'a "b".prom')" \
+		--argjson objects "$(total_of allocated_objects_total 'a "b".prom')" \
 		--argjson short "$(grep 'le="0.001"' 'a "b".prom' | total_of gc_pause_seconds_bucket -)" '.total |
+		$whole == $count and (.causes | map(.total_ms) | add | near(1000 * $paused; 1e-6)) and
+		.heap.allocated_objects == $objects and
 		.collections.count == $count and .pauses.count == $pauses and
 		(.pauses.total_ms | near(1000 * $seconds; 1e-6)) and (.histogram[:3] | map(.count) | add) == $short'
 }

@@ -144,4 +144,9 @@ counts_every_call() {
 	grep -qx 'pausewatch_requests_total{app="app"} 200' app.prom
 	inside=$(awk '/^pausewatch_gc_in_requests/ { sum += $2 } END { printf "%.6f", sum * 1000 }' app.prom)
 	expect_report --argjson inside "$inside" '.request_totals | $inside > 0 and (.inside.paused_ms | near($inside; 1e-4))'
+	for gc in suffered triggered; do
+		seconds=$(awk "/^pausewatch_gc_${gc}_.*request=.Work.large/"' { print $2 }' app.prom)
+		expect report.json --argjson seconds "$seconds" --arg key "gc_${gc}_ms" \
+			'.requests[] | select(.name == "Work.large")[$key] | . > 0 and near(1000 * $seconds; 1e-4)'
+	done
 }

@@ -1,32 +1,49 @@
 /*
- * GC inside requests, while recording. A request is known only once it has ended, so pauses wait
- * until one claims them. Each is counted once, however many requests it stopped.
+ * GC inside requests, while recording. A request is known only once it has ended, so each process
+ * keeps its latest pauses for the requests that are still running.
  */
 #pragma once
 
+#include "base/dictionary.h"
 #include "model/sink.h"
 
-/* Of one process. Starts zeroed. */
-struct unclaimed_pauses {
-	struct unclaimed_pause {
-		int64_t start_ns;
+/* Requests with further names are added up under one more. */
+#define LIVE_MOST_REQUEST_NAMES 200
+
+struct pause_list {
+	struct listed_pause {
+		int64_t start_ns, thread;
 		int64_t ns[GC_KIND_COUNT];
 	} * items;
 	size_t count, capacity;
+};
+
+/* Of one process. Starts zeroed. */
+struct recent_pauses {
+	struct pause_list all;
+	struct pause_list unclaimed; /* Those that stopped no request that has ended. */
+};
+
+struct live_request_name {
+	char *name;
+	int64_t count, total_ns, suffered_ns, triggered_ns;
 };
 
 /* Starts zeroed. */
 struct live_requests {
 	bool expected; /* Some process has SEES_REQUESTS. */
 	int64_t count, total_ns, lost;
-	int64_t paused_ns[GC_KIND_COUNT];
+	int64_t paused_ns[GC_KIND_COUNT]; /* A pause counts once, however many it stopped. */
+	struct dictionary names; /* Of struct live_request_name. */
 };
 
 /*
- * When too many wait, the older ones are joined in pairs. A request that began between two that
- * were joined claims neither, so the total can be too low, and never too high.
+ * When there are too many, the older ones are joined in pairs. A request that began between two
+ * that were joined gets neither, so its GC can be too low, and never too high.
  */
-void unclaimed_pauses_add(struct unclaimed_pauses *pauses, const struct pause *pause);
+void recent_pauses_add(struct recent_pauses *pauses, const struct pause *pause);
+void recent_pauses_deinit(struct recent_pauses *pauses);
 
-void live_requests_add(struct live_requests *totals, struct unclaimed_pauses *pauses,
+void live_requests_add(struct live_requests *totals, struct recent_pauses *pauses,
 		       const struct request *request);
+void live_requests_deinit(struct live_requests *totals);

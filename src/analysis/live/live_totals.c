@@ -37,6 +37,10 @@ static void take_process(struct live_totals *totals, const struct process *proce
 	raise_to(&totals->missed_collections, &entry->missed_collections,
 		 process->missed_collections);
 	raise_to(&totals->dropped_events, &entry->dropped_events, process->dropped_events);
+	raise_to(&totals->allocated_objects, &entry->allocated_objects,
+		 process->account.allocated_objects);
+	if (process->capabilities & (HIDES_COLLECTIONS | HAS_LOCAL_HEAPS))
+		totals->has_hidden_heaps = true;
 	if (!entry->hides_gc && process->capabilities & HIDES_ANYTHING) {
 		entry->hides_gc = true;
 		totals->hiding_processes++;
@@ -51,22 +55,28 @@ static void take_process(struct live_totals *totals, const struct process *proce
 	entry->sees_requests = process->capabilities & SEES_REQUESTS;
 	totals->requests.expected |= entry->sees_requests;
 	if (process->ending) {
-		free(entry->unclaimed.items);
+		recent_pauses_deinit(&entry->recent);
 		*entry = totals->running.items[--totals->running.count];
 	}
+}
+
+static size_t bucket_of(int64_t ns)
+{
+	size_t bucket = 0;
+
+	while (bucket < LIVE_BUCKETS && ns > live_bounds_ns[bucket])
+		bucket++;
+	return bucket;
 }
 
 static void take_pause(struct live_totals *totals, const struct pause *pause)
 {
 	struct live_pauses *pauses = &totals->pauses[pause->kind];
-	size_t bucket = 0;
 
 	if (!measured(pause->paused.wall_ns))
 		return;
-	while (bucket < LIVE_BUCKETS && pause->paused.wall_ns > live_bounds_ns[bucket])
-		bucket++;
 	pauses->expected = true;
-	pauses->counts[bucket]++;
+	pauses->counts[bucket_of(pause->paused.wall_ns)]++;
 	gc_sum_add_pause(&pauses->sum, pause);
 }
 
@@ -104,6 +114,13 @@ static void take_collection(struct live_totals *totals, const struct collection 
 		snprintf(cause->cause, sizeof(cause->cause), "%s", name);
 	}
 	gc_sum_add_collection(&cause->sum, collection);
+	measure_add(&totals->allocated_bytes, collection->allocated_bytes);
+	if (measured(collection->paused.wall_ns)) {
+		struct live_collections *of_kind = &totals->collections[collection->kind];
+
+		of_kind->counts[bucket_of(collection->paused.wall_ns)]++;
+		measure_add(&of_kind->paused_ns, collection->paused.wall_ns);
+	}
 }
 
 static void take_span(struct live_totals *totals, const struct span *span)
@@ -138,9 +155,9 @@ static void join_requests(struct live_totals *totals, struct event event)
 		if (process->id != event_process(event) || !process->sees_requests)
 			continue;
 		if (event.type == EVENT_PAUSE)
-			unclaimed_pauses_add(&process->unclaimed, event.pause);
+			recent_pauses_add(&process->recent, event.pause);
 		else
-			live_requests_add(&totals->requests, &process->unclaimed, event.request);
+			live_requests_add(&totals->requests, &process->recent, event.request);
 	}
 }
 
@@ -193,7 +210,8 @@ struct sink live_totals_sink(struct live_totals *totals)
 void live_totals_deinit(struct live_totals *totals)
 {
 	ARRAY_FOR_EACH(process, totals->running)
-		free(process->unclaimed.items);
+		recent_pauses_deinit(&process->recent);
+	live_requests_deinit(&totals->requests);
 	free(totals->causes.items);
 	free(totals->running.items);
 	strings_clear(&totals->notes);

@@ -19,6 +19,12 @@ struct live_pauses {
 	struct gc_sum sum;
 };
 
+/* Of all the pauses of each collection, which is added when it ends. */
+struct live_collections {
+	int64_t counts[LIVE_BUCKETS + 1];
+	int64_t paused_ns;
+};
+
 /* A collection is added when it ends. */
 struct live_cause {
 	enum gc_kind kind;
@@ -27,25 +33,29 @@ struct live_cause {
 };
 
 struct live_process {
-	int64_t id, missed_collections, dropped_events;
+	int64_t id, missed_collections, dropped_events, allocated_objects;
 	const struct runtime *runtime;
 	struct gauge_values memory;
-	struct unclaimed_pauses unclaimed;
+	struct recent_pauses recent;
 	bool hides_gc, sees_requests;
 };
 
 /* Starts zeroed. */
 struct live_totals {
 	struct live_pauses pauses[GC_KIND_COUNT];
+	struct live_collections collections[GC_KIND_COUNT];
 	ARRAY(struct live_cause) causes;
 	ARRAY(struct live_process) running;
 	struct live_requests requests;
 	int64_t process_count;
 	int64_t missed_collections, dropped_events;
+	int64_t allocated_objects, allocated_bytes; /* 0 until a process tells. */
 	int64_t hiding_processes; /* Those that hid collections, or the wait for them. */
 	int64_t safepoint_ns,
 		longest_safepoint_ns; /* Where there are any, they cover the pauses. */
 	bool knows_phases, knows_missed;
+	/* For some process, the objects allocated and the GC of requests cannot be known. */
+	bool has_hidden_heaps;
 	struct strings notes; /* The first few. */
 	int64_t notes_left_out;
 };

@@ -25,6 +25,16 @@ void heap_growth_add_exit_line(struct heap_growth *growth, const char *text)
 	}
 }
 
+int64_t heap_growth_take(struct heap_growth *growth, bool saw_start)
+{
+	bool is_known = !growth->has_gap && (growth->was_taken || saw_start);
+	int64_t bytes = growth->sum_bytes - growth->taken_bytes;
+
+	growth->taken_bytes = growth->sum_bytes;
+	growth->was_taken = true;
+	return is_known ? bytes : UNMEASURED;
+}
+
 int64_t heap_growth_bytes(const struct heap_growth *growth, const char *collector)
 {
 	bool has_two = !strcmp(collector, "Serial") || !strcmp(collector, "Parallel");

@@ -85,6 +85,7 @@ static void send_pause(struct jvm_tracker *tracker, struct jvm_cycle *cycle,
 
 	struct collection collection = new_collection(tracker, event);
 	collection.cause = event->cause[0] ? event->cause : NULL;
+	collection.allocated_bytes = heap_growth_take(&tracker->growth, tracker->has_header);
 	take_sizes(&collection, event->sizes);
 	log_run_pause(&tracker->run, &collection, &pause);
 	log_run_collection(&tracker->run, &collection);

@@ -53,22 +53,43 @@ static void end_series(struct page *page, int64_t value, bool is_time)
 		fprintf(page->out, " %" PRId64 "\n", value);
 }
 
-static void print_histogram(struct page *page, enum gc_kind kind, const struct live_pauses *pauses)
+static void print_histogram(struct page *page, const char *metric, enum gc_kind kind,
+			    const int64_t counts[LIVE_BUCKETS + 1], int64_t sum_ns)
 {
+	CLEANUP_FREE char *buckets = must_format("%s_bucket", metric);
+	CLEANUP_FREE char *sum = must_format("%s_sum", metric);
+	CLEANUP_FREE char *count = must_format("%s_count", metric);
 	int64_t below = 0;
 
 	for (size_t bucket = 0; bucket <= LIVE_BUCKETS; bucket++) {
-		begin_series(page, "gc_pause_seconds_bucket", kind);
+		begin_series(page, buckets, kind);
 		if (bucket < LIVE_BUCKETS)
 			fprintf(page->out, ",le=\"%g\"", (double)live_bounds_ns[bucket] / NS_PER_S);
 		else
 			fputs(",le=\"+Inf\"", page->out);
-		end_series(page, below += pauses->counts[bucket], false);
+		end_series(page, below += counts[bucket], false);
 	}
-	begin_series(page, "gc_pause_seconds_sum", kind);
-	end_series(page, pauses->sum.paused.wall_ns, true);
-	begin_series(page, "gc_pause_seconds_count", kind);
-	end_series(page, pauses->sum.pauses, false);
+	begin_series(page, sum, kind);
+	end_series(page, sum_ns, true);
+	begin_series(page, count, kind);
+	end_series(page, below, false);
+}
+
+static void print_histograms(struct page *page, const struct live_totals *totals)
+{
+	describe(page, "gc_pause_seconds", "histogram",
+		 "Wall time for which GC stopped the program.");
+	for (enum gc_kind kind = 0; kind < GC_KIND_COUNT; kind++)
+		if (totals->pauses[kind].expected)
+			print_histogram(page, "gc_pause_seconds", kind, totals->pauses[kind].counts,
+					totals->pauses[kind].sum.paused.wall_ns);
+	describe(page, "gc_collection_paused_seconds", "histogram",
+		 "Wall time of all the pauses of one collection.");
+	for (enum gc_kind kind = 0; kind < GC_KIND_COUNT; kind++)
+		if (totals->pauses[kind].expected && kind != GC_KIND_SYNC)
+			print_histogram(page, "gc_collection_paused_seconds", kind,
+					totals->collections[kind].counts,
+					totals->collections[kind].paused_ns);
 }
 
 static void print_by_cause(struct page *page, const struct live_totals *totals, const char *metric,
@@ -121,6 +142,21 @@ static void print_memory(struct page *page, const struct live_totals *totals)
 			     "Resident memory of the largest process.", largest);
 }
 
+static void print_by_name(struct page *page, const struct live_requests *requests,
+			  const char *metric, const char *help, size_t offset)
+{
+	describe(page, metric, "counter", help);
+	ARRAY_FOR_EACH(item, requests->names.values) {
+		const struct live_request_name *entry = *item;
+		int64_t value;
+
+		memcpy(&value, (const char *)entry + offset, sizeof(value));
+		begin_series(page, metric, GC_KIND_COUNT);
+		print_label(page, "request", entry->name);
+		end_series(page, value, strstr(metric, "seconds"));
+	}
+}
+
 static void print_requests(struct page *page, const struct live_totals *totals)
 {
 	const struct live_requests *requests = &totals->requests;
@@ -129,6 +165,18 @@ static void print_requests(struct page *page, const struct live_totals *totals)
 	print_single(page, "request_seconds_total", "Their wall time.", requests->total_ns);
 	print_single(page, "requests_lost_total", "Requests that the other metrics lack.",
 		     requests->lost);
+	print_by_name(page, requests, "named_requests_total", "Requests and jobs, by name.",
+		      offsetof(struct live_request_name, count));
+	print_by_name(page, requests, "named_request_seconds_total", "Their wall time.",
+		      offsetof(struct live_request_name, total_ns));
+	if (totals->has_hidden_heaps)
+		return;
+	print_by_name(page, requests, "gc_suffered_seconds_total",
+		      "Pauses while requests ran, counted once for each request.",
+		      offsetof(struct live_request_name, suffered_ns));
+	print_by_name(page, requests, "gc_triggered_seconds_total",
+		      "The part of those pauses that ran on the request's own thread.",
+		      offsetof(struct live_request_name, triggered_ns));
 	describe(page, "gc_in_requests_seconds_total", "counter",
 		 "Wall time of the pauses that stopped at least one request.");
 	for (enum gc_kind kind = 0; kind < GC_KIND_COUNT; kind++) {
@@ -144,11 +192,7 @@ void live_print_metrics(FILE *out, const struct live_totals *totals, const char 
 {
 	struct page page = { .out = out, .name = name };
 
-	describe(&page, "gc_pause_seconds", "histogram",
-		 "Wall time for which GC stopped the program.");
-	for (enum gc_kind kind = 0; kind < GC_KIND_COUNT; kind++)
-		if (totals->pauses[kind].expected)
-			print_histogram(&page, kind, &totals->pauses[kind]);
+	print_histograms(&page, totals);
 	print_by_cause(&page, totals, "gc_collections_total", "Collections that have ended.",
 		       offsetof(struct live_cause, sum.collections));
 	print_by_cause(&page, totals, "gc_mark_seconds_total", "Wall time that they spent marking.",
@@ -170,6 +214,13 @@ void live_print_metrics(FILE *out, const struct live_totals *totals, const char 
 		     totals->hiding_processes);
 	if (totals->requests.expected)
 		print_requests(&page, totals);
+	if (totals->allocated_objects && !totals->has_hidden_heaps)
+		print_single(&page, "allocated_objects_total",
+			     "Objects allocated, as of each process's last pause.",
+			     totals->allocated_objects);
+	if (totals->allocated_bytes)
+		print_single(&page, "allocated_bytes_total",
+			     "What the heap grew by between pauses.", totals->allocated_bytes);
 	print_memory(&page, totals);
 	print_single(&page, "dropped_events_total", "Events lost to a full ring.",
 		     totals->dropped_events);
