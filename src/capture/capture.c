@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <sys/epoll.h>
+#include <sys/eventfd.h>
 #include <unistd.h>
 
 #include "capture/attribution/attribution.h"
@@ -15,7 +16,7 @@
 struct capture {
 	struct timeline *timeline;
 	struct agent_request request;
-	int epoll_fd;
+	int epoll_fd, doorbell_fd;
 	struct listener *listener; /* NULL once detached. */
 	ARRAY(struct target *) targets;
 	ARRAY(struct feed *) feeds;
@@ -37,8 +38,11 @@ struct error *capture_create(struct timeline *timeline, struct agent_request req
 		timeline->sink = attribution_sink(timeline->attribution);
 	}
 	capture->epoll_fd = epoll_create1(EPOLL_CLOEXEC);
-	if (capture->epoll_fd < 0)
+	capture->doorbell_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+	if (capture->epoll_fd < 0 || capture->doorbell_fd < 0)
 		return error_from_errno("cannot create an epoll set");
+	/* Each write is an edge, so it is never read. */
+	capture_watch(capture, capture->doorbell_fd);
 
 	struct error *err = request.native_hz ? binary_check_support() : NULL;
 	if (!err)
@@ -66,6 +70,7 @@ void capture_destroy(struct capture *capture)
 	free(capture->feeds.items);
 	listener_destroy(capture->listener);
 	closep(&capture->epoll_fd);
+	closep(&capture->doorbell_fd);
 	if (capture->timeline->attribution)
 		capture->timeline->sink = attribution_destroy(TAKE(capture->timeline->attribution));
 	free(capture);
@@ -124,6 +129,34 @@ struct error *capture_take_failure(struct capture *capture)
 int capture_fd(const struct capture *capture)
 {
 	return capture->epoll_fd;
+}
+
+int64_t capture_prepare_to_sleep(struct capture *capture, int64_t wanted_ns)
+{
+	int64_t now_ns = timeline_now(capture->timeline), allowed_ns = wanted_ns;
+	int64_t tick_ns = measure_min(wanted_ns, TIMELINE_TICK_NS);
+
+	ARRAY_FOR_EACH(feed, capture->feeds) {
+		if (!(*feed)->type->can_sleep || !(*feed)->type->can_sleep(*feed))
+			return tick_ns;
+		if ((*feed)->running)
+			allowed_ns = measure_min(allowed_ns,
+						 timeline_longest_sleep((*feed)->running, now_ns));
+	}
+	ARRAY_FOR_EACH(target, capture->targets)
+		allowed_ns = measure_min(allowed_ns,
+					 timeline_longest_sleep(target_process(*target), now_ns));
+	if (allowed_ns <= tick_ns || capture_expects_more(capture))
+		return tick_ns;
+	ARRAY_FOR_EACH(target, capture->targets)
+		if (!target_arm_doorbell(*target, capture->doorbell_fd))
+			return tick_ns;
+	return allowed_ns;
+}
+
+bool feed_can_always_sleep(const struct feed *)
+{
+	return true;
 }
 
 /* By index, since a feed may add another. */

@@ -9,8 +9,8 @@
 #include "capture/timeline.h"
 #include "wire/request.h"
 
-/* Service a capture at least this often: a ring holds about 300 ms of the fastest pauses. */
-#define CAPTURE_TICK_MS 20
+/* Service a capture at least this often, unless capture_prepare_to_sleep allows more. */
+#define CAPTURE_TICK_MS ((int)(TIMELINE_TICK_NS / NS_PER_MS))
 
 struct capture;
 
@@ -37,6 +37,12 @@ bool capture_is_ready(const struct capture *capture);
 
 /* Readable when an agent connects or a process ends. */
 int capture_fd(const struct capture *capture);
+
+/*
+ * Returns how much of that time may pass before the next service. Until then, capture_fd also
+ * becomes readable when a ring begins to fill.
+ */
+int64_t capture_prepare_to_sleep(struct capture *capture, int64_t wanted_ns);
 
 /* Never blocks. */
 void capture_service(struct capture *capture);

@@ -17,6 +17,8 @@ struct feed_type {
 	 */
 	void (*on_arrival)(struct feed *feed, pid_t pid, const struct error *refusal,
 			   int64_t *start_ns);
+	/* Optional. It loses nothing if it is serviced only once a second, and when it wakes us. */
+	bool (*can_sleep)(const struct feed *feed);
 	void (*detach)(struct feed *feed);
 	/* Optional. It has nothing more to do, and may be destroyed. */
 	bool (*is_finished)(const struct feed *feed);
@@ -30,3 +32,6 @@ struct feed {
 	bool ready; /* No collection can be missed from now on. */
 	struct error *failure; /* For whoever added the feed to take. */
 };
+
+/* For the member can_sleep. */
+bool feed_can_always_sleep(const struct feed *feed);

@@ -132,6 +132,16 @@ void log_follower_saw_alive(struct log_follower *follower)
 	follower->process.end_ns = timeline_now(follower->timeline);
 }
 
+void log_follower_saw_exit(struct log_follower *follower)
+{
+	const struct process *process = &follower->process;
+	int64_t unwatched_ns = timeline_now(follower->timeline) - process->end_ns;
+
+	if (unwatched_ns > TIMELINE_TICK_NS &&
+	    unwatched_ns <= timeline_longest_sleep(process, process->end_ns))
+		log_follower_saw_alive(follower);
+}
+
 void log_follower_read(struct log_follower *follower, int fd)
 {
 	struct stat status;

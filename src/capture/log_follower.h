@@ -32,6 +32,8 @@ void log_follower_set_listening(struct log_follower *follower);
  * log, and not the time at which we notice the exit.
  */
 void log_follower_saw_alive(struct log_follower *follower);
+/* An exit wakes us. So if it comes during a planned sleep, now is the time of the exit. */
+void log_follower_saw_exit(struct log_follower *follower);
 
 /* Reads to the present end of the file. */
 void log_follower_read(struct log_follower *follower, int fd);

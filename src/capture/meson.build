@@ -25,6 +25,7 @@ capture_sources = files(
   'native/code_map.c',
   'native/native_events.c',
   'native/unwind.c',
+  'rings/doorbell.c',
   'rings/listener.c',
   'rings/profile_events.c',
   'rings/request_events.c',

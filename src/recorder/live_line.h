@@ -10,3 +10,6 @@
  */
 void live_line_update(struct live_stats *stats, struct capture *capture,
 		      const struct observer *observer);
+
+/* The time of the next line, on the timeline. */
+int64_t live_line_due_ns(const struct live_stats *stats);

@@ -6,12 +6,9 @@
 #include "os/process_memory.h"
 #include "recorder/settings_reader.h"
 
-#define SHORTEST_INTERVAL_NS (20 * NS_PER_MS)
-#define LONGEST_INTERVAL_NS NS_PER_S
-/* So the last reading is from the last twentieth of a short life. */
-#define READINGS_IN_AGE 20
 /* After a reading of PSS, the next waits this many times as long as that one took. */
 #define PSS_REST 4000
+#define LEAST_PSS_REST 20 /* While the process is young. */
 /* Past this size, one reading of PSS would hold the recorder up long enough to fill a ring. */
 #define PSS_MOST_BYTES (INT64_C(8) << 30)
 
@@ -35,11 +32,10 @@ static void send(const struct timeline *timeline, int64_t process, const char *n
 			  &(struct counter){ process, timeline_now(timeline), name, bytes, NULL });
 }
 
-static void read_process(const struct timeline *timeline, struct sampled_process *sampled,
-			 pid_t pid, int64_t now_ns)
+static void read_rss(const struct timeline *timeline, struct sampled_process *sampled,
+		     const struct process *process, int64_t now_ns)
 {
-	struct resident_memory resident = process_resident_memory(pid);
-	int64_t age_ns = now_ns - sampled->first_ns;
+	struct resident_memory resident = process_resident_memory((pid_t)process->pid);
 
 	send(timeline, sampled->id, COUNTER_RSS, resident.bytes);
 	/* The first peak may be from before the recording. */
@@ -47,20 +43,29 @@ static void read_process(const struct timeline *timeline, struct sampled_process
 	    resident.peak_bytes > measure_max(sampled->peak_bytes, resident.bytes))
 		send(timeline, sampled->id, COUNTER_RSS_PEAK, resident.peak_bytes);
 	sampled->peak_bytes = measure_max(sampled->peak_bytes, resident.peak_bytes);
-	sampled->rss_due_ns =
-		now_ns + measure_min(LONGEST_INTERVAL_NS,
-				     measure_max(SHORTEST_INTERVAL_NS, age_ns / READINGS_IN_AGE));
-	if (now_ns < sampled->pss_due_ns || resident.bytes > PSS_MOST_BYTES)
+	sampled->has_changed |= resident.bytes != sampled->rss_bytes;
+	sampled->rss_bytes = resident.bytes;
+	sampled->interval_ns = timeline_longest_sleep(process, now_ns);
+	sampled->rss_due_ns = now_ns + sampled->interval_ns;
+}
+
+static void read_pss(const struct timeline *timeline, struct sampled_process *sampled, pid_t pid,
+		     int64_t now_ns)
+{
+	if (now_ns < sampled->pss_due_ns || !sampled->has_changed ||
+	    sampled->rss_bytes > PSS_MOST_BYTES)
 		return;
 
 	int64_t before_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
 	int64_t bytes = process_proportional_bytes(pid);
 	int64_t cost_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID) - before_ns;
+	int64_t age_ns = now_ns - sampled->first_ns;
 
 	send(timeline, sampled->id, COUNTER_PSS, bytes);
+	sampled->has_changed = false;
 	sampled->pss_due_ns =
 		now_ns +
-		measure_min(cost_ns * PSS_REST, measure_max(cost_ns * READINGS_IN_AGE, age_ns / 4));
+		measure_min(cost_ns * PSS_REST, measure_max(cost_ns * LEAST_PSS_REST, age_ns / 4));
 }
 
 static void forget_ended(struct memory_sampler *sampler)
@@ -75,7 +80,7 @@ static void forget_ended(struct memory_sampler *sampler)
 	sampler->processes.count = kept;
 }
 
-void memory_sampler_update(struct memory_sampler *sampler, struct capture *capture)
+void memory_sampler_update(struct memory_sampler *sampler, struct capture *capture, bool is_idle)
 {
 	const struct timeline *timeline = capture_timeline(capture);
 	int64_t now_ns = timeline_now(timeline);
@@ -84,7 +89,7 @@ void memory_sampler_update(struct memory_sampler *sampler, struct capture *captu
 	if (now_ns < sampler->due_ns && timeline->process_count == sampler->processes_announced)
 		return;
 	sampler->processes_announced = timeline->process_count;
-	sampler->due_ns = now_ns + LONGEST_INTERVAL_NS;
+	sampler->due_ns = now_ns + TIMELINE_LONGEST_SLEEP_NS;
 	for (size_t i = 0; (process = capture_running(capture, i)); i++) {
 		if (!process->id || !measured(process->pid))
 			continue;
@@ -93,8 +98,12 @@ void memory_sampler_update(struct memory_sampler *sampler, struct capture *captu
 		sampled->still_runs = true;
 		if (!sampled->rss_due_ns)
 			settings_send(timeline, process);
-		if (now_ns >= sampled->rss_due_ns)
-			read_process(timeline, sampled, (pid_t)process->pid, now_ns);
+		sampled->has_changed |= !is_idle;
+		/* Reading a little early lets one wake-up serve all processes. */
+		if (now_ns >= sampled->rss_due_ns - sampled->interval_ns / 2) {
+			read_rss(timeline, sampled, process, now_ns);
+			read_pss(timeline, sampled, (pid_t)process->pid, now_ns);
+		}
 		sampler->due_ns = measure_min(sampler->due_ns, sampled->rss_due_ns);
 	}
 	forget_ended(sampler);

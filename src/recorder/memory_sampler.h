@@ -8,8 +8,10 @@
 
 struct sampled_process {
 	int64_t id, first_ns;
-	int64_t rss_due_ns, pss_due_ns;
-	int64_t peak_bytes;
+	int64_t rss_due_ns, pss_due_ns, interval_ns;
+	int64_t rss_bytes, peak_bytes;
+	bool has_changed; /* Since PSS was last read, its RSS has changed or some process has
+			     worked. */
 	bool still_runs;
 };
 
@@ -20,5 +22,5 @@ struct memory_sampler {
 };
 
 /* Sends the counters that are due to the capture's sink. Call it right after capture_service. */
-void memory_sampler_update(struct memory_sampler *sampler, struct capture *capture);
+void memory_sampler_update(struct memory_sampler *sampler, struct capture *capture, bool is_idle);
 void memory_sampler_deinit(struct memory_sampler *sampler);

@@ -6,6 +6,7 @@ recorder_sources = files(
   'memory_sampler.c',
   'metrics_file.c',
   'observer.c',
+  'pace.c',
   'recorder.c',
   'recording_file.c',
   'settings_reader.c',

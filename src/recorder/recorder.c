@@ -43,6 +43,7 @@ struct error *recorder_init(struct recorder *recorder, const struct recorder_opt
 		fan_out_add(&recorder->sinks, live_totals_sink(&recorder->totals));
 	if (options->live)
 		fan_out_add(&recorder->sinks, live_stats_sink(&recorder->stats));
+	fan_out_add(&recorder->sinks, pace_sink(&recorder->pace));
 	recorder->timeline = timeline_start(fan_out_sink(&recorder->sinks));
 
 	struct agent_request request = options->request;
@@ -86,18 +87,41 @@ void recorder_start(struct recorder *recorder)
 	recorder->stopped = has_nothing_to_write(recorder);
 }
 
-void recorder_step(struct recorder *recorder, int wake_fd)
+static int64_t time_until_work_is_due(const struct recorder *recorder)
 {
-	const struct recorder_options *options = recorder->options;
+	int64_t zero_ns = recorder->timeline.zero_ns;
+	int64_t due_ns = measure_min(recorder->deadline_ns, zero_ns + recorder->memory.due_ns);
+
+	if (recorder->stopped)
+		return TIMELINE_LONGEST_SLEEP_NS;
+	if (recorder->options->live)
+		due_ns = measure_min(due_ns, zero_ns + live_line_due_ns(&recorder->stats));
+	return measure_min(pace_sleep_ns(&recorder->pace), measure_max(0, due_ns - monotonic_ns()));
+}
+
+static void sleep_until_work(struct recorder *recorder, int wake_fd)
+{
 	struct pollfd watched[] = { { .fd = wake_fd, .events = POLLIN },
 				    { .fd = metrics_server_fd(recorder->server), .events = POLLIN },
 				    { .fd = capture_fd(recorder->capture), .events = POLLIN } };
+	int64_t sleep_ns =
+		capture_prepare_to_sleep(recorder->capture, time_until_work_is_due(recorder));
 
-	poll(watched, ARRAY_SIZE(watched), CAPTURE_TICK_MS);
+	poll(watched, ARRAY_SIZE(watched), (int)((sleep_ns + NS_PER_MS - 1) / NS_PER_MS));
+}
+
+void recorder_step(struct recorder *recorder, int wake_fd)
+{
+	const struct recorder_options *options = recorder->options;
+
+	sleep_until_work(recorder, wake_fd);
 	capture_service(recorder->capture);
 	if (recorder->stopped)
 		return;
-	memory_sampler_update(&recorder->memory, recorder->capture);
+	pace_end_step(&recorder->pace);
+
+	bool is_idle = pace_is_idle(&recorder->pace);
+	memory_sampler_update(&recorder->memory, recorder->capture, is_idle);
 	metrics_server_service(recorder->server, recorder->capture);
 	if (options->live)
 		live_line_update(&recorder->stats, recorder->capture, recorder->observer);
@@ -105,7 +129,7 @@ void recorder_step(struct recorder *recorder, int wake_fd)
 		capture_checkpoint(recorder->capture);
 		metrics_file_refresh(&recorder->metrics);
 	}
-	if (options->output && recording_file_commit_is_due(&recorder->recording)) {
+	if (options->output && recording_file_commit_is_due(&recorder->recording, is_idle)) {
 		capture_checkpoint(recorder->capture);
 		recording_file_commit(&recorder->recording);
 	}

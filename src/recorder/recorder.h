@@ -8,6 +8,7 @@
 #include "recorder/memory_sampler.h"
 #include "recorder/metrics_file.h"
 #include "recorder/metrics_server.h"
+#include "recorder/pace.h"
 #include "recorder/recording_file.h"
 
 struct recorder_options {
@@ -34,6 +35,7 @@ struct recorder {
 	struct metrics_file metrics;
 	struct metrics_server *server;
 	struct memory_sampler memory;
+	struct pace pace;
 	struct live_stats stats;
 	struct live_totals totals;
 	struct fan_out sinks;
@@ -61,7 +63,7 @@ void recorder_start(struct recorder *recorder);
 /* Each process takes a few descriptors. A program that we start should keep the old limit. */
 void recorder_allow_many_descriptors(void);
 
-/* Waits for a tick, or until the descriptor is readable, and records what has happened. */
+/* Sleeps until there is work or the descriptor is readable, and records what has happened. */
 void recorder_step(struct recorder *recorder, int wake_fd);
 
 /* Detaches, completes the files, and hands the observer the summary. Later calls do nothing. */

@@ -2,6 +2,9 @@
 
 #include "recording/read/reader.h"
 
+#define COMMIT_INTERVAL_NS (250 * NS_PER_MS)
+#define IDLE_COMMIT_INTERVAL_NS (5 * NS_PER_S)
+
 struct error *recording_file_open(struct recording_file *file, struct fan_out *sinks)
 {
 	struct error *err = recording_writer_create(file->path, file->max_bytes, &file->writer);
@@ -49,9 +52,11 @@ void recording_file_start(struct recording_file *file)
 	stop_if_failed_or_full(file, recording_writer_start(file->writer));
 }
 
-bool recording_file_commit_is_due(const struct recording_file *file)
+bool recording_file_commit_is_due(const struct recording_file *file, bool is_idle)
 {
-	return !file->has_stopped && recording_writer_commit_is_due(file->writer);
+	return !file->has_stopped &&
+	       recording_writer_commit_is_due(file->writer, is_idle ? IDLE_COMMIT_INTERVAL_NS
+								    : COMMIT_INTERVAL_NS);
 }
 
 void recording_file_commit(struct recording_file *file)

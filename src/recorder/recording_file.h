@@ -29,7 +29,7 @@ void recording_file_deinit(struct recording_file *file);
 
 /* Puts the new file in place. The previous one becomes PATH.old. */
 void recording_file_start(struct recording_file *file);
-bool recording_file_commit_is_due(const struct recording_file *file);
+bool recording_file_commit_is_due(const struct recording_file *file, bool is_idle);
 void recording_file_commit(struct recording_file *file);
 
 /* Completes the file, reads it back, and hands the observer its summary. */

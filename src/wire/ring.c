@@ -1,7 +1,10 @@
 #include "wire/ring.h"
 
+#include <errno.h>
 #include <linux/futex.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "wire/hash.h"
 
@@ -29,6 +32,15 @@ static bool claim(struct ring *ring, uint64_t length, uint64_t *start)
 	}
 }
 
+void ring_sound_doorbell(struct ring *ring)
+{
+	int saved_errno = errno;
+
+	ring->doorbell++;
+	syscall(SYS_futex, &ring->doorbell, FUTEX_WAKE, INT32_MAX);
+	errno = saved_errno;
+}
+
 bool ring_push(struct ring *ring, uint16_t type, const void *payload, size_t size)
 {
 	uint64_t length = 1 + size / sizeof(uint64_t), start;
@@ -52,6 +64,10 @@ bool ring_push(struct ring *ring, uint16_t type, const void *payload, size_t siz
 				      memory_order_relaxed);
 	}
 	atomic_store_explicit(first, label | checksum << RING_CHECKSUM_SHIFT, memory_order_release);
+	if (atomic_load_explicit(&ring->doorbell_is_armed, memory_order_relaxed) &&
+	    ring_words_used(ring) >= RING_DOORBELL_WORDS &&
+	    atomic_exchange(&ring->doorbell_is_armed, false))
+		ring_sound_doorbell(ring);
 	return true;
 }
 

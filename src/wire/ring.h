@@ -13,6 +13,10 @@
  *
  * `recorder` is a robust futex word. The kernel marks it when the recorder dies, however it dies,
  * so a hook learns of that by one load.
+ *
+ * Before the recorder sleeps for long, it arms the doorbell. The first writer that then finds
+ * RING_DOORBELL_WORDS unread disarms it, and wakes the futex `doorbell`; that call never waits.
+ * Every later write looks again, so a wake-up cannot be missed while the ring still fills.
  */
 #pragma once
 
@@ -24,6 +28,7 @@
 #define RING_WORDS ((uint64_t)1 << 17)
 #define RING_RECORD_WORDS 2560
 #define RING_BOARD_WORDS 15
+#define RING_DOORBELL_WORDS (RING_WORDS / 8)
 
 #define RING_LENGTH_MASK 0xffff
 #define RING_TYPE_SHIFT 16
@@ -31,6 +36,7 @@
 
 struct ring {
 	_Alignas(64) _Atomic uint32_t recorder;
+	_Atomic uint32_t doorbell_is_armed, doorbell; /* The latter counts its rings. */
 	_Alignas(64) _Atomic uint64_t head;
 	_Atomic uint64_t dropped, dropped_copy; /* Twice, so that a stray write shows. */
 	_Alignas(64) _Atomic uint64_t tail;
@@ -45,5 +51,6 @@ void ring_prefetch(const struct ring *ring);
 /* Those that are written and not yet read. */
 uint64_t ring_words_used(const struct ring *ring);
 void ring_post(struct ring *ring, const void *value, size_t size);
+void ring_sound_doorbell(struct ring *ring);
 /* True if the recorder has detached or died, or has not claimed the ring by the time it is full. */
 bool ring_is_abandoned(const struct ring *ring);

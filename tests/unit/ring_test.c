@@ -1,9 +1,13 @@
 #include <linux/futex.h>
+#include <poll.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
 
+#include "capture/rings/doorbell.h"
 #include "test.h"
 #include "wire/ring_reader.h"
 
@@ -115,6 +119,23 @@ static void a_slow_recorder_is_not_taken_for_a_dead_one(void **)
 	assert_true(ring_is_abandoned(&ring));
 }
 
+static void the_doorbell_sounds_once_when_the_ring_begins_to_fill(void **)
+{
+	struct pollfd woken = { .fd = eventfd(0, 0), .events = POLLIN };
+	struct doorbell *doorbell = doorbell_create(&ring, woken.fd);
+
+	ring.doorbell_is_armed = true;
+	for (uint64_t words = 1; words < RING_DOORBELL_WORDS; words++)
+		ring_push(&ring, 1, NULL, 0);
+	assert_int_equal(ring.doorbell, 0);
+	for (int i = 0; i < 100; i++)
+		ring_push(&ring, 1, NULL, 0);
+	assert_int_equal(ring.doorbell, 1);
+	assert_int_equal(poll(&woken, 1, 60000), 1);
+	doorbell_destroy(doorbell);
+	close(woken.fd);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -124,6 +145,8 @@ int main(void)
 		cmocka_unit_test_setup(no_flipped_bit_passes_as_a_record, reset),
 		cmocka_unit_test_setup(the_board_gives_whole_values_only, reset),
 		cmocka_unit_test_setup(a_slow_recorder_is_not_taken_for_a_dead_one, reset),
+		cmocka_unit_test_setup(the_doorbell_sounds_once_when_the_ring_begins_to_fill,
+				       reset),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -131,6 +131,7 @@ static void service(struct feed *feed)
 		read_statistics(log);
 		return;
 	}
+	log_follower_saw_exit(&log->follower);
 	/* The relay ends with the program, unless a child keeps its stderr open. */
 	poll(&(struct pollfd){ .fd = log->relay_fd, .events = POLLIN }, 1, RELAY_PATIENCE_MS);
 	end(log, ENDING_EXIT);
@@ -139,6 +140,12 @@ static void service(struct feed *feed)
 static void checkpoint(struct feed *feed)
 {
 	log_follower_checkpoint(&((struct ghc_log *)feed)->follower);
+}
+
+/* The relay keeps two seconds of the fastest collections for us. */
+static bool can_sleep(const struct feed *feed)
+{
+	return !((const struct ghc_log *)feed)->title;
 }
 
 static void detach(struct feed *feed)
@@ -165,6 +172,7 @@ static void destroy(struct feed *feed)
 static const struct feed_type ghc_log_type = {
 	.service = service,
 	.checkpoint = checkpoint,
+	.can_sleep = can_sleep,
 	.detach = detach,
 	.destroy = destroy,
 };

@@ -34,7 +34,7 @@ struct jvm_log {
 	int64_t closed_since_ns; /* 0 while the JVM has the file open. */
 	char *name, *rotated_name, *output;
 	uid_t owner;
-	bool deleted;
+	bool deleted, has_large_files;
 };
 
 char *jvm_log_prefix(void)
@@ -46,7 +46,7 @@ char *jvm_log_prefix(void)
 }
 
 /* The log must fit, since a JVM that cannot write it prints errors among the program's output. */
-char *jvm_log_rotation(pid_t pid)
+static uint64_t room_for_a_file(pid_t pid)
 {
 	CLEANUP_FREE char *folder = jvm_temporary_path(pid, "");
 	uint64_t bytes = LARGEST_FILE;
@@ -58,6 +58,13 @@ char *jvm_log_rotation(pid_t pid)
 		bytes = disk.f_bavail * disk.f_frsize / 4;
 	if (prlimit(pid, RLIMIT_FSIZE, NULL, &limit) == 0 && limit.rlim_cur / 2 < bytes)
 		bytes = limit.rlim_cur / 2;
+	return bytes;
+}
+
+char *jvm_log_rotation(pid_t pid)
+{
+	uint64_t bytes = room_for_a_file(pid);
+
 	return bytes < SMALLEST_FILE
 		       ? NULL
 		       : must_format("filecount=1,filesize=%" PRIu64 "K", bytes >> 10);
@@ -168,6 +175,8 @@ static void service(struct feed *feed)
 	if (log->deleted)
 		return;
 	if (has_exited(log)) {
+		if (feed->running && !log->closed_since_ns)
+			log_follower_saw_exit(&log->follower);
 		if (feed->running)
 			stop_reading(log, ENDING_EXIT);
 		delete_files(log);
@@ -180,6 +189,14 @@ static void service(struct feed *feed)
 static void checkpoint(struct feed *feed)
 {
 	log_follower_checkpoint(&((struct jvm_log *)feed)->follower);
+}
+
+/* A JVM takes several seconds to fill a large file. */
+static bool can_sleep(const struct feed *feed)
+{
+	const struct jvm_log *log = (const struct jvm_log *)feed;
+
+	return !feed->running || (log->has_large_files && !log->closed_since_ns);
 }
 
 static void detach(struct feed *feed)
@@ -223,6 +240,7 @@ static void destroy(struct feed *feed)
 static const struct feed_type jvm_log_type = {
 	.service = service,
 	.checkpoint = checkpoint,
+	.can_sleep = can_sleep,
 	.detach = detach,
 	.is_finished = is_finished,
 	.destroy = destroy,
@@ -263,6 +281,7 @@ int64_t jvm_log_follow(struct capture *capture, const struct jvm_log_origin *ori
 	free((char *)process.title);
 	process.title = must_strdup(origin->title);
 	log->output = must_strdup(origin->output);
+	log->has_large_files = room_for_a_file(origin->pid) == LARGEST_FILE;
 	log_follower_init(&log->follower, timeline, &jvm_unified_format, process,
 			  -timeline->zero_ns);
 	log->follower.capabilities = runtime_named("jvm")->capabilities;

@@ -106,9 +106,12 @@ static void destroy(struct feed *feed)
 	free(watch);
 }
 
-static const struct feed_type jvm_watch_type = { .service = service,
-						 .detach = detach,
-						 .destroy = destroy };
+static const struct feed_type jvm_watch_type = {
+	.service = service,
+	.can_sleep = feed_can_always_sleep,
+	.detach = detach,
+	.destroy = destroy,
+};
 
 static struct jvm_watch *watch_for_logs(struct capture *capture)
 {

@@ -15,12 +15,15 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "capture/rings/doorbell.h"
+
 /* A multiple of every page size. */
 #define PRIVATE_BYTES 65536
 
 struct ring_link {
 	struct robust_list entry;
 	struct ring_reader reader;
+	struct doorbell *doorbell; /* NULL until the first long sleep. */
 	int fd;
 };
 
@@ -87,6 +90,7 @@ void ring_link_close(struct ring_link *link)
 	if (!link)
 		return;
 	ring_link_release(link);
+	doorbell_destroy(link->doorbell);
 	while (before->next != &link->entry)
 		before = before->next;
 	before->next = link->entry.next;
@@ -97,6 +101,14 @@ void ring_link_close(struct ring_link *link)
 struct ring_reader *ring_link_reader(struct ring_link *link)
 {
 	return &link->reader;
+}
+
+bool ring_link_arm_doorbell(struct ring_link *link, int event_fd)
+{
+	if (!link->doorbell)
+		link->doorbell = doorbell_create(link->reader.ring, event_fd);
+	link->reader.ring->doorbell_is_armed = link->doorbell != NULL;
+	return link->doorbell;
 }
 
 bool ring_link_is_claimed(const struct ring_link *link)

@@ -14,6 +14,9 @@ void ring_link_close(struct ring_link *link);
 
 struct ring_reader *ring_link_reader(struct ring_link *link);
 
+/* Has the eventfd written to, once, when the ring begins to fill. False if that cannot be done. */
+bool ring_link_arm_doorbell(struct ring_link *link, int event_fd);
+
 /* False if the target wrote over the claim, which its agent may take for the order to stop. */
 bool ring_link_is_claimed(const struct ring_link *link);
 

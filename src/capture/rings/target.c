@@ -17,7 +17,7 @@
 #define CHILD_PATIENCE_NS NS_PER_S
 #define TRACING_PATIENCE_NS (5 * NS_PER_S)
 #define TITLE_INTERVAL_NS NS_PER_S
-/* An end is unknown if it may be off by this much, and by a twentieth of the life. */
+/* An end is unknown if we came this much later than planned, and a twentieth of the life. */
 #define END_DOUBT_NS (100 * NS_PER_MS)
 
 struct target {
@@ -172,6 +172,11 @@ bool target_is_guest(const struct target *target)
 	return target->guest;
 }
 
+bool target_arm_doorbell(struct target *target, int event_fd)
+{
+	return ring_link_arm_doorbell(target->link, event_fd);
+}
+
 bool target_has_native_samples(const struct target *target)
 {
 	return native_events_has_samples(target->native);
@@ -294,8 +299,10 @@ static void add_closing_notes(const struct target *target)
 static bool end_is_in_doubt(const struct target *target, int64_t noticed_ns)
 {
 	int64_t doubt_ns = noticed_ns - measure_max(target->seen_alive_ns, latest_event_ns(target));
+	int64_t sleep_ns = timeline_longest_sleep(&target->process, target->seen_alive_ns);
 
-	return doubt_ns > END_DOUBT_NS && doubt_ns > (noticed_ns - target->process.start_ns) / 20;
+	return doubt_ns > sleep_ns + END_DOUBT_NS &&
+	       doubt_ns > (noticed_ns - target->process.start_ns) / TIMELINE_LOOKS_IN_A_LIFE;
 }
 
 static void end(struct target *target, enum process_ending ending, int64_t end_ns,

@@ -21,6 +21,9 @@ const struct process *target_process(const struct target *target);
 bool target_is_guest(const struct target *target);
 bool target_has_native_samples(const struct target *target);
 
+/* As ring_link_arm_doorbell. */
+bool target_arm_doorbell(struct target *target, int event_fd);
+
 /* Moves the start back to a time since which the process has slept, and so has not collected. */
 void target_backdate(struct target *target, int64_t start_ns);
 

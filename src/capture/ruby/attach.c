@@ -178,6 +178,12 @@ static void on_arrival(struct feed *feed, pid_t pid, const struct error *refusal
 	stop_waiting(attachment, refusal ? error_new("%s", refusal->message) : NULL);
 }
 
+/* An agent that starts wakes us by its hello. */
+static bool can_sleep(const struct feed *feed)
+{
+	return feed->ready;
+}
+
 static void detach(struct feed *feed)
 {
 	if (feed->running)
@@ -200,6 +206,7 @@ static void destroy(struct feed *feed)
 static const struct feed_type ruby_attachment_type = {
 	.service = service,
 	.on_arrival = on_arrival,
+	.can_sleep = can_sleep,
 	.detach = detach,
 	.destroy = destroy,
 };
@@ -288,5 +295,6 @@ struct error *ruby_attach(struct capture *capture, struct remote *remote,
 	attachment->feed =
 		(struct feed){ &ruby_attachment_type, &attachment->process, false, NULL };
 	capture_add_feed(capture, &attachment->feed);
+	capture_watch(capture, attachment->remote.pidfd);
 	return NULL;
 }

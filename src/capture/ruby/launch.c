@@ -51,6 +51,7 @@ static void destroy(struct feed *feed)
 
 static const struct feed_type declines_type = {
 	.service = note_new_reasons,
+	.can_sleep = feed_can_always_sleep,
 	.detach = note_new_reasons,
 	.destroy = destroy,
 };
@@ -68,6 +69,7 @@ static struct error *listen_for_declines(struct capture *capture, struct strings
 				       .sink = capture_timeline(capture)->sink,
 				       .pipe = { ends[0], ends[1] } };
 	capture_add_feed(capture, &declines->feed);
+	capture_watch(capture, ends[0]);
 
 	CLEANUP_FREE char *address =
 		must_format("/proc/%d/fd/%d pipe:[%lu]", getpid(), ends[1], status.st_ino);

@@ -217,9 +217,10 @@ static void tell_of_state(const struct reading *reading)
 	if (reading->state == RECORDING_OPEN && reading->being_written)
 		sink_note(sink, 0, "still_recording", "The recording is still being written.");
 	else if (reading->state == RECORDING_OPEN)
-		sink_warn(sink, 0, "interrupted",
-			  "The recorder was interrupted. The figures stop at its last save, less "
-			  "than a second earlier.");
+		sink_warn(
+			sink, 0, "interrupted",
+			"The recorder was interrupted. The figures stop at its last save, and lack "
+			"at most the last second's collections.");
 	else if (reading->state == RECORDING_AT_SIZE_LIMIT)
 		sink_warn(sink, 0, "size_limit",
 			  "The recording reached --max-size. The figures stop there.");

@@ -9,7 +9,6 @@
 #include "recording/write/batch_writer.h"
 #include "recording/write/copy.h"
 
-#define COMMIT_INTERVAL_NS (250 * NS_PER_MS)
 /* The transaction that meets the size limit is lost, so a small limit gets small transactions. */
 #define BYTES_PER_WAITING_ROW 640
 #define READER_PATIENCE_MS 2000
@@ -151,10 +150,10 @@ struct sink recording_writer_sink(struct recording_writer *writer)
 	return (struct sink){ .accept = write_event, .self = writer };
 }
 
-bool recording_writer_commit_is_due(const struct recording_writer *writer)
+bool recording_writer_commit_is_due(const struct recording_writer *writer, int64_t interval_ns)
 {
 	return writer->rows_waiting >= (size_t)(writer->max_bytes / BYTES_PER_WAITING_ROW) ||
-	       monotonic_ns() - writer->committed_ns >= COMMIT_INTERVAL_NS;
+	       monotonic_ns() - writer->committed_ns >= interval_ns;
 }
 
 /* Returns false if a reader is in the way; the transaction then stays open. */

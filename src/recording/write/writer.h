@@ -20,7 +20,7 @@ DEFINE_CLEANUP(struct recording_writer *, recording_writer_destroy)
 struct sink recording_writer_sink(struct recording_writer *writer);
 
 /* By time, or by the number of rows that are waiting. */
-bool recording_writer_commit_is_due(const struct recording_writer *writer);
+bool recording_writer_commit_is_due(const struct recording_writer *writer, int64_t interval_ns);
 
 /*
  * Never waits: while a reader holds the file, the rows stay in memory for the next commit. After

@@ -8,11 +8,13 @@
 
 #include "event.h"
 
+#define BUFFER_BYTES (1 << 19)
+
 char program_license[] SEC("license") = "Dual MIT/GPL";
 
 struct {
 	__uint(type, BPF_MAP_TYPE_RINGBUF);
-	__uint(max_entries, 1 << 19);
+	__uint(max_entries, BUFFER_BYTES);
 } events SEC(".maps");
 
 struct {
@@ -34,8 +36,11 @@ static __always_inline int send(enum probe probe, long reason)
 				     .probe = probe,
 				     .reason = (__u8)reason,
 				     .dropped = (__u16)*dropped };
-	/* The recorder polls the buffer. Waking it from here would lengthen the pause. */
-	if (bpf_ringbuf_output(&events, &event, sizeof(event), BPF_RB_NO_WAKEUP))
+	/* Waking the recorder lengthens the pause, so that waits until the buffer begins to fill.
+	 */
+	bool is_filling = bpf_ringbuf_query(&events, BPF_RB_AVAIL_DATA) > BUFFER_BYTES / 8;
+	if (bpf_ringbuf_output(&events, &event, sizeof(event),
+			       is_filling ? BPF_RB_FORCE_WAKEUP : BPF_RB_NO_WAKEUP))
 		__sync_fetch_and_add(dropped, 1);
 	return 0;
 }

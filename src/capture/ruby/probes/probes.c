@@ -137,6 +137,7 @@ static void destroy(struct feed *feed)
 static const struct feed_type probes_type = {
 	.service = service,
 	.checkpoint = checkpoint,
+	.can_sleep = feed_can_always_sleep,
 	.detach = detach,
 	.destroy = destroy,
 };
@@ -270,5 +271,7 @@ struct error *probes_attach(struct capture *capture, struct remote *remote)
 	*remote = (struct remote){ .pidfd = -1 };
 	probes->feed = (struct feed){ &probes_type, &probes->process, true, NULL };
 	capture_add_feed(capture, &probes->feed);
+	capture_watch(capture, probes->remote.pidfd);
+	capture_watch(capture, bpf_object__find_map_fd_by_name(probes->object, "events"));
 	return NULL;
 }

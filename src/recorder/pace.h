@@ -1,0 +1,23 @@
+/*
+ * Judges by the events how soon the recorder should look again. In a flood it ticks, so that agents
+ * need not wake it from their hooks. While nothing happens it sleeps, and seldom commits.
+ */
+#pragma once
+
+#include "model/sink.h"
+
+/* Starts zeroed. */
+struct pace {
+	int64_t events, processes_seen;
+	int64_t step_ns, news_ns; /* When the last step was, and the last that had events. */
+	bool is_flooded;
+};
+
+struct sink pace_sink(struct pace *pace);
+
+/* Call it after each service of the capture. */
+void pace_end_step(struct pace *pace);
+
+/* For a while there has been nothing but the recorder's own readings. */
+bool pace_is_idle(const struct pace *pace);
+int64_t pace_sleep_ns(const struct pace *pace);
