@@ -112,30 +112,14 @@ static void select_process(struct selector *selector, const struct process *proc
 			  "run.");
 }
 
-static bool overlaps(const struct stretch *stretch, struct time_range time)
-{
-	return time.start_ns < stretch->until_ns &&
-	       (time.start_ns >= stretch->since_ns || time.end_ns > stretch->since_ns);
-}
-
 static void select_by_time(struct selector *selector, const struct stretch *stretch,
 			   struct event event)
 {
-	struct collection reaching_in;
-	struct time_range time;
+	struct collection room;
 
-	if ((event_time_range(event, &time) && !overlaps(stretch, time)) ||
-	    (event.type == EVENT_TOTALS && stretch->cuts))
-		return;
-	if (event.type == EVENT_REQUEST &&
-	    (time.start_ns < stretch->since_ns || time.end_ns > stretch->until_ns))
-		return;
-	if (event.type == EVENT_COLLECTION && event.collection->start_ns < stretch->since_ns) {
-		reaching_in = *event.collection;
-		reaching_in.extent = EXTENT_UNDER_WAY;
-		event.collection = &reaching_in;
-	}
-	selector->output.accept(selector->output.self, event);
+	if (event_narrow(&event, stretch->since_ns, stretch->until_ns, &room) &&
+	    !(event.type == EVENT_TOTALS && stretch->cuts))
+		selector->output.accept(selector->output.self, event);
 }
 
 static void select_event(void *self, struct event event)

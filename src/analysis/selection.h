@@ -1,9 +1,4 @@
-/*
- * Narrows events to some processes and a stretch of time. A pause is kept, whole, if it overlaps
- * the stretch. A collection is counted if it began in the stretch. One that began earlier
- * and ends in the stretch is passed on as EXTENT_UNDER_WAY. A request is kept only if all of it
- * lies in the stretch, since it would otherwise lack some of its pauses.
- */
+/* Narrows events to some processes, and to a stretch of time as event_narrow does. */
 #pragma once
 
 #include "analysis/moment.h"

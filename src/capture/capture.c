@@ -268,6 +268,14 @@ void capture_checkpoint(struct capture *capture)
 				       timeline_now(capture->timeline));
 }
 
+void capture_release_stacks(struct capture *capture, struct id_visitor in_use)
+{
+	ARRAY_FOR_EACH(target, capture->targets)
+		target_release_stacks(*target, in_use);
+	if (capture->timeline->attribution)
+		attribution_visit_stacks(capture->timeline->attribution, in_use);
+}
+
 const struct process *capture_running(const struct capture *capture, size_t index)
 {
 	ARRAY_FOR_EACH(target, capture->targets)

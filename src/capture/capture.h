@@ -58,3 +58,9 @@ bool capture_expects_more(const struct capture *capture);
 
 /* Stops every agent, sends the end of each process, and accepts no more agents. */
 void capture_detach(struct capture *capture);
+
+/*
+ * Empties the caches of stacks, so that a stack which is sampled again is sent again. Then tells
+ * which of the earlier frames and stacks are still in use.
+ */
+void capture_release_stacks(struct capture *capture, struct id_visitor in_use);

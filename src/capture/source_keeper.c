@@ -15,6 +15,7 @@
 #include "base/text.h"
 #include "os/file_rights.h"
 #include "os/procfs.h"
+#include "wire/hash.h"
 
 #define MOST_FILES 50000
 #define MOST_BYTES (64 << 20)
@@ -23,7 +24,16 @@ struct viewpoint {
 	pid_t pid; /* 0 once it has ended. */
 	struct file_rights rights;
 	char *first_directory, *directory; /* Its working directory, from its own root. */
-	bool has_rights, has_own_root;
+	int64_t first_seen_ns;
+	bool has_rights, has_own_root, was_warned;
+};
+
+struct tried_file {
+	int64_t read_ns, named_ns;
+	int64_t process; /* The last that named it. */
+	size_t bytes;
+	uint64_t hash; /* Of the text that was sent last; 0 if there was none. */
+	char name[];
 };
 
 struct source_keeper {
@@ -32,7 +42,7 @@ struct source_keeper {
 	ARRAY(struct viewpoint) by_process;
 	struct dictionary tried;
 	size_t kept_bytes;
-	bool full;
+	bool was_ever_full, follows_changes;
 };
 
 struct search {
@@ -106,6 +116,7 @@ static void take_process(struct source_keeper *keeper, const struct process *pro
 {
 	struct viewpoint *viewpoint = viewpoint_of(keeper, process->id);
 
+	viewpoint->first_seen_ns = viewpoint->first_seen_ns ?: monotonic_ns();
 	viewpoint->pid = process->ending || !measured(process->pid) ? 0 : (pid_t)process->pid;
 	if (viewpoint->pid && !viewpoint->directory)
 		refresh(viewpoint);
@@ -145,27 +156,80 @@ static char *read_source(const struct source_keeper *keeper, struct viewpoint *v
 	return file_rights_call(&viewpoint->rights, find_text, &search);
 }
 
-static void take_frame(struct source_keeper *keeper, const struct frame *frame)
+static struct tried_file *find_file(const struct source_keeper *keeper, const char *name)
 {
-	if (frame->type != FRAME_SOURCE || !frame->file || keeper->full ||
-	    dictionary_find(&keeper->tried, frame->file, strlen(frame->file)))
-		return;
-	keeper->full = keeper->tried.values.count >= MOST_FILES || keeper->kept_bytes >= MOST_BYTES;
-	if (keeper->full) {
+	return dictionary_find(&keeper->tried, name, strlen(name));
+}
+
+static struct tried_file *add_file(struct dictionary *tried, const char *name)
+{
+	size_t length = strlen(name);
+	struct tried_file *file = dictionary_add(tried, name, length, sizeof(*file) + length + 1);
+
+	memcpy(file->name, name, length + 1);
+	return file;
+}
+
+static bool has_room(struct source_keeper *keeper)
+{
+	bool is_full = keeper->tried.values.count >= MOST_FILES || keeper->kept_bytes >= MOST_BYTES;
+
+	if (is_full && !keeper->was_ever_full)
 		sink_note(keeper->output, 0, "source_limit",
 			  "There was too much source to keep it all; `annotate --source-dir` finds "
 			  "the rest.");
-		return;
-	}
-	dictionary_add(&keeper->tried, frame->file, strlen(frame->file), 0);
+	keeper->was_ever_full |= is_full;
+	return !is_full;
+}
 
-	CLEANUP_FREE char *text =
-		read_source(keeper, viewpoint_of(keeper, frame->process), frame->file);
-	if (!text)
+static uint64_t hash_text(const char *text)
+{
+	return hash_bytes(HASH_SEED, text, strlen(text)) | 1;
+}
+
+static void warn_of_change(struct source_keeper *keeper, const struct tried_file *file)
+{
+	struct viewpoint *viewpoint = viewpoint_of(keeper, file->process);
+
+	if (!viewpoint->was_warned)
+		sink_warn(keeper->output, file->process, "source_changed",
+			  "Source files changed after this process had loaded them, among them %s. "
+			  "Its line numbers are shown beside the newer text; leave it out with "
+			  "--since or --pid.",
+			  file->name);
+	viewpoint->was_warned = true;
+}
+
+static void read_file(struct source_keeper *keeper, struct tried_file *file, int64_t process)
+{
+	CLEANUP_FREE char *text = read_source(keeper, viewpoint_of(keeper, process), file->name);
+
+	file->read_ns = monotonic_ns();
+	if (!text || hash_text(text) == file->hash)
 		return;
-	keeper->kept_bytes += strlen(text);
+	if (file->hash)
+		warn_of_change(keeper, file);
+	keeper->kept_bytes += strlen(text) - file->bytes;
+	file->bytes = strlen(text);
+	file->hash = hash_text(text);
 	sink_send(keeper->output, EVENT_SOURCE_TEXT,
-		  &(struct source_text){ .file = frame->file, .text = text });
+		  &(struct source_text){ .file = file->name, .text = text });
+}
+
+static void take_frame(struct source_keeper *keeper, const struct frame *frame)
+{
+	if (frame->type != FRAME_SOURCE || !frame->file)
+		return;
+
+	struct tried_file *file = find_file(keeper, frame->file);
+	if (!file && !has_room(keeper))
+		return;
+	file = file ?: add_file(&keeper->tried, frame->file);
+	if (!file->read_ns || (keeper->follows_changes &&
+			       viewpoint_of(keeper, frame->process)->first_seen_ns > file->read_ns))
+		read_file(keeper, file, frame->process);
+	file->named_ns = monotonic_ns();
+	file->process = frame->process;
 }
 
 static void take_event(void *self, struct event event)
@@ -195,4 +259,40 @@ static void take_event(void *self, struct event event)
 struct sink source_keeper_sink(struct source_keeper *keeper)
 {
 	return (struct sink){ .accept = take_event, .self = keeper };
+}
+
+void source_keeper_follow_changes(struct source_keeper *keeper)
+{
+	keeper->follows_changes = true;
+}
+
+void source_keeper_forget_unused(struct source_keeper *keeper, int64_t since_ns)
+{
+	struct dictionary used = { 0 };
+
+	ARRAY_FOR_EACH(value, keeper->tried.values) {
+		const struct tried_file *file = *value;
+
+		if (file->named_ns >= since_ns)
+			memcpy(add_file(&used, file->name), file,
+			       offsetof(struct tried_file, name));
+		else
+			keeper->kept_bytes -= file->bytes;
+	}
+	dictionary_deinit(&keeper->tried);
+	keeper->tried = used;
+}
+
+static void renew(void *self, struct event event)
+{
+	const struct source_keeper *keeper = self;
+	const struct tried_file *file = find_file(keeper, event.source_text->file);
+
+	if (file && file->hash == hash_text(event.source_text->text))
+		keeper->output.accept(keeper->output.self, event);
+}
+
+struct sink source_keeper_renewal_sink(struct source_keeper *keeper)
+{
+	return (struct sink){ .accept = renew, .self = keeper };
 }

@@ -26,6 +26,7 @@ struct record_options {
 enum {
 	OPTION_DURATION = 0x100,
 	OPTION_MAX_SIZE,
+	OPTION_KEEP,
 	OPTION_WAIT_ALL,
 	OPTION_CHILDREN,
 	OPTION_VIA,
@@ -51,6 +52,7 @@ static const struct argp_option options[] = {
 	{ "duration", OPTION_DURATION, "TIME", 0,
 	  "Stop recording after this long; the program runs on", 0 },
 	{ "max-size", OPTION_MAX_SIZE, "SIZE", 0, "Stop recording at this size (default: 1G)", 0 },
+	{ "keep", OPTION_KEEP, "TIME", 0, "Keep only the last TIME, and go on recording", 0 },
 	{ "lines", OPTION_LINES, NULL, 0,
 	  "Also charge CPU and GC time to source lines; see `annotate`", 0 },
 	{ "rate", OPTION_RATE, "HZ", 0,
@@ -108,6 +110,12 @@ static void check_combination(const struct argp_state *state, const struct recor
 	if (chosen->recorder.request.requests && !chosen->recorder.output &&
 	    !recorder_has_metrics(&chosen->recorder))
 		argp_error(state, "--requests needs a recording, --metrics or --listen");
+	if (chosen->recorder.keep_ns && !chosen->recorder.output)
+		argp_error(state, "--keep needs a recording; leave out --no-recording");
+	if (chosen->recorder.keep_ns && chosen->recorder.keep_ns < NS_PER_S)
+		argp_error(state, "--keep takes a time from 1s, such as 15m");
+	if (chosen->recorder.keep_ns && chosen->recorder.max_bytes < WINDOW_SMALLEST_LIMIT)
+		argp_error(state, "--keep needs a --max-size of at least 4M");
 	if (chosen->recorder.metrics &&
 	    text_equal(chosen->recorder.metrics, chosen->recorder.output))
 		argp_error(state, "--metrics and -o name the same file");
@@ -132,6 +140,8 @@ static error_t parse_recorder_option(int key, char *text, const struct argp_stat
 		chosen->metrics = text;
 	else if (key == OPTION_DURATION)
 		chosen->duration_ns = cli_duration(state, "--duration", text);
+	else if (key == OPTION_KEEP)
+		chosen->keep_ns = cli_duration(state, "--keep", text);
 	else if (key == OPTION_LINES)
 		chosen->request.sample_hz = chosen->request.sample_hz ?: DEFAULT_RATE_HZ;
 	else if (key == OPTION_RATE)

@@ -26,6 +26,8 @@ struct process process_new(int64_t id)
 		.missed_collections = UNMEASURED,
 		.dropped_events = UNMEASURED,
 		.account = account_unmeasured(),
+		.dropped_frames = UNMEASURED,
+		.dropped_stacks = UNMEASURED,
 	};
 }
 

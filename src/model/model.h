@@ -87,6 +87,9 @@ struct process {
 	enum process_ending ending;
 	int64_t missed_collections, dropped_events;
 	struct account account;
+	/* Measured once a rolling recording has dropped its start: the last ids that went with it.
+	 */
+	int64_t dropped_frames, dropped_stacks;
 };
 
 enum collection_extent {

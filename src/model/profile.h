@@ -60,3 +60,10 @@ struct source_text {
 	int64_t process; /* Always 0: processes share it. */
 	const char *file, *text;
 };
+
+/* Is told of the frames and stacks that later events may still name. */
+struct id_visitor {
+	void (*frame)(void *self, int64_t process, int64_t id);
+	void (*stack)(void *self, int64_t process, int64_t id); /* The id may be 0, for none. */
+	void *self;
+};

@@ -68,6 +68,22 @@ bool event_time_range(struct event event, struct time_range *range)
 	return false;
 }
 
+bool event_narrow(struct event *event, int64_t since_ns, int64_t until_ns, struct collection *room)
+{
+	struct time_range time;
+
+	if (!event_time_range(*event, &time))
+		return true;
+	if (event->type == EVENT_REQUEST && (time.start_ns < since_ns || time.end_ns > until_ns))
+		return false;
+	if (event->type == EVENT_COLLECTION && event->collection->start_ns < since_ns) {
+		*room = *event->collection;
+		room->extent = EXTENT_UNDER_WAY;
+		event->collection = room;
+	}
+	return time.start_ns < until_ns && (time.start_ns >= since_ns || time.end_ns > since_ns);
+}
+
 int64_t event_process(struct event event)
 {
 	/* It is the first field of every kind of event. */

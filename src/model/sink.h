@@ -74,6 +74,14 @@ struct time_range {
 /* The time that an event covers, or all of time if unknown. False if it is not about a time. */
 bool event_time_range(struct event event, struct time_range *range);
 
+/*
+ * Narrows events to the time from `since_ns` up to `until_ns`, and returns false for one to leave
+ * out. A pause is kept, whole, if it overlaps that time. A collection that began earlier becomes
+ * EXTENT_UNDER_WAY, in *room. A request is kept only if all of it lies inside, since it would
+ * otherwise lack some of its pauses.
+ */
+bool event_narrow(struct event *event, int64_t since_ns, int64_t until_ns, struct collection *room);
+
 /* Tells whether events of that time are wanted. It is asked only after all processes were sent. */
 struct time_filter {
 	bool (*wants)(void *self, struct time_range time); /* NULL for all times. */

@@ -8,19 +8,18 @@
 static struct error *open_recording(struct recorder *recorder)
 {
 	const struct recorder_options *options = recorder->options;
+	bool keeps_source = !options->no_source &&
+			    (request_needs_stacks(&options->request) || options->request.native_hz);
 
 	recorder->recording = (struct recording_file){
 		.path = options->output,
 		.max_bytes = options->max_bytes,
+		.keep_ns = options->keep_ns,
+		.source_directories = keeps_source ? &options->source_directories : NULL,
 		.metrics_outlast_it = recorder_has_metrics(options),
 		.observer = recorder->observer,
 	};
-	struct error *err = recording_file_open(&recorder->recording, &recorder->sinks);
-	if (!err && (request_needs_stacks(&options->request) || options->request.native_hz) &&
-	    !options->no_source)
-		recording_file_keep_source(&recorder->recording, &options->source_directories,
-					   &recorder->sinks);
-	return err;
+	return recording_file_open(&recorder->recording, &recorder->sinks);
 }
 
 struct error *recorder_init(struct recorder *recorder, const struct recorder_options *options,
@@ -129,10 +128,8 @@ void recorder_step(struct recorder *recorder, int wake_fd)
 		capture_checkpoint(recorder->capture);
 		metrics_file_refresh(&recorder->metrics);
 	}
-	if (options->output && recording_file_commit_is_due(&recorder->recording, is_idle)) {
-		capture_checkpoint(recorder->capture);
-		recording_file_commit(&recorder->recording);
-	}
+	if (options->output && recording_file_commit_is_due(&recorder->recording, is_idle))
+		recording_file_commit(&recorder->recording, recorder->capture);
 	recorder->stopped =
 		has_nothing_to_write(recorder) || monotonic_ns() >= recorder->deadline_ns;
 }

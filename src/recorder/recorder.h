@@ -16,6 +16,7 @@ struct recorder_options {
 	const char *metrics; /* NULL for none. */
 	union listen_address listen;
 	int64_t max_bytes;
+	int64_t keep_ns; /* 0 to keep everything. */
 	int64_t duration_ns; /* 0 for no limit. */
 	struct agent_request request;
 	struct strings source_directories;

@@ -9,22 +9,29 @@ struct error *recording_file_open(struct recording_file *file, struct fan_out *s
 {
 	struct error *err = recording_writer_create(file->path, file->max_bytes, &file->writer);
 
-	if (!err)
-		fan_out_add(sinks, recording_writer_sink(file->writer));
-	return err;
-}
+	if (err)
+		return err;
 
-void recording_file_keep_source(struct recording_file *file, const struct strings *directories,
-				struct fan_out *sinks)
-{
-	file->source_keeper =
-		source_keeper_create(directories, recording_writer_sink(file->writer));
-	fan_out_add(sinks, source_keeper_sink(file->source_keeper));
+	struct sink input = fan_out_sink(&file->stored);
+	fan_out_add(&file->stored, recording_writer_sink(file->writer));
+	if (file->keep_ns) {
+		file->window = window_create(file->writer, input, file->keep_ns, file->max_bytes);
+		input = window_sink(file->window);
+	}
+	if (file->source_directories) {
+		file->source_keeper = source_keeper_create(file->source_directories, input);
+		fan_out_add(&file->stored, source_keeper_sink(file->source_keeper));
+		if (file->window)
+			source_keeper_follow_changes(file->source_keeper);
+	}
+	fan_out_add(sinks, input);
+	return NULL;
 }
 
 void recording_file_deinit(struct recording_file *file)
 {
 	source_keeper_destroy(file->source_keeper);
+	window_destroy(file->window);
 	recording_writer_destroy(file->writer);
 }
 
@@ -59,8 +66,29 @@ bool recording_file_commit_is_due(const struct recording_file *file, bool is_idl
 								    : COMMIT_INTERVAL_NS);
 }
 
-void recording_file_commit(struct recording_file *file)
+static void roll(struct recording_file *file, struct capture *capture, int64_t now_ns)
 {
+	struct source_keeper *keeper = file->source_keeper;
+	int64_t start_ns;
+
+	if (window_segment_is_full(file->window, now_ns)) {
+		capture_release_stacks(capture, window_visitor(file->window));
+		window_end_segment(file->window, now_ns);
+	}
+	while (measured(start_ns = window_due_start(file->window, now_ns))) {
+		if (keeper)
+			source_keeper_forget_unused(keeper,
+						    capture_timeline(capture)->zero_ns + start_ns);
+		window_drop_segment(file->window, source_keeper_renewal_sink(keeper));
+	}
+}
+
+void recording_file_commit(struct recording_file *file, struct capture *capture)
+{
+	recording_writer_withdraw_open(file->writer);
+	if (file->window)
+		roll(file, capture, timeline_now(capture_timeline(capture)));
+	capture_checkpoint(capture);
 	stop_if_failed_or_full(file, recording_writer_commit(file->writer));
 }
 

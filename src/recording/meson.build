@@ -9,8 +9,12 @@ recording_sources = files(
   'read/reader.c',
   'read/references.c',
   'read/table_reader.c',
+  'read/window_reader.c',
   'write/batch_writer.c',
   'write/copy.c',
+  'write/dropped_rows.c',
+  'write/held_stacks.c',
   'write/schema_sql.c',
+  'write/window.c',
   'write/writer.c',
 )

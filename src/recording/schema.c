@@ -21,6 +21,7 @@ static const struct column program_columns[] = {
 	COLUMN(COLUMN_TEXT, "source", origin), COLUMN(COLUMN_REQUIRED, "sight", capabilities),
 	QUANTITY(start_ns), QUANTITY(end_ns), QUANTITY(epoch_ns), ENUM(ending, ENDING_COUNT),
 	QUANTITY(missed_collections), QUANTITY(dropped_events),
+	ADDED(2, COLUMN_QUANTITY, dropped_frames, 0), ADDED(2, COLUMN_QUANTITY, dropped_stacks, 0),
 };
 
 const struct column account_columns[] = {

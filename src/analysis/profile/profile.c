@@ -220,8 +220,9 @@ static void take_text(struct profile *profile, const struct source_text *source)
 {
 	struct profile_file *file = intern_file(profile, source->file);
 
-	if (!file->text)
-		file->text = must_strdup(source->text);
+	/* A rolling recording stores a file again when it has changed. */
+	free(file->text);
+	file->text = must_strdup(source->text);
 }
 
 static void take_event(void *self, struct event event)

@@ -118,6 +118,16 @@ struct sink attribution_sink(struct attribution *attribution)
 	return (struct sink){ .accept = take_event, .self = attribution };
 }
 
+void attribution_visit_stacks(const struct attribution *attribution, struct id_visitor in_use)
+{
+	ARRAY_FOR_EACH(process, attribution->by_process) {
+		if (!*process)
+			continue;
+		gc_charges_visit_stacks(&(*process)->charges, in_use);
+		live_samples_visit_stacks(&(*process)->live, (*process)->charges.process, in_use);
+	}
+}
+
 static void finish_process(struct attributed **process)
 {
 	struct gc_charges *charges = &(*process)->charges;

@@ -17,6 +17,9 @@ struct sink attribution_sink(struct attribution *attribution);
 /* It holds until the next checkpoint. NULL if `attribution` is, or the process has long ended. */
 struct live_samples *attribution_live_samples(struct attribution *attribution, int64_t process);
 
+/* Tells of the stacks that may yet be charged with a collection, or with what they retain. */
+void attribution_visit_stacks(const struct attribution *attribution, struct id_visitor in_use);
+
 /* Call it a few times a second. */
 void attribution_checkpoint(struct attribution *attribution, int64_t now_ns);
 void attribution_finish(struct attribution *attribution);

@@ -257,6 +257,15 @@ void gc_charges_finish(struct gc_charges *charges)
 	charge_oldest(charges, charges->waiting.count);
 }
 
+void gc_charges_visit_stacks(const struct gc_charges *charges, struct id_visitor in_use)
+{
+	const struct suspects *all[] = { &charges->pauses, &charges->objects, &charges->bytes };
+
+	for (size_t i = 0; i < ARRAY_SIZE(all); i++)
+		ARRAY_FOR_EACH(suspect, *all[i])
+			in_use.stack(in_use.self, charges->process, suspect->stack);
+}
+
 void gc_charges_deinit(struct gc_charges *charges)
 {
 	free(charges->pauses.items);

@@ -38,4 +38,5 @@ void gc_charges_add_collection(struct gc_charges *charges, const struct collecti
 /* Samples can come after their collection. This charges those whose samples must be in by now. */
 void gc_charges_checkpoint(struct gc_charges *charges);
 void gc_charges_finish(struct gc_charges *charges);
+void gc_charges_visit_stacks(const struct gc_charges *charges, struct id_visitor in_use);
 void gc_charges_deinit(struct gc_charges *charges);

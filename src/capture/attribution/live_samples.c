@@ -136,6 +136,19 @@ void live_samples_send(struct live_samples *live, struct sink sink, int64_t proc
 	}
 }
 
+void live_samples_visit_stacks(const struct live_samples *live, int64_t process,
+			       struct id_visitor in_use)
+{
+	ARRAY_FOR_EACH(sample, live->by_place)
+		in_use.stack(in_use.self, process, sample->stack);
+	ARRAY_FOR_EACH(sample, live->arriving)
+		in_use.stack(in_use.self, process, sample->stack);
+	ARRAY_FOR_EACH(sample, live->listed)
+		in_use.stack(in_use.self, process, sample->stack);
+	ARRAY_FOR_EACH(sample, live->latest)
+		in_use.stack(in_use.self, process, sample->stack);
+}
+
 void live_samples_deinit(struct live_samples *live)
 {
 	free(live->by_place.items);

@@ -36,4 +36,6 @@ void live_samples_add_major(struct live_samples *live, struct time_range major);
  */
 void live_samples_send(struct live_samples *live, struct sink sink, int64_t process,
 		       int64_t now_ns);
+void live_samples_visit_stacks(const struct live_samples *live, int64_t process,
+			       struct id_visitor in_use);
 void live_samples_deinit(struct live_samples *live);

@@ -216,6 +216,12 @@ struct sink native_events_sink(struct native_events *events)
 	return (struct sink){ .accept = pass_on, .self = events };
 }
 
+void native_events_visit_frames(const struct native_events *events, struct id_visitor in_use)
+{
+	ARRAY_FOR_EACH(id, events->frame_ids.values)
+		in_use.frame(in_use.self, events->profile->process, *(const uint32_t *)*id);
+}
+
 bool native_events_has_samples(const struct native_events *events)
 {
 	return events->sampled_ns || events->lost_ns;

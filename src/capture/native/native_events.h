@@ -15,6 +15,7 @@ struct sink native_events_sink(struct native_events *events);
 /* Returns false if the record is malformed. */
 bool native_events_add(struct native_events *events, enum wire_type type, struct cursor payload);
 
+void native_events_visit_frames(const struct native_events *events, struct id_visitor in_use);
 bool native_events_has_samples(const struct native_events *events);
 
 /* After the last record: says in notes what the samples lack. */

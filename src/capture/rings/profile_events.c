@@ -200,6 +200,14 @@ bool profile_events_add(struct profile_events *events, enum wire_type type, stru
 	return type == WIRE_NOTE && add_note(events, payload);
 }
 
+void profile_events_release_stacks(struct profile_events *events, struct id_visitor in_use)
+{
+	if (events->known)
+		memset(events->known, 0, sizeof(*events->known) * KNOWN_SETS * KNOWN_WAYS);
+	ARRAY_FOR_EACH(id, events->frame_ids)
+		in_use.frame(in_use.self, events->process, *id);
+}
+
 void profile_events_deinit(struct profile_events *events)
 {
 	free(events->frame_ids.items);

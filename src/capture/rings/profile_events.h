@@ -19,6 +19,8 @@ struct profile_events {
 
 /* Returns false if the record is malformed. */
 bool profile_events_add(struct profile_events *events, enum wire_type type, struct cursor payload);
+/* Empties the cache of stacks, and tells of the frames that the agent may still name. */
+void profile_events_release_stacks(struct profile_events *events, struct id_visitor in_use);
 void profile_events_deinit(struct profile_events *events);
 
 /* For stacks that the recorder names itself. Each sends what is new, and returns the id. */

@@ -393,6 +393,12 @@ void target_checkpoint(struct target *target)
 		target->decoder->type->checkpoint(target->decoder);
 }
 
+void target_release_stacks(struct target *target, struct id_visitor in_use)
+{
+	profile_events_release_stacks(&target->profile, in_use);
+	native_events_visit_frames(target->native, in_use);
+}
+
 bool target_expects_child(const struct target *target)
 {
 	enum process_ending ending = target->process.ending;

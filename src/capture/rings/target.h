@@ -33,6 +33,9 @@ void target_service(struct target *target);
 /* Sends what is known so far, so that a recording cut off here is true. */
 void target_checkpoint(struct target *target);
 
+/* As capture_release_stacks. */
+void target_release_stacks(struct target *target, struct id_visitor in_use);
+
 /* Stops the agent, reads the rest of the ring and sends the process's end. Does so only once. */
 void target_end(struct target *target, enum process_ending ending, int64_t end_ns);
 

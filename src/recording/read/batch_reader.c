@@ -172,6 +172,9 @@ static void look_for_rows_outside(const struct batch_reader *reader)
 	for (enum table_id t = FIRST_BATCHED_TABLE; t < TABLE_COUNT; t++) {
 		int64_t last_row;
 
+		/* The rows of dropped batches are deleted a little at a time. */
+		if (reader->references->is_rolling && !reader->last_rows[t])
+			continue;
 		error_free(table_reader_last_row(reader->stored->tables[t], &last_row));
 		reader->losses->rows_outside_batches |= last_row > reader->last_rows[t];
 	}

@@ -85,6 +85,7 @@ static struct error *read_batch_range(struct reading *reading)
 	if (batches->first_batch < 1 || !measured(measure_checked(batches->last_batch)) ||
 	    batches->last_batch - batches->first_batch > pages * page_bytes / LEAST_BATCH_BYTES)
 		return error_new("its range of batches is impossible");
+	reading->references.is_rolling = batches->first_batch > 1;
 	batches->db = db;
 	batches->tables = reading->tables;
 	reading->checksum_found = batch_range_hash(batches->first_batch, batches->last_batch);
@@ -214,6 +215,9 @@ static void tell_of_state(const struct reading *reading)
 {
 	struct sink sink = reading->references.output;
 
+	if (reading->references.is_rolling)
+		sink_note(sink, 0, "rolling_window",
+			  "This is a rolling window (--keep): what came before it was dropped.");
 	if (reading->state == RECORDING_OPEN && reading->being_written)
 		sink_note(sink, 0, "still_recording", "The recording is still being written.");
 	else if (reading->state == RECORDING_OPEN)

@@ -101,8 +101,12 @@ static bool is_right(struct references *references, struct event event)
 
 bool references_pass(struct references *references, struct event event)
 {
-	size_t process = (size_t)event_process(event);
+	union any_event room;
 
+	if (references->is_rolling && !window_reader_translate(&references->window, &event, &room))
+		return true;
+
+	size_t process = (size_t)event_process(event);
 	if (event.type == EVENT_PROCESS && process == references->by_process.count + 1)
 		*ARRAY_PUSH(references->by_process) = (struct process_ids){ 0 };
 	if (process > references->by_process.count || !is_right(references, event))
@@ -118,4 +122,5 @@ void references_deinit(struct references *references)
 	ARRAY_FOR_EACH(ids, references->by_process)
 		free(ids->stack_is_lost.items);
 	free(references->by_process.items);
+	window_reader_deinit(&references->window);
 }

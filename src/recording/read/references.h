@@ -5,11 +5,13 @@
  */
 #pragma once
 
-#include "model/sink.h"
+#include "recording/read/window_reader.h"
 
-/* Set `output`, and zero the rest. */
+/* Set `output` and `is_rolling`, and zero the rest. */
 struct references {
 	struct sink output;
+	bool is_rolling; /* The recording has dropped its first batches. */
+	struct window_reader window;
 	ARRAY(struct process_ids) by_process;
 	int64_t rows_lost; /* So many placeholders may still be needed. */
 };

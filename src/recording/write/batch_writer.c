@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "recording/batch.h"
 #include "recording/last_counters.h"
 #include "recording/row.h"
 #include "recording/write/schema_sql.h"
@@ -22,6 +21,8 @@ struct batch_writer {
 	ARRAY(struct process_hashes) processes;
 	uint64_t processes_checksum;
 
+	int64_t first_batch;
+	struct segment segment;
 	struct batch batch;
 	size_t batch_rows, batch_text_bytes;
 	/* Open collections are the last rows of their table, and give way to the next ones. */
@@ -33,6 +34,7 @@ struct batch_writer *batch_writer_create(void)
 {
 	struct batch_writer *writer = must_calloc(1, sizeof(*writer));
 
+	writer->first_batch = 1;
 	writer->batch = batch_new(1);
 	writer->open = batch_new(0);
 	return writer;
@@ -94,12 +96,22 @@ static bool withdraw_open_collections(struct batch_writer *writer)
 	return run(writer, sql);
 }
 
+bool batch_writer_withdraw_open(struct batch_writer *writer)
+{
+	return !first_open_row(writer) || withdraw_open_collections(writer);
+}
+
 static bool end_batch(struct batch_writer *writer)
 {
-	if (!writer->batch_rows)
-		return true;
-
 	bool stored = batch_store(&writer->batch, writer->statements[INSERT_BATCH]);
+
+	for (size_t t = 0; t < TABLE_COUNT; t++) {
+		struct batch_part *all = &writer->segment.parts[t], part = writer->batch.parts[t];
+
+		all->first_row = all->first_row ?: part.first_row;
+		all->last_row = part.last_row ?: all->last_row;
+		all->filled_columns |= part.filled_columns;
+	}
 	writer->batch = batch_new(writer->batch.id + 1);
 	writer->batch_rows = writer->batch_text_bytes = 0;
 	return stored;
@@ -147,7 +159,8 @@ bool batch_writer_add(struct batch_writer *writer, struct event event)
 
 bool batch_writer_seal(struct batch_writer *writer, enum recording_state state)
 {
-	if ((writer->open_is_stored && !withdraw_open_collections(writer)) || !end_batch(writer))
+	if ((writer->open_is_stored && !withdraw_open_collections(writer)) ||
+	    (writer->batch_rows && !end_batch(writer)))
 		return false;
 
 	int64_t last = writer->batch.id - 1;
@@ -158,9 +171,38 @@ bool batch_writer_seal(struct batch_writer *writer, enum recording_state state)
 			return false;
 	}
 
-	uint64_t checksum = writer->processes_checksum + batch_range_hash(1, last);
-	CLEANUP_FREE char *update = must_format(
-		"UPDATE recording SET state = %d, checksum = %" PRIu64 ", last_batch = %" PRId64,
-		state, checksum & MEASURE_MAX, last);
+	uint64_t checksum =
+		writer->processes_checksum + batch_range_hash(writer->first_batch, last);
+	CLEANUP_FREE char *update =
+		must_format("UPDATE recording SET state = %d, checksum = %" PRIu64
+			    ", first_batch = %" PRId64 ", last_batch = %" PRId64,
+			    state, checksum & MEASURE_MAX, writer->first_batch, last);
 	return run(writer, update);
+}
+
+/* Even an empty segment has a batch, since readers know a rolling recording by its first_batch. */
+bool batch_writer_end_segment(struct batch_writer *writer, struct segment *ended)
+{
+	bool stored = batch_writer_withdraw_open(writer) && end_batch(writer);
+
+	*ended = writer->segment;
+	ended->last_batch = writer->batch.id - 1;
+	writer->segment = (struct segment){ 0 };
+	return stored;
+}
+
+void batch_writer_drop_segment(struct batch_writer *writer, const struct segment *oldest)
+{
+	writer->first_batch = oldest->last_batch + 1;
+}
+
+bool batch_writer_drop_process(struct batch_writer *writer, int64_t id)
+{
+	const struct process_hashes *hashes = &writer->processes.items[id - 1];
+	CLEANUP_FREE char *sql = must_format("DELETE FROM programs WHERE id = %" PRId64 ";"
+					     "DELETE FROM last_counters WHERE process = %" PRId64,
+					     id, id);
+
+	writer->processes_checksum -= hashes->row + hashes->account;
+	return run(writer, sql);
 }

@@ -1,7 +1,7 @@
 /* Turns events into rows and batches, inside a transaction that the caller has begun. */
 #pragma once
 
-#include "recording/schema.h"
+#include "recording/batch.h"
 #include "recording/state.h"
 
 struct batch_writer;
@@ -15,5 +15,19 @@ void batch_writer_disconnect(struct batch_writer *writer);
 
 /* These fail as SQLite does, and the transaction must then be rolled back. */
 bool batch_writer_add(struct batch_writer *writer, struct event event);
+/* Takes back the collections that were added as still going on. */
+bool batch_writer_withdraw_open(struct batch_writer *writer);
 /* Ends the batch, and leaves the recording whole, ready for a commit. */
 bool batch_writer_seal(struct batch_writer *writer, enum recording_state state);
+
+/* A run of batches, which a rolling recording drops together. */
+struct segment {
+	struct batch_part parts[TABLE_COUNT];
+	int64_t last_batch;
+};
+
+/* Ends the batch, and gives all that was added since the last such call. */
+bool batch_writer_end_segment(struct batch_writer *writer, struct segment *ended);
+/* The recording begins after that segment from now on. Its rows are the caller's to delete. */
+void batch_writer_drop_segment(struct batch_writer *writer, const struct segment *oldest);
+bool batch_writer_drop_process(struct batch_writer *writer, int64_t id);

@@ -6,11 +6,12 @@
 #include <unistd.h>
 
 #include "recording/staging.h"
-#include "recording/write/batch_writer.h"
 #include "recording/write/copy.h"
+#include "recording/write/dropped_rows.h"
 
 /* The transaction that meets the size limit is lost, so a small limit gets small transactions. */
 #define BYTES_PER_WAITING_ROW 640
+#define LEAST_ROWS_DELETED_A_COMMIT 16384
 #define READER_PATIENCE_MS 2000
 #define MOST_WAITING_BYTES (INT64_C(512) << 20)
 
@@ -19,7 +20,8 @@ struct recording_writer {
 	struct staging staging;
 	sqlite3 *db;
 	struct batch_writer *batches;
-	int64_t max_bytes, max_pages;
+	struct dropped_rows dropped;
+	int64_t max_bytes, page_bytes, deleted_bytes;
 
 	int64_t committed_ns;
 	size_t rows_waiting;
@@ -30,16 +32,15 @@ struct recording_writer {
 /* Waiting for the disk could overflow a ring. The journal still survives any kill. */
 static struct error *configure(struct recording_writer *writer)
 {
-	int64_t page_bytes;
-	struct error *err = database_integer(writer->db, "PRAGMA page_size", &page_bytes);
+	struct error *err = database_integer(writer->db, "PRAGMA page_size", &writer->page_bytes);
 
 	if (err)
 		return err;
-	writer->max_pages = measure_min(writer->max_bytes / page_bytes, INT32_MAX);
+
 	CLEANUP_FREE char *settings =
 		must_format("PRAGMA synchronous = OFF; PRAGMA cache_size = -512;"
 			    "PRAGMA max_page_count = %" PRId64,
-			    writer->max_pages);
+			    measure_min(writer->max_bytes / writer->page_bytes, INT32_MAX));
 	err = database_run(writer->db, settings);
 	return err ?: batch_writer_connect(writer->batches, writer->db);
 }
@@ -93,6 +94,7 @@ void recording_writer_destroy(struct recording_writer *writer)
 	staging_deinit(&writer->staging);
 	error_free(writer->failure);
 	batch_writer_destroy(writer->batches);
+	dropped_rows_deinit(&writer->dropped);
 	free(writer->name);
 	free(writer);
 }
@@ -150,16 +152,80 @@ struct sink recording_writer_sink(struct recording_writer *writer)
 	return (struct sink){ .accept = write_event, .self = writer };
 }
 
+void recording_writer_withdraw_open(struct recording_writer *writer)
+{
+	if (begin(writer))
+		check(writer, batch_writer_withdraw_open(writer->batches));
+}
+
 bool recording_writer_commit_is_due(const struct recording_writer *writer, int64_t interval_ns)
 {
 	return writer->rows_waiting >= (size_t)(writer->max_bytes / BYTES_PER_WAITING_ROW) ||
 	       monotonic_ns() - writer->committed_ns >= interval_ns;
 }
 
+struct segment recording_writer_end_segment(struct recording_writer *writer)
+{
+	struct segment ended = { 0 };
+
+	if (begin(writer))
+		check(writer, batch_writer_end_segment(writer->batches, &ended));
+	return ended;
+}
+
+void recording_writer_drop_segment(struct recording_writer *writer, const struct segment *oldest,
+				   struct sink timeless)
+{
+	if (!begin(writer))
+		return;
+	batch_writer_drop_segment(writer->batches, oldest);
+
+	struct error *err = dropped_rows_add(&writer->dropped, writer->db, oldest, timeless);
+	if (err && writer->state == RECORDING_OPEN)
+		fail(writer, err);
+	else
+		error_free(err);
+}
+
+void recording_writer_drop_process(struct recording_writer *writer, int64_t id)
+{
+	if (begin(writer))
+		check(writer, batch_writer_drop_process(writer->batches, id));
+}
+
+static int64_t bytes_in_use(const struct recording_writer *writer)
+{
+	int64_t pages, free_pages;
+
+	error_free(database_integer(writer->db, "PRAGMA page_count", &pages));
+	error_free(database_integer(writer->db, "PRAGMA freelist_count", &free_pages));
+	return measure_max(0, measure_difference(pages, free_pages)) * writer->page_bytes;
+}
+
+int64_t recording_writer_bytes_written(struct recording_writer *writer)
+{
+	return (begin(writer) ? bytes_in_use(writer) : 0) + writer->deleted_bytes;
+}
+
+/* More rows go than came, so that deleting keeps up. SQLite fills the free pages first. */
+static bool delete_dropped_rows(struct recording_writer *writer, enum recording_state state)
+{
+	int64_t most_rows = LEAST_ROWS_DELETED_A_COMMIT + 2 * (int64_t)writer->rows_waiting;
+
+	if (!writer->dropped.segments.count)
+		return true;
+	writer->deleted_bytes += bytes_in_use(writer);
+	if (!dropped_rows_delete(&writer->dropped, writer->db,
+				 state == RECORDING_COMPLETE ? INT64_MAX : most_rows))
+		return false;
+	writer->deleted_bytes -= bytes_in_use(writer);
+	return true;
+}
+
 /* Returns false if a reader is in the way; the transaction then stays open. */
 static bool try_commit(struct recording_writer *writer, enum recording_state state)
 {
-	if (!begin(writer))
+	if (!begin(writer) || !check(writer, delete_dropped_rows(writer, state)))
 		return true;
 	writer->committed_ns = monotonic_ns();
 	writer->rows_waiting = 0;

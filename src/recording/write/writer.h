@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "model/sink.h"
+#include "recording/write/batch_writer.h"
 
 #define RECORDING_SMALLEST_LIMIT (INT64_C(32) << 10)
 
@@ -19,6 +19,9 @@ DEFINE_CLEANUP(struct recording_writer *, recording_writer_destroy)
 
 struct sink recording_writer_sink(struct recording_writer *writer);
 
+/* Call it before the open collections are sent again, or a commit would hold them twice. */
+void recording_writer_withdraw_open(struct recording_writer *writer);
+
 /* By time, or by the number of rows that are waiting. */
 bool recording_writer_commit_is_due(const struct recording_writer *writer, int64_t interval_ns);
 
@@ -28,6 +31,15 @@ bool recording_writer_commit_is_due(const struct recording_writer *writer, int64
  */
 [[nodiscard]] struct error *recording_writer_commit(struct recording_writer *writer);
 bool recording_writer_is_at_limit(const struct recording_writer *writer);
+
+/* For window.h. They take effect with the next commit, which also reports their errors. */
+struct segment recording_writer_end_segment(struct recording_writer *writer);
+/* Its notes, sources and counters without a time go to the sink, which may add them again. */
+void recording_writer_drop_segment(struct recording_writer *writer, const struct segment *oldest,
+				   struct sink timeless);
+void recording_writer_drop_process(struct recording_writer *writer, int64_t id);
+/* The room that rows took when they were added, in sum. Dropping them does not lessen it. */
+int64_t recording_writer_bytes_written(struct recording_writer *writer);
 
 /* Commits, marks the recording complete and closes the database. */
 [[nodiscard]] struct error *recording_writer_finish(struct recording_writer *writer);

@@ -1,0 +1,20 @@
+/*
+ * Deletes the rows of segments that a rolling recording has dropped. Readers already pass over
+ * them, so this is done a little at each commit: a large DELETE would hold the recorder up.
+ */
+#pragma once
+
+#include "recording/write/batch_writer.h"
+
+/* Starts zeroed. */
+struct dropped_rows {
+	ARRAY(struct segment) segments; /* The oldest first. */
+};
+
+/* Takes the segment, and first sends those of its rows that are about no time to the sink. */
+[[nodiscard]] struct error *dropped_rows_add(struct dropped_rows *dropped, sqlite3 *db,
+					     const struct segment *segment, struct sink timeless);
+
+/* Deletes about so many rows. It fails as SQLite does. */
+bool dropped_rows_delete(struct dropped_rows *dropped, sqlite3 *db, int64_t most_rows);
+void dropped_rows_deinit(struct dropped_rows *dropped);
