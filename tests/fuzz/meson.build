@@ -12,6 +12,7 @@ fuzzers = {
   'jvm_unified': ['log_fuzzer.c', '-DFORMAT=jvm_unified_format'],
   'openj9': ['log_fuzzer.c', '-DFORMAT=openj9_format'],
   'recording': ['recording_fuzzer.c', []],
+  'request_log': ['request_log_fuzzer.c', []],
   'results': ['results_fuzzer.c', []],
   'ring': ['ring_fuzzer.c', []],
   'v8': ['log_fuzzer.c', '-DFORMAT=v8_format'],
