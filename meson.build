@@ -54,6 +54,8 @@ shared_module('pausewatch_ruby_heap', ruby_heap_agent_sources, name_prefix: '', 
 shared_module('pausewatch_jvm', jvm_agent_sources, dependencies: jvmti, kwargs: agent_settings)
 fs.copyfile('agents/ruby/loader.rb', 'pausewatch_loader.rb', install: true, install_dir: resource_dir)
 
+install_subdir('examples/production', install_dir: get_option('datadir') / 'pausewatch')
+
 subdir('completions')
 subdir('harness')
 subdir('man')

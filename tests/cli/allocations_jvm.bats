@@ -39,7 +39,7 @@ attached() {
 		pausewatch record --allocations --metrics app.prom -- "$java" -Xmx512m Garbage $ROUNDS <<<"" >out 2>summary
 		figures_hold Garbage.java
 		expect <(awk '/^pausewatch_allocated_bytes_total/ { print $2 }' app.prom) \
-			--argjson truth "$(sed -n 2p out)" 'near($truth; 0.05)'
+			--slurp --argjson truth "$(sed -n 2p out)" '.[0] | near($truth; 0.05)'
 		pausewatch annotate --by objects --format json >lines.json
 		expect lines.json --argjson rounds $ROUNDS '.lines[0].self | near(18750 * $rounds; 0.08)'
 		[ "$(sqlite3 pausewatch.pause "SELECT label FROM weighted_samples WHERE weight_type = 3

@@ -8,6 +8,7 @@ setup_file() {
 }
 
 PATH=$PATH:$ROOT/build/servers/usr/bin
+SHIPPED=$ROOT/examples/production
 
 # A Ruby that runs each line that it is sent, and appends the value to the file "out".
 # shellcheck disable=SC2016
@@ -143,4 +144,29 @@ has_figures() {
 	eventually grep -E 'GC took|nothing was measured' summary
 	run -7 get "$url"
 	tell 1
+}
+
+@test "each alert fires, and stays quiet, as its test says" {
+	promtool check config "$SHIPPED/prometheus.yml"
+	promtool test rules "$BATS_TEST_DIRNAME/alerts_test.yml"
+	diff <(sed -n 's/.*- alert: //p' "$SHIPPED/alerts.yml" | sort) \
+		<(sed -n 's/^ *alertname: //p' "$BATS_TEST_DIRNAME/alerts_test.yml" | sort -u)
+}
+
+@test "the dashboard's queries parse, and they and the alerts use only metrics that are served" {
+	jq '{groups: [{name: "all", rules: [.panels[].targets[].expr |
+		{record: "query", expr: gsub("\\$__rate_interval"; "5m")}]}]}' "$SHIPPED/dashboard.json" >rules.yml
+	run -0 promtool check rules --lint=none rules.yml
+	says "$output" "$(grep -c '"expr"' "$SHIPPED/dashboard.json") rules found"
+	serve --no-recording --request-method Work.run --listen 0
+	tell 'module Work; def self.run = GC.start; end'
+	tell 'Work.run'
+	# Only a JVM has allocated bytes, which allocations_jvm.bats checks.
+	grep -oh 'pausewatch_[a-z_]*' "$SHIPPED"/{dashboard.json,alerts.yml} | grep -vx pausewatch_allocated_bytes_total >used
+	eventually serves_all
+}
+
+serves_all() {
+	get --fail "$url" | grep -o '^pausewatch_[a-z_]*' >served
+	! grep -vxFf served used
 }
