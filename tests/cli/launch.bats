@@ -17,6 +17,13 @@ load helpers
 	diff alone recorded
 }
 
+@test "systemd's sockets and watchdog are the program's, if they were meant for us" {
+	# shellcheck disable=SC2016
+	check='echo $((LISTEN_PID == $$)) $((WATCHDOG_PID == $$))'
+	[ "$(sh -c 'LISTEN_PID=$$ WATCHDOG_PID=$$ exec pausewatch record -- sh -c "$0"' "$check")" = "1 1" ]
+	[ "$(LISTEN_PID=1 WATCHDOG_PID=1 pausewatch record -- sh -c "$check")" = "0 0" ]
+}
+
 @test "a death by signal is passed on as one" {
 	run ruby -e 'system(*ARGV); p $?.termsig' pausewatch record -- ruby -e 'GC.start; Process.kill(:KILL, $$)'
 	[ "${lines[-1]}" = 9 ]
