@@ -81,6 +81,16 @@ free_port() {
 	done
 }
 
+@test "collections that still wait in a ring are not counted as missed" {
+	# shellcheck disable=SC2016
+	pausewatch record --no-recording --requests --metrics app.prom -- ruby --disable-gems -e '
+		Process.kill(:STOP, recorder = Process.ppid)
+		Process.wait(fork { 3.times { GC.start } })
+		Process.kill(:CONT, recorder)'
+	grep -x 'pausewatch_gc_collections_total{app="app",kind="major",cause="method"} 3' app.prom
+	grep -x 'pausewatch_gc_missed_collections_total{app="app"} 0' app.prom
+}
+
 @test "a JVM's stopped time is in the metrics and the summary, and ended JVMs leave the count" {
 	javac -d . "$WORKLOADS/SlowSafepoint.java"
 	pausewatch record --no-recording --metrics app.prom -- \

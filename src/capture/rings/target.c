@@ -236,7 +236,10 @@ static bool handle_record(struct target *target, const struct ring_record *recor
 		return profile_events_add(&target->profile, record->type, payload);
 	case WIRE_SEES_REQUESTS:
 		target->sees_requests = true;
-		send_process(target, target->process.end_ns);
+		/* Not by send_process, to which the rest of the ring would look like losses. */
+		target->process.capabilities |= SEES_REQUESTS;
+		if (!target->guest)
+			sink_send(target->timeline->sink, EVENT_PROCESS, &target->process);
 		return true;
 	case WIRE_REQUESTS_TRACED:
 		target->traces_requests = true;
