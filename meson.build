@@ -43,6 +43,18 @@ configure_file(output: 'config.h', configuration: config)
 # These targets are declared here so that they land side by side at the top of the build folder.
 pausewatch = executable('pausewatch', cli_sources, dependencies: core, install: true)
 
+if microhttpd.found()
+  shared_module(
+    'pausewatch_http',
+    'src/recorder/http_module.c',
+    name_prefix: '',
+    include_directories: includes,
+    dependencies: microhttpd,
+    install: true,
+    install_dir: resource_dir,
+  )
+endif
+
 shared_module(
   'pausewatch_ruby',
   ruby_agent_sources,

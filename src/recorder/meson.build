@@ -5,6 +5,7 @@ recorder_sources = files(
   'live_line.c',
   'memory_sampler.c',
   'metrics_file.c',
+  'metrics_server.c',
   'observer.c',
   'pace.c',
   'recorder.c',
@@ -13,9 +14,5 @@ recorder_sources = files(
 )
 
 microhttpd = dependency('libmicrohttpd', version: '>= 0.9.71', required: get_option('listen'))
-if microhttpd.found()
-  recorder_sources += files('metrics_server.c')
-  libraries += microhttpd
-else
-  recorder_sources += files('metrics_server_missing.c')
-endif
+config.set10('HAS_HTTP_MODULE', microhttpd.found())
+libraries += dependency('dl')
