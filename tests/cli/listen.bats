@@ -32,6 +32,7 @@ find_url() {
 serve() {
 	start_waiting pausewatch record "$@" -- "${OBEDIENT[@]}" 2>summary
 	recorder=$target
+	started+=("$(<out)")
 	find_url
 }
 
