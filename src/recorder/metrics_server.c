@@ -17,22 +17,13 @@ struct metrics_server {
 	struct capture *capture;
 };
 
-static struct error *load_module(const struct http_module **ret)
+static struct error *find_module(char **path)
 {
-	CLEANUP_FREE char *path = NULL;
-
 	if (!HAS_HTTP_MODULE)
 		return error_new(
 			"this pausewatch was built without --listen; use --metrics FILE, or "
 			"install libmicrohttpd and build it with -Dlisten=enabled");
-
-	struct error *err = resource_find(HTTP_MODULE_FILE, &path);
-	if (err)
-		return err;
-
-	void *library = dlopen(path, RTLD_NOW);
-	*ret = library ? dlsym(library, HTTP_MODULE_SYMBOL) : NULL;
-	return *ret ? NULL : error_new("--listen needs libmicrohttpd: %s", dlerror());
+	return resource_find(HTTP_MODULE_FILE, path);
 }
 
 struct error *metrics_server_open(union listen_address address, const char *metrics_file,
@@ -40,10 +31,19 @@ struct error *metrics_server_open(union listen_address address, const char *metr
 				  struct metrics_server **ret)
 {
 	CLEANUP_FREE struct metrics_server *server = must_calloc(1, sizeof(*server));
+	CLEANUP_FREE char *path = NULL;
 	int socket_fd;
-	struct error *err = load_module(&server->module);
+	struct error *err = find_module(&path);
 
-	if (err || (err = listen_address_open(&address, &socket_fd)))
+	if (err)
+		return err;
+
+	void *library = dlopen(path, RTLD_NOW);
+	server->module = library ? dlsym(library, HTTP_MODULE_SYMBOL) : NULL;
+	if (!server->module)
+		return error_new("--listen needs libmicrohttpd: %s", dlerror());
+	err = listen_address_open(&address, &socket_fd);
+	if (err)
 		return err;
 
 	CLEANUP_FREE char *place = listen_address_text(&address);
