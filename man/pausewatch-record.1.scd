@@ -27,8 +27,15 @@ program runs on without the hooks.
 
 With *-p* it attaches to running processes instead. It prints a line that starts
 with *Ready!* once no collection can be missed, and records until Ctrl-C,
-*--duration* or their end. If one of them calls exec, as puma does on a restart, its
-recording ends there, with a message; attach again to record the new program.
+*--duration* or their end. If one of them calls exec, as puma does on a hot restart,
+pausewatch attaches to the new program as soon as its runtime has started. It misses the
+collections of that first moment. If no runtime has started after 3 seconds, it says so and
+leaves the process alone.
+
+Up to four recorders can be attached to a process at once, beside one that launched it, and each
+has its own options. So you can profile with *--lines* while another recorder feeds your metrics.
+Two of them at a time can sample CPU time, and on a JVM one at a time can sample allocations; a
+further one says so in its report, and records the rest.
 
 # OPTIONS
 
@@ -44,6 +51,13 @@ recording ends there, with a message; attach again to record the new program.
 	Stop recording, with a message, before the file passes this size. The default
 	is 1G, which holds about 25 million pauses. With *--metrics* or *--listen*, the
 	metrics go on after that.
+
+*--keep* _TIME_
+	Make the recording a rolling window, so that it can stay on for weeks. It holds at least
+	the last _TIME_, and at most a quarter more, with all the stacks and sources that this
+	needs. Older events are dropped, and so are processes that ended before the window. It
+	can be read at any time. At *--max-size*, which must be 4M or more, the window gets
+	shorter and recording goes on.
 
 *--lines*
 	Also sample CPU time, and on CRuby charge each collection to source lines; see
@@ -107,8 +121,8 @@ recording ends there, with a message; attach again to record the new program.
 
 *--children*
 	With *-p*: also its descendants that are running now, and whatever they fork
-	later. _PID_ itself may be a shell. A Ruby that is started later by exec is not
-	followed.
+	later. _PID_ itself may be a shell. A later child that calls exec without
+	having run any Ruby code, as with *system* and *spawn*, is not followed.
 
 *--via* *agent*|*probes*
 	With *-p*: how to attach. By default the agent, and the probes if ptrace is

@@ -31,6 +31,10 @@ int sample_signal_claim(signal_handler *handler, const char **refusal)
 	static const int candidates[] = { SIGURG, SIGWINCH };
 	struct sigaction ours = { .sa_sigaction = handler, .sa_flags = SA_SIGINFO | SA_RESTART };
 
+	/* Another copy of the agent may sample by the other one, and must not interrupt a walk. */
+	sigemptyset(&ours.sa_mask);
+	for (size_t i = 0; i < sizeof(candidates) / sizeof(*candidates); i++)
+		sigaddset(&ours.sa_mask, candidates[i]);
 	sample_signal_release();
 	*refusal = "the program handles SIGURG on a signal stack, as a library written in Go does, "
 		   "so a thread's own stack may be too small for a sample";
@@ -44,7 +48,8 @@ int sample_signal_claim(signal_handler *handler, const char **refusal)
 		held.number = candidates[i];
 		return held.number;
 	}
-	*refusal = "the program handles both SIGURG and SIGWINCH, and sampling needs one of them";
+	*refusal = "the program or another pausewatch handles both SIGURG and SIGWINCH, and "
+		   "sampling needs one of them";
 	return 0;
 }
 

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -97,8 +98,9 @@ static bool send_hello(int socket_fd, struct wire_hello *hello, int ring_fd)
  * The lock lasts as long as any mapping made from this descriptor, which is how the recorder sees
  * an exec or an exit. The seals keep either side from being faulted by a truncation.
  */
-static int create_ring_file(void)
+static int create_ring_file(unsigned copy)
 {
+	char name[sizeof(WIRE_RING_NAME) + 10];
 	struct rlimit limit;
 
 	/* Growing a file past this limit would raise SIGXFSZ in the program. */
@@ -107,7 +109,8 @@ static int create_ring_file(void)
 		return -1;
 	}
 
-	int fd = memfd_create("pausewatch-ring", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+	snprintf(name, sizeof(name), WIRE_RING_NAME "%u", copy);
+	int fd = memfd_create(name, MFD_CLOEXEC | MFD_ALLOW_SEALING);
 	if (fd < 0)
 		return -1;
 	int failure;
@@ -133,7 +136,7 @@ static bool map_ring(int fd, int flags)
 	return mapped != MAP_FAILED;
 }
 
-bool session_open(const char *address, struct wire_hello *hello)
+bool session_open(const char *address, unsigned copy, struct wire_hello *hello)
 {
 	int socket_fd = connect_to_recorder(address, 0, hello->token);
 
@@ -144,7 +147,7 @@ bool session_open(const char *address, struct wire_hello *hello)
 		return false;
 	}
 
-	int ring_fd = create_ring_file();
+	int ring_fd = create_ring_file(copy);
 	bool mapped = ring_fd >= 0 && map_ring(ring_fd, MAP_SHARED | MAP_POPULATE);
 	if (!mapped) {
 		hello->refusal = WIRE_REFUSED_NO_RING;

@@ -14,7 +14,7 @@
  * Completes *hello and sends it with a new ring. Never blocks. Returns false if no recorder is
  * there. It also does if the recorder has no room or no ring could be made, and tells it so.
  */
-bool session_open(const char *address, struct wire_hello *hello);
+bool session_open(const char *address, unsigned copy, struct wire_hello *hello);
 void session_refuse(const char *address, enum wire_refusal reason, struct wire_hello *hello);
 void session_close(void);
 bool session_has_listener(const char *address);

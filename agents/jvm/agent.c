@@ -215,7 +215,7 @@ static enum jvm_agent_status start_locked(JNIEnv *jni, const struct options *opt
 	join_thread();
 	if (!walker_init(!retry || strcmp(retry, "off") != 0))
 		return JVM_AGENT_UNSUPPORTED;
-	if (!options->recorder || !session_open(options->recorder, &hello))
+	if (!options->recorder || !session_open(options->recorder, 0, &hello))
 		return JVM_AGENT_NO_RECORDER;
 	unsigned hz = options->asked.sample_hz;
 	if (hz)

@@ -166,7 +166,7 @@ void allocations_start(jvmtiEnv *jvmti)
 		profile_send_note(
 			NOTE_WARNING, "allocations_not_sampled",
 			"Allocations were not sampled: the JVM refused. That takes JDK 11 "
-			"or later, and no other agent that samples them.");
+			"or later, and no other agent or pausewatch that samples them.");
 		return;
 	}
 	allocations.draws = (uint64_t)monotonic_ns();

@@ -101,7 +101,7 @@ static void start(void)
 	hello.collections_unwatched =
 		has_other_heaps ? -1
 				: hello.collections_before - (int64_t)agent.collections_at_request;
-	agent.running = session_open(agent.request.address, &hello);
+	agent.running = session_open(agent.request.address, agent.request.asked.copy, &hello);
 	if (!agent.running) {
 		stop();
 		return;

@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/time.h>
 
 typedef uintptr_t VALUE;
 typedef uintptr_t ID;
@@ -62,6 +63,7 @@ VALUE rb_thread_current(void);
 VALUE rb_thread_local_aref(VALUE thread, ID name);
 int rb_thread_interrupted(VALUE thread);
 VALUE rb_thread_create(VALUE (*function)(void *), void *argument);
+void rb_thread_wait_for(struct timeval time);
 void *rb_thread_call_without_gvl2(void *(*function)(void *), void *argument, void (*wake)(void *),
 				  void *wake_argument);
 void *rb_ractor_local_storage_ptr_newkey(const void *type);

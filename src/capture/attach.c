@@ -72,7 +72,7 @@ static struct error *attach_some_way(struct capture *capture, struct remote *rem
 		return err;
 
 	const struct capture_method *method = method_for(remote, options->way);
-	if (!method)
+	if (!method || (options->only_if_started && !looks_started(remote)))
 		return error_coded(ENOEXEC,
 				   error_new("it runs no runtime that can be attached to"));
 	if (options->way == ATTACH_BY_PROBES)

@@ -9,6 +9,7 @@ enum attach_way { ATTACH_ANY_WAY, ATTACH_BY_AGENT, ATTACH_BY_PROBES };
 struct attach_options {
 	enum attach_way way;
 	bool may_be_starting; /* Wait a moment for the process to start a runtime. */
+	bool only_if_started; /* Fail with ENOEXEC, and do not wait, if it is still starting one. */
 	void (*tell)(pid_t pid, const char *news); /* What the user should know beforehand. */
 };
 

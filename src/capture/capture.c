@@ -287,6 +287,16 @@ const struct process *capture_running(const struct capture *capture, size_t inde
 	return NULL;
 }
 
+bool capture_has_running(const struct capture *capture, pid_t pid)
+{
+	const struct process *process;
+
+	for (size_t i = 0; (process = capture_running(capture, i)); i++)
+		if (process->pid == pid)
+			return true;
+	return false;
+}
+
 bool capture_expects_more(const struct capture *capture)
 {
 	ARRAY_FOR_EACH(target, capture->targets)

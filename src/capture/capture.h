@@ -53,6 +53,8 @@ void capture_checkpoint(struct capture *capture);
 /* The processes being recorded, by index from 0; NULL past the last. */
 const struct process *capture_running(const struct capture *capture, size_t index);
 
+bool capture_has_running(const struct capture *capture, pid_t pid);
+
 /* True while a forked child or an agent is about to say hello, which takes seconds at most. */
 bool capture_expects_more(const struct capture *capture);
 

@@ -31,6 +31,7 @@ capture_sources = files(
   'rings/request_events.c',
   'rings/ring_link.c',
   'rings/target.c',
+  'ruby/agent_copies.c',
   'ruby/attach.c',
   'ruby/blind_spots.c',
   'ruby/decoder.c',

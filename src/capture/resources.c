@@ -141,13 +141,16 @@ static char *usable_installed_directory(const char *const *names)
 
 struct error *resource_publish(const char *const *names, char **directory)
 {
+	*directory = usable_installed_directory(names);
+	return *directory ? NULL : resource_publish_copy(names, 0, directory);
+}
+
+struct error *resource_publish_copy(const char *const *names, unsigned copy, char **directory)
+{
 	const char *const bases[] = { "/var/tmp", "/tmp", file_scratch_directory() };
-	uint64_t hash = HASH_SEED;
+	uint64_t hash = HASH_SEED + copy;
 	struct error *err = NULL;
 
-	*directory = usable_installed_directory(names);
-	if (*directory)
-		return NULL;
 	for (const char *const *name = names; *name; name++)
 		if ((err = copy_resource(*name, NULL, &hash)))
 			return err;

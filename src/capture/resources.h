@@ -12,3 +12,7 @@
  * us. That is the installed folder where possible, and otherwise a copy in /var/tmp or /tmp.
  */
 [[nodiscard]] struct error *resource_publish(const char *const *names, char **directory);
+
+/* The same, but each number has files of its own, which a program can load beside the others. */
+[[nodiscard]] struct error *resource_publish_copy(const char *const *names, unsigned copy,
+						  char **directory);

@@ -1,5 +1,7 @@
 recorder_sources = files(
   'attach.c',
+  'exec_follower.c',
+  'family.c',
   'launch.c',
   'listen_address.c',
   'live_line.c',

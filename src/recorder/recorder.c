@@ -93,6 +93,8 @@ static int64_t time_until_work_is_due(const struct recorder *recorder)
 
 	if (recorder->stopped)
 		return TIMELINE_LONGEST_SLEEP_NS;
+	if (recorder->is_in_a_hurry)
+		return TIMELINE_TICK_NS;
 	if (recorder->options->live)
 		due_ns = measure_min(due_ns, zero_ns + live_line_due_ns(&recorder->stats));
 	return measure_min(pace_sleep_ns(&recorder->pace), measure_max(0, due_ns - monotonic_ns()));

@@ -44,6 +44,7 @@ struct recorder {
 	struct capture *capture;
 	int64_t deadline_ns;
 	bool stopped; /* By its duration, or with the recording if there are no metrics. */
+	bool is_in_a_hurry; /* Whoever drives it has work of its own at every tick. */
 	bool finished;
 	bool failed; /* Something was lost, and the observer was told. Final once finished. */
 };

@@ -13,6 +13,8 @@
  * descriptors. An agent that finds no room says so on a second socket, whose name ends in this.
  */
 #define WIRE_OVERFLOW_SUFFIX '+'
+/* The name of a ring's memfd, by the number of the agent's copy. */
+#define WIRE_RING_NAME "pausewatch-ring-"
 #define WIRE_TOKEN_SIZE 32
 #define WIRE_TITLE_SIZE 256
 

@@ -32,6 +32,8 @@ struct agent_request {
 	uint32_t requests;
 	/* "Class#method Class.method". It is text, and has a variable of its own and no row. */
 	char request_methods[REQUEST_MOST_METHODS * REQUEST_METHOD_SIZE];
+	/* Which copy of the agent an attach asks, from 1. It has no row, and is 0 at a launch. */
+	uint32_t copy;
 };
 
 struct wire_request {

@@ -147,23 +147,6 @@ kill_at_each_step() {
 	expect_report --argjson pids "[$first, $target]" '(.processes | map(.pid) | sort) == ($pids | sort)'
 }
 
-@test "a second recorder is refused, whether the process is asleep or was launched" {
-	start_waiting ruby -e "$WAIT; GC.start"
-	attach -p "$target"
-	run -1 pausewatch record -o second -p "$target"
-	says "$output" "another pausewatch is recording it"
-	go
-	wait "$recorder"
-	expect_report '.processes[0].collections.major == 1'
-	[ ! -e second ]
-
-	start_waiting pausewatch record -- ruby -e "$WAIT"
-	eventually sh -c 'pausewatch report | grep "GC took"'
-	run -1 pausewatch record -o second -p "$(<out)"
-	says "$output" "another pausewatch is recording it"
-	go
-}
-
 @test "it reaches another user's process in other namespaces, where our files are not visible" {
 	needs_root
 	needs_namespaces

@@ -145,8 +145,6 @@ is_jdk_before() {
 			attach --rate 10000 -p "$target"
 			eventually has_samples Truth.java $((2 * ENOUGH))
 			grep -qx pausewatch "/proc/$target"/task/*/comm
-			run -1 pausewatch record --lines -o second.pause -p "$target"
-			says "$output" "another pausewatch is sampling it"
 			kill -INT "$recorder"
 			wait "$recorder"
 			shares_hold Truth.java inline 4 self
@@ -154,6 +152,20 @@ is_jdk_before() {
 		eventually sh -c "! grep -qx pausewatch /proc/$target/task/*/comm"
 		kill "$target"
 	done
+}
+
+@test "a second recorder samples beside the first" {
+	background java Truth 600 inline >out
+	target=$!
+	attach --rate 2000 -o first.pause -p "$target"
+	first=$recorder
+	attach --rate 10000 -p "$target"
+	eventually has_samples Truth.java $((2 * ENOUGH))
+	kill -INT "$recorder" "$first"
+	wait "$recorder"
+	wait "$first"
+	shares_hold Truth.java inline 4 self
+	shares_hold Truth.java inline 6 self first.pause
 }
 
 @test "a JVM runs on when its recorder is gone, or the agent's options are wrong" {

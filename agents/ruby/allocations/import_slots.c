@@ -38,6 +38,7 @@ struct slot {
 
 struct pass {
 	struct import_slots *slots;
+	const void *vital;
 	bool restoring;
 	unsigned long long loads, unloads;
 	size_t visited;
@@ -177,20 +178,37 @@ static bool restore(const struct library *library, const struct slot *slot)
 	return true;
 }
 
-static bool stop_at_first(const struct library *, const struct slot *)
+static void *bound_malloc(const struct library *library, const struct import_slots *slots)
 {
-	return false;
+	struct slot slot;
+
+	for (size_t t = 0; t < 2 && library->symbols && library->names; t++)
+		for (size_t i = library->tables[t].first;
+		     library->tables[t].entries && i < library->tables[t].count; i++)
+			if (read_slot(library, slots, &library->tables[t].entries[i], &slot) &&
+			    slot.redirection == slots->redirections)
+				return *slot.address;
+	return NULL;
 }
 
-static void redirect_library(const struct library *library, struct import_slots *slots)
+/*
+ * If the vital library calls the wrappers of another copy of the agent, redirecting that copy's own
+ * calls serves as well. That copy then restores the slots to us, should it stop first.
+ */
+static void redirect_library(const struct library *library, struct pass *pass)
 {
-	if (holds(library->info, slots->redirections[0].original) ||
-	    !visit_slots(library, slots, is_bound_like_ours))
+	struct import_slots *slots = pass->slots;
+
+	if (holds(library->info, slots->redirections[0].original))
 		return;
-	if (!visit_slots(library, slots, redirect))
+	if (!visit_slots(library, slots, is_bound_like_ours)) {
+		if (holds(library->info, pass->vital))
+			pass->vital = bound_malloc(library, slots);
+	} else if (!visit_slots(library, slots, redirect)) {
 		visit_slots(library, slots, restore);
-	else if (holds(library->info, slots->vital))
-		slots->vital_is_redirected = !visit_slots(library, slots, stop_at_first);
+	} else if (holds(library->info, pass->vital)) {
+		slots->vital_is_redirected = bound_malloc(library, slots) != NULL;
+	}
 }
 
 static int visit_library(struct dl_phdr_info *info, size_t, void *context)
@@ -211,7 +229,7 @@ static int visit_library(struct dl_phdr_info *info, size_t, void *context)
 	if (pass->restoring)
 		visit_slots(&library, slots, restore);
 	else
-		redirect_library(&library, slots);
+		redirect_library(&library, pass);
 	return 0;
 }
 
@@ -223,7 +241,7 @@ static int count_loads(struct dl_phdr_info *info, size_t, void *loads)
 
 void import_slots_redirect(struct import_slots *slots)
 {
-	struct pass pass = { .slots = slots };
+	struct pass pass = { .slots = slots, .vital = slots->vital };
 	Dl_info unused;
 
 	dl_iterate_phdr(count_loads, &pass.loads);

@@ -14,7 +14,7 @@ struct redirection {
 };
 
 struct import_slots {
-	const struct redirection *redirections;
+	const struct redirection *redirections; /* The first is of malloc. */
 	size_t count;
 	const void *vital; /* An address in the one library that we cannot do without. */
 	bool vital_is_redirected;

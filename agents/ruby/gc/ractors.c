@@ -9,8 +9,11 @@
 #include "ruby/gc/gc_counters.h"
 #include "ruby/gc/gc_hooks.h"
 #include "ruby/gc/ractor_heaps.h"
+#include "ruby/objects.h"
 #include "ruby/thread_hook.h"
 #include "ruby/vm.h"
+
+#define BOOT_PATIENCE_MS 1000
 
 enum survey { SURVEY_PENDING, SURVEY_DONE, SURVEY_FAILED };
 
@@ -76,8 +79,18 @@ void ractors_prepare(void)
 	ractors.first_ractor_key = key;
 }
 
+/* An attach can come while Ruby boots, before it has loaded the methods that it writes in Ruby. */
+static void await_ractor_methods(void)
+{
+	for (int ms = 0; ms < BOOT_PATIENCE_MS &&
+			 !rb_method_boundp(object_method_class(rb_cRactor), rb_intern("count"), 0);
+	     ms++)
+		rb_thread_wait_for((struct timeval){ .tv_usec = 1000 });
+}
+
 void ractors_survey(enum occasion occasion)
 {
+	await_ractor_methods();
 	/* This throws away a JIT's code. At launch there is none, and before 3.3 so do the hooks.
 	 */
 	if (!ractors.traced && (occasion == OCCASION_LAUNCH || vm_api_version() < 303))

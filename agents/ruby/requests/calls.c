@@ -15,7 +15,7 @@
 #include "common/profile.h"
 #include "common/session.h"
 #include "model/counter_names.h"
-#include "ruby/requests/objects.h"
+#include "ruby/objects.h"
 #include "ruby/requests/targets.h"
 #include "wire/clock.h"
 #include "wire/hash.h"

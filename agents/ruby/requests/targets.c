@@ -5,8 +5,8 @@
 
 #include "common/profile.h"
 #include "model/counter_names.h"
+#include "ruby/objects.h"
 #include "ruby/requests/calls.h"
-#include "ruby/requests/objects.h"
 
 static const struct {
 	const char *name;

@@ -26,6 +26,7 @@
 static _Atomic pid_t walker;
 static sigjmp_buf way_out;
 static struct sigaction rubys_handler;
+static bool is_installed;
 
 static void walk(struct ruby_stack *stack)
 {
@@ -81,12 +82,12 @@ void stack_walk_guard(bool on)
 		return;
 	/* A handler that was put over ours passes faults to us; we must not pass them back. */
 	if (on && current.sa_flags & SA_SIGINFO &&
-	    (!rubys_handler.sa_sigaction || rubys_handler.sa_sigaction == current.sa_sigaction)) {
+	    (!is_installed || rubys_handler.sa_sigaction == current.sa_sigaction)) {
 		rubys_handler = current;
 		current.sa_sigaction = on_fault;
-		sigaction(SIGSEGV, &current, NULL);
+		is_installed = sigaction(SIGSEGV, &current, NULL) == 0;
 	} else if (!on) {
-		sigaction(SIGSEGV, &rubys_handler, NULL);
+		is_installed = sigaction(SIGSEGV, &rubys_handler, NULL) != 0;
 	}
 }
 

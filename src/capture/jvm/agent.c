@@ -1,5 +1,6 @@
 #include "capture/jvm/agent.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +10,7 @@
 #include "os/procfs.h"
 #include "wire/jvm_agent.h"
 
+#define MOST_COPIES 4
 #define START_PATIENCE_NS (2 * NS_PER_S)
 
 struct late_load {
@@ -39,7 +41,10 @@ static struct error *explain_reply(const char *reply)
 	case JVM_AGENT_STARTED:
 		return NULL;
 	case JVM_AGENT_BUSY:
-		return error_new("another pausewatch is sampling it; stop that one first");
+		return error_coded(EBUSY,
+				   error_new("%d other pausewatch processes are sampling it; "
+					     "stop one of them first",
+					     MOST_COPIES));
 	case JVM_AGENT_NO_RECORDER:
 		return error_new(
 			"the agent cannot reach us; run pausewatch in the JVM's container");
@@ -103,20 +108,52 @@ static char *agent_options(const struct capture *capture, const struct remote *r
 			   will_archive(remote) ? ",recompile=off" : "");
 }
 
+static struct error *load_file(const struct remote *remote, const char *path, const char *options)
+{
+	CLEANUP_FREE char *reply = NULL;
+	struct error *err = jvm_request(remote->pid, remote->pidfd,
+					(const char *[4]){ "load", path, "true", options }, &reply);
+
+	return err ?: explain_reply(reply);
+}
+
+/* Adds the path of a copy that is not in the list. */
+static struct error *add_new_copy(struct strings *copies)
+{
+	char *path = NULL;
+	struct error *err = jvm_agent_publish(&path);
+
+	for (unsigned copy = 1; !err && strings_find(copies, path) < copies->count; copy++) {
+		CLEANUP_FREE char *directory = NULL;
+
+		free(TAKE(path));
+		err = resource_publish_copy((const char *[]){ JVM_AGENT_FILE, NULL }, copy,
+					    &directory);
+		path = err ? NULL : must_format("%s/" JVM_AGENT_FILE, directory);
+	}
+	if (!err)
+		strings_take(copies, path);
+	return err;
+}
+
+/* A copy of the agent serves one recorder at a time. If all are busy, the JVM gets another. */
 struct error *jvm_agent_load(struct capture *capture, const struct remote *remote)
 {
-	/* Two copies of the agent would contend for one signal. */
-	const struct mapping *loaded = remote_mapping_named(remote, JVM_AGENT_FILE);
-	CLEANUP_FREE char *path =
-		loaded && text_ends_with(loaded->path, ".so") ? must_strdup(loaded->path) : NULL;
+	CLEANUP(strings_clear) struct strings copies = { 0 };
 	CLEANUP_FREE char *options = agent_options(capture, remote);
-	CLEANUP_FREE char *reply = NULL;
-	struct error *err = path ? NULL : jvm_agent_publish(&path);
+	struct error *err = NULL;
 
-	if (!err)
-		err = jvm_request(remote->pid, remote->pidfd,
-				  (const char *[4]){ "load", path, "true", options }, &reply);
-	return error_wrap(err ?: explain_reply(reply), "cannot load the agent");
+	ARRAY_FOR_EACH(mapping, remote->mappings)
+		if (text_ends_with(mapping->path, "/" JVM_AGENT_FILE) &&
+		    strings_find(&copies, mapping->path) == copies.count)
+			strings_add(&copies, mapping->path);
+	for (size_t i = 0; i < MOST_COPIES && (!i || (err && err->code == EBUSY)); i++) {
+		error_free(err);
+		err = i == copies.count ? add_new_copy(&copies) : NULL;
+		if (!err)
+			err = load_file(remote, copies.items[i], options);
+	}
+	return error_wrap(err, "cannot load the agent");
 }
 
 /*

@@ -7,12 +7,10 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <sys/un.h>
 #include <unistd.h>
 
 #include "capture/rings/listener.h"
-#include "capture/ruby/injection.h"
+#include "capture/ruby/agent_copies.h"
 #include "capture/ruby/method.h"
 #include "os/procfs.h"
 #include "runtimes/runtime.h"
@@ -47,8 +45,11 @@ static void end_without_agent(struct ruby_attachment *attachment, enum process_e
 	struct process *process = &attachment->process;
 
 	if (!attachment->feed.ready) {
-		stop_waiting(attachment,
-			     error_new("it reached no safe point at which to load the agent"));
+		stop_waiting(
+			attachment,
+			error_coded(
+				ending == ENDING_DETACH ? 0 : ESRCH,
+				error_new("it reached no safe point at which to load the agent")));
 		return;
 	}
 	process->capabilities = SEES_EVERYTHING | SEES_STOPS;
@@ -136,6 +137,14 @@ static bool wake_for_requests(struct ruby_attachment *attachment, int64_t now_ns
 	return true;
 }
 
+/* The stub is unmapped by an exec or an exit. Only after an exec is there a title. */
+static enum process_ending ending_of_lost_stub(const struct ruby_attachment *attachment)
+{
+	CLEANUP_FREE char *title = procfs_title(attachment->remote.pid);
+
+	return title ? ENDING_EXEC : ENDING_UNKNOWN;
+}
+
 static void service(struct feed *feed)
 {
 	struct ruby_attachment *attachment = (struct ruby_attachment *)feed;
@@ -152,7 +161,8 @@ static void service(struct feed *feed)
 	bool ended = procfs_has_ended(attachment->remote.pidfd);
 
 	if (ended || job == JOB_UNREADABLE) {
-		end_without_agent(attachment, ended ? ENDING_EXIT : ENDING_UNKNOWN);
+		end_without_agent(attachment,
+				  ended ? ENDING_EXIT : ending_of_lost_stub(attachment));
 	} else if (job == JOB_WAITING) {
 		attachment->process.end_ns = now_ns;
 		asleep = asleep && !wake_for_requests(attachment, now_ns);
@@ -190,6 +200,11 @@ static void detach(struct feed *feed)
 		end_without_agent((struct ruby_attachment *)feed, ENDING_DETACH);
 }
 
+static bool is_finished(const struct feed *feed)
+{
+	return !feed->running && !feed->failure;
+}
+
 static void destroy(struct feed *feed)
 {
 	struct ruby_attachment *attachment = (struct ruby_attachment *)feed;
@@ -208,33 +223,9 @@ static const struct feed_type ruby_attachment_type = {
 	.on_arrival = on_arrival,
 	.can_sleep = can_sleep,
 	.detach = detach,
+	.is_finished = is_finished,
 	.destroy = destroy,
 };
-
-/*
- * Keeps a second recorder from a sleeping process, which has no ring yet to show that it is being
- * recorded. The lock is an abstract socket name, which the kernel frees when we exit.
- */
-static bool take_lock(struct ruby_attachment *attachment, pid_t pid)
-{
-	struct sockaddr_un name = { .sun_family = AF_UNIX };
-	struct stat space = { 0 };
-
-	stat("/proc/self/ns/pid", &space);
-	snprintf(name.sun_path + 1, sizeof(name.sun_path) - 1, "pausewatch-target-%lu-%d",
-		 space.st_ino, pid);
-	attachment->lock_fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-	return bind(attachment->lock_fd, (struct sockaddr *)&name, sizeof(name)) == 0 ||
-	       errno != EADDRINUSE;
-}
-
-static struct error *check_conditions(struct ruby_attachment *attachment,
-				      const struct remote *remote)
-{
-	if (ruby_image_recorder(remote) || !take_lock(attachment, remote->pid))
-		return error_new("another pausewatch is recording it; stop that one first");
-	return injection_check(remote->pid);
-}
 
 static struct error *listen_on(void *capture, int socket_fd)
 {
@@ -243,11 +234,8 @@ static struct error *listen_on(void *capture, int socket_fd)
 
 static void prepare_request(struct injection *injection, struct capture *capture)
 {
-	static const struct injected_agent agent = { STUB_NAME, "pausewatch_ruby.so",
-						     "pausewatch_attach", "/proc/self/./fd" };
 	const char *address = capture_address(capture);
 
-	injection->agent = &agent;
 	snprintf(injection->request.address, sizeof(injection->request.address), "%.*s:%u",
 		 (int)(strrchr(address, ':') - address), address,
 		 remote_view_of_our_uid(injection->remote));
@@ -264,8 +252,7 @@ struct error *ruby_attach(struct capture *capture, struct remote *remote,
 	struct error *err = ruby_image_find(remote, &image);
 
 	/* A child that was forked after we attached to its parent has the agent already. */
-	if (err ||
-	    (capture_request(capture)->follow_forks && ruby_image_recorder(remote) == gettid()))
+	if (err || (capture_request(capture)->follow_forks && agent_copy_serves_us(remote)))
 		return err;
 
 	struct ruby_attachment *attachment = must_calloc(1, sizeof(*attachment));
@@ -277,7 +264,8 @@ struct error *ruby_attach(struct capture *capture, struct remote *remote,
 	attachment->process.description = must_strdup(image.description);
 	prepare_request(&attachment->injection, capture);
 
-	err = check_conditions(attachment, remote);
+	err = agent_copy_reserve(&attachment->injection, &attachment->lock_fd)
+		      ?: injection_check(remote->pid);
 	if (!err && process_is_slowed_by_hooks(&attachment->process))
 		options->tell(remote->pid,
 			      "before Ruby 3.3, allocation is slower while we are attached");

@@ -18,7 +18,8 @@
 #define LOOK_INTERVAL_MS 5
 
 static const struct injected_agent heap_agent = { HEAP_STUB_NAME, "pausewatch_ruby_heap.so",
-						  "pausewatch_snapshot", "/proc/self/fd/." };
+						  "pausewatch_snapshot", "pausewatch_ruby_heap.so",
+						  "/proc/self/fd/." };
 
 struct snapshot_call {
 	struct remote *remote;
@@ -136,19 +137,17 @@ static struct error *try_once(struct snapshot_call *call, const struct snapshot_
 		       ?: heap_transfer(call->listener, program, call->remote, limits, file);
 }
 
-static struct error *find_image(const struct remote *remote, struct ruby_image *image)
+static struct error *find_image(struct injection *injection)
 {
-	const struct mapping *stub = remote_mapping_named(remote, "memfd:" HEAP_STUB_NAME " ");
-	struct error *err = ruby_image_find(remote, image);
+	struct error *err = ruby_image_find(injection->remote, &injection->image);
 
 	if (err && err->code == ENOEXEC) {
 		error_free(err);
 		return error_new("it is not a CRuby; for a program that GHC built, run it with "
 				 "+RTS -hT and name the .hp file");
 	}
-	image->stub = stub ? stub->start : 0;
-	image->agent_entry = 0; /* After the first snapshot, the stub's mailbox has it. */
-	return err ?: image->booted ? NULL : error_new("it is still starting; try again");
+	injection_choose_agent(injection, &heap_agent);
+	return err ?: injection->image.booted ? NULL : error_new("it is still starting; try again");
 }
 
 struct error *ruby_take_snapshot(struct remote *remote, const struct snapshot_limits *limits,
@@ -160,16 +159,15 @@ struct error *ruby_take_snapshot(struct remote *remote, const struct snapshot_li
 	struct heap_request *asked = &injection->heap_request;
 	struct stat space = { 0 };
 
-	*injection = (struct injection){
-		.remote = remote, .agent = &heap_agent, .listen_on = listen_on, .context = &call
-	};
+	*injection =
+		(struct injection){ .remote = remote, .listen_on = listen_on, .context = &call };
 	stat("/proc/self/ns/pid", &space);
 	snprintf(asked->socket_name, sizeof(asked->socket_name), "pausewatch-heap-%lu-%d",
 		 space.st_ino, remote->pid);
 	asked->recorder_uid = remote_view_of_our_uid(remote);
 	asked->seconds = (uint32_t)measure_min(limits->timeout_ns / NS_PER_S + 1, INT32_MAX);
 
-	struct error *err = find_image(remote, &injection->image)
+	struct error *err = find_image(injection)
 				    ?: injection_check(remote->pid) ?: injection_read_agent(injection);
 	if (!err && procfs_shares_namespace(remote->pid, "net"))
 		err = listen_on(&call, socket(AF_UNIX, LISTENER_SOCKET_TYPE, 0));

@@ -1,12 +1,10 @@
 #include "capture/ruby/image.h"
 
 #include <errno.h>
-#include <linux/futex.h>
 #include <string.h>
 
 #include "os/ptrace/refusal.h"
 #include "os/ptrace/symbols.h"
-#include "wire/ring.h"
 
 static void read_text(const struct remote *remote, uintptr_t address, char *text, size_t size)
 {
@@ -82,29 +80,13 @@ static struct error *find_libc(const struct remote *remote, struct ruby_image *i
 
 struct error *ruby_image_find(const struct remote *remote, struct ruby_image *image)
 {
-	const struct mapping *stub = remote_mapping_named(remote, "memfd:" STUB_NAME " ");
 	char byte;
 
-	*image = (struct ruby_image){ .stub = stub ? stub->start : 0 };
+	*image = (struct ruby_image){ 0 };
 	if (remote->mappings.count &&
 	    !remote_read(remote, remote->mappings.items->start, &byte, 1) &&
 	    (errno == EPERM || errno == ENOSYS))
 		return refusal_explain(remote->pid);
 
-	struct error *err = find_ruby(remote, image);
-	if (err)
-		return err;
-	image->agent_entry = symbol_find(remote, "pausewatch_ruby", "pausewatch_attach", NULL);
-	return find_libc(remote, image);
-}
-
-pid_t ruby_image_recorder(const struct remote *remote)
-{
-	const struct mapping *ring = remote_mapping_named(remote, "memfd:pausewatch-ring");
-	uint32_t word = 0;
-
-	if (ring)
-		remote_read(remote, ring->start + offsetof(struct ring, recorder), &word,
-			    sizeof(word));
-	return word & FUTEX_OWNER_DIED ? 0 : (pid_t)(word & FUTEX_TID_MASK);
+	return find_ruby(remote, image) ?: find_libc(remote, image);
 }

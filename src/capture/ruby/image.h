@@ -8,12 +8,9 @@ struct ruby_image {
 	char version[32], description[160];
 	struct stub_functions functions;
 	struct borrowed_code code;
-	uintptr_t stub, agent_entry; /* From an earlier attach or launch; 0 if there was none. */
+	uintptr_t stub, agent_entry; /* From an earlier injection; 0 if there was none. */
 	bool booted;
 };
 
 /* Fails with the code ENOEXEC if it is not a CRuby, and EPERM if we may not look. */
 [[nodiscard]] struct error *ruby_image_find(const struct remote *remote, struct ruby_image *image);
-
-/* The thread id of the live recorder that has the process, or 0. */
-pid_t ruby_image_recorder(const struct remote *remote);

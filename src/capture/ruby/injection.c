@@ -10,6 +10,7 @@
 #include "capture/resources.h"
 #include "capture/rings/listener.h"
 #include "os/procfs.h"
+#include "os/ptrace/symbols.h"
 
 _Static_assert(sizeof(struct heap_request) <= sizeof(struct wire_request), "it is posted as one");
 
@@ -17,6 +18,18 @@ _Static_assert(sizeof(struct heap_request) <= sizeof(struct wire_request), "it i
 #define ARGUMENTS(...) ((const long[PROCESSOR_ARGUMENTS]){ __VA_ARGS__ })
 #define MAILBOX(injection, field) \
 	((injection)->image.stub + PAGE + offsetof(struct stub_mailbox, field))
+
+void injection_choose_agent(struct injection *injection, const struct injected_agent *agent)
+{
+	CLEANUP_FREE char *stub_name = must_format("memfd:%s ", agent->stub_name);
+	CLEANUP_FREE char *loaded_name = must_format("memfd:%s ", agent->loaded_name);
+	const struct mapping *stub = remote_mapping_named(injection->remote, stub_name);
+
+	injection->agent = agent;
+	injection->image.stub = stub ? stub->start : 0;
+	injection->image.agent_entry =
+		symbol_find(injection->remote, loaded_name, agent->entry_name, NULL);
+}
 
 struct error *injection_read_agent(struct injection *injection)
 {
@@ -125,7 +138,7 @@ static struct error *supply_agent(struct injection *injection, struct tracee *tr
 		return NULL;
 
 	struct error *err =
-		create_file_there(tracee, injection->agent->file_name, injection->agent_bytes,
+		create_file_there(tracee, injection->agent->loaded_name, injection->agent_bytes,
 				  injection->agent_size, injection->agent_size, &fd);
 	if (err)
 		return err;

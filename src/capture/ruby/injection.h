@@ -7,6 +7,7 @@
 /* Each agent has a stub of its own, so a request to one never displaces a request to the other. */
 struct injected_agent {
 	const char *stub_name, *file_name, *entry_name;
+	const char *loaded_name; /* Of its memfd in the target. */
 	/*
 	 * The dynamic loader identifies a library by its path. So each agent spells /proc/self/fd
 	 * in its own way, and differently from a program that loads a library from there.
@@ -30,6 +31,9 @@ struct injection {
 	void *context;
 	bool delivered;
 };
+
+/* Sets the agent, and looks for what an earlier injection of it has left in the process. */
+void injection_choose_agent(struct injection *injection, const struct injected_agent *agent);
 
 /* Fills in agent_bytes, which the caller frees. */
 [[nodiscard]] struct error *injection_read_agent(struct injection *injection);

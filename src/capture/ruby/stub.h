@@ -5,8 +5,6 @@
  */
 #pragma once
 
-#define STUB_NAME "pausewatch-stub-1"
-
 /* Offsets in the mailbox. The first are addresses of functions; those that Ruby lacks are 0. */
 #define STUB_IS_RUBY_THREAD 0
 #define STUB_PREREGISTER 8
