@@ -79,9 +79,10 @@ static const struct gc_setting settings[] = {
 	{ "RUBY_GC_HEAP_GROWTH_MAX_BYTES", SETTING_VARIABLE, SETTING_BYTES, 0,
 	  .purpose = "the largest step by which the heap grows", .default_words = "no limit",
 	  .least = 1, .since = "4.1", .causes = { "newobj" } },
+	/* Ruby takes less, but from 3.3 it may abort if that share of a small pool is no slot. */
 	{ "RUBY_GC_HEAP_FREE_SLOTS_MIN_RATIO", SETTING_VARIABLE, SETTING_RATIO, 0.2,
 	  .purpose = "the share of free slots below which a major runs or the heap grows",
-	  .most = 1, .excludes_least = true, .causes = { "nofree", "newobj" } },
+	  .least = 0.05, .most = 1, .causes = { "nofree", "newobj" } },
 	/* The next two ranges hold while the other ratios have their defaults: MIN < GOAL <= MAX.
 	 */
 	{ "RUBY_GC_HEAP_FREE_SLOTS_GOAL_RATIO", SETTING_VARIABLE, SETTING_RATIO, 0.4,

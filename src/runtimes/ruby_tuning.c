@@ -6,6 +6,8 @@
 /* Garbage also holds memory from malloc until it is swept. On Rails a slot costs about three
  * times its size in all, and this leaves some room. */
 #define COST_OF_A_SLOT_BYTE 4
+/* The least share of free slots follows the goal, and Ruby may abort if that is tiny. */
+#define LEAST_FREE_GOAL 0.3
 
 enum { GROUP_HEAP = 1, GROUP_ALLOCATOR };
 
@@ -70,8 +72,9 @@ static void keep_slots_free(const struct observation *baseline, double strength,
 {
 	double slots = baseline->heap_slots * heap_growth(baseline, strength);
 	double goal = round(100 * fmin(0.9, 1.05 - baseline->live_slots / slots));
+	double usual = observed_setting(baseline, "RUBY_GC_HEAP_FREE_SLOTS_GOAL_RATIO");
 
-	if (!(goal > 100 * observed_setting(baseline, "RUBY_GC_HEAP_FREE_SLOTS_GOAL_RATIO")))
+	if (!(goal > 100 * fmax(usual, LEAST_FREE_GOAL)))
 		return;
 	/* Ruby ignores a ratio unless MIN < GOAL < MAX. */
 	choose(choices, baseline, "RUBY_GC_HEAP_FREE_SLOTS_MIN_RATIO", (goal - 10) / 100);

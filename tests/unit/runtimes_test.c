@@ -159,8 +159,8 @@ static void check_ruby_setting(const char *ruby, const char *version,
 	double most = setting->most != 0 ? setting->most : trial_value(setting);
 	double edges[] = { setting->least - step, setting->least, setting->least + step, most,
 			   most + step };
-	/* Below this one least value Ruby does not ignore the setting: it crashes. */
-	bool may_crash = setting->least > 1;
+	/* Below these least values Ruby does not ignore the setting: it may crash. */
+	bool may_crash = setting->least > 1 || text_ends_with(setting->name, "MIN_RATIO");
 	for (size_t i = may_crash; i < ARRAY_SIZE(edges); i++) {
 		CLEANUP_FREE char *reply = ruby_echo(ruby, setting, edges[i]);
 
