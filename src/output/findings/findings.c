@@ -38,7 +38,7 @@ static bool pauses_are_explained(const struct inquiry *inquiry)
 	ARRAY_FOR_EACH(finding, inquiry->found)
 		if (finding->cost >=
 			    inquiry_share(inquiry, inquiry->figures->all.paused.wall_ns) / 3 &&
-		    !text_equal(finding->code, "cpu_starved"))
+		    finding->role != ROLE_OUTSIDE)
 			return true;
 	return false;
 }
@@ -77,10 +77,9 @@ static void raise_leak(struct findings *found)
 	bool is_costly = false;
 
 	ARRAY_FOR_EACH(finding, *found)
-		is_costly |= finding->severity == SEVERITY_HIGH &&
-			     !text_equal(finding->code, "cpu_starved");
+		is_costly |= finding->severity == SEVERITY_HIGH && finding->role != ROLE_OUTSIDE;
 	ARRAY_FOR_EACH(finding, *found)
-		if (is_costly && text_equal(finding->code, "leak"))
+		if (is_costly && finding->role == ROLE_LEAK)
 			finding->severity = SEVERITY_HIGH;
 }
 

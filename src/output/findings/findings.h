@@ -5,8 +5,16 @@
 
 enum severity { SEVERITY_INFO, SEVERITY_MEDIUM, SEVERITY_HIGH };
 
+/* How a finding bears on the others. */
+enum finding_role {
+	ROLE_PLAIN,
+	ROLE_LEAK, /* It makes the others worse. */
+	ROLE_OUTSIDE, /* It lengthens pauses from outside the program, and explains none. */
+};
+
 struct finding {
 	const char *code; /* Scripts rely on it. */
+	enum finding_role role;
 	enum severity severity;
 	char *title; /* What is wrong, in a sentence. */
 	char *evidence; /* The figures that show it, and the most that mending it could gain. */

@@ -74,7 +74,7 @@ static void growing_residency(struct inquiry *inquiry)
 		peak++;
 	/* Each major comes when the heap has doubled. Data that only gets loaded stops that early.
 	 */
-	if (inquiry_has(inquiry, "leak") || peak < 3 ||
+	if (inquiry_has(inquiry, ROLE_LEAK) || peak < 3 ||
 	    points[peak].value < measure_max(live->highest, LEAST_RESIDENCY) ||
 	    points[peak].value / 4 < points[peak - 3].value ||
 	    !(inquiry_share(inquiry, measure_difference(points[peak].time_ns,
@@ -85,6 +85,7 @@ static void growing_residency(struct inquiry *inquiry)
 	struct finding *finding = inquiry_add(inquiry, "leak", UNMEASURED,
 					      "Live data grew at every major collection: a space "
 					      "leak, or data that is being built.");
+	finding->role = ROLE_LEAK;
 	finding->rank = LEAK_RANK;
 	sentence_add(&finding->evidence, "Over this time ");
 	memory_tell_change(&finding->evidence,

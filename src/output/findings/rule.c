@@ -16,10 +16,10 @@ double inquiry_share(const struct inquiry *inquiry, int64_t ns)
 	return measured(ns) && elapsed_ns > 0 ? fmin(1, (double)ns / (double)elapsed_ns) : NAN;
 }
 
-bool inquiry_has(const struct inquiry *inquiry, const char *code)
+bool inquiry_has(const struct inquiry *inquiry, enum finding_role role)
 {
 	ARRAY_FOR_EACH(finding, inquiry->found)
-		if (text_equal(finding->code, code))
+		if (finding->role == role)
 			return true;
 	return false;
 }

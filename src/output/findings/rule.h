@@ -42,7 +42,7 @@ extern void (*const fallback_rules[])(struct inquiry *inquiry);
 /* Of the process's time; NAN if that is unknown. */
 double inquiry_share(const struct inquiry *inquiry, int64_t ns);
 
-bool inquiry_has(const struct inquiry *inquiry, const char *code);
+bool inquiry_has(const struct inquiry *inquiry, enum finding_role role);
 
 /* Whether that much time is worth a finding. */
 bool inquiry_is_notable(const struct inquiry *inquiry, int64_t ns);

@@ -33,6 +33,7 @@ static void leak(struct inquiry *inquiry)
 		certain ? "Live data keeps growing: a leak, or a cache that is still filling."
 			: "The heap keeps filling, which may be a leak.");
 	finding->severity = certain ? SEVERITY_HIGH : SEVERITY_MEDIUM;
+	finding->role = ROLE_LEAK;
 	finding->rank = LEAK_RANK;
 	sentence_add(&finding->evidence, "Over this time ");
 	memory_tell_change(&finding->evidence, trend.change);
@@ -48,7 +49,7 @@ static void memory_growing(struct inquiry *inquiry)
 {
 	struct memory_trend trend = memory_trend(&inquiry->figures->memory);
 
-	if (trend.kind != TREND_GROWING || inquiry_has(inquiry, "leak"))
+	if (trend.kind != TREND_GROWING || inquiry_has(inquiry, ROLE_LEAK))
 		return;
 
 	struct finding *finding =
@@ -99,6 +100,7 @@ static void cpu_starved(struct inquiry *inquiry)
 	struct finding *finding =
 		inquiry_add(inquiry, "cpu_starved", waited_ns,
 			    "The collector spends most of its pauses waiting, not working.");
+	finding->role = ROLE_OUTSIDE;
 	sentence_add(&finding->evidence, "Pauses lasted %s, but used only %s of CPU time.",
 		     label_duration(all->paused.wall_ns).text,
 		     label_duration(all->paused.cpu_ns).text);
