@@ -204,8 +204,7 @@ for them. Another says where a JVM's safepoints took much longer than its pauses
 	Which core CRuby gets, or all of them.
 
 *--no-gc*
-	No GC hooks, which slow allocation before Ruby 3.3, and no count of the bytes that
-	CRuby takes from *malloc*(3), which adds a few nanoseconds to each call.
+	No GC hooks, which slow allocation before Ruby 3.3.
 
 *--native*
 	Also sample the C functions of CRuby's collector, and tell which of them
@@ -215,8 +214,8 @@ for them. Another says where a JVM's safepoints took much longer than its pauses
 *--allocations*
 	Where the sides' objects or bytes differ, name the lines that account for it. In
 	each of the first 5 rounds every side runs once more, and is sampled as by
-	*record --allocations*. Those processes are not timed, so the other figures do not
-	change.
+	*record --allocations*. Those processes are not timed. The timed ones count their
+	bytes, which slows code that calls *malloc*(3) often.
 
 *--seed* _N_
 	Repeat the order of an earlier run.

@@ -93,6 +93,8 @@ without a sample is *n/a*.
 	asked of *malloc*(3); for *realloc*, what the block grew by. That includes what a
 	JIT takes if it still compiles after warm-up. It is unknown on Ruby 3.2, for a
 	whole process, with *--no-gc*, and where an allocator is linked into Ruby itself.
+	Counting slows code that calls *malloc* often, so *bench* does it only if *--metric*
+	or *--fail-if-worse* names this metric, or with *--allocations*.
 
 	On GHC and in JRuby's iterations, the runtime's own count. For a whole JVM, what
 	its heap grew by between pauses, from sizes that are logged in megabytes. That

@@ -62,6 +62,10 @@ static void describe_setting(struct bench_run *bench)
 		results_remark(&bench->results->methods,
 			       "Every side was sampled by --native, "
 			       "which makes all times a few percent longer.");
+	if (options->counts_malloc)
+		results_remark(&bench->results->methods,
+			       "Bytes were counted, which slows CRuby's calls of malloc on every "
+			       "side.");
 }
 
 static void show_progress(void *context)
@@ -91,6 +95,7 @@ static struct error *prepare_shared(struct bench_run *bench)
 	*shared = (struct side_shared){
 		.without_gc = options->without_gc,
 		.native = options->native,
+		.counts_malloc = options->counts_malloc,
 		.timeout_ns = options->timeout_ns,
 		.stops_waiting_sides = !options->plan.serial && options->plan.side_count > 1,
 		.memory = { .on_warning = options->on_warning, .notes = &bench->results->notes },

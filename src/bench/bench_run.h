@@ -20,6 +20,7 @@ struct bench_run_options {
 	int cpu;
 	bool without_gc;
 	bool native; /* Also sample the collector's functions. */
+	bool counts_malloc;
 	const char *results_path;
 	void (*on_progress)(const struct bench_run_progress *progress);
 	void (*on_warning)(const char *text);

@@ -227,7 +227,8 @@ static struct error *prepare_command(struct side_process *process, const struct 
 	if (err || process->shared->without_gc)
 		return err;
 	/* The agent's sampler and the harness's counter cannot both redirect malloc. */
-	err = process->allocations ? NULL : harness_link_count_bytes(environment);
+	if (process->shared->counts_malloc && !process->allocations)
+		err = harness_link_count_bytes(environment);
 	if (err)
 		return err;
 	err = capture_create(

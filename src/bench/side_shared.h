@@ -11,6 +11,7 @@
 
 struct side_shared {
 	bool without_gc, native;
+	bool counts_malloc; /* In CRuby's iterations. It slows them. */
 	bool sampling_allocations; /* For the processes that start now. */
 	int cpu; /* The core for runtimes that are pinned; -1 for no pinning. */
 	int64_t timeout_ns;

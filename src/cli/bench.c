@@ -164,6 +164,15 @@ static bool names_a_table(const char *path, const struct verdict_options *table)
 	return endings[table->format] && text_ends_with(path, endings[table->format]);
 }
 
+/* To count CRuby's bytes slows the iterations that are timed, so it is done only on request. */
+static bool asks_for_bytes(const struct bench_options *chosen)
+{
+	uint32_t named = chosen->verdicts.comparison.chosen_metrics | chosen->verdicts.gate.metrics;
+
+	return chosen->bench.plan.allocations ||
+	       named >> (metric_named("allocated_bytes") - metrics) & 1;
+}
+
 static void complete(const struct argp_state *state, struct bench_options *chosen)
 {
 	struct bench_run_options *bench = &chosen->bench;
@@ -196,6 +205,7 @@ static void complete(const struct argp_state *state, struct bench_options *chose
 		chosen->table_path = bench->results_path;
 		bench->results_path = DEFAULT_RESULTS;
 	}
+	bench->counts_malloc = !bench->without_gc && asks_for_bytes(chosen);
 	bench->plan.sides = chosen->sides.items;
 	bench->plan.side_count = chosen->sides.count;
 	bench->benchmarks = chosen->benchmarks.items;

@@ -100,8 +100,11 @@ static void tell_gate_failure(const struct comparison *comparison, struct gate_f
 
 	if (!row) {
 		cli_say("--fail-if-worse cannot check %s: that takes two sides, and samples in two "
-			"rounds",
-			failure.metric->name);
+			"rounds%s",
+			failure.metric->name,
+			failure.metric->field == FIELD_ALLOCATED_BYTES
+				? "; on CRuby, `bench` counts bytes only if it is given this metric"
+				: "");
 		return;
 	}
 	CLEANUP_FREE char *subject = must_format(

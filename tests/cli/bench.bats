@@ -29,7 +29,7 @@ quick_bench() {
 		run_benchmark(5, any: 1) { n += 1; GC.start if n == 3; GC.start(full_mark: false) }'
 	script empty.rb 'run_benchmark(5) {}'
 	for ruby in "${RUBIES[@]}"; do
-		pausewatch bench --rounds 1 --warmup 1 --bench 3 -e "$ruby" counted.rb empty.rb
+		pausewatch bench --rounds 1 --warmup 1 --bench 3 --metric allocated_bytes -e "$ruby" counted.rb empty.rb
 		expect pausewatch-bench.json '(.runs[0] | .warmup == 1 and .iterations.majors == [0, 0, 1, 0] and
 			.iterations.minors == [1, 1, 1, 1] and (.collections.mark_ms | length == 5 and all(. > 0)) and
 			.peak_rss_bytes >= .iterations.rss_bytes[0] and .pools[0].live_slots > 0) and

@@ -184,7 +184,7 @@ refuses() {
 	pausewatch bench --rounds 2 --suite suite -e "base::N=1000 $HOME/$FAST" -e "more::N=1500 $FAST" \
 		-e "less::N=250 $FAST -I/home/someone/lib" >table
 	says "$(<table)" "N=1000 ~/ruby" "-I~/lib" "base against more, less: 2 rounds" \
-		"benchmark side base this side time 95% interval" "objects bytes peak RSS"
+		"benchmark side base this side time 95% interval" "objects peak RSS"
 	run -1 grep -E "$HOME|someone|Heap utilisation" table
 	[ "$(grep -cE '^(one|two|geometric mean) +more .* \+50\.0% ' table)" -eq 3 ]
 	[ "$(grep -cE '^(one|two|geometric mean) +less .* -75\.0% ' table)" -eq 3 ]
@@ -294,7 +294,7 @@ refuses() {
 	benchmark zlib.rb 'run_benchmark(1) { require "zlib"; 100.times { Zlib::Deflate.new(6, 15, 8).close } }'
 	touch suite/benchmarks.yml
 	for ruby in "${RUBIES[@]}"; do
-		WARMUP_ITRS=1 pausewatch bench --rounds 1 -e "$ruby --disable-gems" --suite suite >table
+		WARMUP_ITRS=1 pausewatch bench --rounds 1 --metric allocated_bytes -e "$ruby --disable-gems" --suite suite >table
 		jq '.runs | map({ (.benchmark): .iterations.allocated_bytes[1] }) | add' pausewatch-bench.json >bytes.json
 		if ruby_is "$ruby" '~> 3.2.0'; then
 			expect bytes.json 'all(. == null)'
@@ -311,6 +311,10 @@ refuses() {
 		-e "a::SIZE=5000 $FAST" -e "b::SIZE=100000 $FAST" suite/benchmarks/strings.rb
 	says "$output" "allocated_bytes of b on strings is worse by at least 18"
 	[[ $output != *"allocations of b"* ]]
+
+	WARMUP_ITRS=1 pausewatch bench --rounds 2 -e "a::SIZE=5000 $FAST" -e "b::SIZE=100000 $FAST" suite/benchmarks/strings.rb
+	run -1 pausewatch compare --fail-if-worse allocated_bytes:5 pausewatch-bench.json
+	says "$output" "counts bytes only if it is given this metric"
 }
 
 @test "--allocations names the lines that changed, although the code moved to another folder" {
