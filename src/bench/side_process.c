@@ -367,7 +367,7 @@ struct error *side_process_finish(struct side_process *process, struct run *run,
 		set_paused(process, false);
 		server_finish(process->server, &process->run);
 	} else {
-		process->run.peak_rss_bytes = status_bytes(process->harness_pid, "VmHWM");
+		process->run.peak_rss_bytes = side_process_peak_rss_bytes(process);
 		set_paused(process, false);
 		harness_link_order(&process->link, false);
 
@@ -400,6 +400,11 @@ int64_t side_process_private_bytes(const struct side_process *process)
 	if (process->server)
 		return server_peak_bytes(process->server);
 	return measure_max(0, procfs_status(process->harness_pid, "RssAnon")) * 1024;
+}
+
+double side_process_peak_rss_bytes(const struct side_process *process)
+{
+	return process->harness_pid ? status_bytes(process->harness_pid, "VmHWM") : NAN;
 }
 
 size_t side_process_recorded_count(const struct side_process *process)

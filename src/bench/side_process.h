@@ -29,6 +29,9 @@ bool side_process_is_whole_process(const struct side_process *process);
 /* The memory that it shares with no other side; 0 for a whole process, which has ended. */
 int64_t side_process_private_bytes(const struct side_process *process);
 
+/* The peak RSS so far of the process that called run_benchmark; NAN if there is none. */
+double side_process_peak_rss_bytes(const struct side_process *process);
+
 /* How many processes with a supported runtime were seen, its children included. */
 size_t side_process_recorded_count(const struct side_process *process);
 

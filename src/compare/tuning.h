@@ -21,6 +21,7 @@ struct trial {
 	enum trial_outcome outcome;
 	char *failure;
 	size_t processes;
+	/* Only the memory is known of one that was stopped early for taking too much. */
 	double value, memory_mib, collections, majors;
 	double gain; /* The baseline's value over this one. */
 	double memory_growth; /* 0.1 for 10% more than the baseline. */
@@ -41,6 +42,8 @@ struct tuning {
 	struct results proof;
 	struct comparison comparison; /* Of the proof. */
 	bool proved;
+	/* The proof's gain after the allowance for majors that became rare; 0 if none was made. */
+	double worst_case_gain;
 	char *reason; /* Why nothing is recommended, as a sentence. */
 	struct strings notes;
 };

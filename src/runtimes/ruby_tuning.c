@@ -61,12 +61,7 @@ static void size_heap(const struct observation *baseline, double strength, struc
 		size_pools(baseline, growth, choices);
 }
 
-/* The same aim as size_heap, which is more exact and so goes first. */
-static double free_slots_promise(const struct observation *seen)
-{
-	return heap_promise(seen) / 20;
-}
-
+/* The same aim as size_heap. It is less exact, but lets no garbage pile up during start-up. */
 static void keep_slots_free(const struct observation *baseline, double strength,
 			    struct choices *choices)
 {
@@ -165,7 +160,7 @@ static void limit_arenas(const struct observation *baseline, double, struct choi
 
 static const struct lever levers[] = {
 	{ LEVER_SIZE, heap_promise, size_heap, GROUP_HEAP },
-	{ LEVER_SIZE, free_slots_promise, keep_slots_free, GROUP_HEAP },
+	{ LEVER_SIZE, heap_promise, keep_slots_free, GROUP_HEAP },
 	{ LEVER_SIZE, malloc_promise, allow_malloc, 0 },
 	{ LEVER_SIZE, oldmalloc_promise, allow_oldmalloc, 0 },
 	{ LEVER_SIZE, old_objects_promise, allow_old_objects, 0 },

@@ -108,7 +108,8 @@ static struct error *iterate(struct tuner *tuner, struct side_process *process, 
 				    ? side_process_iterate(process, plan->warmup, &spent_ns)
 				    : settle_warmup(tuner, process, allowance_ns);
 
-	if (err)
+	if (err || (tuner->hopeless_rss_bytes > 0 &&
+		    side_process_peak_rss_bytes(process) > tuner->hopeless_rss_bytes))
 		return err;
 	range->first = side_process_gc(process)->collections.count;
 	err = plan->least ? side_process_iterate(process, plan->least, &spent_ns)
@@ -170,7 +171,8 @@ struct error *tuner_measure(struct tuner *tuner, const struct side *side, struct
 			range.end = side_process_gc(process)->collections.count;
 		*seen = observe(side, side_process_gc(process), range, &run);
 		keep_run(tuner, run, gaps, &notes);
-		tuner->process_ns = (spent_ns + (tuner->process_ns ?: spent_ns)) / 2;
+		if (run.iterations.count > tuner->benchmark.iterations.warmup || run.whole_process)
+			tuner->process_ns = (spent_ns + (tuner->process_ns ?: spent_ns)) / 2;
 	} else if (!tuner->shared.interrupted_by) {
 		err = with_last_words(err, side_process_stderr(process));
 	}

@@ -35,13 +35,16 @@ static void measure_rounds(struct tuner *tuner, const struct round_plan *plan)
 
 static void allow_for_rare_majors(struct tuning *tuning)
 {
-	ARRAY_FOR_EACH(row, tuning->comparison.rows)
-		if (row->metric == tuning->goal && row->too_few_collections &&
-		    row->p_adjusted < COMPARISON_LEVEL &&
-		    log(row->ratio.low) > rare_majors_bias(tuning, &tuning->proof, 1)) {
-			row->too_few_collections = false;
-			row->verdict = VERDICT_BETTER;
-		}
+	double allowance = rare_majors_allowance(tuning, &tuning->proof, 1);
+
+	ARRAY_FOR_EACH(row, tuning->comparison.rows) {
+		if (row->metric != tuning->goal || isnan(allowance) ||
+		    !(row->p_adjusted < COMPARISON_LEVEL && row->ratio.value > 1))
+			continue;
+		row->too_few_collections = !(log(row->ratio.low) > allowance);
+		row->verdict = row->too_few_collections ? VERDICT_NONE : VERDICT_BETTER;
+		tuning->worst_case_gain = row->ratio.value / exp(allowance);
+	}
 }
 
 /* NULL if there is none. */

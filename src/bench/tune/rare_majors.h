@@ -1,6 +1,6 @@
 /*
  * window_bias.h puts all majors in doubt if either side has few. But to make majors rare is what a
- * good setting does. Where the baseline's rate is known, a closer bound holds: at worst the
+ * good setting does. Where the baseline's rate is known, another bound holds: at worst the
  * baseline had one collection of each kind too many, and the candidate put one of each off until
  * just after its last iteration.
  */
@@ -8,5 +8,12 @@
 
 #include "compare/tuning.h"
 
-/* As window_bias, for the goal of that side against the first. */
+/*
+ * By how much that worst case lowers the logarithm of the goal's ratio, for that side against the
+ * first. NAN unless majors are rare on that side alone.
+ */
+double rare_majors_allowance(const struct tuning *tuning, const struct results *results,
+			     size_t side);
+
+/* The allowance where there is one, and otherwise window_bias. */
 double rare_majors_bias(const struct tuning *tuning, const struct results *results, size_t side);

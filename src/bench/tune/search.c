@@ -13,6 +13,10 @@
 /* Once there is something to prove, two more rounds are worth more than a smaller promise. */
 #define GOOD_PROMISE 0.1
 #define SPARED_PROCESSES 4
+/* Another way to the same end as a lever that has helped can add little. */
+#define RIVAL_SHARE 0.05
+/* With time for fewer trials than this, none is spent on learning what too much memory gains. */
+#define FEW_TRIALS 10
 #define MOST_PROCESSES_A_TRIAL 5
 /* Processes are repeated only while this many trials would still fit the budget. */
 #define WANTED_TRIALS 40
@@ -74,6 +78,11 @@ static double median(const struct search *search, const struct metric *metric)
 	return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
+static double most_memory_mib(const struct tuning *tuning)
+{
+	return tuning->trials.items->memory_mib * (1 + MEMORY_MARGIN * tuning->most_memory_growth);
+}
+
 static void judge_last_trial(struct search *search)
 {
 	const struct tuning *tuning = search->tuning;
@@ -92,11 +101,11 @@ static void judge_last_trial(struct search *search)
 		trial->gain / exp(rare_majors_bias(tuning, screening, index));
 	if (!index)
 		return;
-	if (isnan(trial->value + trial->memory_mib)) {
+	if (trial->memory_mib > most_memory_mib(tuning)) {
+		trial->outcome = TRIAL_OVER_MEMORY;
+	} else if (isnan(trial->value + trial->memory_mib)) {
 		trial->outcome = TRIAL_FAILED;
 		trial->failure = must_strdup("its figures could not be measured");
-	} else if (trial->memory_growth > MEMORY_MARGIN * tuning->most_memory_growth) {
-		trial->outcome = TRIAL_OVER_MEMORY;
 	} else if (trial->gain > search->least_gain &&
 		   !(search->attempts.items[index].sure_gain > 0)) {
 		trial->outcome = TRIAL_TOO_FEW_COLLECTIONS;
@@ -270,6 +279,19 @@ static void adjust(struct search *search, size_t lever, double strength, size_t 
 	}
 }
 
+/* Whether the best candidate has a size that this lever would replace. */
+static bool has_rival(const struct search *search, size_t lever)
+{
+	const struct lever *levers = search->method->levers;
+	const struct candidate *best = &search->attempts.items[search->tuning->winner].candidate;
+
+	for (size_t l = 0; levers[lever].group && l < search->method->lever_count; l++)
+		if (levers[l].group == levers[lever].group && levers[l].type == LEVER_SIZE &&
+		    best->strengths[l] > 0)
+			return true;
+	return false;
+}
+
 /* By what the best candidate still suffers from. Returns lever_count if none is left. */
 static size_t next_lever(struct search *search)
 {
@@ -282,7 +304,7 @@ static size_t next_lever(struct search *search)
 	seen->wants_short_pauses = search->tuner->baseline.wants_short_pauses;
 	for (size_t l = 0; l < search->method->lever_count; l++) {
 		const struct lever *lever = &search->method->levers[l];
-		double promise = lever->promise(seen);
+		double promise = lever->promise(seen) * (has_rival(search, l) ? RIVAL_SHARE : 1);
 
 		if (!search->tried[l] && lever->type != LEVER_SAVER && promise > most) {
 			next = l;
@@ -362,6 +384,9 @@ static void explain_no_winner(const struct search *search)
 	size_t failed = 0;
 	const char *reason = "No candidate did clearly better than the baseline.";
 
+	ARRAY_FOR_EACH(trial, tuning->trials)
+		if (trial->outcome == TRIAL_OVER_MEMORY && isnan(trial->gain))
+			reason = "No candidate within --max-memory did clearly better.";
 	ARRAY_FOR_EACH(trial, tuning->trials) {
 		failed += trial->outcome == TRIAL_FAILED;
 		if (trial->outcome == TRIAL_OVER_MEMORY && trial->gain > search->least_gain)
@@ -400,6 +425,8 @@ void tuner_search(struct tuner *tuner)
 
 	(void)ARRAY_PUSH(search.attempts);
 	run_last_trial(&search);
+	if (time_to_search_ns(tuner) < FEW_TRIALS * tuner->process_ns)
+		tuner->hopeless_rss_bytes = most_memory_mib(tuning) * MIB;
 	for (size_t lever; (lever = next_lever(&search)) < lever_count;) {
 		search.tried[lever] = true;
 		adjust(&search, lever, 1, 2, true);

@@ -15,6 +15,8 @@ struct tuner {
 	int64_t deadline_ns; /* Of the step under way. */
 	bool overdue; /* That deadline ended the step. */
 	int64_t process_ns; /* What one process is expected to take, on the machine as it is now. */
+	/* A process that has passed this in its warm-up ends there. 0 for no limit. */
+	double hopeless_rss_bytes;
 	char *step;
 	int64_t step_number;
 };

@@ -64,6 +64,7 @@ json_t *tuning_json(const struct tuning *tuning)
 	json_put(root, "pause_share", json_number(tuning->pause_share));
 	json_put(root, "comparisons",
 		 json_incref(json_object_get(proof, "comparisons")) ?: json_array());
+	json_put(root, "worst_case_gain", json_number(tuning->worst_case_gain ?: NAN));
 	json_put(root, "candidates", candidates);
 	json_put(root, "notes", json_texts(&notes));
 	return root;

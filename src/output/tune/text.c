@@ -51,6 +51,12 @@ static void build_conclusion(struct section *section, const struct tuning *tunin
 		section, "Proved in %s: %s, for %.1f%% %s %s.",
 		label_plural(tuning->proof.round_count, "fresh round", "fresh rounds").text, text,
 		100 * fabs(growth), growth < 0 ? "less" : "more", memory_words(tuning));
+	if (tuning->worst_case_gain > 0)
+		section_paragraph(section,
+				  "The settings make major collections so rare that the next may "
+				  "only have been put off. Counting it, and one fewer for the "
+				  "baseline, the gain is still %.2f times.",
+				  tuning->worst_case_gain);
 }
 
 void tuning_build_summary(struct section *section, const struct tuning *tuning)
@@ -104,12 +110,12 @@ static const char *remark_on(const struct tuning *tuning, const struct trial *tr
 /* Each setting has a line, so that the table fits a screen's width. */
 static void add_trial(struct table *table, const struct tuning *tuning, const struct trial *trial)
 {
-	bool failed = trial->outcome == TRIAL_FAILED;
+	bool counted = trial->outcome != TRIAL_FAILED && !isnan(trial->collections);
 
 	table_label(table, ratio_label(trial->gain));
 	table_label(table, growth_label(trial->memory_growth));
-	table_text(table, failed ? NULL : label_format("%.0f", trial->collections).text);
-	table_text(table, failed ? NULL : label_format("%.0f", trial->majors).text);
+	table_text(table, counted ? label_format("%.0f", trial->collections).text : NULL);
+	table_text(table, counted ? label_format("%.0f", trial->majors).text : NULL);
 	table_text(table, remark_on(tuning, trial))->tone =
 		trial->outcome == TRIAL_MEASURED ? TONE_BETTER : TONE_FAINT;
 	table_text(table, trial->choices.count ? trial->choices.items->spelled : "(baseline)");
