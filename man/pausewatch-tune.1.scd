@@ -38,6 +38,8 @@ There are three steps.
 One rule is *tune*'s own, since a good setting makes major collections rare. If the
 baseline has 3 or more and the candidate fewer, the gain must still hold with one
 minor and one major collection taken from the baseline and added to the candidate.
+The result then also gives the gain in that worst case. A major that the candidate
+never ran is taken to cost the baseline's, plus whatever its minors cost more.
 
 Quote the figures of the proof. Those of the search are noisy, and the best of
 several noisy figures looks better than it is.
@@ -100,8 +102,9 @@ times as long as expected is killed. After Ctrl-C, *tune* prints what it has.
 
 *--bench* _N_
 	Measured iterations of each process. By default, enough for the baseline to
-	have 60 collections with 8 majors, as far as the budget allows. A note says so
-	if they hold fewer than 3 majors.
+	have 60 collections with 8 majors, as far as the budget allows. If it does not,
+	and majors are rare, the proof measures as many more as fit in 4 rounds. A note
+	says so if they still hold fewer than 3 majors.
 
 *--clock* *wall*|*cpu*
 	By default *cpu*, which other load on the machine disturbs far less. It is
@@ -119,6 +122,8 @@ remark says why a candidate was passed over:
 
 *memory*
 	It took more than is allowed, or came too close to that to pass the proof.
+	If the budget has room for fewer than ten candidates, a benchmark that passes the
+	limit during its warm-up ends there, and has no gain.
 
 *too few GCs*
 	It collected so rarely that its gain could be due to collections that it only
@@ -142,13 +147,16 @@ remark says why a candidate was passed over:
 *comparisons*
 	The proof, in the rows of *pausewatch-compare*(1). It is empty if none ran.
 
+*worst_case_gain*
+	The goal's ratio after the allowance for rare majors; null if none was made.
+
 *candidates*
 	Best first, each with *settings*, *outcome* (*measured*, *over_memory*,
 	*too_few_collections* or *failed*), *chosen*, *processes*, *value_ms*, *gain*,
 	*memory_bytes*, *memory_growth*, *collections*, *majors* and *failure*.
 
 The other keys are *runtime*, *goal*, *memory_metric*, *max_memory_growth*, *clock*,
-*warmup*, *iterations*, *pause_share* and *notes*.
+*warmup*, *iterations*, *proof_iterations*, *pause_share* and *notes*.
 
 # EXIT STATUS
 

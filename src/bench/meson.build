@@ -20,6 +20,7 @@ bench_sources = files(
   'side_shared.c',
   'strays.c',
   'tune/measure.c',
+  'tune/no_winner.c',
   'tune/observe.c',
   'tune/proof.c',
   'tune/rare_majors.c',

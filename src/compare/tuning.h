@@ -35,6 +35,7 @@ struct tuning {
 	enum clock_kind clock;
 	double most_memory_growth;
 	size_t warmup, iterations; /* No iterations means whole processes. */
+	size_t proof_iterations; /* It may have more than the search. */
 	double pause_share; /* Of the baseline's time. */
 	ARRAY(struct trial) trials; /* The first is the baseline. */
 	size_t winner; /* Of the search; 0 if there is none. */

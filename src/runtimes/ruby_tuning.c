@@ -5,7 +5,7 @@
 #define JEMALLOC "libjemalloc.so.2"
 /* Garbage also holds memory from malloc until it is swept. On Rails a slot costs about three
  * times its size in all, and this leaves some room. */
-#define COST_OF_A_SLOT_BYTE 4
+#define COST_OF_A_SLOT_BYTE 3.3
 /* The least share of free slots follows the goal, and Ruby may abort if that is tiny. */
 #define LEAST_FREE_GOAL 0.3
 

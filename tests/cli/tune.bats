@@ -45,6 +45,14 @@ tuned_does() {
 }
 
 # bats test_tags=long_in_target
+@test "with time for few candidates, one that takes too much memory ends after its warm-up" {
+	tuned_does '$ballast = "x" * 50_000_000 else sleep 2'
+	quick_tune --budget 35s -e 'LD_PRELOAD= ruby --disable-gems' -f json picky.rb >tuned.json
+	expect tuned.json '(.reason | contains("within --max-memory")) and (.candidates[1:] | length > 0 and
+		all(.outcome == "over_memory" and .memory_growth > 0.25 and .gain == null and .collections == null))'
+}
+
+# bats test_tags=long_in_target
 @test "a candidate that crashes or hangs is listed, and the search goes on" {
 	tuned_does 'sleep if !File.exist?("hung") && File.write("hung", ""); warn "no <b>way"; Process.kill(:KILL, $$)'
 	run -0 --separate-stderr quick_tune -e 'LD_PRELOAD= ruby --disable-gems' -f html -o page.html picky.rb

@@ -5,12 +5,12 @@
 #define MAJOR_MS 100
 
 /* A run of one iteration, which holds these collections. */
-static void add_run(struct results *results, int minors, int majors)
+static void add_run(struct results *results, int minors, int minor_ms, int majors)
 {
 	struct run run = run_new();
 	struct iteration iteration = iteration_unmeasured();
 
-	iteration.values[FIELD_PAUSE_MS] = minors * MINOR_MS + majors * MAJOR_MS;
+	iteration.values[FIELD_PAUSE_MS] = minors * minor_ms + majors * MAJOR_MS;
 	iteration.values[FIELD_COLLECTIONS] = minors + majors;
 	iteration.values[FIELD_MINORS] = minors;
 	iteration.values[FIELD_MAJORS] = majors;
@@ -19,7 +19,7 @@ static void add_run(struct results *results, int minors, int majors)
 		struct timed_collection *collection = ARRAY_PUSH(run.collections);
 
 		collection->kind = i < minors ? GC_KIND_MINOR : GC_KIND_MAJOR;
-		collection->values[FIELD_PAUSE_MS] = i < minors ? MINOR_MS : MAJOR_MS;
+		collection->values[FIELD_PAUSE_MS] = i < minors ? minor_ms : MAJOR_MS;
 	}
 	run.side = results->runs.count;
 	*ARRAY_PUSH(results->runs) = run;
@@ -33,8 +33,8 @@ static bool is_sure(int minors, int majors, int tuned_minors, int tuned_majors)
 	double gain = (double)(minors * MINOR_MS + majors * MAJOR_MS) /
 		      (tuned_minors * MINOR_MS + tuned_majors * MAJOR_MS);
 
-	add_run(&results, minors, majors);
-	add_run(&results, tuned_minors, tuned_majors);
+	add_run(&results, minors, MINOR_MS, majors);
+	add_run(&results, tuned_minors, MINOR_MS, tuned_majors);
 	return log(gain) > rare_majors_bias(&tuning, &results, 1) + 1e-9;
 }
 
@@ -52,11 +52,23 @@ static void majors_that_may_only_be_put_off_are_not(void **)
 	assert_false(is_sure(40, 6, 2, 0));
 }
 
+static void a_major_that_was_not_seen_costs_more_by_what_a_minor_does(void **)
+{
+	CLEANUP(results_deinit) struct results results = { 0 };
+	struct tuning tuning = { .goal = metric_named("pause_per_iteration") };
+
+	add_run(&results, 40, 10, 4);
+	add_run(&results, 10, 30, 0);
+	assert_float_equal(800.0 / 300 / exp(rare_majors_allowance(&tuning, &results, 1)),
+			   (800.0 - 100 - 10) / (300 + 120 + 30), 1e-6);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(majors_that_became_rare_are_a_gain),
 		cmocka_unit_test(majors_that_may_only_be_put_off_are_not),
+		cmocka_unit_test(a_major_that_was_not_seen_costs_more_by_what_a_minor_does),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,8 +7,6 @@
 
 /* The baseline, six candidates, and a proof of the fewest rounds, with a little to spare. */
 #define PROCESSES_IN_A_BUDGET 15
-/* Where majors are rare, catching several is worth more than half of those candidates. */
-#define PROCESSES_WITH_RARE_MAJORS 11
 #define FEWEST_WARMUP 3
 #define FEWEST_ITERATIONS 5
 #define MOST_ITERATIONS 10000
@@ -60,21 +58,12 @@ static bool is_full(const struct pilot_window *window)
 		(window->collections >= WANTED_COLLECTIONS && window->majors >= WANTED_MAJORS));
 }
 
-static bool has_had_a_major(const struct iteration_gc *events)
-{
-	ARRAY_FOR_EACH(collection, events->collections)
-		if (collection->kind == GC_KIND_MAJOR)
-			return true;
-	return false;
-}
-
 static struct error *settle_window(struct tuner *tuner, struct side_process *process,
 				   int64_t start_ns)
 {
 	const struct iteration_gc *events = side_process_gc(process);
 	size_t next = events->collections.count, most = MOST_ITERATIONS;
-	int64_t budget_ns = tuner->options->budget_ns, spent_ns;
-	int64_t usual_end_ns = start_ns + budget_ns / PROCESSES_IN_A_BUDGET, end_ns = usual_end_ns;
+	int64_t end_ns = start_ns + tuner->options->budget_ns / PROCESSES_IN_A_BUDGET, spent_ns;
 	struct pilot_window window = { 0 };
 
 	while (window.iterations < FEWEST_ITERATIONS ||
@@ -91,12 +80,16 @@ static struct error *settle_window(struct tuner *tuner, struct side_process *pro
 		 */
 		if (most == MOST_ITERATIONS && is_full(&window))
 			most = window.iterations + window.iterations / WANTED_MAJORS / 2;
-		if (monotonic_ns() >= usual_end_ns && window.majors < TUNING_SEVERAL_MAJORS &&
-		    has_had_a_major(events))
-			end_ns = start_ns + budget_ns / PROCESSES_WITH_RARE_MAJORS;
 	}
 	tuner->benchmark.iterations.least = window.iterations;
+	tuner->window_is_short = window.iterations < most;
 	return NULL;
+}
+
+/* The machine's load changes, so the latest process counts for half. */
+static void expect_again(int64_t *expected_ns, int64_t spent_ns)
+{
+	*expected_ns = (spent_ns + (*expected_ns ?: spent_ns)) / 2;
 }
 
 static struct error *iterate(struct tuner *tuner, struct side_process *process, int64_t start_ns,
@@ -111,10 +104,14 @@ static struct error *iterate(struct tuner *tuner, struct side_process *process, 
 	if (err || (tuner->hopeless_rss_bytes > 0 &&
 		    side_process_peak_rss_bytes(process) > tuner->hopeless_rss_bytes))
 		return err;
+
+	int64_t window_start_ns = monotonic_ns();
 	range->first = side_process_gc(process)->collections.count;
 	err = plan->least ? side_process_iterate(process, plan->least, &spent_ns)
 			  : settle_window(tuner, process, start_ns);
 	range->end = side_process_gc(process)->collections.count;
+	if (!err)
+		expect_again(&tuner->window_ns, monotonic_ns() - window_start_ns);
 	return err;
 }
 
@@ -172,7 +169,7 @@ struct error *tuner_measure(struct tuner *tuner, const struct side *side, struct
 		*seen = observe(side, side_process_gc(process), range, &run);
 		keep_run(tuner, run, gaps, &notes);
 		if (run.iterations.count > tuner->benchmark.iterations.warmup || run.whole_process)
-			tuner->process_ns = (spent_ns + (tuner->process_ns ?: spent_ns)) / 2;
+			expect_again(&tuner->process_ns, spent_ns);
 	} else if (!tuner->shared.interrupted_by) {
 		err = with_last_words(err, side_process_stderr(process));
 	}

@@ -7,9 +7,29 @@
 #include "bench/tune/rare_majors.h"
 #include "bench/tune/tuner.h"
 
+/* With three rounds the interval is very wide. After four, longer windows narrow the doubt more. */
+#define ROUNDS_WITH_RARE_MAJORS 4
+#define SPARE_TIME 1.08
+
 static uint32_t bit_of(const struct metric *metric)
 {
 	return 1U << (metric - metrics);
+}
+
+/* More rounds repeat the same few majors, so time that the search left goes to longer windows. */
+static void lengthen_windows(struct tuner *tuner)
+{
+	const struct tuning *tuning = tuner->tuning;
+	const struct trial *baseline = tuning->trials.items;
+	int64_t rounds = measure_min(ROUNDS_WITH_RARE_MAJORS, tuner->options->most_rounds);
+	double process_ns =
+		(double)(tuner->end_ns - monotonic_ns()) / (2 * SPARE_TIME * (double)rounds);
+	double more_ns = process_ns - (double)tuner->process_ns;
+
+	if (tuner->window_is_short && more_ns > 0 &&
+	    fmin(baseline->majors, baseline[tuning->winner].majors) < TUNING_SEVERAL_MAJORS)
+		tuner->benchmark.iterations.least +=
+			(size_t)((double)tuning->iterations * more_ns / (double)tuner->window_ns);
 }
 
 static void measure_rounds(struct tuner *tuner, const struct round_plan *plan)
@@ -93,6 +113,8 @@ void tuner_prove(struct tuner *tuner)
 	tuning->tuned_command = must_strdup(tuned.command);
 	results_side(&tuning->proof, "baseline", sides[0].command);
 	results_side(&tuning->proof, tuned.name, tuned.command);
+	lengthen_windows(tuner);
+	tuning->proof_iterations = tuning->iterations ? tuner->benchmark.iterations.least : 0;
 	measure_rounds(tuner, &plan);
 	comparison_init(&tuning->comparison, &tuning->proof,
 			(struct comparison_options){ tuning->clock, chosen });

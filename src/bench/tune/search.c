@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "bench/tune/no_winner.h"
 #include "bench/tune/rare_majors.h"
 #include "bench/tune/tuner.h"
 
@@ -378,35 +379,6 @@ static void prefer_provable(struct search *search)
 	tuning->winner = best ?: tuning->winner;
 }
 
-static void explain_no_winner(const struct search *search)
-{
-	struct tuning *tuning = search->tuning;
-	size_t failed = 0;
-	const char *reason = "No candidate did clearly better than the baseline.";
-
-	ARRAY_FOR_EACH(trial, tuning->trials)
-		if (trial->outcome == TRIAL_OVER_MEMORY && isnan(trial->gain))
-			reason = "No candidate within --max-memory did clearly better.";
-	ARRAY_FOR_EACH(trial, tuning->trials) {
-		failed += trial->outcome == TRIAL_FAILED;
-		if (trial->outcome == TRIAL_OVER_MEMORY && trial->gain > search->least_gain)
-			reason =
-				"The candidates that did better took more memory than --max-memory "
-				"allows.";
-	}
-	ARRAY_FOR_EACH(trial, tuning->trials)
-		if (trial->outcome == TRIAL_TOO_FEW_COLLECTIONS)
-			reason = "The candidates that did better had too few collections to judge; "
-				 "raise --budget or --bench.";
-	if (failed && failed == tuning->trials.count - 1)
-		reason = "Every candidate failed.";
-	if (tuning->trials.count == 1)
-		reason = search->out_of_time
-				 ? "The budget leaves no time to try a candidate; raise --budget."
-				 : "No setting acts on the causes of its collections.";
-	tuning->reason = must_strdup(reason);
-}
-
 void tuner_search(struct tuner *tuner)
 {
 	struct tuning *tuning = tuner->tuning;
@@ -441,7 +413,8 @@ void tuner_search(struct tuner *tuner)
 		drop_if_idle(&search, l);
 	prefer_provable(&search);
 	if (!tuning->winner)
-		explain_no_winner(&search);
+		tuning->reason =
+			must_strdup(why_no_winner(tuning, search.least_gain, search.out_of_time));
 	if (search.out_of_time && tuning->trials.count > 1)
 		results_remark(&tuning->notes, "The budget ended the search early, so a larger "
 					       "--budget may find more.");

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "bench/tune/tuner.h"
+#include "compare/window_bias.h"
 
 /* Below these no setting can gain anything that a user would notice. */
 #define LEAST_PAUSE_SHARE 0.01
@@ -101,21 +102,31 @@ static struct error *measure_baseline(struct tuner *tuner)
 	return check_baseline(tuner, run);
 }
 
+/* In one process of the proof, or else of the search. */
+static double majors_of(const struct tuning *tuning, bool tuned)
+{
+	if (!tuning->proof.round_count)
+		return tuning->trials.items[tuned ? tuning->winner : 0].majors;
+	return window_of(&tuning->proof, metric_named("majors_per_iteration"), tuning->clock, 0,
+			 tuned)
+		.majors;
+}
+
 static void note_short_windows(struct tuning *tuning)
 {
-	const struct trial *baseline = tuning->trials.items, *best = &baseline[tuning->winner];
+	double baseline = majors_of(tuning, false), best = majors_of(tuning, true);
 
-	if (!tuning->iterations || fmin(baseline->majors, best->majors) >= TUNING_SEVERAL_MAJORS)
+	if (!tuning->iterations || fmin(baseline, best) >= TUNING_SEVERAL_MAJORS)
 		return;
 
-	CLEANUP_FREE char *other =
-		tuning->winner ? must_format(" and %.0f with the best candidate", best->majors)
-			       : must_strdup("");
+	CLEANUP_FREE char *other = tuning->winner
+					   ? must_format(" and %.0f with the best candidate", best)
+					   : must_strdup("");
 	results_remark(&tuning->notes,
 		       "The measured iterations hold too few major collections to tell their rate: "
 		       "%.0f in the baseline%s. Over a longer time the gain and the memory may "
 		       "differ; --bench and --budget allow longer processes.",
-		       baseline->majors, other);
+		       baseline, other);
 }
 
 static void search_and_prove(struct tuner *tuner)

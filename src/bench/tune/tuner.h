@@ -15,6 +15,8 @@ struct tuner {
 	int64_t deadline_ns; /* Of the step under way. */
 	bool overdue; /* That deadline ended the step. */
 	int64_t process_ns; /* What one process is expected to take, on the machine as it is now. */
+	int64_t window_ns; /* The part of that in the measured iterations. */
+	bool window_is_short; /* The budget ended the baseline before it had enough collections. */
 	/* A process that has passed this in its warm-up ends there. 0 for no limit. */
 	double hopeless_rss_bytes;
 	char *step;

@@ -61,6 +61,8 @@ json_t *tuning_json(const struct tuning *tuning)
 	json_put(root, "clock", json_string(tuning->clock == CLOCK_KIND_CPU ? "cpu" : "wall"));
 	json_put(root, "warmup", json_count((int64_t)tuning->warmup));
 	json_put(root, "iterations", json_count((int64_t)tuning->iterations ?: UNMEASURED));
+	json_put(root, "proof_iterations",
+		 json_count((int64_t)tuning->proof_iterations ?: UNMEASURED));
 	json_put(root, "pause_share", json_number(tuning->pause_share));
 	json_put(root, "comparisons",
 		 json_incref(json_object_get(proof, "comparisons")) ?: json_array());

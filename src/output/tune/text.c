@@ -68,6 +68,8 @@ void tuning_build_summary(struct section *section, const struct tuning *tuning)
 				      tuning->iterations, tuning->warmup)
 			: must_strdup("Each process is measured as a whole");
 
+	if (tuning->proof_iterations > tuning->iterations)
+		sentence_add(&window, " (the proof measures %zu)", tuning->proof_iterations);
 	section_heading(section, "Tuning %s for less %s, within %g%% more memory",
 			tuning->benchmark, tuning_goal_words(tuning),
 			100 * tuning->most_memory_growth);
