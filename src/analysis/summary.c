@@ -11,6 +11,11 @@
 /* Logs round time stamps to the millisecond, so consecutive pauses can seem to overlap. */
 #define STAMP_ERROR_NS (2 * NS_PER_MS)
 
+/* Gives back the room that an array does not use. */
+#define ARRAY_TRIM(array) \
+	((array).items = \
+		 trimmed((array).items, (array).count, &(array).capacity, sizeof(*(array).items)))
+
 /* The times at which a process was stopped: its pauses, or its safepoints. */
 struct stop_times {
 	struct utilisation utilisation;
@@ -22,9 +27,10 @@ struct entry {
 	struct figures figures;
 	struct stop_times pauses, safepoints;
 	struct spill_list durations[GC_KIND_COUNT];
-	struct gc_sum
-		listed[GC_KIND_COUNT]; /* Of those pauses, whatever the runtime's totals say. */
-	struct totals totals[GC_KIND_COUNT];
+	struct {
+		int64_t pauses, max_ns;
+	} listed[GC_KIND_COUNT]; /* Of those pauses, whatever the runtime's totals say. */
+	ARRAY(struct totals) totals; /* By kind; or empty. */
 };
 
 struct summary {
@@ -64,6 +70,7 @@ void summary_destroy(struct summary *summary)
 		utilisation_deinit(&(*entry)->safepoints.utilisation);
 		for (size_t k = 0; k < GC_KIND_COUNT; k++)
 			spill_list_deinit(&(*entry)->durations[k]);
+		free((*entry)->totals.items);
 		free(*entry);
 	}
 	notes_deinit(&summary->notes);
@@ -76,11 +83,35 @@ void summary_destroy(struct summary *summary)
 	free(summary);
 }
 
+static void *trimmed(void *items, size_t count, size_t *capacity, size_t item_size)
+{
+	if (!count || count == *capacity)
+		return items;
+	*capacity = count;
+	return must(reallocarray(items, count, item_size));
+}
+
+/* A log may hold many thousands of runs, each over when the next begins. The arrays can grow again.
+ */
+static void trim_entry(struct entry *entry)
+{
+	ARRAY_TRIM(entry->figures.longest);
+	ARRAY_TRIM(entry->figures.causes);
+	ARRAY_TRIM(entry->pauses.utilisation.spans);
+	ARRAY_TRIM(entry->safepoints.utilisation.spans);
+	for (size_t k = 0; k < GC_KIND_COUNT; k++)
+		ARRAY_TRIM(entry->durations[k].recent);
+	for (enum gauge g = 0; g < GAUGE_COUNT; g++)
+		ARRAY_TRIM(entry->figures.memory.gauges[g].lows);
+}
+
 static void take_process(struct summary *summary, const struct process *process)
 {
 	struct entry **entry = ARRAY_AT(summary->by_id, (size_t)process->id);
 
 	if (!*entry) {
+		if (summary->entries.count)
+			trim_entry(summary->entries.items[summary->entries.count - 1]);
 		*entry = must_calloc(1, sizeof(**entry));
 		figures_init(&(*entry)->figures);
 		(*entry)->pauses = (*entry)->safepoints = (struct stop_times){
@@ -133,6 +164,12 @@ static void take_pause(struct summary *summary, struct entry *entry, const struc
 	add_stop(&entry->pauses, &entry->figures.process, pause->start_ns, pause->paused.wall_ns);
 }
 
+static void take_totals(struct entry *entry, const struct totals *totals)
+{
+	(void)ARRAY_AT(entry->totals, GC_KIND_COUNT - 1);
+	entry->totals.items[totals->kind] = *totals;
+}
+
 static void take_gauges(struct summary *summary, int64_t process, struct event event)
 {
 	memory_history_add(&summary->by_id.items[process]->figures.memory, event);
@@ -170,8 +207,7 @@ static void take_event(void *self, struct event event)
 		take_span(summary->by_id.items[event.span->process], event.span);
 		break;
 	case EVENT_TOTALS:
-		summary->by_id.items[event.totals->process]->totals[event.totals->kind] =
-			*event.totals;
+		take_totals(summary->by_id.items[event.totals->process], event.totals);
 		break;
 	case EVENT_NOTE:
 		notes_add(&summary->notes, event.note);
@@ -258,8 +294,12 @@ static void finish_entry(struct entry *entry)
 
 	figures->elapsed_ns =
 		measure_difference(figures->process.end_ns, figures->process.start_ns);
-	memcpy(entry->listed, figures->kinds, sizeof(entry->listed));
-	figures_prefer_totals(figures, entry->totals);
+	for (size_t k = 0; k < GC_KIND_COUNT; k++) {
+		entry->listed[k].pauses = figures->kinds[k].pauses;
+		entry->listed[k].max_ns = figures->kinds[k].max_ns;
+	}
+	if (entry->totals.count)
+		figures_prefer_totals(figures, entry->totals.items);
 	gc_sum_settle_zeroes(&figures->all, capabilities);
 	gc_sum_settle_zeroes(&figures->kinds[GC_KIND_UNKNOWN], capabilities);
 	for (size_t k = GC_KIND_MINOR; capabilities & SEES_KINDS && k < GC_KIND_COUNT; k++)
@@ -285,7 +325,7 @@ static struct percentiles find_percentiles(const struct summary *summary,
 		const struct entry *entry = entries[i / GC_KIND_COUNT];
 		size_t k = i % GC_KIND_COUNT;
 
-		if (k != kind && kind != GC_KIND_COUNT)
+		if ((k != kind && kind != GC_KIND_COUNT) || entry->listed[k].pauses <= 0)
 			continue;
 		*ARRAY_PUSH(population.lists) = &entry->durations[k];
 		measure_add(&population.count, entry->listed[k].pauses);

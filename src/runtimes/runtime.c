@@ -9,8 +9,9 @@ const struct runtime *runtime_named(const char *name)
 {
 	static const struct runtime unknown = { .display_name = "The runtime" };
 
-	for (const struct runtime *const *runtime = runtimes; *runtime; runtime++)
-		if (text_equal((*runtime)->name, name))
+	/* A report asks this for every collection, and the first letter rules out most. */
+	for (const struct runtime *const *runtime = runtimes; name && *runtime; runtime++)
+		if (*(*runtime)->name == *name && text_equal((*runtime)->name, name))
 			return *runtime;
 	return &unknown;
 }

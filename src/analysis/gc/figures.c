@@ -146,16 +146,26 @@ static void follow_heap(struct figures *figures, const struct collection *collec
 		figures->last_used_bytes = collection->used_after_bytes;
 }
 
-void figures_add_collection(struct figures *figures, const struct collection *collection)
+static void name_long_pauses(struct figures *figures, const struct collection *collection,
+			     const char *cause)
 {
-	const char *cause = runtime_main_cause(runtime_of(&figures->process), collection);
-
+	/* Most collections are shorter, with all their pauses, than any pause on the list. */
+	if (collection->extent == EXTENT_WHOLE && measured(collection->paused.wall_ns) &&
+	    !is_among_longest(figures, collection->paused.wall_ns + 1))
+		return;
 	ARRAY_FOR_EACH(entry, figures->longest) {
 		if (entry->pause.collection == collection->id && !entry->cause) {
 			entry->number = collection->number;
 			entry->cause = must_strdup(cause);
 		}
 	}
+}
+
+void figures_add_collection(struct figures *figures, const struct collection *collection)
+{
+	const char *cause = runtime_main_cause(runtime_of(&figures->process), collection);
+
+	name_long_pauses(figures, collection, cause);
 	if (collection->extent == EXTENT_UNDER_WAY) {
 		figures->under_way++;
 		return;

@@ -8,6 +8,7 @@
 /* So few values are sorted sooner than one pass is cleared. A log may have thousands of such runs.
  */
 #define FEW 64
+#define MOST_GATHERED (1 << 18)
 
 struct few_values {
 	int64_t sorted[FEW];
@@ -104,8 +105,8 @@ static int64_t find(const struct population *population, int64_t millionths, str
 	return (int64_t)low;
 }
 
-void percentiles_exact(const struct population *population, const int64_t *millionths, size_t count,
-		       int64_t *values)
+static void find_all(const struct population *population, const int64_t *millionths, size_t count,
+		     int64_t *values)
 {
 	struct pass passes[MOST_PASSES];
 	struct few_values few;
@@ -116,4 +117,29 @@ void percentiles_exact(const struct population *population, const int64_t *milli
 	for (size_t i = 0; i < count; i++)
 		values[i] = is_sorted ? few.sorted[rank_of(population, millionths[i]) - 1]
 				      : find(population, millionths[i], passes);
+}
+
+static void gather(void *context, const int64_t *values, size_t count)
+{
+	struct spill_list *all = context;
+
+	for (size_t i = 0; i < count; i++)
+		*ARRAY_PUSH(all->recent) = values[i];
+}
+
+void percentiles_exact(const struct population *population, const int64_t *millionths, size_t count,
+		       int64_t *values)
+{
+	CLEANUP(spill_list_deinit) struct spill_list all = { 0 };
+	const struct spill_list *only = &all;
+	struct population gathered = *population;
+	/* With thousands of short lists, each pass would spend its time on cache misses. */
+	bool is_gathered = population->lists.count > FEW && population->count <= MOST_GATHERED;
+
+	for (size_t i = 0; is_gathered && i < population->lists.count; i++)
+		is_gathered =
+			spill_visit(population->file, population->lists.items[i], gather, &all);
+	gathered.lists.items = &only;
+	gathered.lists.count = 1;
+	find_all(is_gathered ? &gathered : population, millionths, count, values);
 }

@@ -8,9 +8,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+struct window_state {
+	size_t oldest; /* Of the spans that reach into it. */
+	int64_t worst_ns;
+};
+
 static void forget_old_spans(struct utilisation *utilisation)
 {
-	size_t old = utilisation->oldest[utilisation->window_count - 1];
+	size_t old = utilisation->windows[utilisation->window_count - 1].oldest;
 
 	if (old < 64 || old < utilisation->spans.count / 2)
 		return;
@@ -18,7 +23,7 @@ static void forget_old_spans(struct utilisation *utilisation)
 	memmove(utilisation->spans.items, utilisation->spans.items + old,
 		utilisation->spans.count * sizeof(struct paused_span));
 	for (size_t w = 0; w < utilisation->window_count; w++)
-		utilisation->oldest[w] -= old;
+		utilisation->windows[w].oldest -= old;
 }
 
 void utilisation_add(struct utilisation *utilisation, int64_t start_ns, int64_t end_ns)
@@ -41,6 +46,9 @@ void utilisation_add(struct utilisation *utilisation, int64_t start_ns, int64_t 
 	if (end_ns <= start_ns)
 		return;
 
+	if (!utilisation->windows)
+		utilisation->windows =
+			must_calloc(utilisation->window_count, sizeof(*utilisation->windows));
 	forget_old_spans(utilisation);
 	*ARRAY_PUSH(utilisation->spans) =
 		(struct paused_span){ start_ns, end_ns, utilisation->paused_ns };
@@ -49,14 +57,15 @@ void utilisation_add(struct utilisation *utilisation, int64_t start_ns, int64_t 
 	const struct paused_span *spans = utilisation->spans.items;
 	for (size_t w = 0; w < utilisation->window_count; w++) {
 		int64_t from_ns = end_ns - utilisation->windows_ns[w];
-		size_t first = utilisation->oldest[w];
+		size_t first = utilisation->windows[w].oldest;
 
 		while (spans[first].end_ns <= from_ns)
 			first++;
 		int64_t paused_ns = utilisation->paused_ns - spans[first].paused_before_ns -
 				    measure_max(0, from_ns - spans[first].start_ns);
-		utilisation->oldest[w] = first;
-		utilisation->worst_ns[w] = measure_max(utilisation->worst_ns[w], paused_ns);
+		utilisation->windows[w].oldest = first;
+		utilisation->windows[w].worst_ns =
+			measure_max(utilisation->windows[w].worst_ns, paused_ns);
 	}
 }
 
@@ -66,10 +75,13 @@ double utilisation_minimum(const struct utilisation *utilisation, size_t window,
 
 	if (utilisation->unknown || elapsed_ns < window_ns)
 		return NAN;
-	return (double)(window_ns - utilisation->worst_ns[window]) / (double)window_ns;
+	if (!utilisation->windows)
+		return 1;
+	return (double)(window_ns - utilisation->windows[window].worst_ns) / (double)window_ns;
 }
 
 void utilisation_deinit(struct utilisation *utilisation)
 {
 	free(utilisation->spans.items);
+	free(utilisation->windows);
 }

@@ -19,8 +19,7 @@ struct utilisation {
 	size_t window_count;
 	int64_t stamp_error_ns; /* An overlap of up to this much comes from rounded time stamps. */
 	ARRAY(struct paused_span) spans;
-	size_t oldest[UTILISATION_MOST_WINDOWS];
-	int64_t worst_ns[UTILISATION_MOST_WINDOWS];
+	struct window_state *windows; /* NULL until the first pause. */
 	int64_t paused_ns; /* Overlapping pauses count once. */
 	int64_t last_start_ns;
 	bool out_of_order;

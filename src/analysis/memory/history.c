@@ -42,13 +42,29 @@ static void add_point(struct gauge_history *gauge, struct gauge_point point)
 		widen(gauge);
 }
 
+/* Most heaps keep one size for long. The two ends of such a stretch say all about it. */
+static void drop_level_point(struct gauge_history *gauge)
+{
+	struct gauge_point *last = &gauge->lows.items[gauge->lows.count - 1];
+
+	if (gauge->lows.count >= 3 && last[-2].value == last->value &&
+	    last[-1].value == last->value) {
+		last[-1] = *last;
+		gauge->lows.count--;
+	}
+}
+
 void memory_history_add(struct memory_history *history, struct event event)
 {
 	struct gauge_reading readings[MOST_READINGS_IN_EVENT];
 
-	for (size_t i = gauges_read(event, readings); i-- > 0;)
-		add_point(&history->gauges[readings[i].gauge],
-			  (struct gauge_point){ readings[i].time_ns, readings[i].value });
+	for (size_t i = gauges_read(event, readings); i-- > 0;) {
+		struct gauge_history *gauge = &history->gauges[readings[i].gauge];
+
+		add_point(gauge, (struct gauge_point){ readings[i].time_ns, readings[i].value });
+		if (readings[i].gauge == GAUGE_HEAP)
+			drop_level_point(gauge);
+	}
 }
 
 void memory_history_deinit(struct memory_history *history)
