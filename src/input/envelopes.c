@@ -1,12 +1,11 @@
 #include "input/envelopes.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 #include "base/dictionary.h"
 #include "base/text.h"
-#include "input/service_entry.h"
-#include "input/times.h"
+#include "input/known_prefixes.h"
+#include "input/service_line.h"
 #include "logs/cleaning.h"
 #include "logs/line_splitter.h"
 #include "logs/reader.h"
@@ -33,16 +32,17 @@ struct envelopes {
 	void *context;
 	bool stopped;
 	struct opened_line current; /* Of the line of the file that is being opened. */
-	char file_origin[ORIGIN_SIZE]; /* The last that `tail` named. */
+	char file_origin[ORIGIN_SIZE]; /* The last that a heading named. */
 	const char *outer_origin;
 	int depth;
 
 	struct dictionary pieces; /* By origin and stream. */
 	size_t bytes_in_pieces;
-	bool docker_ends_lines;
+	bool docker_ends_lines, has_entry_lines;
 
 	struct text entry; /* One of several lines, so far. */
 	int entry_depth;
+	bool has_rows; /* An entry may be a list, as in the results of a CloudWatch query. */
 	json_t *heading;
 	char separator;
 };
@@ -59,68 +59,6 @@ static char *take_text(struct text *text)
 {
 	text->length = 0;
 	return TAKE(text->bytes);
-}
-
-/* "host java[123]: ", as journald and syslog put it after the time. */
-static bool scan_sender(const char **at, bool needs_pid, char origin[ORIGIN_SIZE])
-{
-	const char *name = strchr(*at, ' ');
-	const char *end = name ? strchrnul(name + 1, ' ') : NULL;
-
-	if (!end || end[-1] != ':' || !isalnum((unsigned char)**at) ||
-	    scan_level_word(&(const char *){ *at }) ||
-	    !(isalpha((unsigned char)name[1]) || name[1] == '/') || (needs_pid && end[-2] != ']'))
-		return false;
-	origin_add(origin, *at, (size_t)(end - 1 - *at));
-	*at = end + (*end == ' ');
-	return true;
-}
-
-/* JDK 8's own date is followed by a colon, and so is not taken for one of these. */
-static const char *after_timestamp(const char *text, struct service_entry *entry)
-{
-	const char *at = text;
-	bool syslog = scan_shape(&at, "AAA 99 99:99:99") || scan_shape(&at, "AAA  9 99:99:99") ||
-		      scan_shape(&at, "AAA 9 99:99:99");
-
-	if (!syslog && !scan_shape(&at, "9999-99-99T99:99:99"))
-		return text;
-	at += strspn(at, "0123456789.,+-:Z");
-	if (at[-1] == ':' || (*at && *at != ' '))
-		return text;
-	at += *at == ' ';
-	if (scan_shape(&at, "stdAAA P") || scan_shape(&at, "stdAAA F")) {
-		entry->partial = at[-1] == 'P';
-		entry->stream = at[-3] == 'r' ? "stderr" : "stdout";
-		return at + (*at == ' ');
-	}
-	return scan_sender(&at, !syslog, entry->origin) || !syslog ? at : text;
-}
-
-/* "web-1  | " from Compose, and "[pod/web-1/app] " from kubectl. */
-static const char *after_container_name(const char *text, char origin[ORIGIN_SIZE])
-{
-	const char *at = text;
-
-	if (scan_text(&at, "[pod/")) {
-		const char *end = at + strcspn(at, "] ");
-
-		if (*end != ']')
-			return text;
-		origin_add(origin, at, (size_t)(end - at));
-		return end + 1 + (end[1] == ' ');
-	}
-	while (isalnum((unsigned char)*at) || *at == '-' || *at == '_' || *at == '.')
-		at++;
-
-	size_t length = (size_t)(at - text);
-	if (!isalpha((unsigned char)*text) || *at != ' ')
-		return text;
-	scan_spaces(&at);
-	if (at[0] != '|' || (at[1] && at[1] != ' ') || scan_level_word(&(const char *){ text }))
-		return text;
-	origin_add(origin, text, length);
-	return at + 1 + (at[1] == ' ');
 }
 
 static void give(struct envelopes *envelopes, const char *text, const char *origin)
@@ -224,6 +162,16 @@ static json_t *parse_json(const char *text)
 	return json_loads(text, JSON_DISABLE_EOF_CHECK, NULL);
 }
 
+/* Its origin may be lost, so it would make a process of its own. */
+static bool is_cut_entry(const struct envelopes *envelopes, const char *text)
+{
+	if (envelopes->depth)
+		return false;
+	if (envelopes->current.number == 1)
+		return !strchr(text, '{') && text_ends_with(text, "\"}");
+	return envelopes->current.line.unterminated && envelopes->has_entry_lines && *text == '{';
+}
+
 static void open_line(struct envelopes *envelopes, const char *text, const char *origin)
 {
 	struct service_entry entry = { .text = text };
@@ -233,12 +181,16 @@ static void open_line(struct envelopes *envelopes, const char *text, const char 
 		return;
 	}
 	origin_add(entry.origin, origin, strlen(origin));
-	entry.text = after_timestamp(after_container_name(text, entry.origin), &entry);
-	text = entry.text + (entry.text[0] == '[');
-	if (entry.stream && (entry.partial || envelopes->bytes_in_pieces))
+	entry.text = after_known_prefixes(text, &entry);
+	if (entry.stream && (entry.partial || envelopes->bytes_in_pieces)) {
 		take_text_of(envelopes, &entry, envelopes->current.line.trailing_spaces);
-	else if (*text != '{' || text[1 + strspn(text + 1, " ")] != '"' ||
-		 !open_entries(envelopes, parse_json(entry.text), entry.origin))
+		return;
+	}
+
+	json_t *value = service_line_parse(entry.text, entry.text != text);
+	if (value && open_entries(envelopes, value, entry.origin))
+		envelopes->has_entry_lines = true;
+	else if (value || !is_cut_entry(envelopes, entry.text))
 		give(envelopes, entry.text, entry.origin);
 }
 // NOLINTEND(misc-no-recursion)
@@ -263,14 +215,17 @@ static void take_indented_json(struct envelopes *envelopes, struct line line)
 {
 	add_to_entry(envelopes, line);
 	envelopes->entry_depth += text_ends_with(line.text, "{") - (*line.text == '}');
+	if (envelopes->has_rows)
+		envelopes->entry_depth += !strcmp(line.text, "[") - (*line.text == ']');
 	if (service_key_holds_entries(line.text)) {
+		envelopes->has_rows = text_starts_with(line.text, "\"results\"");
 		free(take_text(&envelopes->entry));
 		envelopes->entry_depth = 0;
 	} else if (!envelopes->entry_depth &&
 		   open_entries(envelopes, parse_json(envelopes->entry.bytes),
 				envelopes->file_origin)) {
 		free(take_text(&envelopes->entry));
-	} else if (!envelopes->entry_depth || envelopes->entry.length > LONGEST_LINE) {
+	} else if (envelopes->entry_depth <= 0 || envelopes->entry.length > LONGEST_LINE) {
 		give_up_entry(envelopes);
 	}
 }
@@ -306,13 +261,13 @@ static bool take_file_line(void *self, struct line line)
 	envelopes->current = (struct opened_line){ .line = line, .number = number };
 	if (envelopes->heading) {
 		take_row(envelopes, line);
-	} else if (envelopes->entry_depth || !strcmp(text, "{") || !strcmp(text, "[{")) {
+	} else if (envelopes->entry_depth || !strcmp(text, "{") || !strcmp(text, "[{") ||
+		   (envelopes->has_rows && !strcmp(text, "["))) {
 		line.length -= scan_text(&line.text, "[{");
 		line.text = line.text == text ? text : text + 1;
 		take_indented_json(envelopes, line);
-	} else if (scan_text(&text, "==> ") && text_ends_with(text, " <==")) {
-		envelopes->file_origin[0] = '\0';
-		origin_add(envelopes->file_origin, text, strlen(text) - strlen(" <=="));
+	} else if (line_names_origin(text, envelopes->file_origin)) {
+		return true;
 	} else if (number > LAST_LINE_OF_HEADING || !(envelopes->heading = service_table_heading(
 							      line.text, &envelopes->separator))) {
 		envelopes->current.was_wrapped = envelopes->file_origin[0];

@@ -4,6 +4,7 @@
 
 #include "input/flight_recording.h"
 #include "input/prefixes.h"
+#include "input/regrouping.h"
 #include "logs/reader.h"
 #include "recording/read/reader.h"
 
@@ -32,7 +33,7 @@ static bool look_at_line(void *self, const struct opened_line *opened)
 	if (survey_take(&pass->survey, opened->line, opened->number, &record)) {
 		pass->wrapped_record |= opened->was_wrapped;
 		if (pass->survey.doubled_records == doubled)
-			prefixes_learn(&pass->prefixes, opened->line, record.start);
+			prefixes_learn(&pass->prefixes, opened->line, &record);
 	}
 	return pass->survey.bytes < SURVEYED_BYTES ||
 	       pass->prefixes.bare_records * 2 < pass->prefixes.records;
@@ -152,6 +153,18 @@ static bool survey_line(void *self, struct line line, int64_t number)
 	return true;
 }
 
+static struct error *survey_backwards(const struct parts *parts, struct part *part)
+{
+	struct order_vote vote = { .format = part_format(part) };
+	struct error *err = vote.format && vote.format->shows_order
+				    ? part_each_line(parts, part, order_vote_take, &vote)
+				    : NULL;
+
+	part->regrouped_format = vote.in_order < 0 ? vote.format : NULL;
+	part->survey = (struct survey){ 0 };
+	return err ? err : part_each_line(parts, part, survey_line, &part->survey);
+}
+
 static struct error *split(struct parts *parts, struct member *member,
 			   const struct first_pass *first)
 {
@@ -176,10 +189,8 @@ static struct error *split(struct parts *parts, struct member *member,
 		part->newest_first =
 			survey_is_newest_first(&part->survey) ||
 			(survey_is_newest_first(&first->survey) && !part->survey.forwards);
-		if (part->newest_first) {
-			part->survey = (struct survey){ 0 };
-			err = part_each_line(parts, part, survey_line, &part->survey);
-		}
+		if (part->newest_first)
+			err = survey_backwards(parts, part);
 	}
 	return err;
 }
@@ -251,11 +262,24 @@ static bool number_line(void *self, struct line line)
 	return numbering->take(numbering->context, line, ++numbering->number);
 }
 
+static struct error *each_regrouped_line(const struct parts *parts, const struct part *part,
+					 line_taker *take, void *context)
+{
+	struct regrouping regrouping = { part->regrouped_format, take, .context = context };
+	struct error *err =
+		spool_each_line(&parts->spool, part->track, true, regrouping_take, &regrouping);
+
+	regrouping_finish(&regrouping);
+	return err;
+}
+
 struct error *part_each_line(const struct parts *parts, const struct part *part, line_taker *take,
 			     void *context)
 {
 	CLEANUP(byte_stream_closep) struct byte_stream *stream = NULL;
 
+	if (part->regrouped_format)
+		return each_regrouped_line(parts, part, take, context);
 	if (part->track)
 		return spool_each_line(&parts->spool, part->track, part->newest_first, take,
 				       context);

@@ -17,6 +17,8 @@ struct part {
 	char *title;
 	struct track *track; /* NULL if the part is its whole file. */
 	bool newest_first;
+	const struct log_format
+		*regrouped_format; /* If only its records are, and not their lines. */
 	const struct log_format *binary_format;
 	struct survey survey;
 	bool done;

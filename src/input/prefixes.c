@@ -11,7 +11,7 @@
 
 struct prefix {
 	int64_t count;
-	bool steady;
+	bool steady, is_in_sequence;
 	size_t length;
 	char text[]; /* The key, a NUL, and the name. */
 };
@@ -107,19 +107,22 @@ static struct prefix *count_prefix(struct prefixes *prefixes, const char *text,
 	return prefix;
 }
 
-void prefixes_learn(struct prefixes *prefixes, struct line line, const char *record_start)
+void prefixes_learn(struct prefixes *prefixes, struct line line, const struct log_record *record)
 {
 	prefixes->records++;
-	if (record_start == line.text) {
+	if (record->start == line.text) {
 		prefixes->bare_records++;
 		return;
 	}
 
-	CLEANUP_FREE char *text = must(strndup(line.text, (size_t)(record_start - line.text)));
-	const struct prefix *prefix = count_prefix(prefixes, text, MASK_TIMES);
+	CLEANUP_FREE char *text = must(strndup(line.text, (size_t)(record->start - line.text)));
+	struct prefix *prefix = count_prefix(prefixes, text, MASK_TIMES);
 
-	prefixes->alternate |= prefix && prefix != prefixes->previous && prefix->count > 1;
-	prefixes->previous = prefix;
+	if (prefix && record->in_sequence) {
+		prefixes->alternate |= prefix != prefixes->previous && prefix->is_in_sequence;
+		prefixes->previous = prefix;
+		prefix->is_in_sequence = true;
+	}
 	count_prefix(prefixes, text, MASK_NUMBERS);
 	count_prefix(prefixes, text, MASK_IDS);
 }

@@ -19,7 +19,7 @@ struct prefixes {
 	struct dictionary seen[MASKING_COUNT];
 	int64_t records, bare_records;
 	const struct prefix *previous;
-	bool alternate; /* A prefix came back after another. */
+	bool alternate; /* Among records in sequence, a prefix came back after another. */
 
 	/* After prefixes_settle. */
 	enum masking masking;
@@ -27,7 +27,7 @@ struct prefixes {
 	size_t longest, steady_count;
 };
 
-void prefixes_learn(struct prefixes *prefixes, struct line line, const char *record_start);
+void prefixes_learn(struct prefixes *prefixes, struct line line, const struct log_record *record);
 
 /* Decides which prefixes are steady, and which were the program's own output. False if none is. */
 bool prefixes_settle(struct prefixes *prefixes);

@@ -4,7 +4,7 @@
 
 #include "input/survey.h"
 
-#define BUCKETS REPEATS_WINDOW
+#define FIRST_CAPACITY 256
 #define MOST_STEPS 32
 /* Threads may write their lines out of order by this much. */
 #define DISORDER_NS (10 * NS_PER_MS)
@@ -18,15 +18,12 @@ struct remembered {
 /* It is brought up to date only when needed, since each entry costs a cache miss. */
 struct repeats_index {
 	int64_t count;
-	int64_t latest[BUCKETS];
+	int64_t latest[]; /* By bucket. There are as many as the ring has places. */
 };
 
 void repeats_begin_log(struct repeats *repeats)
 {
-	if (!repeats->ring) {
-		repeats->ring = must_calloc(REPEATS_WINDOW, sizeof(*repeats->ring));
-		repeats->index = must_calloc(1, sizeof(*repeats->index));
-	}
+	repeats->highest_stamp_ns = UNMEASURED;
 	repeats->log_start = repeats->run_start = repeats->count;
 	repeats->run_has_pause = repeats->after_repeat = false;
 	repeats->highest_number = UNMEASURED;
@@ -49,7 +46,7 @@ bool record_is_same(const struct log_record *a, const struct log_record *b)
 
 static struct remembered *at(const struct repeats *repeats, int64_t index)
 {
-	return &repeats->ring[index % REPEATS_WINDOW];
+	return &repeats->ring[index & (repeats->capacity - 1)];
 }
 
 static bool matches(const struct remembered *old, const struct log_record *record)
@@ -64,15 +61,18 @@ static int64_t find(const struct repeats *repeats, const struct log_record *reco
 {
 	int64_t floor = measure_max(repeats->log_start, repeats->count - REPEATS_WINDOW);
 	struct repeats_index *table = repeats->index;
+	uint64_t mask = (uint64_t)repeats->capacity - 1;
 
+	if (!table)
+		return 0;
 	for (table->count = measure_max(table->count, floor); table->count < repeats->count;) {
 		struct remembered *added = at(repeats, ++table->count);
 
-		added->earlier = table->latest[added->fingerprint % BUCKETS];
-		table->latest[added->fingerprint % BUCKETS] = table->count;
+		added->earlier = table->latest[added->fingerprint & mask];
+		table->latest[added->fingerprint & mask] = table->count;
 	}
 
-	int64_t index = table->latest[record->fingerprint % BUCKETS];
+	int64_t index = table->latest[record->fingerprint & mask];
 	for (int steps = 0; index > floor && steps < MOST_STEPS; steps++) {
 		if (matches(at(repeats, index), record))
 			return index;
@@ -106,10 +106,30 @@ static bool is_copy_of(const struct repeats *repeats, const struct log_record *r
 					   measured(old->unix_ns) != measured(record->unix_ns));
 }
 
+/* The ring grows before it wraps, so every record keeps its place. */
+static void grow(struct repeats *repeats)
+{
+	repeats->capacity = repeats->capacity ? 16 * repeats->capacity : FIRST_CAPACITY;
+	repeats->ring = must(
+		reallocarray(repeats->ring, (size_t)repeats->capacity, sizeof(*repeats->ring)));
+	free(repeats->index);
+	repeats->index = must_calloc(1, sizeof(*repeats->index) +
+						(size_t)repeats->capacity * sizeof(int64_t));
+}
+_Static_assert(FIRST_CAPACITY * 16 * 16 == REPEATS_WINDOW, "the ring must reach the window");
+
+static int64_t stamp_of(const struct log_record *record)
+{
+	return measured(record->unix_ns) ? record->unix_ns : record->clock_ns;
+}
+
 static void remember(struct repeats *repeats, const struct log_record *record)
 {
 	int64_t number = measured(record->number) ? record->number : repeats->last.number;
 
+	if (repeats->capacity < REPEATS_WINDOW && repeats->count + 1 >= repeats->capacity)
+		grow(repeats);
+	repeats->highest_stamp_ns = measure_max(repeats->highest_stamp_ns, stamp_of(record));
 	*at(repeats, ++repeats->count) =
 		(struct remembered){ record->fingerprint, record->clock_ns, record->unix_ns, 0 };
 	repeats->stamps_differ |= repeats->last.fingerprint &&
@@ -127,15 +147,22 @@ static void remember(struct repeats *repeats, const struct log_record *record)
 static int64_t find_nearby(const struct repeats *repeats, const struct log_record *record)
 {
 	bool dated = measured(record->unix_ns);
-	int64_t stamp_ns = dated ? record->unix_ns : record->clock_ns;
+	int64_t stamp_ns = stamp_of(record);
 	/* A pause is also compared with those of earlier runs, until enough were alike. */
 	bool is_compared = record->role == RECORD_PAUSE && !dated &&
 			   repeats->run_start > repeats->log_start &&
 			   repeats->like_earlier_run < SURVEY_FIRST_RECORDS &&
 			   repeats->count - repeats->run_start < MOST_STEPS;
 
-	if (repeats->stamps_differ || record->begins_run || is_compared || repeats->after_repeat)
+	if (repeats->stamps_differ || is_compared || repeats->after_repeat ||
+	    (record->begins_run && dated))
 		return find(repeats, record);
+	/* Without a date, this begins a new run, unless its line was written twice. */
+	if (record->begins_run && repeats->run_has_pause && repeats->count > repeats->log_start)
+		return matches(at(repeats, repeats->count), record) ? repeats->count : 0;
+	if (dated == measured(repeats->last.unix_ns) && measured(repeats->highest_stamp_ns) &&
+	    stamp_ns - repeats->highest_stamp_ns >= NS_PER_MS)
+		return 0;
 	for (int64_t index = repeats->count;
 	     index > measure_max(repeats->run_start, repeats->count - MOST_STEPS); index--) {
 		const struct remembered *old = at(repeats, index);
@@ -146,7 +173,8 @@ static int64_t find_nearby(const struct repeats *repeats, const struct log_recor
 		if (measured(old_ns) && old_ns < stamp_ns - DISORDER_NS)
 			return 0;
 	}
-	return find(repeats, record);
+	return dated || repeats->count - repeats->run_start > MOST_STEPS ? find(repeats, record)
+									 : 0;
 }
 
 static bool is_repeat(void *self, struct log_record *record)
@@ -159,6 +187,9 @@ static bool is_repeat(void *self, struct log_record *record)
 	    !(index && index == repeats->count)) {
 		repeats->run_start = repeats->count;
 		repeats->run_has_pause = false;
+		/* An uptime starts again. Dates go on, and can show a copy from an earlier run. */
+		if (!measured(record->unix_ns) && !measured(repeats->last.unix_ns))
+			repeats->highest_stamp_ns = UNMEASURED;
 	}
 	repeats->after_repeat = index && is_copy_of(repeats, record, index);
 	if (repeats->after_repeat) {

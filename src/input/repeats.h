@@ -12,6 +12,7 @@
 struct repeats {
 	struct remembered *ring;
 	struct repeats_index *index;
+	int64_t capacity; /* Of the ring: a power of two. */
 	int64_t count; /* Of all that were ever remembered. */
 	int64_t log_start, run_start; /* The count when the log began, and the latest run. */
 	bool stamps_differ; /* Some records have a stamp that others lack. */
@@ -19,7 +20,7 @@ struct repeats {
 
 	/* Of the log that is being read. */
 	struct log_record last; /* Its fingerprint and stamps, and the latest number of any. */
-	int64_t highest_number; /* In the latest run. */
+	int64_t highest_number, highest_stamp_ns; /* In the latest run. */
 	int64_t repeated_pauses;
 	int64_t unexplained_restarts; /* The uptime went back, and no run was seen to begin. */
 	int64_t like_earlier_run; /* Pauses that an earlier run had too, in a log without dates. */

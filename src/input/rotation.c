@@ -109,7 +109,8 @@ enum relation rotation_relation(const struct part *first, const struct part *lat
 	if (dated && apart_ns <= NS_PER_MS && next->clock_ns < last->clock_ns - NS_PER_S &&
 	    read->count - read->log_start > REPEATS_WINDOW)
 		return RELATION_OVERLAPS;
-	if ((next->begins_run && last->number > (next->role == RECORD_HEADER ? UNMEASURED : 0)) ||
+	if ((next->begins_run && (read->run_has_pause ||
+				  last->number > (next->role == RECORD_HEADER ? UNMEASURED : 0))) ||
 	    goes_back(last->clock_ns, next->clock_ns, NS_PER_S / 10) ||
 	    goes_back(last->unix_ns, next->unix_ns, NS_PER_S) ||
 	    goes_back(last->number, next->number, MOST_IDS_BACK))

@@ -82,15 +82,19 @@ void origin_add(char origin[ORIGIN_SIZE], const char *word, size_t length)
 {
 	size_t used = strlen(origin);
 
-	if (length)
-		snprintf(origin + used, ORIGIN_SIZE - used, "%s%.*s", used ? " " : "", (int)length,
-			 word);
+	if (!length || used + 1 == ORIGIN_SIZE)
+		return;
+	if (used)
+		origin[used++] = ' ';
+	length = (size_t)measure_min((int64_t)length, (int64_t)(ORIGIN_SIZE - 1 - used));
+	*(char *)mempcpy(origin + used, word, length) = '\0';
 }
 
 #define MOST_NAMES 16
 
 struct found {
 	const char *message, *record;
+	bool has_message_key; /* Itself, and not only what holds it. */
 	json_t *bytes; /* journald gives a message with control characters as numbers. */
 	struct origin_name {
 		const char *parent, *key;
@@ -107,30 +111,57 @@ static bool holds_record(const char *text)
 	return log_format_of_record(line, NULL, &record) || log_format_of_banner(line);
 }
 
+static void take_scalar(const char *parent, const char *key, json_t *value, struct found *found)
+{
+	const char *text = json_string_value(value);
+	bool has_message_key = text && is_one_of(key, message_keys);
+	bool is_better = !found->message || (has_message_key && !found->has_message_key);
+
+	if (text && is_better && (has_message_key || is_one_of(parent, message_keys)) &&
+	    !names_origin(parent, key) && strcmp(parent, "log") != 0) {
+		found->message = text;
+		found->has_message_key = has_message_key;
+	} else if ((text || json_is_integer(value)) && found->name_count < MOST_NAMES &&
+		   names_origin(parent, key)) {
+		found->names[found->name_count++] = (struct origin_name){ parent, key, value };
+	} else if (text && !found->record && strchr(text, ' ') && holds_record(text)) {
+		found->record = text;
+	}
+}
+
+/* CloudWatch's queries and OpenTelemetry give fields as a list of names with values. */
+static void search_pairs(json_t *list, struct found *found)
+{
+	json_t *pair;
+	size_t index;
+
+	json_array_foreach(list, index, pair) {
+		const char *key = json_text_at(pair, "field") ?: json_text_at(pair, "key");
+		json_t *value = json_object_get(pair, "value");
+
+		if (!key || !value)
+			return;
+		take_scalar("", key,
+			    json_object_get(value, "stringValue")
+				    ?: json_object_get(value, "intValue") ?: value,
+			    found);
+	}
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): DEEPEST bounds it.
 static void search(json_t *object, const char *parent, int depth, struct found *found)
 {
 	const char *key;
 	json_t *value;
 
+	search_pairs(object, found);
 	json_object_foreach(object, key, value) {
-		const char *text = json_string_value(value);
-
-		if (json_is_object(value) && depth < DEEPEST)
-			search(value, key, depth + 1, found);
-		else if (json_is_array(value) && !strcmp(key, "MESSAGE"))
+		if (json_is_array(value) && !strcmp(key, "MESSAGE"))
 			found->bytes = value;
-		else if (text &&
-			 (is_one_of(key, message_keys) || is_one_of(parent, message_keys)) &&
-			 !found->message && !names_origin(parent, key) &&
-			 strcmp(parent, "log") != 0)
-			found->message = text;
-		else if ((text || json_is_integer(value)) && found->name_count < MOST_NAMES &&
-			 names_origin(parent, key))
-			found->names[found->name_count++] =
-				(struct origin_name){ parent, key, value };
-		else if (text && !found->record && strchr(text, ' ') && holds_record(text))
-			found->record = text;
+		else if (!json_is_object(value) && !json_is_array(value))
+			take_scalar(parent, key, value, found);
+		else if (depth < DEEPEST)
+			search(value, key, depth + 1, found);
 	}
 }
 
@@ -239,9 +270,11 @@ bool service_key_holds_entries(const char *line)
 static json_t *scan_cell(const char **at, char separator)
 {
 	CLEANUP_FREE char *cell = must_calloc(strlen(*at) + 1, 1);
-	bool quoted = scan_text(at, "\"");
-	size_t length = 0;
+	size_t indent = strspn(*at, " "), length = 0;
+	bool quoted = (*at)[indent] == '"';
 
+	if (quoted)
+		*at += indent + 1;
 	for (; **at && (quoted || **at != separator); ++*at) {
 		if (quoted && **at == '"' && (*at)[1] != '"')
 			quoted = false;
@@ -271,11 +304,20 @@ json_t *service_table_heading(const char *line, char *separator)
 	json_auto_t *names = *separator ? split_cells(line, *separator) : NULL;
 	json_t *name;
 	size_t index;
+	bool has_message = false;
 
-	json_array_foreach(names, index, name)
-		if (is_one_of(json_string_value(name), message_keys))
-			return json_incref(names);
-	return NULL;
+	json_array_foreach(names, index, name) {
+		const char *text = json_string_value(name);
+
+		scan_spaces(&text);
+
+		size_t length = strlen(text);
+		while (length && text[length - 1] == ' ')
+			length--;
+		json_string_setn_nocheck(name, text, length);
+		has_message |= is_one_of(json_string_value(name), message_keys);
+	}
+	return has_message ? json_incref(names) : NULL;
 }
 
 json_t *service_table_row(const json_t *heading, char separator, const char *text)

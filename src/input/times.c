@@ -33,9 +33,19 @@ bool scan_level_word(const char **at)
 				"stderr out err ");
 }
 
+static bool scan_minutes(const char **at)
+{
+	const char *c = *at;
+
+	if (!scan_shape(&c, "99:99") || isalnum((unsigned char)*c))
+		return false;
+	*at = c;
+	return true;
+}
+
 static bool scan_time_of_day(const char **at)
 {
-	if (!scan_shape(at, "99:99:99") && !scan_shape(at, "9:99:99"))
+	if (!scan_shape(at, "99:99:99") && !scan_shape(at, "9:99:99") && !scan_minutes(at))
 		return false;
 	if ((**at == '.' || **at == ',' || **at == ':') && is_digit((*at)[1]))
 		*at += 1 + strspn(*at + 1, DIGITS);
@@ -82,7 +92,9 @@ static bool scan_month_and_day(const char **at)
 	const char *c = *at;
 	bool day_first = scan_shape(&c, "99 ") || scan_shape(&c, "9 ");
 
-	if (!scan_word_of(&c, " jan feb mar apr may jun jul aug sep oct nov dec "))
+	if (!scan_word_of(&c, " jan feb mar apr may jun jul aug sep oct nov dec january "
+			      "february march april june july august september october november "
+			      "december "))
 		return false;
 	*at = c;
 	scan_spaces(&c);

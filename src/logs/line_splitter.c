@@ -8,15 +8,20 @@
 
 /* Small enough to stay in the cache between being read and being parsed. */
 #define READ_SIZE ((size_t)128 << 10)
+#define FIRST_READ_SIZE ((size_t)16 << 10)
 
 char *line_splitter_room(struct line_splitter *splitter, size_t *size)
 {
-	if (!splitter->buffer)
-		splitter->buffer = must_calloc(LONGEST_LINE + READ_SIZE + 1, 1);
 	splitter->end -= splitter->start;
-	memmove(splitter->buffer, splitter->buffer + splitter->start, splitter->end);
+	if (splitter->start)
+		memmove(splitter->buffer, splitter->buffer + splitter->start, splitter->end);
 	splitter->start = 0;
-	*size = READ_SIZE;
+	/* A folder may hold thousands of small files, so the buffer starts small. */
+	*size = splitter->capacity ? READ_SIZE : FIRST_READ_SIZE;
+	if (splitter->end + *size >= splitter->capacity) {
+		splitter->capacity = 2 * splitter->end + *size + 1;
+		splitter->buffer = must(realloc(splitter->buffer, splitter->capacity));
+	}
 	return splitter->buffer + splitter->end;
 }
 

@@ -8,7 +8,7 @@
 /* Starts zeroed. */
 struct line_splitter {
 	char *buffer;
-	size_t start, end;
+	size_t start, end, capacity;
 	int64_t number; /* Of the line last given. */
 	bool dirty, after_return;
 };

@@ -65,6 +65,11 @@ struct log_format {
 	bool (*recognises)(struct line line);
 	/* Returns false if the line may be another format's. */
 	bool (*parse_line)(struct log *log, void *state, struct line line);
+	/*
+	 * Optional, for records of several lines. How strongly it shows that the lines are in
+	 * order, if `second` comes right after `first`; 0 if it shows nothing.
+	 */
+	int (*shows_order)(const char *first, const char *second);
 	bool stands_alone; /* A file never continues the run of another. */
 	/* Optional. Another file of the same format follows; it may or may not continue the run. */
 	void (*next_file)(struct log *log, void *state);

@@ -28,7 +28,8 @@ bool scan_decimal(const char **at, int64_t unit, int64_t *value, int64_t *resolu
 	if (__builtin_mul_overflow(fraction, unit, &part) || whole > MEASURE_MAX - unit)
 		return false;
 	*at = c;
-	*value = whole + part / divisor;
+	/* Nearly all numbers have three decimals or none, and a constant divides much faster. */
+	*value = whole + (divisor == 1000 ? part / 1000 : part ? part / divisor : 0);
 	if (resolution)
 		*resolution = measure_max(1, unit / divisor);
 	return true;

@@ -21,14 +21,21 @@ static inline void scan_spaces(const char **at)
 		++*at;
 }
 
-static inline bool scan_text(const char **at, const char *text)
+/* Texts are short and most attempts fail at once. A literal becomes a row of comparisons. */
+__attribute__((always_inline)) static inline bool scan_text(const char **at, const char *text)
 {
-	size_t length = strlen(text);
-
-	/* Most attempts fail at once, and need no call. */
-	if (**at != *text || (length > 1 && (*at)[1] != text[1]) ||
-	    (length > 2 && strncmp(*at, text, length) != 0))
+	if (**at != *text)
 		return false;
+
+	size_t length = strlen(text);
+	if (__builtin_constant_p(length)) {
+#pragma GCC unroll 24
+		for (size_t i = 1; i < length; i++)
+			if ((*at)[i] != text[i])
+				return false;
+	} else if (strncmp(*at, text, length) != 0) {
+		return false;
+	}
 	*at += length;
 	return true;
 }

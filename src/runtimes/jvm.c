@@ -112,6 +112,7 @@ const struct runtime jvm_runtime = {
 	.capabilities = SEES_COLLECTIONS | SEES_PAUSES | SEES_KINDS,
 	.cpu_resolution_ns = 10 * NS_PER_MS,
 	.safepoint_log_options = "-Xlog:gc*,safepoint (JDK 8: -XX:+PrintGCApplicationStoppedTime)",
+	.without_safepoint_log = { "OpenJ9", "GraalVM native" },
 	.is_pinned = false, /* A JVM that sees one core picks another collector. */
 	.causes = causes,
 	.cause_count = ARRAY_SIZE(causes),

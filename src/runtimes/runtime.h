@@ -48,6 +48,8 @@ struct runtime {
 	const char *heap_leaves_out;
 	/* The options that make it log its safepoints, if it has any. */
 	const char *safepoint_log_options;
+	/* How the descriptions of its implementations start that lack those options. */
+	const char *without_safepoint_log[2];
 	/* Before this version, the GC hooks of our agent slow every allocation. */
 	const char *hooks_slow_before;
 

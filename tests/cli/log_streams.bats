@@ -72,9 +72,70 @@ pauses() {
 		jq -Rsc 'split("\n") | [_nwise(5) | join("\n")] | reverse[] | {message: .}'
 		sed -E 's/^(.{0,44})(.*)/2026-03-09T10:15:00Z stdout P \1\n2026-03-09T10:15:00Z stderr F up\n2026-03-09T10:15:00Z stdout F \2/'
 		sed 's/&/\&amp;/g; s/>/\&gt;/g; s/$/<br>/'
+		jq -R .
+		jq -Rr '"2026-03-09T10:15:00Z\tdocker.a\t\({log: .} | tojson)"'
+		jq -Rr '"level=info msg=\(tojson) pod=a"'
+		sed 's/.*/EVENTS\t1773051300300\t&\t1773051300000/'
+		sed 's/.*/1, "&", a/; 1i time , message , host'
+		jq -Rc '{message: ., host: "a"}' | sed '1i ] GC(90) Pause Young (Normal) 9M->1M(64M) 1.000ms","host":"a"}'
+		jq -Rc '{message: ., host: "a"}'; printf '{"message":"[9.000s][info][gc] GC(90) Pause Young (Normal) 9M->1M(64M) 1.000ms","ho'
 		cat -n
 		tac
 	EOF
+}
+
+@test "two processes are told apart in the exports that name them away from the line" {
+	figures "$G1" "$LOGS/jvm8.log" >clean
+	paste -d '\n' <(jq -Rc '{name: "a", line: .}' "$G1") <(jq -Rc '{name: "b", line: .}' "$LOGS/jvm8.log") >lines.json
+	while read -r program; do
+		echo "$program"
+		jq -rs "$program" lines.json >all.log
+		figures all.log | diff clean -
+		report all.log
+		expect report.json '[.processes[].title] | sort == ["a (all.log)", "b (all.log)"]'
+	done <<-'EOF'
+		.[] | "2026-03-09 10:15:00,123 DEBG '\(.name)' stdout output:\n\(.line)\n"
+		.[] | {content: {timestamp: "1", host: .name, message: .line}} | tojson
+		map({logStream: .name, logEvents: [{message: .line}]} | tojson) | join("")
+		{results: map([{field: "@message", value: .line}, {field: "@logStream", value: .name}]) | reverse}
+		.[] | {resourceLogs: [{resource: {attributes: [{key: "host.name", value: {stringValue: .name}}]}, scopeLogs: [{logRecords: [{body: {stringValue: .line}}]}]}]} | tojson
+	EOF
+}
+
+@test "a prefix is steady whatever its priority, frame length, month or minute" {
+	figures "$LOGS/jvm8.log" >clean
+	while read -r prefix; do
+		echo "$prefix"
+		awk "{ print $prefix \$0 }" "$LOGS/jvm8.log" | figures - | diff clean -
+	done <<-'EOF'
+		"<" (NR % 3 ? 30 : 27) ">Mar  9 10:15:00 host java[7]: "
+		length + 60 " <190>1 2026-03-09T10:15:00+00:00 host app web.1 - "
+		(NR < 20 ? "Mär 31" : "Apr 01") " 10:15:00 host java[7]: "
+		"0|api | 2026-03-09 10:" 10 + int(NR / 20) % 50 " +01:00: "
+		(NR < 20 ? "March 31" : "April 1") ", 2026 at 10:15 "
+	EOF
+}
+
+@test "a process without young pauses is not taken for a part of another" {
+	seq 0 9 | awk '{ printf "[%d.500s][info][gc,phases] GC(%d) Pause Mark Start 0.01%dms\n", $1 + 1, $1, $1 }' >zgc.log
+	pauses 0 9 >g1.log
+	paste -d '\n' <(sed 's/^/a: /' g1.log) <(sed 's/^/b: /' zgc.log) | report -
+	expect report.json '[.processes[] | [.title, .pauses.count]] == [["a", 10], ["b", 10]]'
+	head -1 zgc.log >first.log
+	pauses 0 9 5 >second.log
+	report first.log second.log
+	expect report.json '[.processes[].pauses.count] == [1, 10]'
+}
+
+@test "JDK 8's records of several lines read newest first, with their lines in either order" {
+	for inside in '\nDesired survivor size 1 bytes, new threshold 6 (max 6)\n- age 1: 8 bytes, 8 total\n' '\n'; do
+		seq 9 | awk -v inside="$inside" '{ printf "%d.000: [GC (Allocation Failure) [ParNew%s", $1, inside
+			printf ": 9K->1K(9K), 0.001 secs] 9K->1K(99K), 0.00%d secs]\n", $1 }' >clean.log
+		figures clean.log >clean
+		expect clean '.[1] | .count == 9 and .total_ms == 45'
+		tac clean.log | figures - | diff clean -
+		tac --before --regex --separator '^[0-9]' clean.log | figures - | diff clean -
+	done
 }
 
 @test "wrapped and joined lines keep their pauses" {

@@ -61,6 +61,18 @@ openj9_log() {
 	expect report.json '.total | .collections.missed == 2 and .elapsed_ms == 2000'
 }
 
+@test "GraalVM's older Full GC is known by its shape, and a note says what its time lacks" {
+	printf '%s\n' '[Full GC (Hint) 4096K->1024K, 0.0070000 secs]' \
+		'[Full GC (A cause to come) 5120K->1024K, 0.0150000 secs]' | report -
+	expect report.json '[.processes[] | [.source, .pauses.total_ms]] == [["GraalVM GC log", 22]]'
+	expect report.json '.notes | length == 1 and any(contains("PrintGCSummary"))'
+}
+
+@test "OpenJ9's report advises no flag of HotSpot's for safepoints" {
+	openj9_log | report -
+	expect report.json '.total.pauses.count == 4 and (.notes | any(contains("-Xlog")) | not)'
+}
+
 @test "a JFR file has the pauses of the same JVM's log" {
 	command -v java >/dev/null || skip "needs java"
 	java -Xmx128m -Xmn32m -XX:+UseG1GC -XX:StartFlightRecording=filename=run.jfr \

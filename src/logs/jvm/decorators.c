@@ -9,6 +9,21 @@ static bool ends_field(const char *at)
 	return *at == ']';
 }
 
+/* "12.345s]", the usual uptime. */
+static bool scan_usual_uptime(const char *at, int64_t *ns)
+{
+	int64_t seconds;
+
+	if (!scan_integer(&at, &seconds) || seconds >= MEASURE_MAX / NS_PER_S || at[0] != '.' ||
+	    !is_digit(at[1]) || !is_digit(at[2]) || !is_digit(at[3]) || at[4] != 's' ||
+	    at[5] != ']')
+		return false;
+
+	int64_t ms = (at[1] - '0') * 100 + (at[2] - '0') * 10 + (at[3] - '0');
+	*ns = seconds * NS_PER_S + ms * NS_PER_MS;
+	return true;
+}
+
 static inline bool scan_time(const char *at, const char *suffix, int64_t unit, int64_t *ns)
 {
 	return scan_decimal(&at, unit, ns, NULL) && scan_text(&at, suffix) && ends_field(at);
@@ -34,7 +49,8 @@ static void take_number(struct decorators *decorators, const char *at)
 {
 	int64_t value;
 
-	if (scan_time(at, "s", NS_PER_S, &value) || scan_time(at, "ms", NS_PER_MS, &value)) {
+	if (scan_usual_uptime(at, &value) || scan_time(at, "s", NS_PER_S, &value) ||
+	    scan_time(at, "ms", NS_PER_MS, &value)) {
 		take_time(&decorators->stamp, value, true);
 	} else if (scan_time(at, "ns", 1, &value)) {
 		take_time(&decorators->stamp, value, false);

@@ -21,7 +21,8 @@ struct jvm_sizes {
 
 #define JVM_NO_SIZES ((struct jvm_sizes){ UNMEASURED, UNMEASURED, UNMEASURED })
 
-static inline bool jvm_starts_with(const char *text, const char *start)
+__attribute__((always_inline)) static inline bool jvm_starts_with(const char *text,
+								  const char *start)
 {
 	return scan_text(&text, start);
 }

@@ -23,7 +23,8 @@ void gc_ids_saw(struct gc_ids *ids, int64_t id)
 		ids->missing += step - WINDOW;
 		ids->awaited = ~UINT64_C(1);
 	} else {
-		ids->missing += __builtin_popcountll(ids->awaited >> (WINDOW - step));
+		if (ids->awaited)
+			ids->missing += __builtin_popcountll(ids->awaited >> (WINDOW - step));
 		ids->awaited = ids->awaited << step | ((UINT64_C(1) << step) - 2);
 	}
 	ids->highest = id;

@@ -18,17 +18,16 @@ struct entry {
 
 struct graalvm {
 	struct log_run run;
-	bool running;
+	bool running, has_old_full_pause;
 	int64_t number, clock_ns; /* Of the previous pause. */
 };
 
-bool graalvm_is_cause(const char *text)
+static bool is_cause(const char *text)
 {
 	static const char *const causes[] = {
 		"CollectOnAllocation",
 		"java.lang.System.gc()",
-		"HintedGC",
-		"Hinted GC",
+		"Hint",
 		"UnitTest",
 		"TestGCInDeoptimizer",
 		"JvmtiForceGC",
@@ -41,12 +40,26 @@ bool graalvm_is_cause(const char *text)
 	return false;
 }
 
+bool graalvm_is_full_pause(const char *at)
+{
+	int64_t size;
+
+	if (!scan_text(&at, "[Full GC ("))
+		return false;
+	if (is_cause(at))
+		return true;
+	/* Causes change with the version. HotSpot always gives the heap's capacity here. */
+	at = strchrnul(at, ')');
+	return scan_text(&at, ") ") && scan_integer(&at, &size) && scan_text(&at, "K->") &&
+	       scan_integer(&at, &size) && scan_text(&at, "K, ");
+}
+
 static const char *find_old_pause(const char *line)
 {
 	const char *full = strstr(line, "[Full GC (");
 
 	return strstr(line, "[Incremental GC (")
-		       ?: (full && graalvm_is_cause(full + strlen("[Full GC (")) ? full : NULL);
+		       ?: (full && graalvm_is_full_pause(full) ? full : NULL);
 }
 
 bool graalvm_is_old_pause(const char *line)
@@ -138,9 +151,15 @@ static void finish(struct log *, void *state)
 {
 	struct graalvm *graalvm = state;
 
+	if (graalvm->has_old_full_pause)
+		log_run_note(
+			&graalvm->run, "full_gc_understated",
+			"The time of a Full GC may be too low: GraalVM 23.0 leaves out the "
+			"incremental collection that it starts with. -XX:+PrintGCSummary gives "
+			"the whole time in GC.");
 	if (graalvm->running)
 		log_run_end(&graalvm->run);
-	graalvm->running = false;
+	graalvm->running = graalvm->has_old_full_pause = false;
 }
 
 static void enter_run(struct log *log, struct graalvm *graalvm, const struct log_record *record)
@@ -198,6 +217,8 @@ static bool parse_line(struct log *log, void *state, struct line line)
 		if (!log_is_repeat(log, &entry.record)) {
 			enter_run(log, graalvm, &entry.record);
 			send_entry(&graalvm->run, &entry);
+			graalvm->has_old_full_pause |=
+				entry.pause.kind == GC_KIND_MAJOR && !measured(entry.record.number);
 		}
 		line.length -= (size_t)(entry.rest - line.text);
 		line.text = entry.rest;

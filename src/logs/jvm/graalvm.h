@@ -3,6 +3,6 @@
 
 #include <stdbool.h>
 
-/* Whether the text starts with a cause in the older spelling. */
-bool graalvm_is_cause(const char *text);
+/* Whether the text starts with a "[Full GC (" of GraalVM's. */
+bool graalvm_is_full_pause(const char *at);
 bool graalvm_is_old_pause(const char *line);

@@ -383,6 +383,7 @@ const struct log_format jvm8_format = {
 	.state_size = sizeof(struct jdk8),
 	.find_record = jdk8_find_record,
 	.recognises = jdk8_recognises,
+	.shows_order = jdk8_shows_order,
 	.parse_line = parse_line,
 	.finish = finish,
 };

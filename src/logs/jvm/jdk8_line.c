@@ -153,9 +153,7 @@ bool jdk8_find_record(struct line line, struct log_record *record)
 	const char *text = event ?: strstr(line.text, JVM_STOPPED_WORDS), *start = text;
 	int64_t number;
 
-	/* GraalVM's causes, which no HotSpot has. */
-	if (!text ||
-	    (jvm_starts_with(text, "[Full GC (") && graalvm_is_cause(text + strlen("[Full GC ("))))
+	if (!text || graalvm_is_full_pause(text))
 		return false;
 
 	struct jvm_stamp stamp = scan_stamp_back(line.text, &start, &number);
@@ -196,4 +194,31 @@ bool jdk8_continues_wrapped(const char *open_line, const char *next)
 		return *next != ',' && next[strcspn(next, "[]")] == ']';
 	return jvm_starts_with(next, "ref-proc") || jvm_starts_with(next, "concurrent-") ||
 	       jvm_starts_with(next, "remark") || jvm_starts_with(next, "cleanup");
+}
+
+static int brackets_opened(const char *at)
+{
+	int depth = 0;
+
+	for (; (at = strpbrk(at, "[]")); at++)
+		depth += *at == '[' ? 1 : -1;
+	return depth;
+}
+
+int jdk8_shows_order(const char *first, const char *second)
+{
+	static const char *const neighbours[][2] = {
+		{ "Desired survivor", "- age" },
+		{ "Desired survivor", ": " },
+		{ "- age", ": " },
+		{ "[Eden: ", "[Times: " },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(neighbours); i++)
+		if (jvm_starts_with(first, neighbours[i][0]) &&
+		    jvm_starts_with(second, neighbours[i][1]))
+			return 2;
+	/* This is weaker: the end of one pause also lies beside the start of the next. */
+	return strstr(second, " secs]") && brackets_opened(second) < 0 &&
+	       brackets_opened(first) > 0 && find_event(first);
 }

@@ -31,3 +31,5 @@ bool jdk8_continues_wrapped(const char *open_line, const char *next);
 /* As in struct log_format. */
 bool jdk8_recognises(struct line line);
 bool jdk8_find_record(struct line line, struct log_record *record);
+
+int jdk8_shows_order(const char *first, const char *second);

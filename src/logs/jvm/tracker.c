@@ -27,15 +27,6 @@ static const struct pause_type {
 	{ NULL, ROLE_WHOLE, GC_KIND_UNKNOWN },
 };
 
-struct jvm_event jvm_event_new(int64_t number)
-{
-	return (struct jvm_event){ .number = number,
-				   .start_ns = UNMEASURED,
-				   .wall_ns = UNMEASURED,
-				   .cpu_ns = UNMEASURED,
-				   .sizes = JVM_NO_SIZES };
-}
-
 /* A cycle may log sizes more than once: it began with the first, and ends with the last. */
 static void take_sizes(struct collection *collection, struct jvm_sizes sizes)
 {
@@ -70,10 +61,9 @@ static void send_pause(struct jvm_tracker *tracker, struct jvm_cycle *cycle,
 		       const struct jvm_event *event)
 {
 	struct pause pause = pause_new(tracker->run.process.id);
-	const char *words = strstr(event->name, " (");
 	char name[JVM_NAME_SIZE];
 
-	jvm_copy_name(name, event->name, words ? words : event->name + strlen(event->name));
+	jvm_copy_name(name, event->name, strchrnul(event->name, '('));
 	pause.name = jvm_starts_with(event->name, "Young (Mixed)") ? "Mixed" : name;
 	pause.start_ns = event->start_ns;
 	pause.paused = (struct cost){ event->wall_ns, event->cpu_ns };

@@ -62,7 +62,25 @@ struct jvm_tracker {
 	struct heap_growth growth;
 };
 
-struct jvm_event jvm_event_new(int64_t number);
+/* It runs for most lines, and clearing the whole of both names would take longer than the rest. */
+static inline void jvm_event_init(struct jvm_event *event, int64_t number)
+{
+	event->number = number;
+	event->start_ns = event->wall_ns = event->cpu_ns = UNMEASURED;
+	event->encloses_last = event->starts_marking = false;
+	event->kind = GC_KIND_UNKNOWN;
+	event->heap = event->failure = NULL;
+	event->sizes = JVM_NO_SIZES;
+	event->name[0] = event->cause[0] = '\0';
+}
+
+static inline struct jvm_event jvm_event_new(int64_t number)
+{
+	struct jvm_event event = { 0 };
+
+	jvm_event_init(&event, number);
+	return event;
+}
 
 /* Begins a run, unless one is going on that the stamp can belong to. Returns whether it did. */
 bool jvm_enter_run(struct jvm_tracker *tracker, struct log *log, struct jvm_stamp stamp,

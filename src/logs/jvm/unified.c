@@ -14,6 +14,7 @@
 struct unified {
 	struct jvm_tracker tracker;
 	bool decorated, in_new_file;
+	size_t message_column;
 	int64_t highest_number;
 	int64_t header_pid_or_thread;
 	int64_t full_number, full_ns; /* Of the last pause, if that was a full collection. */
@@ -176,7 +177,10 @@ static const char *parse_message(struct log *log, struct unified *state, struct 
 				 const struct message *message, enum subject subject)
 {
 	struct jvm_tracker *tracker = &state->tracker;
-	struct jvm_event event = jvm_event_new(message->number);
+	struct jvm_event event;
+
+	jvm_event_init(&event, message->number);
+
 	const char *text = message->text + (subject == SUBJECT_PAUSE ? strlen("Pause ") : 0);
 	const char *rest, *words_end = unified_scan_figures(text, &event, &rest);
 	struct decorators decorators = decorators_before(line.text, message->start);
@@ -394,8 +398,15 @@ static bool parse_line(struct log *log, void *context, struct line line)
 	struct unified *state = context;
 	struct message message;
 
-	if (!unified_find_message(line.text, &message))
-		return parse_line_without_id(log, state, line);
+	/* The JVM pads its decorators, so a message mostly starts where the last one did. */
+	if (state->message_column >= line.length ||
+	    !unified_read_message(line.text + state->message_column, &message)) {
+		if (!unified_find_message(line.text, &message))
+			return parse_line_without_id(log, state, line);
+		state->message_column = message.start == decorators_skip(line.text)
+						? (size_t)(message.start - line.text)
+						: 0;
+	}
 	if (line.text + line.length - message.text >= SHORTEST_JOINED_MESSAGES &&
 	    unified_next_stamp(message.text))
 		parse_joined_lines(log, state, line);

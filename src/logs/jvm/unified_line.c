@@ -2,22 +2,9 @@
 
 bool unified_find_message(const char *text, struct message *message)
 {
-	for (const char *at = text; (at = strchr(at, '('));) {
-		const char *opening = at++;
-
-		if (opening - text < 2 || opening[-2] != 'G' || opening[-1] != 'C' ||
-		    !scan_integer(&at, &message->number) || at[0] != ')' || at[1] != ' ')
-			continue;
-		at += 2;
-		message->start = opening - 2;
-		message->generation = '\0';
-		if (at[0] && at[1] == ':' && at[2] == ' ') {
-			message->generation = at[0];
-			at += 3;
-		}
-		message->text = at;
-		return true;
-	}
+	for (const char *at = text; (at = strchr(at, '(')); at++)
+		if (at - text >= 2 && unified_read_message(at - 2, message))
+			return true;
 	return false;
 }
 

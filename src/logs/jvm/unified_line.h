@@ -17,6 +17,23 @@ struct message {
 };
 
 bool unified_find_message(const char *text, struct message *message);
+
+/* The same for a message that starts right there. It is inline because it runs for every line. */
+static inline bool unified_read_message(const char *start, struct message *message)
+{
+	const char *at = start;
+
+	if (!scan_text(&at, "GC(") || !scan_integer(&at, &message->number) || !scan_text(&at, ") "))
+		return false;
+	message->start = start;
+	message->generation = '\0';
+	if (at[0] && at[1] == ':' && at[2] == ' ') {
+		message->generation = at[0];
+		at += 3;
+	}
+	message->text = at;
+	return true;
+}
 enum subject unified_subject_of(const char *text);
 
 /* Our name for the collector in "Using NAME"; NULL for any other text. */

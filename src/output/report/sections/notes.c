@@ -73,7 +73,14 @@ static bool has_local_heaps(const struct figures *figures)
 
 static bool lacks_safepoints(const struct figures *figures)
 {
-	return runtime_of(&figures->process)->safepoint_log_options && figures->all.pauses > 0 &&
+	const struct runtime *runtime = runtime_of(&figures->process);
+
+	for (size_t i = 0; i < ARRAY_SIZE(runtime->without_safepoint_log); i++)
+		if (runtime->without_safepoint_log[i] &&
+		    text_starts_with(figures->process.description ?: "",
+				     runtime->without_safepoint_log[i]))
+			return false;
+	return runtime->safepoint_log_options && figures->all.pauses > 0 &&
 	       !(figures->process.capabilities & SEES_STOPS) && !figures->safepoints.all.count;
 }
 
