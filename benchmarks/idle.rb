@@ -24,7 +24,8 @@ end
 def usage(watched)
   agent = Dir["/proc/#{watched.target}/task/*"].select { |task| File.read("#{task}/comm") == "pausewatch\n" }
   threads = (Dir["/proc/#{watched.recorder}/task/*"] + agent).map do |task|
-    [File.read("#{task}/schedstat").to_i / 1e9, File.read("#{task}/status")[/^voluntary_ctxt_switches:\s*(\d+)/, 1].to_i]
+    [File.read("#{task}/schedstat").to_i / 1e9,
+     File.read("#{task}/status")[/^voluntary_ctxt_switches:\s*(\d+)/, 1].to_i]
   end
   threads.transpose.map(&:sum)
 end
@@ -49,7 +50,8 @@ JAVA
 run("javac", "Idle.java")
 java = [JAVAS.last, "Idle"]
 rubies = [launch("Ruby", "a.pause", [], RUBY),
-          attach("Ruby, attached, --keep --lines --requests", "b.pause", %w[--keep 1m --lines --requests], RUBY)]
+          attach("Ruby, attached, --keep --lines --requests", "b.pause",
+                 %w[--keep 1m --lines --requests], RUBY)]
 jvms = [launch("JVM", "c.pause", [], java), launch("JVM, --lines", "d.pause", ["--lines"], java)]
 sleep 2
 measure_window("in its first half minute", rubies + jvms)
@@ -64,6 +66,7 @@ measure_window("later", rubies + jvms)
   next unless rubies.include?(watched)
 
   total = report(watched.file)["total"]
-  puts format("%s: then %d pauses at %.0f a second, %d events dropped", watched.name, total["pauses"]["count"],
-              total["pauses"]["count"] / elapsed, total["dropped_events"])
+  pauses = total["pauses"]["count"]
+  puts format("%s: then %d pauses at %.0f a second, %d events dropped", watched.name, pauses,
+              pauses / elapsed, total["dropped_events"])
 end

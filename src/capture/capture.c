@@ -12,6 +12,7 @@
 #include "runtimes/runtime.h"
 
 #define MOST_REFUSAL_NOTES 10
+#define ATTRIBUTION_INTERVAL_NS (200 * NS_PER_MS)
 
 struct capture {
 	struct timeline *timeline;
@@ -20,6 +21,7 @@ struct capture {
 	struct listener *listener; /* NULL once detached. */
 	ARRAY(struct target *) targets;
 	ARRAY(struct feed *) feeds;
+	int64_t attribution_due_ns;
 	size_t refusals;
 	bool could_sample_natively, has_native_samples; /* Some process did. */
 	bool requests_are_unserved; /* They were asked for, and no process so far can give them. */
@@ -258,14 +260,18 @@ void capture_service(struct capture *capture)
 
 void capture_checkpoint(struct capture *capture)
 {
+	int64_t now_ns = timeline_now(capture->timeline);
+
 	ARRAY_FOR_EACH(target, capture->targets)
 		target_checkpoint(*target);
 	ARRAY_FOR_EACH(feed, capture->feeds)
 		if ((*feed)->type->checkpoint)
 			(*feed)->type->checkpoint(*feed);
-	if (capture->timeline->attribution)
-		attribution_checkpoint(capture->timeline->attribution,
-				       timeline_now(capture->timeline));
+	/* Attribution counts its calls to let late samples arrive, and scrapes can be frequent. */
+	if (capture->timeline->attribution && now_ns >= capture->attribution_due_ns) {
+		attribution_checkpoint(capture->timeline->attribution, now_ns);
+		capture->attribution_due_ns = now_ns + ATTRIBUTION_INTERVAL_NS;
+	}
 }
 
 void capture_release_stacks(struct capture *capture, struct id_visitor in_use)

@@ -150,7 +150,7 @@ struct error *jvm_agent_load(struct capture *capture, const struct remote *remot
 	for (size_t i = 0; i < MOST_COPIES && (!i || (err && err->code == EBUSY)); i++) {
 		error_free(err);
 		err = i == copies.count ? add_new_copy(&copies) : NULL;
-		if (!err)
+		if (i < copies.count)
 			err = load_file(remote, copies.items[i], options);
 	}
 	return error_wrap(err, "cannot load the agent");

@@ -158,8 +158,8 @@ static struct error *check_attach_is_allowed(pid_t pid)
 	if (!options.incomplete && (jvm_options_mention(&options, "-UsePerfData") ||
 				    jvm_options_mention(&options, "+PerfDisableSharedMem")))
 		return NULL;
-	return error_new("this JVM has no file in /tmp/hsperfdata_* to show that it allows "
-			 "attaching; if it does, run `jcmd %d VM.version` first",
+	return error_new("we can read no file in /tmp/hsperfdata_* that shows that this JVM allows "
+			 "attaching; run pausewatch as its user, or `jcmd %d VM.version` first",
 			 pid);
 }
 
@@ -193,7 +193,8 @@ static struct error *make_it_listen(pid_t pid, int pidfd, int *fd)
 		open(path, O_RDONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);
 	if (flag < 0 || syscall(SYS_pidfd_send_signal, pidfd, SIGQUIT, NULL, 0) != 0)
 		err = error_advise(error_from_errno("cannot ask the JVM to listen"),
-				   "run pausewatch as its user or as root");
+				   "run pausewatch as its user, or as root with CAP_KILL and "
+				   "CAP_DAC_OVERRIDE");
 	while (!err && (*fd = connect_to(pid)) < 0) {
 		if (procfs_has_ended(pidfd))
 			err = error_new("the JVM has ended");

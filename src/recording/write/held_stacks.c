@@ -61,19 +61,11 @@ void held_stacks_add_stack(struct held_stacks *held, const struct stack *stack)
 							 .line = stack->line };
 }
 
-/* Returns the stack's id in this segment, or 0 if a part of it is not held. */
-static int64_t store_stack(struct held_stacks *held, int64_t process, int64_t id,
-			   struct sink output)
+static void store_call(struct held_stacks *held, int64_t process, struct held_stack *stack,
+		       int64_t caller, struct sink output)
 {
-	struct held_stack *stack = find_stack(held, id);
-
-	if (!stack || stack->ids.stored)
-		return stack ? stack->ids.stored : 0;
-
 	struct held_frame *frame = find_frame(held, stack->frame);
-	int64_t caller = store_stack(held, process, stack->caller, output);
-	if (!frame || (stack->caller && !caller))
-		return 0;
+
 	if (!frame->ids.stored) {
 		frame->ids.stored = ++held->stored_frames;
 		sink_send(output, EVENT_FRAME,
@@ -84,7 +76,30 @@ static int64_t store_stack(struct held_stacks *held, int64_t process, int64_t id
 	sink_send(output, EVENT_STACK,
 		  &(struct stack){ process, stack->ids.stored, caller, frame->ids.stored,
 				   stack->line });
-	return stack->ids.stored;
+}
+
+/* Returns the stack's id in this segment, or 0 if a part of it is not held. */
+static int64_t store_stack(struct held_stacks *held, int64_t process, int64_t id,
+			   struct sink output)
+{
+	struct held_stack *stack;
+
+	held->unstored.count = 0;
+	for (; (stack = find_stack(held, id)) && !stack->ids.stored; id = stack->caller) {
+		if (!find_frame(held, stack->frame))
+			return 0;
+		*ARRAY_PUSH(held->unstored) = stack;
+	}
+	if (id && !stack)
+		return 0;
+
+	int64_t stored = stack ? stack->ids.stored : 0;
+	while (held->unstored.count) {
+		stack = held->unstored.items[--held->unstored.count];
+		store_call(held, process, stack, stored, output);
+		stored = stack->ids.stored;
+	}
+	return stored;
 }
 
 void held_stacks_send_sample(struct held_stacks *held, struct sample sample, struct sink output)
@@ -150,6 +165,7 @@ void held_stacks_deinit(struct held_stacks *held)
 		release_frame(frame);
 	free(held->frames.items);
 	free(held->stacks.items);
+	free(held->unstored.items);
 	*held = (struct held_stacks){ .stored_frames = held->stored_frames,
 				      .stored_stacks = held->stored_stacks };
 }

@@ -10,6 +10,7 @@
 struct held_stacks {
 	ARRAY(struct held_frame) frames; /* Both in order of id. */
 	ARRAY(struct held_stack) stacks;
+	ARRAY(struct held_stack *) unstored; /* Of the sample in hand, the innermost first. */
 	int64_t stored_frames, stored_stacks; /* The last ids that were given out. */
 };
 
