@@ -2,10 +2,8 @@
  * The JVM agent's entry points, and the thread that serves one recorder. Whatever goes wrong, the
  * JVM starts and runs on. A later recorder loads the agent again, which gives it a new thread.
  */
-#include <errno.h>
 #include <jvmti.h>
 #include <pthread.h>
-#include <semaphore.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -16,6 +14,7 @@
 #include "jvm/names/classes.h"
 #include "jvm/names/stacks.h"
 #include "jvm/own_recorder.h"
+#include "jvm/rounds.h"
 #include "jvm/walk/code_map.h"
 #include "jvm/walk/pauses.h"
 #include "jvm/walk/threads.h"
@@ -23,10 +22,6 @@
 #include "wire/jvm_agent.h"
 #include "wire/request.h"
 
-/* Each round costs a wake-up and cold caches, so it waits for this many samples of a thread. */
-#define SAMPLES_A_ROUND 10
-#define SHORTEST_ROUND_NS (5 * NS_PER_MS)
-#define LONGEST_ROUND_NS (40 * NS_PER_MS)
 /* The JVM's own threads start without an event. */
 #define THREAD_SEARCH_NS (200 * NS_PER_MS)
 #define RECORDER_PATIENCE_MS 10000
@@ -45,8 +40,6 @@ static struct {
 	pthread_mutex_t lock; /* Over starting and joining the thread. */
 	pthread_t thread;
 	bool has_thread;
-	int64_t round_ns;
-	sem_t thread_started;
 	_Atomic bool events_on, sampling, dying;
 } agent = { .lock = PTHREAD_MUTEX_INITIALIZER };
 
@@ -93,38 +86,16 @@ static void switch_events(bool on)
 	agent.events_on = on;
 }
 
-/* Returns early, and true, once a Java thread has started. */
-static bool wait_a_round(void)
-{
-	int64_t end_ns = monotonic_ns() + agent.round_ns;
-	struct timespec end = { end_ns / NS_PER_S, end_ns % NS_PER_S };
-
-	if (TEMP_FAILURE_RETRY(sem_clockwait(&agent.thread_started, CLOCK_MONOTONIC, &end)) != 0)
-		return false;
-	/* One search serves a whole burst of them. */
-	usleep(SHORTEST_ROUND_NS / NS_PER_US);
-	while (sem_trywait(&agent.thread_started) == 0)
-		continue;
-	return true;
-}
-
 static void sample_while_recorded(JNIEnv *jni)
 {
 	for (int64_t searched_ns = 0; session_ring() && !agent.dying;) {
-		if (wait_a_round() || monotonic_ns() - searched_ns > THREAD_SEARCH_NS) {
+		if (rounds_wait() || monotonic_ns() - searched_ns > THREAD_SEARCH_NS) {
 			searched_ns = monotonic_ns();
 			sampler_refresh();
 		}
 		stacks_send_waiting(agent.jvmti, jni);
 		allocations_refresh(jni);
 	}
-}
-
-static void set_round(unsigned hz)
-{
-	int64_t round_ns = SAMPLES_A_ROUND * NS_PER_S / (hz ?: 1);
-
-	agent.round_ns = measure_max(SHORTEST_ROUND_NS, measure_min(round_ns, LONGEST_ROUND_NS));
 }
 
 static void *serve(void *)
@@ -153,8 +124,10 @@ static void *serve(void *)
 
 static void join_thread(void)
 {
-	if (agent.has_thread)
-		pthread_join(agent.thread, NULL);
+	if (!agent.has_thread)
+		return;
+	rounds_end_wait();
+	pthread_join(agent.thread, NULL);
 	agent.has_thread = false;
 }
 
@@ -222,7 +195,7 @@ static enum jvm_agent_status start_locked(JNIEnv *jni, const struct options *opt
 		prepare_jvm(jni, options);
 	else
 		prepare_jvm_for_allocations(jni);
-	set_round(hz);
+	rounds_set_length(&options->asked);
 	if (options->asked.allocations)
 		allocations_start(agent.jvmti);
 	agent.has_thread = (sampler_start(hz, walker_on_sample) || options->asked.allocations) &&
@@ -274,7 +247,8 @@ static void JNICALL on_vm_death(jvmtiEnv *, JNIEnv *)
 static void JNICALL on_thread_start(jvmtiEnv *, JNIEnv *jni, jthread)
 {
 	threads_add_current(jni);
-	sem_post(&agent.thread_started);
+	sampler_announce_thread(gettid());
+	rounds_end_wait();
 }
 
 static void JNICALL on_thread_end(jvmtiEnv *, JNIEnv *jni, jthread)
@@ -308,7 +282,7 @@ static bool connect_to_jvm(JavaVM *vm)
 
 	if (agent.jvmti)
 		return true;
-	sem_init(&agent.thread_started, 0, 0);
+	rounds_init();
 	if ((*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_1_2) ||
 	    (*jvmti)->AddCapabilities(jvmti, &needed) ||
 	    (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof(callbacks)))

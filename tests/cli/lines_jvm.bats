@@ -6,7 +6,7 @@ IFS=: read -ra JRUBIES <<<"$(command -v jruby)${PAUSEWATCH_TEST_JRUBIES:+:$PAUSE
 outer_versions OUTER_JAVAS "${JAVAS[@]}"
 
 setup_file() {
-	javac -d "$BATS_FILE_TMPDIR" "$WORKLOADS"/{Truth,Allocating}.java
+	javac -d "$BATS_FILE_TMPDIR" "$WORKLOADS"/{Truth,Allocating,InRuntime}.java
 	export CLASSPATH=$BATS_FILE_TMPDIR
 }
 
@@ -117,6 +117,19 @@ is_jdk_before() {
 	done
 }
 
+# AsyncGetCallTrace alone loses nearly all of these walks, and then too few samples come.
+# bats test_tags=long_in_target
+@test "time inside the JVM is the calling line's, from the interpreter and from C1's stubs" {
+	for java in "${OUTER_JAVAS[@]}"; do
+		for mode in -Xint -XX:TieredStopAtLevel=1; do
+			start_sampling 10000 "$java" -Xmx64m "$mode" InRuntime 100
+			stop_after_samples InRuntime.java "$ENOUGH"
+			shares_hold InRuntime.java arrays 4 self
+			expect lines.json '.rows | .failed < .lines / 50'
+		done
+	done
+}
+
 @test "the threads of a concurrent collector and of the compilers are known by each JDK's names" {
 	for java in "${JAVAS[@]}"; do
 		pausewatch record --rate 5000 -- "$java" -Xmx16m -XX:+UseShenandoahGC Allocating 1
@@ -166,6 +179,21 @@ is_jdk_before() {
 	wait "$first"
 	shares_hold Truth.java inline 4 self
 	shares_hold Truth.java inline 6 self first.pause
+}
+
+@test "the agent's thread sleeps while the JVM does" {
+	start_sampling 1000 java InRuntime 100 sleep
+	eventually grep asleep out
+	agent=$(dirname "$(grep -lx pausewatch "/proc/$(cut -d' ' -f2 out)"/task/*/comm)")
+	wakeups() { awk '/^voluntary/ { print $2 }' "$agent/status"; }
+	# Awake, it would run a round every 10 ms.
+	sleeps() {
+		local before
+		before=$(wakeups) && sleep 0.5 && [ "$(wakeups)" -le $((before + 1)) ]
+	}
+	eventually sleeps
+	kill "$(cut -d' ' -f2 out)"
+	reap "$recorder"
 }
 
 @test "a JVM runs on when its recorder is gone, or the agent's options are wrong" {

@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <ucontext.h>
 
-#define PROCESSOR_FRAME_SHAPES 3
+#define PROCESSOR_FRAME_SHAPES 5
 
 uintptr_t processor_pc(const ucontext_t *context);
 
@@ -14,6 +14,9 @@ uintptr_t processor_pc(const ucontext_t *context);
  * Returns false unless that gives a return address in the JVM's code.
  */
 bool processor_pop_frame(const ucontext_t *context, int shape, ucontext_t *caller);
+
+/* The address in the JVM's code that a call made at `sp` returns to, or 0. */
+uintptr_t processor_return_address(const ucontext_t *context, uintptr_t sp);
 
 /* The JVM's interpreter saves its position only at calls. How far has it moved since? */
 intptr_t processor_bytecodes_since_saved(const ucontext_t *context);

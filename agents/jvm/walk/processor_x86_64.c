@@ -1,6 +1,7 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "jvm/walk/code_blobs.h"
 #include "jvm/walk/code_map.h"
 #include "jvm/walk/processor.h"
 
@@ -14,9 +15,16 @@
 #define FENCE_SIZE 6
 #define LONGEST_CARD_TEST 5
 #define LONGEST_C1_SLOW_PATH 32
+#define MOST_RUNTIME_FRAMES 16
 
 enum condition { EQUAL = 0x84, NOT_EQUAL = 0x85 };
-enum frame_shape { NOTHING_PUSHED, FRAME_POINTER_PUSHED, FRAME_POINTER_SET };
+enum frame_shape {
+	NOTHING_PUSHED,
+	FRAME_POINTER_PUSHED,
+	FRAME_BUILT,
+	FRAME_POINTER_SET,
+	IN_RUNTIME_CALL,
+};
 
 // NOLINTBEGIN(performance-no-int-to-ptr)
 
@@ -120,23 +128,89 @@ uintptr_t processor_pc(const ucontext_t *context)
 	return (uintptr_t)context->uc_mcontext.gregs[REG_RIP];
 }
 
+uintptr_t processor_return_address(const ucontext_t *context, uintptr_t sp)
+{
+	uintptr_t pc;
+
+	return read_stack(context, sp - WORD, &pc) && is_return_address(pc) ? pc : 0;
+}
+
+static bool is_in_java_method(uintptr_t pc)
+{
+	struct code_blob blob;
+
+	return code_map_is_interpreter(pc) || (code_blob_find(pc, &blob) && !blob.is_unmarked);
+}
+
+/* The JVM's C++ and C1's stubs keep frame pointers. Gives the last of their frames, or 0. */
+static uintptr_t outermost_runtime_frame(const ucontext_t *context)
+{
+	uintptr_t fp = (uintptr_t)context->uc_mcontext.gregs[REG_RBP], pc, next;
+
+	if (is_in_java_method(processor_pc(context)))
+		return 0;
+	for (int i = 0; i < MOST_RUNTIME_FRAMES && read_stack(context, fp + WORD, &pc); i++) {
+		if (is_in_java_method(pc))
+			return i ? fp : 0;
+		if (!read_stack(context, fp, &next) || next <= fp)
+			break;
+		fp = next;
+	}
+	return 0;
+}
+
+/* Where a frame of this shape has its caller's frame pointer, just below the return address. */
+static uintptr_t link_of(const ucontext_t *context, enum frame_shape shape)
+{
+	uintptr_t sp = (uintptr_t)context->uc_mcontext.gregs[REG_RSP];
+	struct code_blob blob;
+
+	switch (shape) {
+	case NOTHING_PUSHED:
+		return sp - WORD;
+	case FRAME_POINTER_PUSHED:
+		return sp;
+	case FRAME_BUILT:
+		return code_blob_find(processor_pc(context), &blob) && blob.frame_bytes > 2 * WORD
+			       ? sp + blob.frame_bytes - 2 * WORD
+			       : 0;
+	case FRAME_POINTER_SET:
+		return (uintptr_t)context->uc_mcontext.gregs[REG_RBP];
+	case IN_RUNTIME_CALL:
+		return outermost_runtime_frame(context);
+	}
+	return 0;
+}
+
+/*
+ * The interpreter puts its locals between a compiled caller's frame and the return address. It gets
+ * the caller's stack pointer in r13, and pushes that first into its own frame.
+ */
+static uintptr_t sp_before_interpreter(const ucontext_t *context, uintptr_t link)
+{
+	uintptr_t sp, unused;
+
+	if (!read_stack(context, link - WORD, &sp))
+		sp = (uintptr_t)context->uc_mcontext.gregs[REG_R13];
+	return sp > link && read_stack(context, sp, &unused) ? sp : 0;
+}
+
 bool processor_pop_frame(const ucontext_t *context, int shape, ucontext_t *caller)
 {
-	uintptr_t fp = (uintptr_t)context->uc_mcontext.gregs[REG_RBP], pc;
-	uintptr_t sp =
-		shape == FRAME_POINTER_SET ? fp : (uintptr_t)context->uc_mcontext.gregs[REG_RSP];
+	uintptr_t fp = (uintptr_t)context->uc_mcontext.gregs[REG_RBP];
+	uintptr_t link = link_of(context, (enum frame_shape)shape), sp = link + 2 * WORD;
+	uintptr_t pc = processor_return_address(context, sp);
 
-	if (shape != NOTHING_PUSHED) {
-		if (!read_stack(context, sp, &fp))
-			return false;
-		sp += WORD;
-	}
-	if (!read_stack(context, sp, &pc) || !is_return_address(pc))
+	if (!link || !pc || (shape != NOTHING_PUSHED && !read_stack(context, link, &fp)))
+		return false;
+	if (code_map_is_interpreter(processor_pc(context)) && !code_map_is_interpreter(pc))
+		sp = sp_before_interpreter(context, link);
+	if (!sp)
 		return false;
 	*caller = (ucontext_t){ .uc_mcontext = context->uc_mcontext };
 	/* Inside the call, since the next instruction may be another line's. */
 	caller->uc_mcontext.gregs[REG_RIP] = (greg_t)pc - 1;
-	caller->uc_mcontext.gregs[REG_RSP] = (greg_t)sp + (greg_t)WORD;
+	caller->uc_mcontext.gregs[REG_RSP] = (greg_t)sp;
 	caller->uc_mcontext.gregs[REG_RBP] = (greg_t)fp;
 	return true;
 }

@@ -4,31 +4,23 @@
  */
 #include "jvm/walk/walker.h"
 
-#include <dlfcn.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include "jvm/rounds.h"
+#include "jvm/walk/call_trace.h"
 #include "jvm/walk/pauses.h"
 #include "jvm/walk/processor.h"
 #include "jvm/walk/threads.h"
 
 #define SLOTS 1024
 #define LONGEST_METHOD 65535
-#define UNKNOWN_JAVA_FRAME (-5)
-#define UNWALKABLE_JAVA_FRAME (-6)
 
 enum slot_state { SLOT_FREE, SLOT_FILLING, SLOT_FULL };
 
-struct call_trace {
-	JNIEnv *env;
-	jint depth; /* Or an error, below 0. */
-	struct java_frame *frames;
-};
-
-static void (*get_call_trace)(struct call_trace *trace, jint most_depth, void *ucontext);
 static struct walk *walks;
 static _Atomic uint8_t states[SLOTS];
 static _Atomic bool may_retry;
@@ -36,14 +28,13 @@ static _Atomic bool may_retry;
 bool walker_init(bool retry)
 {
 	may_retry = retry;
-	get_call_trace = dlsym(RTLD_DEFAULT, "AsyncGetCallTrace");
 	if (!walks) {
 		void *memory = mmap(NULL, SLOTS * sizeof(*walks), PROT_READ | PROT_WRITE,
 				    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 
 		walks = memory == MAP_FAILED ? NULL : memory;
 	}
-	return get_call_trace && walks;
+	return call_trace_init() && walks;
 }
 
 static enum sample_type type_by_thread_name(void)
@@ -71,19 +62,6 @@ static enum sample_type type_by_thread_name(void)
 	return pauses_in_progress() && !strcmp(name, "VM Thread") ? SAMPLE_GC : SAMPLE_NATIVE;
 }
 
-/* The JVM cannot start from a stub, or from a frame that is half built. Its caller will do. */
-static void retry_from_caller(struct call_trace *trace, const ucontext_t *context, uintptr_t *pc)
-{
-	ucontext_t caller;
-
-	for (int shape = 0; shape < PROCESSOR_FRAME_SHAPES && trace->depth <= 0; shape++) {
-		if (!processor_pop_frame(context, shape, &caller))
-			continue;
-		*pc = processor_pc(&caller);
-		get_call_trace(trace, WIRE_MOST_DEPTH, &caller);
-	}
-}
-
 static void advance_in_interpreter(struct java_frame *top, const ucontext_t *context)
 {
 	uintptr_t index = (uintptr_t)top->bytecode_index +
@@ -104,16 +82,13 @@ static enum sample_type fill(struct walk *walk, ucontext_t *context)
 	walk->in_barrier = barrier != BARRIER_NONE && context != &store;
 	walk->depth = walk->interpreted_count = 0;
 	walk->pc = processor_pc(context);
-	get_call_trace(&trace, WIRE_MOST_DEPTH, context);
-	if (!trace.depth)
-		return SAMPLE_NATIVE;
+	call_trace_take(&trace, context);
 	if (trace.depth > 0)
 		advance_in_interpreter(walk->frames, context);
-	if (may_retry &&
-	    (trace.depth == UNKNOWN_JAVA_FRAME || trace.depth == UNWALKABLE_JAVA_FRAME))
-		retry_from_caller(&trace, context, &walk->pc);
+	if (trace.depth < 0 && may_retry)
+		call_trace_recover(&trace, context, &walk->pc);
 	if (trace.depth <= 0)
-		return SAMPLE_FAILED;
+		return trace.depth ? SAMPLE_FAILED : SAMPLE_NATIVE;
 	walk->depth = (size_t)trace.depth;
 	walk->interpreted_count = interpreter_read(walk->env, walk->interpreted);
 	return SAMPLE_CODE;
@@ -135,6 +110,12 @@ static struct walk *claim(JNIEnv *env, bool is_allocation)
 	return NULL;
 }
 
+static void publish(const struct walk *walk)
+{
+	states[walk - walks] = SLOT_FULL;
+	rounds_on_walk();
+}
+
 void walker_on_sample(void *ucontext, int64_t weight_ns)
 {
 	JNIEnv *env = threads_current_env();
@@ -146,7 +127,7 @@ void walker_on_sample(void *ucontext, int64_t weight_ns)
 	}
 	walk->head = (struct wire_sample){ monotonic_ns(), weight_ns, (uint32_t)gettid(),
 					   fill(walk, ucontext), 1 };
-	states[walk - walks] = SLOT_FULL;
+	publish(walk);
 }
 
 /* JVMTI's frames are as large as ours, so they are turned round where they lie. */
@@ -179,7 +160,7 @@ void walker_on_allocation(jvmtiEnv *jvmti, JNIEnv *jni, const struct wire_alloca
 	walk->allocation = *what;
 	walk->head = (struct wire_sample){ monotonic_ns(), 0, (uint32_t)gettid(),
 					   fill_by_jvmti(walk, jvmti), 1 };
-	states[walk - walks] = SLOT_FULL;
+	publish(walk);
 }
 
 void walker_drain(void (*take)(struct walk *walk, void *context), void *context)

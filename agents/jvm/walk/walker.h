@@ -24,7 +24,7 @@ struct walk {
 	struct interpreted_call interpreted[MOST_INTERPRETED_CALLS];
 };
 
-/* Returns false if this JVM cannot be walked. `retry` allows a second try from the caller. */
+/* Returns false if this JVM cannot be walked. `retry` allows further tries after a failed walk. */
 bool walker_init(bool retry);
 /* A sampler_handler. */
 void walker_on_sample(void *ucontext, int64_t weight_ns);

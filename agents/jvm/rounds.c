@@ -1,0 +1,73 @@
+/*
+ * Rules: a handler publishes its walk and then sets `state`; the thread resets `state` and then
+ * takes the walks. The thread goes to sleep only by changing NO_WALKS to ASLEEP, and a handler that
+ * replaces ASLEEP posts the semaphore. So no walk waits for longer than a round.
+ */
+#include "jvm/rounds.h"
+
+#include <errno.h>
+#include <semaphore.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+#include "model/measure.h"
+#include "wire/clock.h"
+
+#define SAMPLES_A_ROUND 10
+#define SHORTEST_ROUND_NS (5 * NS_PER_MS)
+#define LONGEST_ROUND_NS (100 * NS_PER_MS)
+/* Samples of allocations come in bursts, which must fit into the walker's slots. */
+#define LONGEST_ALLOCATION_ROUND_NS (40 * NS_PER_MS)
+/* Nothing tells a sleeping thread that its recorder has gone. */
+#define LONGEST_SLEEP_NS NS_PER_S
+
+enum { NO_WALKS, NEW_WALKS, ASLEEP };
+
+static struct {
+	sem_t wake;
+	_Atomic int state;
+	_Atomic bool cut_short;
+	bool had_walks;
+	int64_t length_ns;
+} rounds;
+
+void rounds_init(void)
+{
+	sem_init(&rounds.wake, 0, 0);
+}
+
+void rounds_set_length(const struct agent_request *asked)
+{
+	int64_t length_ns = SAMPLES_A_ROUND * NS_PER_S / (asked->sample_hz ?: 1);
+	int64_t longest_ns = asked->allocations ? LONGEST_ALLOCATION_ROUND_NS : LONGEST_ROUND_NS;
+
+	rounds.length_ns = measure_max(SHORTEST_ROUND_NS, measure_min(length_ns, longest_ns));
+}
+
+bool rounds_wait(void)
+{
+	int expected = NO_WALKS;
+	bool sleeps = !rounds.had_walks &&
+		      atomic_compare_exchange_strong(&rounds.state, &expected, ASLEEP);
+	int64_t end_ns = monotonic_ns() + (sleeps ? LONGEST_SLEEP_NS : rounds.length_ns);
+	struct timespec end = { end_ns / NS_PER_S, end_ns % NS_PER_S };
+
+	TEMP_FAILURE_RETRY(sem_clockwait(&rounds.wake, CLOCK_MONOTONIC, &end));
+	/* Threads start in bursts, and one round serves them all. */
+	if (rounds.cut_short)
+		usleep(SHORTEST_ROUND_NS / NS_PER_US);
+	rounds.had_walks = atomic_exchange(&rounds.state, NO_WALKS) == NEW_WALKS;
+	return atomic_exchange(&rounds.cut_short, false);
+}
+
+void rounds_on_walk(void)
+{
+	if (atomic_exchange(&rounds.state, NEW_WALKS) == ASLEEP)
+		sem_post(&rounds.wake);
+}
+
+void rounds_end_wait(void)
+{
+	if (!atomic_exchange(&rounds.cut_short, true))
+		sem_post(&rounds.wake);
+}
