@@ -47,7 +47,7 @@ end
   slowdowns(title, "strings.rb", %w[--rounds 40 --warmup 2 --bench 6],
             ours(ruby, "").merge(Process.euid.zero? ? peer.call("bpftrace") : {}))
   slowdowns(title, "tree.rb", %w[--rounds 40 --warmup 1 --bench 3],
-            ours(ruby, "", "--lines").merge(peer.call("stackprof")))
+            ours(ruby, "", "--rate=251").merge(peer.call("stackprof")))
 end
 
 # Loading anything moves the code that YJIT makes later, so each process gets a layout by chance.
@@ -55,9 +55,8 @@ File.write("padding.rb", <<~'RUBY')
   100.times(&eval("->(x) { #{"x += 1; " * rand(200)} }"))
 RUBY
 slowdowns("CRuby #{version_of(RUBIES.last)} with YJIT", "tree.rb", %w[--rounds 40 --warmup 3 --bench 8],
-          ours("#{RUBIES.last} --yjit -r./padding.rb", "", "--lines"))
+          ours("#{RUBIES.last} --yjit -r./padding.rb", "", "--rate=251"))
 
-jruby = "jruby --disable-gems"
-sides = ours(jruby, "--lines").merge("JFR" => "#{jruby} -J-XX:StartFlightRecording=settings=profile")
+sides = ours("jruby --disable-gems", "--rate=251")
 # The JIT is done after some 70 iterations.
 slowdowns("JRuby while it compiles", "tree.rb", %w[--rounds 20 --warmup 40 --bench 30], sides)

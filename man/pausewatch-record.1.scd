@@ -64,8 +64,9 @@ further one says so in its report, and records the rest.
 	*pausewatch-annotate*(1).
 
 *--rate* _HZ_
-	Samples for each second of a thread's CPU time, jittered; 251 by default, and
-	at most 10000. Implies *--lines*.
+	Samples for each second of a thread's CPU time, jittered; at most 10000. The
+	default of 49 is cheap enough to leave on. For a run of a few seconds, a rate of
+	250 to 1000 gives smaller errors. Implies *--lines*.
 
 *--allocations*
 	Also sample allocations, to estimate the objects and bytes of each source line,

@@ -44,7 +44,7 @@ enum {
 	OPTION_NO_RECORDING,
 };
 
-#define DEFAULT_RATE_HZ 251
+#define DEFAULT_RATE_HZ 49
 
 static const struct argp_option options[] = {
 	{ "output", 'o', "FILE", 0,
@@ -56,7 +56,7 @@ static const struct argp_option options[] = {
 	{ "lines", OPTION_LINES, NULL, 0,
 	  "Also charge CPU and GC time to source lines; see `annotate`", 0 },
 	{ "rate", OPTION_RATE, "HZ", 0,
-	  "Samples a second of CPU time (default: 251); implies --lines", 0 },
+	  "Samples a second of CPU time (default: 49); implies --lines", 0 },
 	{ "allocations", OPTION_ALLOCATIONS, NULL, 0,
 	  "Also charge objects, bytes and GC time to source lines", 0 },
 	{ "native", OPTION_NATIVE, NULL, 0, "Also sample the C functions of Ruby's collector", 0 },

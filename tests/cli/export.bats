@@ -22,7 +22,7 @@ trace() {
 }
 
 @test "pprof and folded stacks have annotate's totals" {
-	pausewatch record --lines -- ruby -e '2_000_000.times { "x" * 50 }' 2>/dev/null
+	pausewatch record --rate 251 -- ruby -e '2_000_000.times { "x" * 50 }' 2>/dev/null
 	samples=$(pausewatch annotate --format json | jq '.rows | add')
 	gc_ns=$(pausewatch annotate --by gc --format json | jq '.rows | add * 1e6 | round')
 	pausewatch export --format pprof -o profile.pb.gz

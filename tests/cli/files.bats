@@ -55,7 +55,7 @@ FORMAT_1=$ROOT/tests/fixtures/format-1
 	for file in app/models/user application/other; do
 		echo 'stop = Process.times.utime + 0.2; nil while Process.times.utime < stop' >$file.rb
 	done
-	pausewatch record --lines -- ruby --disable-gems -e 'require "./app/models/user"; require "./application/other"'
+	pausewatch record --rate 251 -- ruby --disable-gems -e 'require "./app/models/user"; require "./application/other"'
 	for folder in app app/ ./app "$PWD/app/" models/; do
 		pausewatch annotate --format json pausewatch.pause "$folder" >lines.json
 		expect lines.json '.lines | length > 0 and all(.file | endswith("app/models/user.rb"))'

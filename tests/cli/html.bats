@@ -9,7 +9,7 @@ look_at() {
 }
 
 @test "a recording's charts hold its pauses, zoom together, and switch from CPU to GC" {
-	pausewatch record --lines -- ruby "$WORKLOADS/garbage.rb" 4000
+	pausewatch record --rate 251 -- ruby "$WORKLOADS/garbage.rb" 4000
 	pausewatch report --format html -o page.html
 	look_at page.html
 	expect_report --slurpfile page page.json '.total.pauses as $pauses |

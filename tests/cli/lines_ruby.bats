@@ -65,11 +65,11 @@ shares_hold_under_each_jit() {
 	shares_hold_under_each_jit runtime 2000 "${OUTER_RUBIES[@]}"
 }
 
-# Here the samples begin before the code is compiled, and come at the default rate.
+# Here the samples begin before the code is compiled.
 # bats test_tags=long_in_target
 @test "a plain launch under YJIT gives truth.rb's lines 60/30/10" {
 	jit_options "${RUBIES[-1]}" | grep -q yjit || skip "needs a Ruby with YJIT"
-	pausewatch record --lines -- "${RUBIES[-1]}" --yjit -e "$TRUTH" "$WORKLOADS/truth.rb" flat 13 2>summary
+	pausewatch record --rate 251 -- "${RUBIES[-1]}" --yjit -e "$TRUTH" "$WORKLOADS/truth.rb" flat 13 2>summary
 	[ "$(samples)" -ge 3000 ]
 	shares_hold truth.rb flat 3 self
 }

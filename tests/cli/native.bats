@@ -62,7 +62,7 @@ functions_have_their_shares() {
 	needs_ptrace
 	build_extension -g
 	start_waiting ruby --disable-gems -e 'puts $$; $stdout.flush; $stdin.gets' -e "$MINORS" 250
-	attach --native --lines -p "$target"
+	attach --native --rate 251 -p "$target"
 	go
 	wait "$recorder"
 	functions_have_their_shares
