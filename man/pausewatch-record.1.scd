@@ -54,7 +54,7 @@ further one says so in its report, and records the rest.
 
 *--keep* _TIME_
 	Make the recording a rolling window, so that it can stay on for weeks. It holds at least
-	the last _TIME_, and at most a quarter more, with all the stacks and sources that this
+	the last _TIME_, and up to about a quarter more, with all the stacks and sources that this
 	needs. Older events are dropped, and so are processes that ended before the window. It
 	can be read at any time. At *--max-size*, which must be 4M or more, the window gets
 	shorter and recording goes on.

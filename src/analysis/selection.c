@@ -17,7 +17,7 @@ struct selector {
 	const struct selection *selection;
 	struct sink output;
 	ARRAY(struct stretch) by_id;
-	int64_t latest_ns;
+	int64_t earliest_ns, latest_ns;
 	struct time_range wanted; /* It covers the stretches of all selected processes. */
 	bool met_pid, met_time, lacks_clock, lacks_times;
 };
@@ -38,6 +38,7 @@ struct selector *selector_create(const struct selection *selection, struct sink 
 
 	selector->selection = selection;
 	selector->output = output;
+	selector->earliest_ns = MEASURE_MAX;
 	return selector;
 }
 
@@ -83,6 +84,8 @@ static void select_process(struct selector *selector, const struct process *proc
 	bool open_ended = measured(process->start_ns) && !measured(process->end_ns);
 	int64_t end_ns = open_ended ? INT64_MAX : process->end_ns;
 
+	selector->earliest_ns =
+		measure_min(selector->earliest_ns, measure_max(0, process->start_ns));
 	selector->latest_ns = measure_max(selector->latest_ns, process->end_ns);
 
 	if (wants_pid(selection, process->pid)) {
@@ -189,8 +192,10 @@ struct error *selector_finish(const struct selector *selector)
 			"the input has no time of day; give --since and --until as offsets, "
 			"such as 90s");
 	if (!selector->met_time)
-		return error_new("nothing ran between --since and --until: the input covers %.3f s "
-				 "from its start, and a time of day is taken as local time",
-				 (double)selector->latest_ns / NS_PER_S);
+		return error_new(
+			"nothing ran between --since and --until: the input covers the offsets "
+			"%.3fs to %.3fs, and a time of day is taken as local time",
+			(double)selector->earliest_ns / NS_PER_S,
+			(double)selector->latest_ns / NS_PER_S);
 	return NULL;
 }

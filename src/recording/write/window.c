@@ -4,7 +4,7 @@
 
 #include "recording/write/held_stacks.h"
 
-/* So the window is at most a quarter longer than was asked. */
+/* So the window is up to about a quarter longer than was asked. */
 #define SEGMENTS_A_WINDOW 4
 /* These two bound the stacks that are held in memory, and the work of one drop. */
 #define LONGEST_SEGMENT_NS (300 * NS_PER_S)
