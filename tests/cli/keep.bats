@@ -56,7 +56,7 @@ starts_after_seconds() {
 
 @test "a file that a deploy changes is stored again, and the old process gets a warning" {
 	echo 'def work = 3_000_000.times.sum # before' >work.rb
-	pausewatch record --keep 1m --lines -- sh -c '
+	pausewatch record --keep 1m --rate 251 -- sh -c '
 		ruby -r./work -e "work; sleep 0.3"; sed -i s/before/after/ work.rb; ruby -r./work -e work' 2>summary
 	says "$(pausewatch annotate 2>&1)" "# after"
 	says "$(pausewatch report --details)" "Source files changed after this process had loaded them"

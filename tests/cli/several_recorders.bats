@@ -11,7 +11,7 @@ setup_file() {
 PHASES='$stdout.sync = true; puts $$; script = ARGV.shift; ARGV << "300"
 	class Object; def phase(script) = load(script); end
 	loop { $stdin.gets; phase(script); puts GC.count }'
-EVERYTHING=(--lines --allocations --request-method 'Object#phase')
+EVERYTHING=(--rate 251 --allocations --request-method 'Object#phase')
 
 run_phase() {
 	local lines
