@@ -68,6 +68,7 @@ struct account {
 	int64_t time_resolution_ns; /* Of those four: a 0 means less than this. */
 	int64_t allocated_bytes, copied_bytes, memory_bytes;
 	int64_t max_residency_bytes, mean_residency_bytes, residency_samples;
+	int64_t parallel_minors; /* Collections of generation 0 that several threads joined. */
 
 	/* The JVM's: what its heap grew by between pauses, in sum. It is close to all allocation.
 	 */

@@ -33,6 +33,7 @@ const struct column account_columns[] = {
 	ACCOUNT(time_resolution_ns), ACCOUNT(allocated_bytes), ACCOUNT(memory_bytes),
 	ACCOUNT(max_residency_bytes), ACCOUNT(mean_residency_bytes), ACCOUNT(residency_samples),
 	ADDED_ACCOUNT(2, copied_bytes), ADDED_ACCOUNT(2, heap_growth_bytes),
+	ADDED_ACCOUNT(2, parallel_minors),
 };
 #undef ROW
 

@@ -66,3 +66,19 @@ check() {
 	expect inside.json '.findings | any(.code == "majors_in_requests")'
 	expect between.json '.findings | all(.code != "majors_in_requests")'
 }
+
+@test "GHC's own count of parallel collections tells of idle workers, even where the cores were busy" {
+	for parallel in 13002 0; do
+		cat >summary <<-END
+			   3,395,644,248 bytes allocated in the heap
+			  Gen  0     13002 colls, $parallel par    0.583s   1.097s     0.0001s    0.0055s
+			  Gen  1         2 colls,     0 par    0.000s   0.000s     0.0002s    0.0002s
+			  INIT    time    0.001s  (  0.010s elapsed)
+			  MUT     time    0.921s  (  1.924s elapsed)
+			  GC      time    0.583s  (  1.097s elapsed)
+			  Total   time    1.505s  (  3.031s elapsed)
+		END
+		pausewatch report -f json summary >report.json
+		expect report.json --argjson n $parallel '.findings[0].code == if $n > 0 then "idle_gc_workers" else "low_productivity" end'
+	done
+}

@@ -6,6 +6,8 @@
 require "json"
 require "open3"
 
+$stdout.sync = true
+
 WORKLOADS = File.expand_path("../workloads", __dir__)
 AILMENTS = "#{WORKLOADS}/ailments"
 RUBY = ENV.fetch("FINDINGS_RUBY", "ruby")

@@ -68,6 +68,7 @@ static void merge_process(struct process *total, const struct process *part)
 	measure_merge(&account->time_resolution_ns, part->account.time_resolution_ns);
 	measure_merge(&account->allocated_bytes, part->account.allocated_bytes);
 	measure_merge(&account->copied_bytes, part->account.copied_bytes);
+	measure_merge(&account->parallel_minors, part->account.parallel_minors);
 	measure_merge(&account->heap_growth_bytes, part->account.heap_growth_bytes);
 	account->memory_bytes = measure_max(account->memory_bytes, part->account.memory_bytes);
 	account->max_residency_bytes =

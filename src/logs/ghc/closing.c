@@ -9,7 +9,7 @@
  */
 struct pattern {
 	const char *text;
-	enum ghc_field fields[6];
+	enum ghc_field fields[7];
 };
 
 #define CPU_AND_WALL(NAME) \
@@ -36,6 +36,9 @@ static const struct pattern summary_lines[] = {
 	{ "Gen # # colls, $s $s $s $s",
 	  { GHC_GENERATION, GHC_GENERATION_COUNT, GHC_GENERATION_CPU, GHC_GENERATION_WALL,
 	    GHC_NO_FIELD, GHC_GENERATION_MAX } },
+	{ "Gen # # colls, # par $s $s $s $s",
+	  { GHC_GENERATION, GHC_GENERATION_COUNT, GHC_GENERATION_PARALLEL, GHC_GENERATION_CPU,
+	    GHC_GENERATION_WALL, GHC_NO_FIELD, GHC_GENERATION_MAX } },
 	{ "Gen # # colls, * par $s $s $s $s",
 	  { GHC_GENERATION, GHC_GENERATION_COUNT, GHC_GENERATION_CPU, GHC_GENERATION_WALL,
 	    GHC_NO_FIELD, GHC_GENERATION_MAX } },

@@ -201,6 +201,10 @@ static void fill_account(struct account *account, const struct ghc_run *run)
 	account->total = ghc_figures_cost(&run->closing, GHC_TOTAL_CPU);
 	account->time_resolution_ns =
 		measure_max(of[GHC_INIT_CPU].resolution, of[GHC_TOTAL_CPU].resolution);
+	account->parallel_minors =
+		run->oldest_in_closing > 0
+			? run->generations[0].closing.of[GHC_GENERATION_PARALLEL].value
+			: UNMEASURED;
 	account->allocated_bytes = of[GHC_ALLOCATED_BYTES].value;
 	/* Without the lines around it, a cut may have taken a part of this one. */
 	if (measured(account->allocated_bytes) && measured(account->mutator.cpu_ns))

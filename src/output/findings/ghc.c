@@ -31,25 +31,36 @@ static void low_productivity(struct inquiry *inquiry)
 		     finding->settings.count > 1 ? " and up to twice the old generation" : "");
 }
 
-/* CPU time well above wall time shows that several threads take part. */
+/* GHC's summary counts them. Without it only CPU time tells, and only if the cores were free. */
+static bool minors_are_parallel(const struct figures *figures)
+{
+	const struct gc_sum *minor = &figures->kinds[GC_KIND_MINOR];
+	int64_t parallel = figures->process.account.parallel_minors;
+
+	return measured(parallel) ? parallel > minor->collections / 2
+				  : minor->paused.cpu_ns / 3 >= minor->paused.wall_ns / 2;
+}
+
 static void idle_workers(struct inquiry *inquiry)
 {
 	const struct gc_sum *minor = &inquiry->figures->kinds[GC_KIND_MINOR];
 
 	if (!inquiry_is_notable(inquiry, minor->paused.wall_ns) || minor->collections < 100 ||
-	    minor->paused.cpu_ns / 3 < minor->paused.wall_ns / 2 ||
+	    !minors_are_parallel(inquiry->figures) ||
 	    minor->paused.wall_ns / minor->collections > TINY_PAUSE_NS)
 		return;
 
 	struct finding *finding =
 		inquiry_add(inquiry, "idle_gc_workers", minor->paused.wall_ns,
-			    "Several threads join every minor collection, and have little to do.");
+			    "Several threads join the minor collections, and have little to do.");
 	finding->rank += 1;
 	finding_tell_collections(
 		finding, (struct cause_sum){ minor->collections, minor->paused.wall_ns, NULL },
 		"minor");
-	sentence_add(&finding->evidence, ", and %s of CPU time.",
-		     label_duration(minor->paused.cpu_ns).text);
+	if (measured(minor->paused.cpu_ns))
+		sentence_add(&finding->evidence, ", and %s of CPU time",
+			     label_duration(minor->paused.cpu_ns).text);
+	sentence_add(&finding->evidence, ".");
 	sentence_add(&finding->advice, "Run with +RTS");
 	finding_set(finding, "-qg1");
 	sentence_add(&finding->advice,
