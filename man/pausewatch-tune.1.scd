@@ -117,7 +117,8 @@ times as long as expected is killed. After Ctrl-C, *tune* prints what it has.
 # THE TABLE OF CANDIDATES
 
 *gain* is the baseline's figure divided by the candidate's, and *memory* is how much
-more it took. *GCs* and *majors* count the measured iterations of one process. A
+more it took. The chosen one need not be the first: a size must also save collections,
+since counts are steadier than times. *GCs* and *majors* count the measured iterations of one process. A
 remark says why a candidate was passed over:
 
 *memory*

@@ -6,8 +6,10 @@ const char *why_no_winner(const struct tuning *tuning, double least_gain, bool o
 	size_t failed = 0;
 
 	if (tuning->trials.count == 1)
-		return out_of_time ? "The budget leaves no time to try a candidate; raise --budget."
-				   : "No setting acts on the causes of its collections.";
+		return out_of_time
+			       ? "The budget leaves no time to try a candidate; raise --budget to "
+				 "ten times what one process takes, or make each process shorter."
+			       : "No setting acts on the causes of its collections.";
 	ARRAY_FOR_EACH(trial, tuning->trials) {
 		failed += trial->outcome == TRIAL_FAILED;
 		too_few |= trial->outcome == TRIAL_TOO_FEW_COLLECTIONS;

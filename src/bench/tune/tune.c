@@ -144,7 +144,8 @@ static void search_and_prove(struct tuner *tuner)
 		free(tuning->reason);
 		tuning->reason = must_strdup("It was interrupted before anything could be proved.");
 	}
-	note_short_windows(tuning);
+	if (tuning->trials.count > 1)
+		note_short_windows(tuning);
 }
 
 struct error *tune(const struct tune_options *options, struct tuning *tuning, int *interrupted_by)

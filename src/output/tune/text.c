@@ -73,11 +73,14 @@ void tuning_build_summary(struct section *section, const struct tuning *tuning)
 	section_heading(section, "Tuning %s for less %s, within %g%% more memory",
 			tuning->benchmark, tuning_goal_words(tuning),
 			100 * tuning->most_memory_growth);
-	section_paragraph(section,
-			  "%s (%s). %s, on the %s clock. GC pauses are %s of the baseline's time.",
-			  tuning->command, tuning->runtime, window,
-			  tuning->clock == CLOCK_KIND_CPU ? "CPU" : "wall",
-			  label_percent(tuning->pause_share).text);
+	section_paragraph(
+		section, "%s (%s). %s, on the %s clock%s. GC pauses are %s of the baseline's time.",
+		tuning->command, tuning->runtime, window,
+		tuning->clock == CLOCK_KIND_CPU ? "CPU" : "wall",
+		tuning->clock == CLOCK_KIND_CPU && !tuning->goal->follows_clock
+			? " (requests on the wall clock)"
+			: "",
+		label_percent(tuning->pause_share).text);
 	build_conclusion(section, tuning);
 }
 

@@ -20,9 +20,13 @@ when "heap_still_growing"
     Object.new
   end
 when "frequent_majors"
-  # Each batch lives long enough to become old, and then dies.
-  kept = Array.new(4) { [] }
-  600.times { |i| kept[i % 4] = Array.new(10_000) { [] }.each { Object.new } }
+  # Each batch lives through three collections, which makes it old on every Ruby, and then dies.
+  # Only majors read the large array, which makes them dear.
+  kept = Array.new(8) { [] } << Array.new(4_000_000, "")
+  120.times do |i|
+    kept[i % 8] = Array.new(20_000) { [] }
+    80_000.times { Object.new }
+  end
 when "allocation_rate"
   8_000_000.times { [Object.new] }
 when "starved"
