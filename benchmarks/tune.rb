@@ -15,7 +15,8 @@ def show(name, *arguments, **options)
   puts format("%s: %.2f times less pause time (%.2f to %.2f), %d rounds, %+.1f%% peak RSS, in %.0f s: %s",
               name, *rows["pause_per_iteration"].values_at("ratio", "low", "high", "rounds"),
               (100 / rows["peak_rss"]["ratio"]) - 100, took, tuning["settings_text"])
-  puts format("  with a major that was put off: %.2f times", tuning["worst_case_gain"]) if tuning["worst_case_gain"]
+  worst = tuning["worst_case_gain"]
+  puts format("  with a major that was put off: %.2f times", worst) if worst
 end
 
 run("ghc", "-v0", "-O", "-rtsopts", "-outputdir", ".", "-o", "tree", workload("Tree.hs"))
