@@ -166,7 +166,8 @@ static struct error *read_jumbled(const struct parts *parts, struct part *part,
 	log_finish(log);
 	*run_count = timeless.process ?: *run_count;
 	sink_warn(sink, 0, "lines_jumbled",
-		  "%s is ambiguous: from line %" PRId64 " on, its times jump to and fro. Either "
+		  "%s is ambiguous: from line %" PRId64
+		  " on, its times jump back and forth. Either "
 		  "several processes wrote it, and no prefix tells them apart, or its lines are "
 		  "shuffled. All pauses are counted, but the number of processes, their run time "
 		  "and GC's share are unknown.",
@@ -217,7 +218,7 @@ struct error *chain_read(struct parts *parts, struct part *like, struct repeats 
 			next.part->title, latest->title);
 	if (*run_count == runs_before)
 		sink_warn(sink, 0, "no_whole_line",
-			  "%s looks like a %s, but has no whole line of one.", first->title,
-			  part_format(first)->name);
+			  "%s looks like a %s, but has no complete line in that format.",
+			  first->title, part_format(first)->name);
 	return NULL;
 }

@@ -192,9 +192,9 @@ struct error *log_set_read(struct log_set *set, size_t size, struct sink sink)
 		const struct part *part = set->parts.list.items[i];
 
 		if (part_format(part))
-			err = error_new(
-				"cannot read %s: it looks like a %s, but has no whole line of one",
-				part->member->name, part_format(part)->name);
+			err = error_new("cannot read %s: it looks like a %s, but has no complete "
+					"line in that format",
+					part->member->name, part_format(part)->name);
 	}
 	return err;
 }

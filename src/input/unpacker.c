@@ -73,7 +73,7 @@ static struct error *failure(struct unpacker *unpacker)
 	unpacker->cut =
 		!*reason || strcasestr(reason, "truncated") || strstr(reason, "No progress");
 	if (!unpacker->cut)
-		return error_new("its packed data is damaged or locked: %s", reason);
+		return error_new("its compressed data is damaged or encrypted: %s", reason);
 	/* libarchive drops its last 64 kB of output there, which is all of a short log. */
 	if (!unpacker->is_archive && pread(unpacker->fd, magic, sizeof(magic), 0) > 0 &&
 	    !memcmp(magic, "\x1f\x8b", sizeof(magic)) && lseek(unpacker->fd, 0, SEEK_SET) == 0) {

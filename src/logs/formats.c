@@ -94,7 +94,7 @@ bool log_line_is_gc_like(struct line line)
 struct error *log_unknown_format(void)
 {
 	struct error *err =
-		error_new("it is nothing that pausewatch reads, which is: its own recordings");
+		error_new("its format is unknown. pausewatch reads: its own recordings");
 
 	for (const struct log_format *const *format = log_formats; *format; format++)
 		err = error_advise(err, "%s", (*format)->description);

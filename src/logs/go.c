@@ -179,7 +179,7 @@ static void begin_run(struct log *log, struct go_log *go, const struct cycle *fi
 	if (first->number == 1)
 		log_run_saw_time(&go->run, 0);
 	log_run_note(&go->run, "times_rounded",
-		     "Go cuts the times in its log to about two digits, so their sum is "
+		     "Go truncates the times in its log to about two digits, so their sum is "
 		     "a few percent too low.");
 }
 

@@ -55,9 +55,8 @@ struct error *line_splitter_fill(struct line_splitter *splitter, size_t size)
 	if ((line_end ? (size_t)(line_end - splitter->buffer) : splitter->end) <= LONGEST_LINE)
 		return NULL;
 	splitter->end = 0;
-	return error_new("line %" PRId64
-			 " is longer than 1 MiB, which no GC log's is; if the file is "
-			 "one, `cut -b -100000` it first",
+	return error_new("line %" PRId64 " is longer than 1 MiB, which is too long for a GC log; "
+					 "if it is one, shorten its lines with `cut -b -100000`",
 			 splitter->number + 1);
 }
 

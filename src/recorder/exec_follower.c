@@ -70,8 +70,8 @@ static bool follow(struct exec_follower *follower, struct followed_exec *exec)
 		if (!capture_is_ready(capture))
 			return false;
 		sink_note(capture_timeline(capture)->sink, exec->old_process, "exec_followed",
-			  "It called exec. The new program has its own entry, from a moment after "
-			  "it started.");
+			  "It called exec. The new program is listed separately, and was "
+			  "recorded from shortly after its start.");
 		exec->is_attached = true;
 		return true;
 	}

@@ -28,7 +28,7 @@ struct error *attach_family(struct recorder *recorder, pid_t root, struct pid_li
 		if (err && err->code != ENOEXEC && err->code != ESRCH) {
 			observer_say(recorder->observer, "%s", err->message);
 			sink_warn(capture_timeline(capture)->sink, 0, "not_recorded",
-				  "A child is missing: %s.", err->message);
+				  "A child process is not recorded: %s.", err->message);
 		}
 		error_free(err);
 		capture_service(capture);

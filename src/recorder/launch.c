@@ -66,9 +66,10 @@ static int run_to_the_end(struct launch *launch, bool wait_all)
 	if (wait_all)
 		wait_for_the_rest(launch);
 	capture_checkpoint(recorder->capture);
-	name_running(launch, "process",
-		     wait_all ? " runs on, unrecorded"
-			      : " runs on, unrecorded; --wait-all waits for it");
+	name_running(
+		launch, "process",
+		wait_all ? " is still running, and is no longer recorded"
+			 : " is still running, and is no longer recorded; --wait-all waits for it");
 	recorder_finish(recorder);
 	return status;
 }

@@ -38,7 +38,7 @@ void recording_file_deinit(struct recording_file *file)
 /* Takes the result of a write. */
 static void stop_if_failed_or_full(struct recording_file *file, struct error *err)
 {
-	const char *metrics = file->metrics_outlast_it ? "; the metrics go on" : "";
+	const char *metrics = file->metrics_outlast_it ? "; the metrics are still updated" : "";
 
 	if (err) {
 		observer_say(file->observer,

@@ -107,7 +107,7 @@ static void text_is_known_in_every_packing(void **)
 		  "JDK 8 log" },
 		{ "{\"host\":\"a\",\"message\":\"[0.004s][info][gc] Using G1\"}\n",
 		  "JVM unified log" },
-		{ "Dear reader,\n", "it is nothing that pausewatch reads" },
+		{ "Dear reader,\n", "its format is unknown" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)

@@ -135,7 +135,7 @@ static void metrics_go_on_past_the_size_limit(void **state)
 	f->options.metrics = "gc.prom";
 	start(f);
 	step_until(f, &f->recorder.recording.has_stopped, 5000);
-	assert_only_message(f, "the metrics go on");
+	assert_only_message(f, "the metrics are still updated");
 	assert_false(f->recorder.stopped);
 }
 

@@ -148,7 +148,8 @@ static struct error *read_profile(struct byte_source *source, struct heap_receiv
 		strings_take(notes, must_format("Events that could not be read: %lld.",
 						(long long)profile.bad_events));
 	if (!receiver.bands->samples)
-		return error_new("it has no whole heap sample; run the program with `+RTS -l -hT`");
+		return error_new(
+			"it has no complete heap sample; run the program with `+RTS -l -hT`");
 	return NULL;
 }
 

@@ -92,7 +92,7 @@ static struct error *read_profile(struct byte_source *source, struct heap_receiv
 			     must_format("Lines that could not be read: %lld.",
 					 (long long)profile.bad_lines));
 	if (!profile.bands->samples)
-		return error_new("it has no whole sample; `+RTS -i0.01` samples more often");
+		return error_new("it has no complete sample; `+RTS -i0.01` samples more often");
 	return NULL;
 }
 

@@ -277,9 +277,10 @@ static void end_run(struct eventlog *log, enum eventlog_ending ending)
 		log_run_warn(run, "no_pauses_logged",
 			     "The eventlog has no collections in it; +RTS -lg logs them.");
 	if (log->out_of_order)
-		log_run_warn(run, "out_of_order",
-			     "Some pauses came too late in the eventlog to be put in order, so "
-			     "figures for windows of time may be off. The totals stand.");
+		log_run_warn(
+			run, "out_of_order",
+			"Some pauses came too late in the eventlog to be put in order, so "
+			"figures for windows of time may be off. The totals are not affected.");
 	log_run_end(run);
 }
 

@@ -135,7 +135,7 @@ static void send_kind_totals(struct log_run *out, const struct ghc_run *run)
 	if (rows_contradict_generations(run)) {
 		log_run_note(out, "summary_contradicts_rows",
 			     "The summary's times by generation contradict the rows, so the "
-			     "minor and major times are the rows'.");
+			     "minor and major times are summed from the rows.");
 		for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
 			kinds[i].paused = COST_UNMEASURED;
 			kinds[i].max_ns = kinds[i].resolution_ns = UNMEASURED;
@@ -229,12 +229,14 @@ static void send_notes(struct ghc_text *text, const struct ghc_run *run)
 
 	if (!run->rows) {
 		log_run_note(out, "no_rows",
-			     "This file has no row for each collection; +RTS -S gives them.");
+			     "This file has only totals. To get a row for each collection, run the "
+			     "program with +RTS -S.");
 		return;
 	}
-	log_run_note(out, "times_rounded",
-		     "GHC rounds each collection's time to %g ms, and so the percentiles.",
-		     (double)run->row_resolution_ns / NS_PER_MS);
+	log_run_note(
+		out, "times_rounded",
+		"GHC rounds each collection's time to %g ms, so the percentiles are rounded too.",
+		(double)run->row_resolution_ns / NS_PER_MS);
 	if (!measured(run->closing.of[GHC_GC_WALL].value))
 		log_run_warn(out, "summary_missing",
 			     "The closing summary is missing or cut, so the times are sums of "
@@ -242,7 +244,7 @@ static void send_notes(struct ghc_text *text, const struct ghc_run *run)
 	if (text->first_oldest != ghc_run_oldest_generation(run))
 		log_run_warn(
 			out, "kinds_uncertain",
-			"Which generation is the oldest showed only late, so some rows have "
+			"The oldest generation first appears late in the file, so some rows have "
 			"the wrong kind, minor or major. A summary's totals are not affected.");
 }
 

@@ -100,9 +100,9 @@ static void end_run(struct openj9 *state)
 	close_cycle(state, &state->cycles[GC_KIND_MAJOR], false);
 	if (!state->saw_pause && (!state->has_header || log_lines_not_understood(state->log))) {
 		state->run.process.capabilities = 0;
-		log_run_warn(
-			&state->run, "no_pauses_logged",
-			"No pause could be read from this log: it has no whole <exclusive-end>.");
+		log_run_warn(&state->run, "no_pauses_logged",
+			     "No pause could be read from this log: it has no complete "
+			     "<exclusive-end>.");
 	}
 	log_run_end(&state->run);
 	state->running = state->has_header = state->saw_pause = false;

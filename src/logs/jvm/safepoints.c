@@ -141,6 +141,7 @@ void jvm_safepoints_end(struct jvm_safepoints *safepoints, const struct pause_hi
 	if (safepoints->pauses_without_line)
 		log_run_warn(run, "safepoints_missing",
 			     "The log has no safepoint line for %" PRId64 " of its pauses. The "
-			     "stopped time has their length, but not the wait to begin them.",
+			     "stopped time includes those pauses, but not the time to reach their "
+			     "safepoints.",
 			     safepoints->pauses_without_line);
 }

@@ -92,7 +92,8 @@ static void take_number(struct unified *state, const struct decorators *decorato
 		if (state->in_new_file && measured(highest) && number > highest + 1)
 			log_run_warn(run, "files_missing",
 				     "The files skip from GC(%" PRId64 ") to GC(%" PRId64
-				     "). The collections between are not counted, but the time is.",
+				     "). The collections in that gap are not counted, but the run "
+				     "time includes the gap.",
 				     highest, number);
 		state->in_new_file = false;
 		state->highest_number = number;

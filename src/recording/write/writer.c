@@ -297,6 +297,6 @@ struct error *recording_writer_finish(struct recording_writer *writer)
 		writer->failure = finish_in_a_copy(writer);
 	close_database(writer);
 	if (fdatasync(writer->staging.fd) != 0 && !writer->failure)
-		writer->failure = error_from_errno("the disk did not take it");
+		writer->failure = error_from_errno("syncing it to the disk failed");
 	return take_failure(writer);
 }
