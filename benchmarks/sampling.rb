@@ -5,7 +5,10 @@
 # libasyncProfiler.so, and PAUSEWATCH_BENCH_SECONDS the CPU time of each row's turns.
 SECONDS = ENV.fetch("PAUSEWATCH_BENCH_SECONDS", "20")
 ASYNC_PROFILER = ENV.fetch("PAUSEWATCH_BENCH_ASYNC_PROFILER", nil)
-RATES = [49, 251].freeze
+# The rate at which `--lines` ends up, and the one at which it begins.
+RATES = [25, 251].freeze
+# In seconds of CPU time. By then `--lines` has reduced its rate.
+WARM_UP = 22
 BATCHES = 10
 T_95 = 2.262 # Student's t for 9 degrees of freedom.
 
@@ -24,8 +27,8 @@ def percent_slower(ratios)
   [mean, mean - margin, mean + margin].map { |log| 100 * (Math.exp(log) - 1) }
 end
 
-def measure(title, warm_up, *command)
-  run(*command, File.join(__dir__, "lib/sampled_turns.rb"), workload("rbtree.rb"), warm_up.to_s, SECONDS)
+def measure(title, *command)
+  run(*command, File.join(__dir__, "lib/sampled_turns.rb"), workload("rbtree.rb"), WARM_UP.to_s, SECONDS)
   turns = JSON.parse(File.read("turns.json"))
   own = percent_slower(turns["ratios"])
   helpers = 100 * turns["helpers"]
@@ -36,21 +39,21 @@ def measure(title, warm_up, *command)
 end
 
 def record(rate)
-  %W[pausewatch record --rate #{rate} -o sampled.pause --]
+  ["pausewatch", "record", rate == RATES.first ? "--lines" : "--rate=#{rate}", "-o", "sampled.pause", "--"]
 end
 
 yjit = [RUBIES.last, "--yjit"]
 title = "CRuby #{version_of(RUBIES.last)} with YJIT"
-measure("#{title}, no sampler", 2, *yjit)
-RATES.each { |rate| measure("#{title}, pausewatch at #{rate} Hz", 2, *record(rate), *yjit) }
+measure("#{title}, no sampler", *yjit)
+RATES.each { |rate| measure("#{title}, pausewatch at #{rate} Hz", *record(rate), *yjit) }
 
 jruby = %w[jruby --disable-gems]
 RATES.each do |rate|
-  measure("JRuby, pausewatch at #{rate} Hz", 15, *record(rate), *jruby)
+  measure("JRuby, pausewatch at #{rate} Hz", *record(rate), *jruby)
   period_ms = (1000.0 / rate).round
-  measure("JRuby, JFR at #{1000 / period_ms} Hz", 15, { "JFR_PERIOD_MS" => period_ms.to_s }, *jruby)
+  measure("JRuby, JFR at #{1000 / period_ms} Hz", { "JFR_PERIOD_MS" => period_ms.to_s }, *jruby)
   next unless ASYNC_PROFILER
 
   options = "start,event=cpu,interval=#{1_000_000_000 / rate},file=peer.collapsed"
-  measure("JRuby, async-profiler at #{rate} Hz", 15, *jruby, "-J-agentpath:#{ASYNC_PROFILER}=#{options}")
+  measure("JRuby, async-profiler at #{rate} Hz", *jruby, "-J-agentpath:#{ASYNC_PROFILER}=#{options}")
 end

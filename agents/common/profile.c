@@ -22,6 +22,17 @@ static char *append(char *out, const char *text, size_t longest)
 	return (char *)mempcpy(out, text, strnlen(text, longest)) + 1;
 }
 
+struct wire_sample profile_sample_head(enum sample_type type, int64_t time_ns,
+				       struct sample_weight weight)
+{
+	return (struct wire_sample){ .monotonic_ns = time_ns,
+				     .weight_ns = weight.ns,
+				     .thread = (uint32_t)gettid(),
+				     .type = (uint8_t)type,
+				     .skipped = weight.skipped,
+				     .count = 1 };
+}
+
 bool profile_send_frame(uint32_t key, enum frame_type type, const char *name, const char *file)
 {
 	struct {
@@ -38,9 +49,9 @@ void profile_send_sample(const struct profile_sample *sample, size_t depth)
 	send_record(WIRE_SAMPLE, sample, sizeof(sample->head) + depth * sizeof(struct wire_call));
 }
 
-void profile_send_bare_sample(enum sample_type type, int64_t weight_ns)
+void profile_send_bare_sample(enum sample_type type, struct sample_weight weight)
 {
-	struct wire_sample head = { monotonic_ns(), weight_ns, (uint32_t)gettid(), type, 1 };
+	struct wire_sample head = profile_sample_head(type, monotonic_ns(), weight);
 
 	send_record(WIRE_SAMPLE, &head, sizeof(head));
 }
@@ -57,7 +68,7 @@ void profile_send_bare_allocation(enum sample_type type, const struct wire_alloc
 	struct {
 		struct wire_allocation what;
 		struct wire_sample head;
-	} record = { *what, { monotonic_ns(), 0, (uint32_t)gettid(), type, 1 } };
+	} record = { *what, profile_sample_head(type, monotonic_ns(), NO_WEIGHT) };
 
 	send_record(WIRE_ALLOCATION, &record, sizeof(record));
 }

@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "common/profile.h"
 #include "common/sample_signal.h"
 #include "common/thread_clock.h"
+#include "model/measure.h"
 #include "wire/hash.h"
 
 #define MOST_THREADS 8192
@@ -21,12 +21,15 @@
 
 struct client {
 	sampler_handler *_Atomic handler;
-	int64_t period_ns;
+	_Atomic int64_t period_ns;
+	_Atomic uint8_t skipped; /* As in struct sample_weight. */
 };
 
 static struct {
 	struct client first, second; /* The sampler runs while the first has a handler. */
 	_Atomic int64_t period_ns;
+	int64_t full_rate_samples;
+	_Atomic int64_t full_rate_taken, full_rate_ns;
 	int64_t next_scan_ns;
 	int signal;
 	_Atomic bool scan_is_due, lost_signal;
@@ -38,18 +41,53 @@ static struct {
 	_Atomic uint8_t sampled[THREAD_ID_LIMIT / 8];
 } sampler;
 
-/* A signal that stands for less than the client's period reaches it with a chance to match. */
-static void offer(const struct client *client, void *context, int64_t weight_ns)
+/*
+ * A signal that stands for less than the client's period reaches it with a chance to match.
+ * Returns the time that the client's sample stands for, or 0 if it took none.
+ */
+static int64_t offer(const struct client *client, void *context, int64_t weight_ns)
 {
 	sampler_handler *handler = client->handler;
+	int64_t period_ns = client->period_ns;
 
-	if (!handler)
+	if (!handler || hash_word(HASH_SEED, (uint64_t)monotonic_ns()) % (uint64_t)period_ns >=
+				(uint64_t)weight_ns)
+		return 0;
+	weight_ns = measure_max(weight_ns, period_ns);
+	handler(context, (struct sample_weight){ weight_ns, client->skipped });
+	return weight_ns;
+}
+
+static void set_clock_period(void)
+{
+	sampler.period_ns = sampler.second.handler
+				    ? measure_min(sampler.first.period_ns, sampler.second.period_ns)
+				    : sampler.first.period_ns;
+}
+
+/*
+ * A short run needs many samples, and a long one needs them to be cheap. Each later sample counts
+ * for several of the earlier ones, so it must stand for that many times their time. Timers fire up
+ * to a kernel tick late, whatever their period, so that time is measured and not assumed.
+ */
+static void reduce_rate_when_due(int64_t weight_ns)
+{
+	int64_t total_ns = sampler.full_rate_ns += weight_ns;
+
+	if (++sampler.full_rate_taken != sampler.full_rate_samples)
 		return;
-	if (weight_ns >= client->period_ns)
-		handler(context, weight_ns);
-	else if (hash_word(HASH_SEED, (uint64_t)monotonic_ns()) % (uint64_t)client->period_ns <
-		 (uint64_t)weight_ns)
-		handler(context, client->period_ns);
+
+	int64_t mean_ns = total_ns / sampler.full_rate_samples;
+	int64_t late_ns = sampler.second.handler ? 0 : mean_ns - sampler.first.period_ns;
+
+	sampler.first.period_ns = REQUEST_RATE_REDUCTION * mean_ns - late_ns;
+	sampler.first.skipped = REQUEST_RATE_REDUCTION - 1;
+	set_clock_period();
+	_Static_assert(REQUEST_RATE_REDUCTION == 10, "the note names it");
+	profile_send_note(
+		NOTE_INFO, "reduced_rate",
+		"To stay cheap in a long run, CPU sampling slowed to a tenth of its first "
+		"rate. Each later sample counts as 10; --rate keeps one rate.");
 }
 
 static void on_signal(int, siginfo_t *info, void *context)
@@ -61,9 +99,11 @@ static void on_signal(int, siginfo_t *info, void *context)
 		sampler_announce_lost_signal();
 	} else if (sampler.first.handler) {
 		int64_t weight_ns = thread_clock_rearm(info, sampler.period_ns);
+		int64_t taken_ns = offer(&sampler.first, context, weight_ns);
 
-		offer(&sampler.first, context, weight_ns);
 		offer(&sampler.second, context, weight_ns);
+		if (taken_ns && sampler.full_rate_taken < sampler.full_rate_samples)
+			reduce_rate_when_due(taken_ns);
 	}
 	errno = saved_errno;
 }
@@ -190,12 +230,15 @@ void sampler_refresh(void)
 		scan_threads();
 }
 
-bool sampler_start(unsigned hz, sampler_handler *handler)
+bool sampler_start(const struct agent_request *asked, sampler_handler *handler)
 {
 	sampler_stop();
-	if (!hz || !claim_signal("CPU time was not sampled"))
+	if (!asked->sample_hz || !claim_signal("CPU time was not sampled"))
 		return false;
-	sampler.period_ns = sampler.first.period_ns = NS_PER_S / hz;
+	sampler.period_ns = sampler.first.period_ns = NS_PER_S / asked->sample_hz;
+	sampler.first.skipped = 0;
+	sampler.full_rate_samples = asked->full_rate_samples;
+	sampler.full_rate_taken = sampler.full_rate_ns = 0;
 	for (size_t i = 0; i < CLOCK_TYPE_COUNT; i++)
 		sampler.noted[i] = false;
 	for (size_t i = 0; i < MOST_ANNOUNCED; i++)
@@ -212,11 +255,10 @@ bool sampler_start(unsigned hz, sampler_handler *handler)
 bool sampler_join(unsigned hz, sampler_handler *handler)
 {
 	if (!sampler.first.handler)
-		return sampler_start(hz, handler);
+		return sampler_start(&(struct agent_request){ .sample_hz = hz }, handler);
 	sampler.second.period_ns = NS_PER_S / hz;
 	sampler.second.handler = handler;
-	if (sampler.second.period_ns < sampler.period_ns)
-		sampler.period_ns = sampler.second.period_ns;
+	set_clock_period();
 	return true;
 }
 
@@ -225,6 +267,11 @@ void sampler_stop(void)
 	sampler.first.handler = sampler.second.handler = NULL;
 	drop_all_clocks(thread_clock_close);
 	sample_signal_release();
+}
+
+int64_t sampler_period_ns(void)
+{
+	return sampler.first.period_ns;
 }
 
 bool sampler_announce_thread(pid_t thread)

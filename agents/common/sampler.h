@@ -4,7 +4,8 @@
  *
  * Rules: only one thread at a time may start, stop or refresh the sampler, and never from a hook
  * or signal handler. Those only announce a thread or a lost signal, through atomic variables, and
- * the next refresh acts on that. The signal handler reads the periods and the handlers, no more.
+ * the next refresh acts on that. The signal handler reads the periods and the handlers. It also
+ * counts the samples at the full rate, and the one handler that takes the last reduces the rate.
  */
 #pragma once
 
@@ -12,11 +13,14 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-/* Runs in the signal handler of the sampled thread. errno is kept for it. */
-typedef void sampler_handler(void *ucontext, int64_t weight_ns);
+#include "common/profile.h"
+#include "wire/request.h"
 
-/* Starts on every thread, and says in a note what it cannot see. */
-bool sampler_start(unsigned hz, sampler_handler *handler);
+/* Runs in the signal handler of the sampled thread. errno is kept for it. */
+typedef void sampler_handler(void *ucontext, struct sample_weight weight);
+
+/* Starts on every thread at the rates that were asked, and says in a note what it cannot see. */
+bool sampler_start(const struct agent_request *asked, sampler_handler *handler);
 /*
  * Adds a second handler with a rate of its own, or starts with it. The clocks run at the higher
  * rate, and the other handler gets a random part of their signals. Stopping ends both.
@@ -33,6 +37,8 @@ void sampler_refresh(void);
 
 /* The rest are async-signal-safe. */
 
+/* The CPU time between two calls of the first handler; 0 before the first start. */
+int64_t sampler_period_ns(void);
 /* Returns true if the thread is new, and so a refresh is due. */
 bool sampler_announce_thread(pid_t thread);
 /* Threads have started whose ids are not known. */

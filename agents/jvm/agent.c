@@ -190,16 +190,16 @@ static enum jvm_agent_status start_locked(JNIEnv *jni, const struct options *opt
 		return JVM_AGENT_UNSUPPORTED;
 	if (!options->recorder || !session_open(options->recorder, 0, &hello))
 		return JVM_AGENT_NO_RECORDER;
-	unsigned hz = options->asked.sample_hz;
-	if (hz)
+	if (options->asked.sample_hz)
 		prepare_jvm(jni, options);
 	else
 		prepare_jvm_for_allocations(jni);
 	rounds_set_length(&options->asked);
 	if (options->asked.allocations)
 		allocations_start(agent.jvmti);
-	agent.has_thread = (sampler_start(hz, walker_on_sample) || options->asked.allocations) &&
-			   !pthread_create(&agent.thread, NULL, serve, NULL);
+	agent.has_thread =
+		(sampler_start(&options->asked, walker_on_sample) || options->asked.allocations) &&
+		!pthread_create(&agent.thread, NULL, serve, NULL);
 	if (agent.has_thread)
 		return JVM_AGENT_STARTED;
 	sampler_stop();

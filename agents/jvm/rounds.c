@@ -10,12 +10,13 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
+#include "common/sampler.h"
 #include "model/measure.h"
 #include "wire/clock.h"
 
 #define SAMPLES_A_ROUND 10
 #define SHORTEST_ROUND_NS (5 * NS_PER_MS)
-#define LONGEST_ROUND_NS (100 * NS_PER_MS)
+#define LONGEST_ROUND_NS (250 * NS_PER_MS)
 /* Samples of allocations come in bursts, which must fit into the walker's slots. */
 #define LONGEST_ALLOCATION_ROUND_NS (40 * NS_PER_MS)
 /* Nothing tells a sleeping thread that its recorder has gone. */
@@ -28,7 +29,7 @@ static struct {
 	_Atomic int state;
 	_Atomic bool cut_short;
 	bool had_walks;
-	int64_t length_ns;
+	int64_t longest_ns;
 } rounds;
 
 void rounds_init(void)
@@ -38,10 +39,14 @@ void rounds_init(void)
 
 void rounds_set_length(const struct agent_request *asked)
 {
-	int64_t length_ns = SAMPLES_A_ROUND * NS_PER_S / (asked->sample_hz ?: 1);
-	int64_t longest_ns = asked->allocations ? LONGEST_ALLOCATION_ROUND_NS : LONGEST_ROUND_NS;
+	rounds.longest_ns = asked->allocations ? LONGEST_ALLOCATION_ROUND_NS : LONGEST_ROUND_NS;
+}
 
-	rounds.length_ns = measure_max(SHORTEST_ROUND_NS, measure_min(length_ns, longest_ns));
+static int64_t round_ns(void)
+{
+	int64_t length_ns = SAMPLES_A_ROUND * sampler_period_ns() ?: rounds.longest_ns;
+
+	return measure_max(SHORTEST_ROUND_NS, measure_min(length_ns, rounds.longest_ns));
 }
 
 bool rounds_wait(void)
@@ -49,7 +54,7 @@ bool rounds_wait(void)
 	int expected = NO_WALKS;
 	bool sleeps = !rounds.had_walks &&
 		      atomic_compare_exchange_strong(&rounds.state, &expected, ASLEEP);
-	int64_t end_ns = monotonic_ns() + (sleeps ? LONGEST_SLEEP_NS : rounds.length_ns);
+	int64_t end_ns = monotonic_ns() + (sleeps ? LONGEST_SLEEP_NS : round_ns());
 	struct timespec end = { end_ns / NS_PER_S, end_ns % NS_PER_S };
 
 	TEMP_FAILURE_RETRY(sem_clockwait(&rounds.wake, CLOCK_MONOTONIC, &end));

@@ -18,7 +18,7 @@
 struct record_options {
 	struct recorder_options recorder;
 	char **command;
-	bool wait_all;
+	bool lines, wait_all;
 	struct pid_list pids;
 	struct attach_options attach;
 };
@@ -44,7 +44,10 @@ enum {
 	OPTION_NO_RECORDING,
 };
 
-#define DEFAULT_RATE_HZ 49
+/* A prime, so that it stays in step with no timer. */
+#define DEFAULT_RATE_HZ 251
+/* With so many, the error of a share is at most 1.4 points. */
+#define FULL_RATE_SAMPLES 5000
 
 static const struct argp_option options[] = {
 	{ "output", 'o', "FILE", 0,
@@ -56,7 +59,7 @@ static const struct argp_option options[] = {
 	{ "lines", OPTION_LINES, NULL, 0,
 	  "Also charge CPU and GC time to source lines; see `annotate`", 0 },
 	{ "rate", OPTION_RATE, "HZ", 0,
-	  "Samples a second of CPU time (default: 49); implies --lines", 0 },
+	  "Samples a second of CPU time (default: 251, and 25 after 20 s); implies --lines", 0 },
 	{ "allocations", OPTION_ALLOCATIONS, NULL, 0,
 	  "Also charge objects, bytes and GC time to source lines", 0 },
 	{ "native", OPTION_NATIVE, NULL, 0, "Also sample the C functions of Ruby's collector", 0 },
@@ -142,8 +145,6 @@ static error_t parse_recorder_option(int key, char *text, const struct argp_stat
 		chosen->duration_ns = cli_duration(state, "--duration", text);
 	else if (key == OPTION_KEEP)
 		chosen->keep_ns = cli_duration(state, "--keep", text);
-	else if (key == OPTION_LINES)
-		chosen->request.sample_hz = chosen->request.sample_hz ?: DEFAULT_RATE_HZ;
 	else if (key == OPTION_RATE)
 		chosen->request.sample_hz = (unsigned)cli_integer(state, "--rate", text, 1, 10000);
 	else if (key == OPTION_ALLOCATIONS)
@@ -170,6 +171,9 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 	struct record_options *chosen = state->input;
 
 	switch (key) {
+	case OPTION_LINES:
+		chosen->lines = true;
+		return 0;
 	case OPTION_WAIT_ALL:
 		chosen->wait_all = true;
 		return 0;
@@ -197,6 +201,10 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 		state->next = state->argc;
 		return 0;
 	case ARGP_KEY_END:
+		if (chosen->lines && !chosen->recorder.request.sample_hz) {
+			chosen->recorder.request.sample_hz = DEFAULT_RATE_HZ;
+			chosen->recorder.request.full_rate_samples = FULL_RATE_SAMPLES;
+		}
 		check_combination(state, chosen);
 		return 0;
 	default:

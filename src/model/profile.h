@@ -53,6 +53,8 @@ struct sample {
 	const char *label; /* What was sampled, such as an object's class; may be NULL. */
 	/* How long before start_ns it was taken: a collection is charged to earlier samples. */
 	int64_t age_ns;
+	/* The part of `count` that a reduced rate left out, and that the rest stands for. */
+	int64_t skipped;
 };
 
 /* The text of a file that frames name, as it was when it was first sampled. */

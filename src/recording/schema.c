@@ -97,7 +97,7 @@ static const struct column sample_columns[] = {
 	REQUIRED(process), QUANTITY(thread), QUANTITY(start_ns), ENUM(type, SAMPLE_TYPE_COUNT),
 	REQUIRED(stack), REQUIRED(count), { "weight", offsetof(ROW, weight), COLUMN_REQUIRED, 0, 1, "weight_ns" },
 	ADDED(2, COLUMN_ENUM, weight_type, WEIGHT_TYPE_COUNT), ADDED(2, COLUMN_TEXT, label, 0),
-	ADDED(2, COLUMN_QUANTITY, age_ns, 0),
+	ADDED(2, COLUMN_QUANTITY, age_ns, 0), ADDED(2, COLUMN_QUANTITY, skipped, 0),
 };
 #undef ROW
 

@@ -99,7 +99,8 @@ struct wire_call {
 struct wire_sample {
 	int64_t monotonic_ns, weight_ns;
 	uint32_t thread;
-	uint16_t type; /* An enum sample_type. */
+	uint8_t type; /* An enum sample_type. */
+	uint8_t skipped; /* At a reduced rate: the samples that were left out for each one taken. */
 	uint16_t count;
 };
 

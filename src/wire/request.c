@@ -9,6 +9,8 @@ const struct request_field request_fields[] = {
 	{ "PAUSEWATCH_ALLOCATIONS", "allocations", offsetof(struct agent_request, allocations) },
 	{ "PAUSEWATCH_NATIVE_RATE", "native_rate", offsetof(struct agent_request, native_hz) },
 	{ "PAUSEWATCH_REQUESTS", "requests", offsetof(struct agent_request, requests) },
+	{ "PAUSEWATCH_FULL_RATE_SAMPLES", "full_rate_samples",
+	  offsetof(struct agent_request, full_rate_samples) },
 	{ NULL, NULL, 0 },
 };
 

@@ -19,6 +19,9 @@
 /* A prime, so that it stays in step with no timer. */
 #define REQUEST_NATIVE_HZ 1009
 
+/* The reduced rate is the full rate divided by this. */
+#define REQUEST_RATE_REDUCTION 10
+
 #define REQUEST_MOST_METHODS 8
 #define REQUEST_METHOD_SIZE 128
 #define REQUEST_METHODS_VARIABLE "PAUSEWATCH_REQUEST_METHODS"
@@ -34,6 +37,8 @@ struct agent_request {
 	char request_methods[REQUEST_MOST_METHODS * REQUEST_METHOD_SIZE];
 	/* Which copy of the agent an attach asks, from 1. It has no row, and is 0 at a launch. */
 	uint32_t copy;
+	/* After this many CPU samples, a process is sampled at a reduced rate. 0 for never. */
+	uint32_t full_rate_samples;
 };
 
 struct wire_request {

@@ -167,6 +167,29 @@ shares_hold_under_each_jit() {
 	[ "$(samples "type = 0")" -gt 10 ]
 }
 
+# bats test_tags=long_in_target
+@test "at the reduced rate of a long run, shares stay true and their error grows" {
+	cat >halves.rb <<-'RUBY'
+		def cpu = Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID)
+		def early(last) = (100_000.times { nil } while cpu < last)
+		def late(last) = (100_000.times { nil } while cpu < last)
+		early(cpu + 1)
+		late(cpu + 3)
+	RUBY
+	local no_events=(strace -f -o /dev/null -e trace=perf_event_open -e inject=perf_event_open:error=EACCES)
+	for wrapper in env "${no_events[*]}"; do
+		# shellcheck disable=SC2086
+		ASAN_OPTIONS=detect_leaks=0 run -0 pausewatch record --lines -- \
+			env PAUSEWATCH_FULL_RATE_SAMPLES=120 $wrapper ruby --disable-gems halves.rb
+		says "$output" "scaled up where the rate was reduced"
+		[ "$(samples "type != 6")" -gt $((2 * $(sqlite3 pausewatch.pause "SELECT sum(count - skipped)
+			FROM weighted_samples WHERE weight_type = 0"))) ]
+		pausewatch annotate -f json | jq -e '.samples as $all | .lines[] | select(.line == 3) |
+			(.self / $all) as $share | debug | ($share - 3 / 4 | fabs) < 0.05 and
+			.self_share_error > 1.3 * 1.96 * ($share * (1 - $share) / $all | sqrt)'
+	done
+}
+
 @test "threads, fibers, eval, overflow and compaction leave the program sound and the walks whole" {
 	for ruby in "${RUBIES[@]}"; do
 		pausewatch record --rate 10000 -- "$ruby" "$(jit_options "$ruby" | tail -1)" "$WORKLOADS/hostile.rb" 1 >out 2>summary

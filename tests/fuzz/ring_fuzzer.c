@@ -94,7 +94,7 @@ static void push_sample(struct script *script)
 	} record = { .sample.monotonic_ns = script->state.monotonic_ns };
 
 	record.sample.weight_ns = (int64_t)take(script, 4);
-	record.sample.type = (uint16_t)(take(script, 1) % SAMPLE_TYPE_COUNT);
+	record.sample.type = (uint8_t)(take(script, 1) % SAMPLE_TYPE_COUNT);
 	record.sample.count = (uint16_t)(take(script, 1) % (FEW_KEYS + 1));
 	for (size_t i = 0; i < record.sample.count; i++) {
 		record.calls[i].key = (uint32_t)take(script, 1) % FEW_KEYS;

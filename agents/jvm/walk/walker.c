@@ -116,17 +116,16 @@ static void publish(const struct walk *walk)
 	rounds_on_walk();
 }
 
-void walker_on_sample(void *ucontext, int64_t weight_ns)
+void walker_on_sample(void *ucontext, struct sample_weight weight)
 {
 	JNIEnv *env = threads_current_env();
 	struct walk *walk = env ? claim(env, false) : NULL;
 
 	if (!walk) {
-		profile_send_bare_sample(env ? SAMPLE_FAILED : type_by_thread_name(), weight_ns);
+		profile_send_bare_sample(env ? SAMPLE_FAILED : type_by_thread_name(), weight);
 		return;
 	}
-	walk->head = (struct wire_sample){ monotonic_ns(), weight_ns, (uint32_t)gettid(),
-					   fill(walk, ucontext), 1 };
+	walk->head = profile_sample_head(fill(walk, ucontext), monotonic_ns(), weight);
 	publish(walk);
 }
 
@@ -158,8 +157,7 @@ void walker_on_allocation(jvmtiEnv *jvmti, JNIEnv *jni, const struct wire_alloca
 		return;
 	}
 	walk->allocation = *what;
-	walk->head = (struct wire_sample){ monotonic_ns(), 0, (uint32_t)gettid(),
-					   fill_by_jvmti(walk, jvmti), 1 };
+	walk->head = profile_sample_head(fill_by_jvmti(walk, jvmti), monotonic_ns(), NO_WEIGHT);
 	publish(walk);
 }
 

@@ -27,7 +27,7 @@ struct walk {
 /* Returns false if this JVM cannot be walked. `retry` allows further tries after a failed walk. */
 bool walker_init(bool retry);
 /* A sampler_handler. */
-void walker_on_sample(void *ucontext, int64_t weight_ns);
+void walker_on_sample(void *ucontext, struct sample_weight weight);
 /* In the JVM's callback, on the thread that allocated. */
 void walker_on_allocation(jvmtiEnv *jvmti, JNIEnv *jni, const struct wire_allocation *what);
 

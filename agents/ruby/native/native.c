@@ -89,7 +89,7 @@ static bool is_on_collectors_stack(const struct slot *slot, const ucontext_t *co
 }
 
 /* Async-signal-safe. */
-static void on_native_sample(void *interrupted, int64_t weight_ns)
+static void on_native_sample(void *interrupted, struct sample_weight weight)
 {
 	const ucontext_t *context = interrupted;
 	const greg_t *registers = context->uc_mcontext.gregs;
@@ -102,12 +102,12 @@ static void on_native_sample(void *interrupted, int64_t weight_ns)
 	if (!ring || !slot || !slot->stack_top || !rb_during_gc())
 		return;
 	if (ring_words_used(ring) > FULLEST_FOR_SAMPLES) {
-		native.lost_ns += weight_ns;
+		native.lost_ns += weight.ns;
 		return;
 	}
 	slot->sample.head = (struct wire_native){
 		.monotonic_ns = monotonic_ns(),
-		.weight_ns = weight_ns,
+		.weight_ns = weight.ns,
 		.thread = thread,
 		.sweeping = slot->sweeping,
 		.registers = { (uint64_t)registers[REG_RIP], (uint64_t)registers[REG_RSP],

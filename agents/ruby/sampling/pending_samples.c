@@ -46,6 +46,7 @@ static bool can_join(const struct pending_sample *earlier, const struct pending_
 {
 	return earlier->head.thread == sample->head.thread &&
 	       earlier->head.type == sample->head.type && earlier->walked == sample->walked &&
+	       earlier->head.skipped == sample->head.skipped &&
 	       earlier->head.count + sample->head.count <= UINT16_MAX &&
 	       earlier->is_allocation == sample->is_allocation &&
 	       can_join_allocations(&earlier->allocation, &sample->allocation) &&

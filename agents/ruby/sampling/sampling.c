@@ -40,26 +40,27 @@ static struct {
 	struct profile_allocation named;
 } sampling;
 
-static struct pending_sample *begin_sample(enum sample_type type, int64_t ns, int64_t weight_ns)
+static struct pending_sample *begin_sample(enum sample_type type, int64_t ns,
+					   struct sample_weight weight)
 {
 	struct pending_sample *sample = pending_claim();
 
 	if (sample)
-		sample->head = (struct wire_sample){ ns, weight_ns, (uint32_t)gettid(), type, 1 };
+		sample->head = profile_sample_head(type, ns, weight);
 	return sample;
 }
 
 /* Async-signal-safe. Without the VM lock a walk could meet a compaction, so the job walks. */
-static void on_cpu_sample(void *, int64_t weight_ns)
+static void on_cpu_sample(void *, struct sample_weight weight)
 {
 	bool is_ruby = ruby_native_thread_p(), has_lock = is_ruby && ruby_thread_has_gvl_p();
 
 	if (!is_ruby || (has_lock && rb_during_gc())) {
-		profile_send_bare_sample(is_ruby ? SAMPLE_GC : SAMPLE_NATIVE, weight_ns);
+		profile_send_bare_sample(is_ruby ? SAMPLE_GC : SAMPLE_NATIVE, weight);
 		return;
 	}
 
-	struct pending_sample *sample = begin_sample(SAMPLE_CODE, monotonic_ns(), weight_ns);
+	struct pending_sample *sample = begin_sample(SAMPLE_CODE, monotonic_ns(), weight);
 	if (sample && (!has_lock || stack_walk_interrupted(&sample->stack))) {
 		sample->walked = has_lock;
 		pending_publish(sample);
@@ -68,7 +69,7 @@ static void on_cpu_sample(void *, int64_t weight_ns)
 	}
 	if (sample)
 		pending_free(sample);
-	profile_send_bare_sample(SAMPLE_FAILED, weight_ns);
+	profile_send_bare_sample(SAMPLE_FAILED, weight);
 }
 
 static int publish_allocation(struct pending_sample *sample)
@@ -83,7 +84,7 @@ static int publish_allocation(struct pending_sample *sample)
 
 int sampling_take_objects(int64_t objects, uint16_t count, VALUE klass)
 {
-	struct pending_sample *sample = begin_sample(SAMPLE_CODE, monotonic_ns(), 0);
+	struct pending_sample *sample = begin_sample(SAMPLE_CODE, monotonic_ns(), NO_WEIGHT);
 
 	if (!sample) {
 		profile_send_bare_allocation(SAMPLE_FAILED,
@@ -106,7 +107,7 @@ int sampling_take_bytes(int64_t bytes, struct wire_block block)
 	bool is_ruby = ruby_native_thread_p(), has_lock = is_ruby && ruby_thread_has_gvl_p();
 	bool in_gc = has_lock && rb_during_gc();
 	struct pending_sample *sample =
-		is_ruby && !in_gc ? begin_sample(SAMPLE_CODE, monotonic_ns(), 0) : NULL;
+		is_ruby && !in_gc ? begin_sample(SAMPLE_CODE, monotonic_ns(), NO_WEIGHT) : NULL;
 
 	if (!sample) {
 		profile_send_bare_allocation(
@@ -143,7 +144,7 @@ void sampling_on_pause_begin(int64_t ns)
 	if (!pause)
 		return;
 	pause->start_ns = ns;
-	pause->sample = pause->sample ?: begin_sample(SAMPLE_PAUSE, ns, 0);
+	pause->sample = pause->sample ?: begin_sample(SAMPLE_PAUSE, ns, NO_WEIGHT);
 	if (pause->sample) {
 		pause->sample->walked = true;
 		stack_walk(&pause->sample->stack);
@@ -165,7 +166,8 @@ void sampling_on_pause_end(int64_t ns, bool counts)
 		pending_publish(pause.sample);
 		vm_request_job();
 	} else if (counts) {
-		profile_send_bare_sample(SAMPLE_PAUSE, ns - pause.start_ns);
+		profile_send_bare_sample(SAMPLE_PAUSE,
+					 (struct sample_weight){ .ns = ns - pause.start_ns });
 	}
 }
 
@@ -308,7 +310,7 @@ void sampling_start(const struct agent_request *asked)
 	look_for_jit();
 	sampling.on = true;
 	stack_walk_guard(true);
-	sampler_start(asked->sample_hz, on_cpu_sample);
+	sampler_start(asked, on_cpu_sample);
 	if (asked->allocations)
 		allocations_start();
 }

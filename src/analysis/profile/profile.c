@@ -146,6 +146,15 @@ static void take_stack(struct profile *profile, const struct stack *stack)
 	*ARRAY_PUSH(state->stacks) = node;
 }
 
+static struct amount amount_of(const struct sample *sample)
+{
+	double shown = (double)(weight_types[sample->weight_type].counts_samples ? sample->count
+										 : sample->weight);
+	int64_t taken = measure_max(1, sample->count - measure_max(0, sample->skipped));
+
+	return (struct amount){ sample->count, sample->weight, shown * shown / (double)taken };
+}
+
 static struct placed_sample place_sample(struct profile *profile, const struct sample *sample)
 {
 	static const enum profile_row own_rows[SAMPLE_TYPE_COUNT] = {
@@ -169,10 +178,7 @@ static struct placed_sample place_sample(struct profile *profile, const struct s
 	}
 	return (struct placed_sample){ node,
 				       sample->label ? intern_label(profile, sample->label) : NULL,
-				       row,
-				       { sample->count, sample->weight,
-					 (double)sample->weight * (double)sample->weight /
-						 (double)measure_max(1, sample->count) } };
+				       row, amount_of(sample) };
 }
 
 void profile_add_sample(struct profile *profile, enum weight_type type, struct placed_sample sample)
@@ -200,8 +206,9 @@ static void take_sample(struct profile *profile, const struct sample *sample)
 	struct placed_sample placed = place_sample(profile, sample);
 
 	if (!weight_types[sample->weight_type].is_snapshot) {
-		join_burst(&state_of(profile, sample->process)->bursts[sample->weight_type],
-			   sample->start_ns, &placed);
+		if (!weight_types[sample->weight_type].counts_samples)
+			join_burst(&state_of(profile, sample->process)->bursts[sample->weight_type],
+				   sample->start_ns, &placed);
 		profile_add_sample(profile, sample->weight_type, placed);
 		return;
 	}

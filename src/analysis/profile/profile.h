@@ -12,7 +12,7 @@
 struct amount {
 	int64_t samples;
 	int64_t weight; /* In the unit of its weight type. */
-	double squares; /* The sum of the squares of the samples' weights. */
+	double squares; /* The sum of the squares of what each sample adds to amount_shown. */
 };
 
 /* Of an array by weight type, the figure that reports show: the samples or the weight. */

@@ -4,17 +4,11 @@
 
 #define Z_95 1.96
 
-static double variance(const struct amount *amounts, enum weight_type type)
-{
-	return weight_types[type].counts_samples ? (double)amounts[type].samples
-						 : amounts[type].squares;
-}
-
 double share_error(const struct amount *part, const struct amount *whole, enum weight_type type)
 {
 	double all = (double)amount_shown(whole, type);
 	double share = (double)amount_shown(part, type) / all;
-	double inside = variance(part, type), outside = fmax(0, variance(whole, type) - inside);
+	double inside = part[type].squares, outside = fmax(0, whole[type].squares - inside);
 
 	return Z_95 * sqrt((1 - share) * (1 - share) * inside + share * share * outside) / all;
 }
@@ -22,5 +16,5 @@ double share_error(const struct amount *part, const struct amount *whole, enum w
 bool amounts_differ(const struct amount *a, const struct amount *b, enum weight_type type)
 {
 	return fabs((double)(amount_shown(a, type) - amount_shown(b, type))) >
-	       Z_95 * sqrt(variance(a, type) + variance(b, type));
+	       Z_95 * sqrt(a[type].squares + b[type].squares);
 }

@@ -104,7 +104,8 @@ static bool read_sample(struct profile_events *events, struct cursor payload, st
 		.start_ns = measure_checked(measure_checked(head.monotonic_ns) - events->zero_ns),
 		.type = head.type,
 		.stack = stack,
-		.count = head.count,
+		.count = (int64_t)head.count * (1 + head.skipped),
+		.skipped = (int64_t)head.count * head.skipped,
 		.weight_type = head.type == SAMPLE_PAUSE ? WEIGHT_TYPE_GC : WEIGHT_TYPE_CPU,
 		.weight = head.weight_ns
 	};

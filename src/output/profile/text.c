@@ -20,13 +20,17 @@ static void add_heading(struct section *section, const struct summary *summary,
 	const struct weight_description *type = &weight_types[weight];
 	const struct profile *profile = summary_profile(summary);
 	int64_t all = profile_total(profile, weight);
+	const struct amount *total = &profile_root(profile)->total[weight];
 	int64_t paused_ns = summary_total(summary)->all.paused.wall_ns;
 	CLEANUP_FREE char *line =
 		must_format("%s by line: %s", type->title, amount_with_unit(all, weight).text);
 
 	if (amount_style(weight) == AMOUNT_SAMPLES)
-		sentence_add(&line, ", for %s",
-			     label_duration(profile_root(profile)->total[weight].weight).text);
+		sentence_add(&line, "%s, for %s",
+			     total->squares > (double)all
+				     ? " (scaled up where the rate was reduced)"
+				     : "",
+			     label_duration(total->weight).text);
 	if (amount_style(weight) != AMOUNT_COUNT)
 		sentence_add(&line, " of %s", type->noun);
 	/* Pause time is the one weight whose true total we know without sampling. */
