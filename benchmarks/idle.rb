@@ -4,8 +4,9 @@
 # ends the sleep loses events. The programs sleep side by side, and then storm one at a time.
 
 WINDOW_SECONDS = 30
-WAIT_THEN_STORM = "$stdout.sync = true; puts $$; gets; 200_000.times { GC.start(full_mark: false) }"
-RUBY = [RUBIES.last, "--disable-gems", "-e", WAIT_THEN_STORM].freeze
+STORM = "200_000.times { GC.start(full_mark: false, immediate_sweep: false) }"
+# The oldest Ruby starts with the smallest heap, and so pauses most often.
+RUBY = [RUBIES.first, "--disable-gems", "-e", "$stdout.sync = true; puts $$; gets; #{STORM}"].freeze
 Watched = Struct.new(:name, :file, :input, :recorder, :target)
 
 def launch(name, file, options, command)
