@@ -19,6 +19,9 @@ load_agent = lambda do
       decline.call("#{engine} is not CRuby") unless engine == "jruby" && ENV["PAUSEWATCH_JVM"]
     elsif (version <=> [3, 1]) < 0
       decline.call("Ruby #{RUBY_VERSION} is too old; 3.1 or later is needed")
+    elsif RUBY_PLATFORM.include?("musl")
+      decline.call("this Ruby uses musl, and the agent needs glibc; run it in an image with glibc, " \
+                   "such as ruby:slim")
     elsif $LOADED_FEATURES.none? { |feature| feature.b.end_with?("/pausewatch_ruby.so") }
       begin
         require File.join(File.dirname(__FILE__), "pausewatch_ruby.so")

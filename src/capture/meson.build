@@ -1,4 +1,5 @@
 capture_sources = files(
+  'agent_libc.c',
   'attach.c',
   'capture.c',
   'instrument.c',

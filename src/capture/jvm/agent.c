@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "capture/agent_libc.h"
 #include "capture/jvm/control.h"
 #include "capture/resources.h"
 #include "os/procfs.h"
@@ -140,9 +141,12 @@ static struct error *add_new_copy(struct strings *copies)
 struct error *jvm_agent_load(struct capture *capture, const struct remote *remote)
 {
 	CLEANUP(strings_clear) struct strings copies = { 0 };
-	CLEANUP_FREE char *options = agent_options(capture, remote);
-	struct error *err = NULL;
+	struct error *err = agent_libc_check(remote);
 
+	if (err)
+		return error_advise(err, "leave out --lines and --allocations");
+
+	CLEANUP_FREE char *options = agent_options(capture, remote);
 	ARRAY_FOR_EACH(mapping, remote->mappings)
 		if (text_ends_with(mapping->path, "/" JVM_AGENT_FILE) &&
 		    strings_find(&copies, mapping->path) == copies.count)

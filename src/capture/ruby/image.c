@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "capture/agent_libc.h"
 #include "os/ptrace/refusal.h"
 #include "os/ptrace/symbols.h"
 
@@ -58,7 +59,10 @@ static struct error *find_libc(const struct remote *remote, struct ruby_image *i
 {
 	struct stub_functions *functions = &image->functions;
 	const struct mapping *libc = NULL, *loader = NULL;
+	struct error *err = agent_libc_check(remote);
 
+	if (err)
+		return error_advise(err, "run it in an image with glibc, such as ruby:slim");
 	functions->errno_location = symbol_find(remote, "libc", "__errno_location", &libc);
 	/* Before glibc 2.34 these are in libdl. */
 	if (!symbol_find(remote, "libc.", "dlopen", &loader))

@@ -267,8 +267,8 @@ struct error *injection_explain_silence(const struct injection *injection)
 		if (!remote_read(injection->remote, address + i, &text[i], 1) || !text[i])
 			break;
 	if (address)
-		return error_new("it could not load the agent (%s); it needs /proc, and a glibc no "
-				 "older than ours",
+		return error_new("it could not load the agent (%s); it needs /proc, and glibc "
+				 "2.28 or later",
 				 text);
 	return error_new("its agent could not reach us; it may be out of file descriptors");
 }
