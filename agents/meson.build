@@ -2,6 +2,8 @@
 # and binds every symbol at load time, since lazy binding takes a lock.
 agent_settings = {
   'include_directories': [includes, include_directories('.')],
+  'sources': files('glibc/compatibility.c'),
+  'c_args': ['-include', 'glibc/versions.h'],
   'gnu_symbol_visibility': 'hidden',
   'link_args': ['-Wl,-z,now', '-Wl,-z,nodelete'],
   'override_options': ['b_sanitize=none'],

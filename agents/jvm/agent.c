@@ -282,7 +282,6 @@ static bool connect_to_jvm(JavaVM *vm)
 
 	if (agent.jvmti)
 		return true;
-	rounds_init();
 	if ((*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_1_2) ||
 	    (*jvmti)->AddCapabilities(jvmti, &needed) ||
 	    (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof(callbacks)))

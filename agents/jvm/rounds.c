@@ -1,13 +1,15 @@
 /*
  * Rules: a handler publishes its walk and then sets `state`; the thread resets `state` and then
  * takes the walks. The thread goes to sleep only by changing NO_WALKS to ASLEEP, and a handler that
- * replaces ASLEEP posts the semaphore. So no walk waits for longer than a round.
+ * replaces ASLEEP wakes it. So no walk waits for longer than a round. The thread resets
+ * `woken` before it reads the other fields, so a wake-up that it erases has been served.
  */
 #include "jvm/rounds.h"
 
 #include <errno.h>
-#include <semaphore.h>
+#include <linux/futex.h>
 #include <stdatomic.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "common/sampler.h"
@@ -25,16 +27,17 @@
 enum { NO_WALKS, NEW_WALKS, ASLEEP };
 
 static struct {
-	sem_t wake;
+	_Atomic uint32_t woken; /* A futex: before glibc 2.30, semaphores wait by the wall clock. */
 	_Atomic int state;
 	_Atomic bool cut_short;
 	bool had_walks;
 	int64_t longest_ns;
 } rounds;
 
-void rounds_init(void)
+static void wake(void)
 {
-	sem_init(&rounds.wake, 0, 0);
+	rounds.woken = 1;
+	syscall(SYS_futex, &rounds.woken, FUTEX_WAKE_PRIVATE, 1);
 }
 
 void rounds_set_length(const struct agent_request *asked)
@@ -57,7 +60,9 @@ bool rounds_wait(void)
 	int64_t end_ns = monotonic_ns() + (sleeps ? LONGEST_SLEEP_NS : round_ns());
 	struct timespec end = { end_ns / NS_PER_S, end_ns % NS_PER_S };
 
-	TEMP_FAILURE_RETRY(sem_clockwait(&rounds.wake, CLOCK_MONOTONIC, &end));
+	TEMP_FAILURE_RETRY(syscall(SYS_futex, &rounds.woken, FUTEX_WAIT_BITSET_PRIVATE, 0, &end,
+				   NULL, FUTEX_BITSET_MATCH_ANY));
+	rounds.woken = 0;
 	/* Threads start in bursts, and one round serves them all. */
 	if (rounds.cut_short)
 		usleep(SHORTEST_ROUND_NS / NS_PER_US);
@@ -68,11 +73,11 @@ bool rounds_wait(void)
 void rounds_on_walk(void)
 {
 	if (atomic_exchange(&rounds.state, NEW_WALKS) == ASLEEP)
-		sem_post(&rounds.wake);
+		wake();
 }
 
 void rounds_end_wait(void)
 {
 	if (!atomic_exchange(&rounds.cut_short, true))
-		sem_post(&rounds.wake);
+		wake();
 }

@@ -8,8 +8,7 @@
 
 #include "wire/request.h"
 
-/* Once, before all the others. */
-void rounds_init(void);
+/* Before the others. */
 void rounds_set_length(const struct agent_request *asked);
 
 /* For the agent's thread. Returns true if rounds_end_wait has been called since the last time. */

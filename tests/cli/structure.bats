@@ -54,11 +54,21 @@ imports() {
 @test "agents link libc alone, and export only their entry points" {
 	for agent in "$BUILD"/{pausewatch_ruby,pausewatch_ruby_heap,libpausewatch_jvm}.so; do
 		run -1 grep -vE 'libc\.so|ld-linux' < <(objdump -p "$agent" | grep NEEDED)
-		run -1 grep -vE '@GLIBC_|^(rb|ruby)_|^_ITM_|^__gmon_start__' < <(imports "$agent")
 		run -1 grep -E '^(exit|_exit|abort|system|printf|puts|signal|raise)@' < <(imports "$agent")
 	done
 	[ "$(nm -D --defined-only -j "$BUILD/pausewatch_ruby.so" | LC_ALL=C sort | xargs)" = \
 		"Init_pausewatch_ruby pausewatch_attach ruby_abi_version" ]
 	[ "$(nm -D --defined-only -j "$BUILD/pausewatch_ruby_heap.so")" = pausewatch_snapshot ]
 	run -1 grep -v '^Agent_On' < <(nm -D --defined-only -j "$BUILD/libpausewatch_jvm.so")
+}
+
+@test "agents need nothing newer than glibc 2.28, and musl's loader cannot accept them" {
+	unversioned=$(sed -nE 's/^IMPORT_UNVERSIONED\(.*, (\w+)\);/\1/p' "$ROOT/agents/glibc/versions.h" | paste -sd '|')
+	old='GLIBC_2\.(1?[0-9]|2[0-8])(\.[0-9]+)?$'
+	for agent in "$BUILD"/{pausewatch_ruby,pausewatch_ruby_heap,pausewatch_malloc_counter,libpausewatch_jvm}.so; do
+		run -1 grep -vE "@$old|^($unversioned)\$|^(rb|ruby)_|^_ITM_|^__gmon_start__" < <(imports "$agent")
+		# A linker can also demand a version for a feature of its own, such as packed relocations.
+		run -1 grep -vE "$old" < <(objdump -p "$agent" | grep GLIBC_)
+		objdump -R "$agent" | grep gnu_get_libc_version
+	done
 }
