@@ -41,9 +41,14 @@ subdir('src')
 configure_file(output: 'config.h', configuration: config)
 
 # These targets are declared here so that they land side by side at the top of the build folder.
-pausewatch = executable('pausewatch', cli_sources, dependencies: core, install: true)
+if get_option('static')
+  subdir('packaging/static')
+  pausewatch = executable('pausewatch', cli_sources, kwargs: static_settings, install: true)
+else
+  pausewatch = executable('pausewatch', cli_sources, dependencies: core, install: true)
+endif
 
-if microhttpd.found()
+if microhttpd.found() and not get_option('static')
   shared_module(
     'pausewatch_http',
     'src/recorder/http_module.c',

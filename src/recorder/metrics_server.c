@@ -17,13 +17,28 @@ struct metrics_server {
 	struct capture *capture;
 };
 
-static struct error *find_module(char **path)
+/* Only a static build has the module in the program itself. */
+extern const struct http_module http_module __attribute__((weak));
+
+static struct error *load_module(const struct http_module **module)
 {
+	CLEANUP_FREE char *path = NULL;
+
 	if (!HAS_HTTP_MODULE)
 		return error_new(
 			"this pausewatch was built without --listen; use --metrics FILE, or "
 			"install libmicrohttpd and build it with -Dlisten=enabled");
-	return resource_find(HTTP_MODULE_FILE, path);
+	*module = &http_module;
+	if (*module)
+		return NULL;
+
+	struct error *err = resource_find(HTTP_MODULE_FILE, &path);
+	if (err)
+		return err;
+
+	void *library = dlopen(path, RTLD_NOW);
+	*module = library ? dlsym(library, HTTP_MODULE_SYMBOL) : NULL;
+	return *module ? NULL : error_new("--listen needs libmicrohttpd: %s", dlerror());
 }
 
 struct error *metrics_server_open(union listen_address address, const char *metrics_file,
@@ -31,18 +46,10 @@ struct error *metrics_server_open(union listen_address address, const char *metr
 				  struct metrics_server **ret)
 {
 	CLEANUP_FREE struct metrics_server *server = must_calloc(1, sizeof(*server));
-	CLEANUP_FREE char *path = NULL;
 	int socket_fd;
-	struct error *err = find_module(&path);
+	struct error *err =
+		load_module(&server->module) ?: listen_address_open(&address, &socket_fd);
 
-	if (err)
-		return err;
-
-	void *library = dlopen(path, RTLD_NOW);
-	server->module = library ? dlsym(library, HTTP_MODULE_SYMBOL) : NULL;
-	if (!server->module)
-		return error_new("--listen needs libmicrohttpd: %s", dlerror());
-	err = listen_address_open(&address, &socket_fd);
 	if (err)
 		return err;
 
