@@ -308,6 +308,7 @@ static void finish_entry(struct entry *entry)
 		measure_difference(figures->all.paused.wall_ns, entry->pauses.overhang_ns);
 	settle_stops(entry);
 	settle_heap(figures);
+	figures->trend = memory_trend(&figures->memory);
 	ractor_table_finish(&figures->ractors, &figures->process);
 	figures_rank(figures);
 }

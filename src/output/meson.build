@@ -15,6 +15,7 @@ output_sources = files(
   'findings/rule.c',
   'findings/shared_rules.c',
   'findings/table.c',
+  'findings/top_line.c',
   'findings/v8.c',
   'format/csv.c',
   'format/document.c',

@@ -82,3 +82,29 @@ check() {
 		expect report.json --argjson n $parallel '.findings[0].code == if $n > 0 then "idle_gc_workers" else "low_productivity" end'
 	done
 }
+
+@test "with samples of allocations, the advice names the line instead of asking for them" {
+	printf 'kept = Array.new(200_000) { [] }\n200.times { "x" * 20_000_000 }\n' >copies.rb
+	pausewatch record -- ruby --disable-gems copies.rb
+	expect_report '.findings[] | select(.code == "malloc_pressure").advice | contains("record --allocations")'
+	pausewatch record --allocations -- ruby --disable-gems copies.rb
+	expect_report '.findings[] | select(.code == "malloc_pressure").advice |
+		contains("copies.rb:2 allocates the most bytes") and (contains("record") | not)'
+}
+
+@test "advice starts from the setting in force, read as the runtime reads it" {
+	RUBY_GC_MALLOC_LIMIT_MAX=20M RUBY_GC_OLDMALLOC_LIMIT=20_000_000 pausewatch record -- \
+		ruby -w --disable-gems -e 'kept = Array.new(200_000) { [] }; 200.times { "x" * 20_000_000 }' 2>said
+	says "$(<said)" RUBY_GC_MALLOC_LIMIT_MAX=20971520 "invalid string for RUBY_GC_OLDMALLOC_LIMIT"
+	expect_report '.findings | INDEX(.code) | (.malloc_pressure.settings[0] == "RUBY_GC_MALLOC_LIMIT=83886080") and
+		.ignored_setting.evidence == "RUBY_GC_OLDMALLOC_LIMIT=20_000_000: Ruby does not accept that value."'
+}
+
+@test "other JVMs are not given HotSpot's flags" {
+	for i in $(seq 0 19); do
+		echo "[$((i + 1)).000s] GC($i) Pause Full GC (java.lang.System.gc()) 9.00M->8.00M 300.000ms"
+	done >graalvm.log
+	run -0 pausewatch report --details graalvm.log
+	says "$output" "Collections are forced"
+	[[ $output != *-XX:* && $output != *-Xlog* && $output != *"pausewatch record"* ]]
+}

@@ -6,7 +6,7 @@
 #include "analysis/gc/safepoint_figures.h"
 #include "analysis/gc/utilisation.h"
 #include "analysis/gc/work.h"
-#include "analysis/memory/history.h"
+#include "analysis/memory/trend.h"
 #include "model/model.h"
 
 #define LONGEST_PAUSE_COUNT 10
@@ -69,6 +69,7 @@ struct figures {
 	int64_t first_heap_slots, last_heap_slots, peak_heap_bytes, last_live_slots;
 	int64_t first_used_bytes, last_used_bytes; /* After the first and the last collection. */
 	struct memory_history memory; /* Empty in a total. */
+	struct memory_trend trend; /* Of that history, once finished. */
 	struct strings settings; /* As they were given. In a total, those of any process. */
 };
 

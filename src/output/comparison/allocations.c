@@ -9,15 +9,6 @@
 
 #define NAME_WIDTH 9
 
-/* The file and its folder. The rest of a path is often a side's own checkout. */
-static const char *short_path(const char *path)
-{
-	const char *slash = strrchr(path, '/');
-	const char *before = slash ? memrchr(path, '/', (size_t)(slash - path)) : NULL;
-
-	return before ? before + 1 : path;
-}
-
 static void add_amounts(struct table *table, double baseline, double candidate)
 {
 	table_text(table, comparison_value_label(baseline).text);
@@ -47,7 +38,7 @@ static void add_change(struct table *table, const struct results *results,
 		add_amounts(table, row->baseline, row->candidate);
 		table_cell(table, row->change.error > 0 ? "+/- %s" : "",
 			   comparison_value_label(estimate_margin(row->change)).text);
-		table_cell(table, "%s:%" PRId64 " %s", short_path(line->file), line->number,
+		table_cell(table, "%s:%" PRId64 " %s", file_with_folder(line->file), line->number,
 			   line->method ?: "");
 	}
 }

@@ -26,18 +26,18 @@ void findings_deinit(struct findings *findings)
 	free(findings->items);
 }
 
-static void apply(struct inquiry *inquiry, void (*const *rules)(struct inquiry *))
+static void apply(struct rule_context *context, void (*const *rules)(struct rule_context *))
 {
 	while (rules && *rules)
-		(*rules++)(inquiry);
+		(*rules++)(context);
 }
 
 /* Whether the findings so far account for much of the time in pauses. */
-static bool pauses_are_explained(const struct inquiry *inquiry)
+static bool pauses_are_explained(const struct rule_context *context)
 {
-	ARRAY_FOR_EACH(finding, inquiry->found)
+	ARRAY_FOR_EACH(finding, context->found)
 		if (finding->cost >=
-			    inquiry_share(inquiry, inquiry->figures->all.paused.wall_ns) / 3 &&
+			    rule_share(context, context->figures->all.paused.wall_ns) / 3 &&
 		    finding->role != ROLE_OUTSIDE)
 			return true;
 	return false;
@@ -86,33 +86,33 @@ static void raise_leak(struct findings *found)
 static void examine(const struct summary *summary, const struct figures *figures,
 		    struct findings *all)
 {
-	struct inquiry inquiry = { .summary = summary, .figures = figures };
+	struct rule_context context = { .summary = summary, .figures = figures };
 
-	apply(&inquiry, shared_rules);
-	apply(&inquiry, rule_set_of(&figures->process)->rules);
-	if (!pauses_are_explained(&inquiry))
-		apply(&inquiry, fallback_rules);
-	raise_leak(&inquiry.found);
-	ARRAY_FOR_EACH(finding, inquiry.found) {
+	apply(&context, shared_rules);
+	apply(&context, rule_set_of(&figures->process)->rules);
+	if (!pauses_are_explained(&context))
+		apply(&context, fallback_rules);
+	raise_leak(&context.found);
+	ARRAY_FOR_EACH(finding, context.found) {
 		if (isfinite(finding->cost))
 			sentence_add(&finding->evidence,
 				     " Mending it gains at most %s of the time.",
 				     label_percent(finding->cost).text);
 		merge(all, *finding);
 	}
-	free(inquiry.found.items);
+	free(context.found.items);
 }
 
 static void examine_total(const struct summary *summary, struct findings *all)
 {
-	struct inquiry inquiry = { .summary = summary, .figures = summary_total(summary) };
-	const struct rule_set *set = rule_set_of(&inquiry.figures->process);
+	struct rule_context context = { .summary = summary, .figures = summary_total(summary) };
+	const struct rule_set *set = rule_set_of(&context.figures->process);
 
 	if (set->rule_for_total)
-		set->rule_for_total(&inquiry);
-	ARRAY_FOR_EACH(finding, inquiry.found)
+		set->rule_for_total(&context);
+	ARRAY_FOR_EACH(finding, context.found)
 		merge(all, *finding);
-	free(inquiry.found.items);
+	free(context.found.items);
 }
 
 static void tell_why_healthy(struct finding *finding, const struct summary *summary)
@@ -121,7 +121,7 @@ static void tell_why_healthy(struct finding *finding, const struct summary *summ
 	enum trend_kind worst = TREND_UNKNOWN;
 
 	for (size_t i = 0; i < summary_process_count(summary); i++) {
-		enum trend_kind kind = memory_trend(&summary_process(summary, i)->memory).kind;
+		enum trend_kind kind = summary_process(summary, i)->trend.kind;
 
 		worst = kind > worst ? kind : worst;
 	}
@@ -139,23 +139,23 @@ static void tell_why_healthy(struct finding *finding, const struct summary *summ
 static void add_overall(const struct summary *summary, int64_t longest_ns, struct findings *all)
 {
 	const struct figures *total = summary_total(summary);
-	struct inquiry inquiry = { summary, total, *all };
+	struct rule_context context = { summary, total, *all };
 	struct finding *finding;
 
 	if (!all->count && (!isfinite(figures_share(total)) || figures_are_incomplete(total))) {
-		finding = inquiry_add(&inquiry, "not_judged", UNMEASURED,
+		finding = rule_add_finding(&context, "not_judged", UNMEASURED,
 				      "There is too little to judge by.");
 		finding->evidence = must_strdup(
 			"Nothing stands out, but GC's whole share of the time is not known.");
 		finding->advice = must_strdup("See the notes for what is missing.");
 	} else if (longest_ns < LEAST_RUN_NS) {
-		finding = inquiry_add(&inquiry, "too_short", UNMEASURED,
+		finding = rule_add_finding(&context, "too_short", UNMEASURED,
 				      "The run is too short to judge%s.",
 				      all->count ? " by; the above may be only its start-up" : "");
 		finding->evidence = must_format("It covers %s.", label_duration(longest_ns).text);
 		finding->advice = must_strdup("Record ten seconds or more of its usual work.");
 	} else {
-		finding = inquiry_add(&inquiry, "healthy", UNMEASURED,
+		finding = rule_add_finding(&context, "healthy", UNMEASURED,
 				      "Nothing here is worth tuning.");
 		tell_why_healthy(finding, summary);
 		finding->advice = must_strdup("If it is slow, the cause is elsewhere.");
@@ -163,7 +163,7 @@ static void add_overall(const struct summary *summary, int64_t longest_ns, struc
 	finding->severity = SEVERITY_INFO;
 	finding->pid = UNMEASURED;
 	finding->process_count = summary_process_count(summary);
-	*all = inquiry.found;
+	*all = context.found;
 }
 
 struct findings findings_find(const struct summary *summary)

@@ -1,4 +1,6 @@
 /* The rules for GHC's runtime. */
+#include <inttypes.h>
+
 #include "output/findings/rule.h"
 #include "output/report/memory_words.h"
 
@@ -6,16 +8,17 @@
 #define TINY_PAUSE_NS NS_PER_MS
 #define LEAST_RESIDENCY (16 * MEBIBYTE)
 
-static void low_productivity(struct inquiry *inquiry)
+static void low_productivity(struct rule_context *context)
 {
-	const struct figures *figures = inquiry->figures;
+	const struct figures *figures = context->figures;
 	int64_t cost_ns = figures->paused_within_ns;
+	int64_t area_mebibytes = measure_max(64, round_mebibytes(4 * figures_size_setting(figures, "-A")));
 
-	if (!inquiry_is_notable(inquiry, cost_ns) || inquiry_share(inquiry, cost_ns) < COSTLY_SHARE)
+	if (!rule_is_notable(context, cost_ns) || rule_share(context, cost_ns) < COSTLY_SHARE)
 		return;
 
 	struct finding *finding =
-		inquiry_add(inquiry, "low_productivity", cost_ns,
+		rule_add_finding(context, "low_productivity", cost_ns,
 			    "Productivity is low: much of the time goes to collecting.");
 	sentence_add(&finding->evidence, "Collections took %s", label_duration(cost_ns).text);
 	if (figures->process.account.max_residency_bytes > 0)
@@ -23,11 +26,11 @@ static void low_productivity(struct inquiry *inquiry)
 			     label_bytes(figures->process.account.max_residency_bytes).text);
 	sentence_add(&finding->evidence, ".");
 	sentence_add(&finding->advice, "Link with -rtsopts, and run with +RTS");
-	finding_set(finding, "-A64m");
+	finding_suggest(finding, "-A%" PRId64 "m", area_mebibytes);
 	if (figures->kinds[GC_KIND_MAJOR].paused.wall_ns > cost_ns / 2)
-		finding_set(finding, "-F4");
+		finding_suggest(finding, "-F4");
 	sentence_add(&finding->advice,
-		     ", for 64 MiB more on each capability%s. `pausewatch tune` tries more.",
+		     ", which takes %" PRId64 " MiB on each capability%s. `pausewatch tune` tries other settings too.", area_mebibytes,
 		     finding->settings.count > 1 ? " and up to twice the old generation" : "");
 }
 
@@ -41,20 +44,20 @@ static bool minors_are_parallel(const struct figures *figures)
 				  : minor->paused.cpu_ns / 3 >= minor->paused.wall_ns / 2;
 }
 
-static void idle_workers(struct inquiry *inquiry)
+static void idle_workers(struct rule_context *context)
 {
-	const struct gc_sum *minor = &inquiry->figures->kinds[GC_KIND_MINOR];
+	const struct gc_sum *minor = &context->figures->kinds[GC_KIND_MINOR];
 
-	if (!inquiry_is_notable(inquiry, minor->paused.wall_ns) || minor->collections < 100 ||
-	    !minors_are_parallel(inquiry->figures) ||
+	if (!rule_is_notable(context, minor->paused.wall_ns) || minor->collections < 100 ||
+	    !minors_are_parallel(context->figures) ||
 	    minor->paused.wall_ns / minor->collections > TINY_PAUSE_NS)
 		return;
 
 	struct finding *finding =
-		inquiry_add(inquiry, "idle_gc_workers", minor->paused.wall_ns,
+		rule_add_finding(context, "idle_gc_workers", minor->paused.wall_ns,
 			    "Several threads join the minor collections, and have little to do.");
 	finding->rank += 1;
-	finding_tell_collections(
+	finding_count_collections(
 		finding, (struct cause_sum){ minor->collections, minor->paused.wall_ns, NULL },
 		"minor");
 	if (measured(minor->paused.cpu_ns))
@@ -62,12 +65,12 @@ static void idle_workers(struct inquiry *inquiry)
 			     label_duration(minor->paused.cpu_ns).text);
 	sentence_add(&finding->evidence, ".");
 	sentence_add(&finding->advice, "Run with +RTS");
-	finding_set(finding, "-qg1");
+	finding_suggest(finding, "-qg1");
 	sentence_add(&finding->advice,
 		     ", which leaves minor collections to one thread and takes no memory.");
 }
 
-static void advise_on_leak(struct finding *finding, const struct figures *)
+static void advise_on_leak(const struct rule_context *, struct finding *finding)
 {
 	sentence_add(&finding->advice,
 		     "Run with +RTS -hT, and `pausewatch heap PROGRAM.hp` shows what grows. If it "
@@ -75,9 +78,9 @@ static void advise_on_leak(struct finding *finding, const struct figures *)
 }
 
 /* A space leak often collapses at the end, when its thunks are forced, so the peak is judged. */
-static void growing_residency(struct inquiry *inquiry)
+static void growing_residency(struct rule_context *context)
 {
-	const struct gauge_history *live = &inquiry->figures->memory.gauges[GAUGE_LIVE_BYTES];
+	const struct gauge_history *live = &context->figures->memory.gauges[GAUGE_LIVE_BYTES];
 	const struct gauge_point *points = live->lows.items;
 	size_t peak = 0;
 
@@ -85,27 +88,27 @@ static void growing_residency(struct inquiry *inquiry)
 		peak++;
 	/* Each major comes when the heap has doubled. Data that only gets loaded stops that early.
 	 */
-	if (inquiry_has(inquiry, ROLE_LEAK) || peak < 3 ||
+	if (rule_has_found(context, ROLE_LEAK) || peak < 3 ||
 	    points[peak].value < measure_max(live->highest, LEAST_RESIDENCY) ||
 	    points[peak].value / 4 < points[peak - 3].value ||
-	    !(inquiry_share(inquiry, measure_difference(points[peak].time_ns,
-							inquiry->figures->process.start_ns)) >=
+	    !(rule_share(context, measure_difference(points[peak].time_ns,
+							context->figures->process.start_ns)) >=
 	      0.25))
 		return;
 
-	struct finding *finding = inquiry_add(inquiry, "leak", UNMEASURED,
+	struct finding *finding = rule_add_finding(context, "leak", UNMEASURED,
 					      "Live data grew at every major collection: a space "
 					      "leak, or data that is being built.");
 	finding->role = ROLE_LEAK;
 	finding->rank = LEAK_RANK;
 	sentence_add(&finding->evidence, "Over this time ");
-	memory_tell_change(&finding->evidence,
+	memory_describe_change(&finding->evidence,
 			   (struct gauge_change){ GAUGE_LIVE_BYTES, points[0], points[peak] });
 	sentence_add(&finding->evidence, ".");
-	advise_on_leak(finding, inquiry->figures);
+	advise_on_leak(context, finding);
 }
 
-static void advise_on_allocation(struct finding *finding, const struct figures *)
+static void advise_on_allocation(const struct rule_context *, struct finding *finding)
 {
 	sentence_add(&finding->advice,
 		     "`pausewatch tune` tries larger allocation areas (+RTS -A).");
@@ -113,7 +116,7 @@ static void advise_on_allocation(struct finding *finding, const struct figures *
 
 const struct rule_set ghc_rules = {
 	.runtime = "ghc",
-	.rules = (void (*const[])(struct inquiry *)){ growing_residency, low_productivity,
+	.rules = (void (*const[])(struct rule_context *)){ growing_residency, low_productivity,
 						      idle_workers, NULL },
 	.advise_on_leak = advise_on_leak,
 	.advise_on_allocation = advise_on_allocation,

@@ -4,18 +4,18 @@
 /* While it marks, Go gives a quarter of the processors to the collector. */
 #define WORKER_PARTS 4
 
-static void frequent_cycles(struct inquiry *inquiry)
+static void frequent_cycles(struct rule_context *context)
 {
-	const struct figures *figures = inquiry->figures;
+	const struct figures *figures = context->figures;
 	int64_t cost_ns = figures->concurrent.total_ns / WORKER_PARTS;
 
-	if (figures->all.collections < 10 || !inquiry_is_notable(inquiry, cost_ns) ||
-	    inquiry_sum_causes(inquiry, cause_is_explicit).collections >
+	if (figures->all.collections < 10 || !rule_is_notable(context, cost_ns) ||
+	    rule_sum_causes(context, cause_is_explicit).collections >
 		    figures->all.collections / 2)
 		return;
 
 	/* Goroutines that allocate must help, so the cost can reach all of the marking time. */
-	struct finding *finding = inquiry_add(inquiry, "frequent_cycles",
+	struct finding *finding = rule_add_finding(context, "frequent_cycles",
 					      figures->concurrent.total_ns +
 						      measure_max(0, figures->paused_within_ns),
 					      "The collector is marking for much of the time.");
@@ -24,25 +24,25 @@ static void frequent_cycles(struct inquiry *inquiry)
 		     label_plural(figures->all.collections, "cycle", "cycles").text,
 		     label_duration(figures->concurrent.total_ns).text);
 	sentence_add(&finding->advice, "If GOGC is at its default and GOMEMLIMIT is not near, set");
-	finding_set(finding, "GOGC=400");
+	finding_suggest(finding, "GOGC=400");
 	sentence_add(&finding->advice,
 		     ". The heap then grows to five times the live data, not two.");
 }
 
-static void advise_on_leak(struct finding *finding, const struct figures *)
+static void advise_on_leak(const struct rule_context *, struct finding *finding)
 {
 	sentence_add(&finding->advice,
 		     "Take two heap profiles, and compare them with `go tool pprof -base`.");
 }
 
-static void advise_on_explicit(struct finding *finding, const char *)
+static void advise_on_explicit(const struct rule_context *, struct finding *finding, const char *)
 {
 	sentence_add(&finding->advice, "Remove the calls of runtime.GC or debug.FreeOSMemory.");
 }
 
 const struct rule_set go_rules = {
 	.runtime = "go",
-	.rules = (void (*const[])(struct inquiry *)){ frequent_cycles, NULL },
+	.rules = (void (*const[])(struct rule_context *)){ frequent_cycles, NULL },
 	.advise_on_leak = advise_on_leak,
 	.advise_on_explicit = advise_on_explicit,
 };

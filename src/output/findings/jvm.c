@@ -25,14 +25,14 @@ static void advise_larger_heap(struct finding *finding, const struct figures *fi
 		return;
 	}
 	sentence_add(&finding->advice, "Give it");
-	finding_set(finding, "-Xms%" PRId64 "m", round_mebibytes(factor * bytes));
-	finding_set(finding, "-Xmx%" PRId64 "m", round_mebibytes(factor * bytes));
+	finding_suggest(finding, "-Xms%" PRId64 "m", round_mebibytes(factor * bytes));
+	finding_suggest(finding, "-Xmx%" PRId64 "m", round_mebibytes(factor * bytes));
 	sentence_add(&finding->advice, ", which is about %s more memory.",
 		     label_bytes(round_mebibytes(factor * bytes) * MEBIBYTE - bytes).text);
 }
 
 /* The causes for which a collector stops to collect the whole heap, because it has no room. */
-static bool is_full_for_room(const struct inquiry *, const struct cause_figures *cause)
+static bool is_full_for_room(const struct rule_context *, const struct cause_figures *cause)
 {
 	return cause->kind == GC_KIND_MAJOR &&
 	       (text_starts_with(cause->cause, "Allocation Failure") ||
@@ -41,33 +41,33 @@ static bool is_full_for_room(const struct inquiry *, const struct cause_figures 
 		text_starts_with(cause->cause, "G1 Evacuation Pause"));
 }
 
-static bool is_evacuation_failure(const struct inquiry *, const struct cause_figures *cause)
+static bool is_evacuation_failure(const struct rule_context *, const struct cause_figures *cause)
 {
 	return strstr(cause->cause, "Evacuation Failure") || strstr(cause->cause, "To-space");
 }
 
-static void heap_too_small(struct inquiry *inquiry)
+static void heap_too_small(struct rule_context *context)
 {
-	const struct figures *figures = inquiry->figures;
-	struct cause_sum full = inquiry_sum_causes(inquiry, is_full_for_room);
+	const struct figures *figures = context->figures;
+	struct cause_sum full = rule_sum_causes(context, is_full_for_room);
 	int64_t stays = memory_late(&figures->memory, GAUGE_USED_AFTER);
 	int64_t cost_ns = figures->paused_within_ns -
-			  inquiry_sum_causes(inquiry, cause_is_explicit).paused_ns;
+			  rule_sum_causes(context, cause_is_explicit).paused_ns;
 	bool ran_out =
-		full.collections || inquiry_sum_causes(inquiry, is_evacuation_failure).collections;
+		full.collections || rule_sum_causes(context, is_evacuation_failure).collections;
 	bool has_sizes = measured(stays) && figures->peak_heap_bytes > 0;
 	bool stays_full = has_sizes &&
 			  stays >= figures->peak_heap_bytes / 100 *
 					   (ran_out ? TIGHT_PERCENT_IF_RAN_OUT : TIGHT_PERCENT) &&
 			  figures->kinds[GC_KIND_MAJOR].collections >= 2;
 
-	if (!inquiry_is_notable(inquiry, cost_ns) ||
-	    inquiry_share(inquiry, cost_ns) < TIGHT_SHARE ||
+	if (!rule_is_notable(context, cost_ns) ||
+	    rule_share(context, cost_ns) < TIGHT_SHARE ||
 	    !(stays_full || (full.collections >= 3 && full.paused_ns >= cost_ns / 2)))
 		return;
 
 	struct finding *finding =
-		inquiry_add(inquiry, "heap_too_small", cost_ns,
+		rule_add_finding(context, "heap_too_small", cost_ns,
 			    "The heap is too small for the data that stays in it.");
 	finding->rank += 1;
 	sentence_add(&finding->evidence, "Collections took %s", label_duration(cost_ns).text);
@@ -83,85 +83,86 @@ static void heap_too_small(struct inquiry *inquiry)
 	advise_larger_heap(finding, figures, 3);
 }
 
-static void evacuation_failure(struct inquiry *inquiry)
+static void evacuation_failure(struct rule_context *context)
 {
-	struct cause_sum sum = inquiry_sum_causes(inquiry, is_evacuation_failure);
+	struct cause_sum sum = rule_sum_causes(context, is_evacuation_failure);
 
-	if (!inquiry_is_notable(inquiry, sum.paused_ns))
+	if (!rule_is_notable(context, sum.paused_ns))
 		return;
 
-	struct finding *finding = inquiry_add(inquiry, "evacuation_failure", sum.paused_ns,
+	struct finding *finding = rule_add_finding(context, "evacuation_failure", sum.paused_ns,
 					      "G1 runs out of room to copy live objects to.");
-	finding_tell_collections(finding, sum, "such");
+	finding_count_collections(finding, sum, "such");
 	sentence_add(&finding->evidence, ".");
-	advise_larger_heap(finding, inquiry->figures, 2);
+	advise_larger_heap(finding, context->figures, 2);
 }
 
-static bool is_humongous(const struct inquiry *, const struct cause_figures *cause)
+static bool is_humongous(const struct rule_context *, const struct cause_figures *cause)
 {
 	return strstr(cause->cause, "Humongous");
 }
 
-static void humongous(struct inquiry *inquiry)
+static void humongous(struct rule_context *context)
 {
-	struct cause_sum sum = inquiry_sum_causes(inquiry, is_humongous);
+	struct cause_sum sum = rule_sum_causes(context, is_humongous);
 	int64_t region = 4;
 
-	if (sum.collections < 3 || !inquiry_is_notable(inquiry, sum.paused_ns) ||
-	    sum.paused_ns < inquiry->figures->all.paused.wall_ns / 4)
+	if (sum.collections < 3 || !rule_is_notable(context, sum.paused_ns) ||
+	    sum.paused_ns < context->figures->all.paused.wall_ns / 4)
 		return;
 	/* Every version takes up to 32 MiB, and G1 needs a few dozen regions to work with. */
-	while (region < 32 && region * 2 * 32 * MEBIBYTE <= inquiry->figures->peak_heap_bytes)
+	while (region < 32 && region * 2 * 32 * MEBIBYTE <= context->figures->peak_heap_bytes)
 		region *= 2;
 
 	struct finding *finding =
-		inquiry_add(inquiry, "humongous", sum.paused_ns,
+		rule_add_finding(context, "humongous", sum.paused_ns,
 			    "Objects of over half a G1 region set off collections.");
-	finding_tell_collections(finding, sum, "such");
+	finding_count_collections(finding, sum, "such");
 	sentence_add(&finding->evidence, ".");
-	sentence_add(&finding->advice,
-		     "`pausewatch record --allocations`, then `annotate --by bytes`, names the "
-		     "lines. If the objects are under %" PRId64 " MiB,",
-		     region / 2);
-	finding_set(finding, "-XX:G1HeapRegionSize=%" PRId64 "m", region);
+	finding_point_to_code(context, finding, WEIGHT_TYPE_BYTES);
+	if (figures_size_setting(context->figures, "-XX:G1HeapRegionSize=") >= region * MEBIBYTE)
+		return;
+	sentence_add(&finding->advice, " If the objects are under %" PRId64 " MiB,", region / 2);
+	finding_suggest(finding, "-XX:G1HeapRegionSize=%" PRId64 "m", region);
 	sentence_add(&finding->advice,
 		     " makes them ordinary; the heap then grows in steps of that size.");
 }
 
-static bool is_for_metaspace(const struct inquiry *, const struct cause_figures *cause)
+static bool is_for_metaspace(const struct rule_context *, const struct cause_figures *cause)
 {
 	return strstr(cause->cause, "Metadata GC");
 }
 
-static void metaspace(struct inquiry *inquiry)
+static void metaspace(struct rule_context *context)
 {
-	struct cause_sum sum = inquiry_sum_causes(inquiry, is_for_metaspace);
+	struct cause_sum sum = rule_sum_causes(context, is_for_metaspace);
+	int64_t given = figures_size_setting(context->figures, "-XX:MetaspaceSize=");
 
-	if (!inquiry_is_notable(inquiry, sum.paused_ns))
+	if (!rule_is_notable(context, sum.paused_ns))
 		return;
 
-	struct finding *finding = inquiry_add(inquiry, "metaspace", sum.paused_ns,
+	struct finding *finding = rule_add_finding(context, "metaspace", sum.paused_ns,
 					      "Loading classes sets off collections.");
-	finding_tell_collections(finding, sum, "");
+	finding_count_collections(finding, sum, "");
 	sentence_add(&finding->evidence, " because class metadata passed its threshold.");
 	sentence_add(&finding->advice, "Set");
-	finding_set(finding, "-XX:MetaspaceSize=256m");
+	finding_suggest(finding, "-XX:MetaspaceSize=%" PRId64 "m", measure_max(256, round_mebibytes(2 * given)));
 	sentence_add(
 		&finding->advice,
 		", and MaxMetaspaceSize no lower. Unused classes may then take that much memory.");
 }
 
-static void slow_safepoint(struct inquiry *inquiry)
+static void slow_safepoint(struct rule_context *context)
 {
-	const struct safepoint_sum *all = &inquiry->figures->safepoints.all;
-	const char *collector = inquiry->figures->process.description ?: "";
+	const struct safepoint_sum *all = &context->figures->safepoints.all;
+	const char *collector = context->figures->process.description ?: "";
 
-	if (!inquiry_is_notable(inquiry, all->reaching_ns) || all->max_ns < SLOW_SAFEPOINT_NS ||
+	if (!rule_is_notable(context, all->reaching_ns) || all->max_ns < SLOW_SAFEPOINT_NS ||
 	    all->reaching_ns < all->total_ns / 3)
 		return;
 
 	struct finding *finding =
-		inquiry_add(inquiry, "slow_safepoint", all->reaching_ns,
+		rule_add_finding(context, "slow_safepoint", all->reaching_ns,
 			    "The JVM waits for some thread to stop, while the others stand still.");
 	sentence_add(&finding->evidence, "Reaching %s took %s, of %s stopped.",
 		     label_plural(all->count, "safepoint", "safepoints").text,
@@ -172,21 +173,21 @@ static void slow_safepoint(struct inquiry *inquiry)
 	if (!strstr(collector, "Parallel") && !strstr(collector, "Serial"))
 		return;
 	sentence_add(&finding->advice, " If it runs a long counted loop, set");
-	finding_set(finding, "-XX:+UseCountedLoopSafepoints");
-	finding_set(finding, "-XX:LoopStripMiningIter=1000");
+	finding_suggest(finding, "-XX:+UseCountedLoopSafepoints");
+	finding_suggest(finding, "-XX:LoopStripMiningIter=1000");
 	sentence_add(&finding->advice, ", which may slow such loops a little.");
 }
 
-static void other_safepoints(struct inquiry *inquiry)
+static void other_safepoints(struct rule_context *context)
 {
-	const struct safepoint_figures *safepoints = &inquiry->figures->safepoints;
+	const struct safepoint_figures *safepoints = &context->figures->safepoints;
 	int64_t cost_ns =
 		safepoints->other.total_ns - measure_max(0, safepoints->other.reaching_ns);
 
-	if (!inquiry_is_notable(inquiry, cost_ns) || !safepoints->operations.count)
+	if (!rule_is_notable(context, cost_ns) || !safepoints->operations.count)
 		return;
 
-	struct finding *finding = inquiry_add(inquiry, "other_safepoints", cost_ns,
+	struct finding *finding = rule_add_finding(context, "other_safepoints", cost_ns,
 					      "The JVM stops the program for work that is not GC.");
 	sentence_add(
 		&finding->evidence, "%s took %s; the costliest operation: %s.",
@@ -196,43 +197,41 @@ static void other_safepoints(struct inquiry *inquiry)
 				       "dumps. `pausewatch report --details` lists them all.");
 }
 
-static bool is_degenerated(const struct inquiry *, const struct cause_figures *cause)
+static bool is_degenerated(const struct rule_context *, const struct cause_figures *cause)
 {
 	return strstr(cause->cause, "Degenerated");
 }
 
 /* ZGC makes the thread that allocates wait. Shenandoah finishes its cycle in a pause instead. */
-static void allocation_stall(struct inquiry *inquiry)
+static void allocation_stall(struct rule_context *context)
 {
-	const struct span_figures *stalls = &inquiry->figures->stalls;
-	struct cause_sum degenerated = inquiry_sum_causes(inquiry, is_degenerated);
+	const struct span_figures *stalls = &context->figures->stalls;
+	struct cause_sum degenerated = rule_sum_causes(context, is_degenerated);
 	int64_t cost_ns = measure_max(stalls->total_ns, degenerated.paused_ns);
 
-	if (!inquiry_is_notable(inquiry, cost_ns))
+	if (!rule_is_notable(context, cost_ns))
 		return;
 
 	struct finding *finding =
-		inquiry_add(inquiry, "allocation_stall", cost_ns,
+		rule_add_finding(context, "allocation_stall", cost_ns,
 			    "The program allocates faster than the concurrent collector frees.");
 	if (stalls->total_ns >= degenerated.paused_ns)
 		sentence_add(&finding->evidence, "Threads waited for memory %s, for %s together",
 			     label_plural(stalls->count, "time", "times").text,
 			     label_duration(cost_ns).text);
 	else
-		finding_tell_collections(finding, degenerated, "degenerated");
+		finding_count_collections(finding, degenerated, "degenerated");
 	sentence_add(&finding->evidence, ".");
-	advise_larger_heap(finding, inquiry->figures, 3);
+	advise_larger_heap(finding, context->figures, 3);
 }
 
-static void advise_on_leak(struct finding *finding, const struct figures *)
+static void advise_on_leak(const struct rule_context *context, struct finding *finding)
 {
-	sentence_add(
-		&finding->advice,
-		"`pausewatch record --allocations`, then `annotate --by retained`, names the line. "
-		"To see what holds it, open `jcmd PID GC.heap_dump FILE` in Eclipse MAT.");
+	finding_point_to_code(context, finding, WEIGHT_TYPE_RETAINED);
+	sentence_add(&finding->advice, " To see what holds it, open `jcmd PID GC.heap_dump FILE` in Eclipse MAT.");
 }
 
-static void advise_on_explicit(struct finding *finding, const char *cause)
+static void advise_on_explicit(const struct rule_context *, struct finding *finding, const char *cause)
 {
 	if (!strstr(cause, "System.gc()")) {
 		sentence_add(&finding->advice,
@@ -240,21 +239,19 @@ static void advise_on_explicit(struct finding *finding, const char *cause)
 		return;
 	}
 	sentence_add(&finding->advice, "Remove the calls, or set");
-	finding_set(finding, "-XX:+DisableExplicitGC");
+	finding_suggest(finding, "-XX:+DisableExplicitGC");
 	sentence_add(&finding->advice, ". Direct buffers are then freed later, and may run out.");
 }
 
-static void advise_on_allocation(struct finding *finding, const struct figures *)
+static void advise_on_allocation(const struct rule_context *context, struct finding *finding)
 {
-	sentence_add(
-		&finding->advice,
-		"`pausewatch record --allocations` names the lines that allocate most. A larger "
-		"young generation makes collections rarer, and `pausewatch tune` finds its size.");
+	finding_point_to_code(context, finding, WEIGHT_TYPE_BYTES);
+	sentence_add(&finding->advice, " A larger young generation makes collections rarer, and `pausewatch tune` finds its size.");
 }
 
 const struct rule_set jvm_rules = {
 	.runtime = "jvm",
-	.rules = (void (*const[])(struct inquiry *)){ heap_too_small, evacuation_failure, humongous,
+	.rules = (void (*const[])(struct rule_context *)){ heap_too_small, evacuation_failure, humongous,
 						      metaspace, slow_safepoint, other_safepoints,
 						      allocation_stall, NULL },
 	.advise_on_leak = advise_on_leak,

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <ctype.h>
 
 #include "analysis/memory/trend.h"
 #include "base/text.h"
@@ -20,48 +21,69 @@ static const struct gc_setting *find(const struct figures *figures, const char *
 	return runtime_find_setting(runtime_of(&figures->process), figures->process.version, name);
 }
 
-/* What is in force, or else the default. Every version has the settings that this is asked for. */
+/* As Ruby parses it: a whole number may end in K, M or G. NAN if Ruby ignores the text. */
+static double parse_value(const struct gc_setting *setting, const char *text)
+{
+	static const char suffixes[] = "kmg";
+	char *end;
+
+	if (setting->unit == SETTING_FACTOR || setting->unit == SETTING_RATIO) {
+		double fraction = strtod(text, &end);
+
+		return end == text || *end ? NAN : fraction;
+	}
+
+	double whole = (double)strtoll(text, &end, 0);
+	const char *suffix = *end ? strchr(suffixes, tolower((unsigned char)*end)) : NULL;
+	const char *rest = end + (suffix != NULL);
+
+	if (end == text || rest[strspn(rest, " \t\n")])
+		return NAN;
+	return suffix ? whole * pow(KIB, (double)(suffix - suffixes + 1)) : whole;
+}
+
+/* The value in force, or else the default. 0 if this version has no such setting. */
 static double value_of(const struct figures *figures, const char *name)
 {
 	const struct gc_setting *setting = find(figures, name);
-	const char *given = figures_setting(figures, name);
 
 	if (!setting)
 		return 0;
-	return given && setting_accepts(setting, strtod(given, NULL)) ? strtod(given, NULL)
-								      : setting->default_value;
+
+	double given = parse_value(setting, figures_setting(figures, name) ?: "");
+	return !isnan(given) && setting_accepts(setting, given) ? given : setting->default_value;
 }
 
-static bool is_malloc(const struct inquiry *, const struct cause_figures *cause)
+static bool is_malloc(const struct rule_context *, const struct cause_figures *cause)
 {
 	return text_ends_with(cause->cause, "malloc");
 }
 
-static void malloc_pressure(struct inquiry *inquiry)
+static void malloc_pressure(struct rule_context *context)
 {
-	const struct figures *figures = inquiry->figures;
-	struct cause_sum sum = inquiry_sum_causes(inquiry, is_malloc);
+	const struct figures *figures = context->figures;
+	struct cause_sum sum = rule_sum_causes(context, is_malloc);
 	double young = 4 * value_of(figures, "RUBY_GC_MALLOC_LIMIT_MAX");
 	double old = 2 * value_of(figures, "RUBY_GC_OLDMALLOC_LIMIT_MAX");
 
-	if (!inquiry_is_notable(inquiry, sum.paused_ns) ||
+	if (!rule_is_notable(context, sum.paused_ns) ||
 	    sum.paused_ns < figures->all.paused.wall_ns / 4)
 		return;
 
 	struct finding *finding =
-		inquiry_add(inquiry, "malloc_pressure", sum.paused_ns,
+		rule_add_finding(context, "malloc_pressure", sum.paused_ns,
 			    "Large strings, arrays or C buffers set off collections.");
 	/* Each of its minors ages objects and may call for a major, so it is behind those too. */
 	if (2 * sum.collections > figures->all.collections)
 		finding->rank += 1;
-	finding_tell_collections(finding, sum, "");
+	finding_count_collections(finding, sum, "");
 	sentence_add(&finding->evidence, " because malloc passed its limit.");
-	sentence_add(&finding->advice, "`pausewatch record --allocations`, then `annotate --by "
-				       "bytes`, names the lines. Or set");
-	finding_set(finding, "RUBY_GC_MALLOC_LIMIT=%.0f", young);
-	finding_set(finding, "RUBY_GC_MALLOC_LIMIT_MAX=%.0f", young);
-	finding_set(finding, "RUBY_GC_OLDMALLOC_LIMIT=%.0f", fmax(old, young));
-	finding_set(finding, "RUBY_GC_OLDMALLOC_LIMIT_MAX=%.0f", fmax(old, young));
+	finding_point_to_code(context, finding, WEIGHT_TYPE_BYTES);
+	sentence_add(&finding->advice, " Or set");
+	finding_suggest(finding, "RUBY_GC_MALLOC_LIMIT=%.0f", young);
+	finding_suggest(finding, "RUBY_GC_MALLOC_LIMIT_MAX=%.0f", young);
+	finding_suggest(finding, "RUBY_GC_OLDMALLOC_LIMIT=%.0f", fmax(old, young));
+	finding_suggest(finding, "RUBY_GC_OLDMALLOC_LIMIT_MAX=%.0f", fmax(old, young));
 	sentence_add(&finding->advice, ", for up to %s more memory.",
 		     label_bytes((int64_t)fmin(fmax(old, young), 1e18)).text);
 }
@@ -76,37 +98,37 @@ static void set_initial_heap(struct finding *finding, const struct figures *figu
 		pool++;
 	slots += measure_max(1000, slots / 10) - (slots + measure_max(1000, slots / 10)) % 1000;
 	if (find(figures, "RUBY_GC_HEAP_INIT_SLOTS"))
-		finding_set(finding, "RUBY_GC_HEAP_INIT_SLOTS=%" PRId64, slots);
+		finding_suggest(finding, "RUBY_GC_HEAP_INIT_SLOTS=%" PRId64, slots);
 	else if (find(figures, "RUBY_GC_HEAP_0_INIT_SLOTS"))
-		finding_set(finding, "RUBY_GC_HEAP_%d_INIT_SLOTS=%" PRId64, pool, slots);
+		finding_suggest(finding, "RUBY_GC_HEAP_%d_INIT_SLOTS=%" PRId64, pool, slots);
 	else
-		finding_set(finding, "RUBY_GC_HEAP_INIT_BYTES=%" PRId64,
+		finding_suggest(finding, "RUBY_GC_HEAP_INIT_BYTES=%" PRId64,
 			    round_mebibytes(bytes) * MEBIBYTE);
 }
 
-static bool is_for_lack_of_slots(const struct inquiry *inquiry, const struct cause_figures *cause)
+static bool is_for_lack_of_slots(const struct rule_context *context, const struct cause_figures *cause)
 {
-	return !is_malloc(inquiry, cause) && !cause_is_explicit(inquiry, cause);
+	return !is_malloc(context, cause) && !cause_is_explicit(context, cause);
 }
 
 /* Ruby grows its heap only after a collection has freed too little, a step at a time. */
-static void heap_still_growing(struct inquiry *inquiry)
+static void heap_still_growing(struct rule_context *context)
 {
-	const struct figures *figures = inquiry->figures;
-	struct cause_sum sum = inquiry_sum_causes(inquiry, is_for_lack_of_slots);
+	const struct figures *figures = context->figures;
+	struct cause_sum sum = rule_sum_causes(context, is_for_lack_of_slots);
 	int64_t early = memory_early(&figures->memory, GAUGE_HEAP),
 		last = memory_last(&figures->memory, GAUGE_HEAP);
 
 	/* One step of growth is a factor of up to 1.8. */
-	if (!inquiry_is_notable(inquiry, sum.paused_ns) || !measured(early) ||
+	if (!rule_is_notable(context, sum.paused_ns) || !measured(early) ||
 	    last / 3 < early / 2 || figures->last_heap_slots <= 0)
 		return;
 
 	struct finding *finding =
-		inquiry_add(inquiry, "heap_still_growing", sum.paused_ns,
+		rule_add_finding(context, "heap_still_growing", sum.paused_ns,
 			    "The heap is still growing, and Ruby collects before each step.");
 	finding->rank += NOTABLE_SHARE;
-	finding_tell_collections(finding, sum, "");
+	finding_count_collections(finding, sum, "");
 	sentence_add(&finding->evidence, ", while the heap grew from %s to %s.",
 		     label_bytes(memory_first(&figures->memory, GAUGE_HEAP)).text,
 		     label_bytes(last).text);
@@ -116,9 +138,9 @@ static void heap_still_growing(struct inquiry *inquiry)
 		     ", which takes the memory sooner. `pausewatch tune` tries this and more.");
 }
 
-static bool is_major_by_objects(const struct inquiry *inquiry, const struct cause_figures *cause)
+static bool is_major_by_objects(const struct rule_context *context, const struct cause_figures *cause)
 {
-	return cause->kind == GC_KIND_MAJOR && is_for_lack_of_slots(inquiry, cause);
+	return cause->kind == GC_KIND_MAJOR && is_for_lack_of_slots(context, cause);
 }
 
 static void advise_on_majors(struct finding *finding, const struct figures *figures,
@@ -135,33 +157,33 @@ static void advise_on_majors(struct finding *finding, const struct figures *figu
 	}
 	sentence_add(&finding->advice, "Set");
 	if (text_equal(cause, "shady") && find(figures, ratio))
-		finding_set(finding, "%s=%g", ratio, 5 * value_of(figures, ratio));
+		finding_suggest(finding, "%s=%g", ratio, 5 * value_of(figures, ratio));
 	else if (text_equal(cause, "oldgen") || text_equal(cause, "shady"))
-		finding_set(finding, "%s=%g", factor, 2 * value_of(figures, factor));
+		finding_suggest(finding, "%s=%g", factor, 2 * value_of(figures, factor));
 	/* Without room for the garbage that then waits, majors go on for lack of free slots. */
 	if (value_of(figures, "RUBY_GC_HEAP_FREE_SLOTS_MIN_RATIO") < 0.4) {
-		finding_set(finding, "RUBY_GC_HEAP_FREE_SLOTS_MIN_RATIO=0.4");
-		finding_set(finding, "RUBY_GC_HEAP_FREE_SLOTS_GOAL_RATIO=0.6");
+		finding_suggest(finding, "RUBY_GC_HEAP_FREE_SLOTS_MIN_RATIO=0.4");
+		finding_suggest(finding, "RUBY_GC_HEAP_FREE_SLOTS_GOAL_RATIO=0.6");
 	}
 	sentence_add(&finding->advice,
 		     ". The heap, now %s, may double; `pausewatch tune` measures that.",
 		     label_bytes(figures->peak_heap_bytes).text);
 }
 
-static void frequent_majors(struct inquiry *inquiry)
+static void frequent_majors(struct rule_context *context)
 {
-	const struct figures *figures = inquiry->figures;
-	struct cause_sum sum = inquiry_sum_causes(inquiry, is_major_by_objects);
+	const struct figures *figures = context->figures;
+	struct cause_sum sum = rule_sum_causes(context, is_major_by_objects);
 
 	/* A healthy heap has one major to dozens of minors, and spends less on them. */
-	if (sum.collections < 3 || !inquiry_is_notable(inquiry, sum.paused_ns) ||
+	if (sum.collections < 3 || !rule_is_notable(context, sum.paused_ns) ||
 	    sum.paused_ns < figures->all.paused.wall_ns / 3)
 		return;
 
 	struct finding *finding =
-		inquiry_add(inquiry, "frequent_majors", sum.paused_ns,
+		rule_add_finding(context, "frequent_majors", sum.paused_ns,
 			    "Major collections, which mark the whole heap, run often.");
-	finding_tell_collections(finding, sum, "major");
+	finding_count_collections(finding, sum, "major");
 	sentence_add(
 		&finding->evidence, ", beside %s; the main reason: %s.",
 		label_plural(figures->kinds[GC_KIND_MINOR].collections, "minor one", "minor ones")
@@ -170,9 +192,9 @@ static void frequent_majors(struct inquiry *inquiry)
 	advise_on_majors(finding, figures, sum.worst);
 }
 
-static void majors_in_requests(struct inquiry *inquiry)
+static void majors_in_requests(struct rule_context *context)
 {
-	const struct request_report *requests = summary_requests(inquiry->summary);
+	const struct request_report *requests = summary_requests(context->summary);
 
 	if (!requests || requests->inside.majors < 2 ||
 	    requests->inside.major_ns / requests->inside.majors < FELT_NS ||
@@ -180,11 +202,11 @@ static void majors_in_requests(struct inquiry *inquiry)
 		return;
 
 	struct finding *finding =
-		inquiry_add(inquiry, "majors_in_requests", UNMEASURED,
+		rule_add_finding(context, "majors_in_requests", UNMEASURED,
 			    "The slowest requests are those that meet a major collection.");
-	finding->rank = inquiry_share(inquiry, requests->inside.major_ns);
+	finding->rank = rule_share(context, requests->inside.major_ns);
 	finding->rank = isnan(finding->rank) ? 0 : finding->rank;
-	finding_tell_collections(
+	finding_count_collections(
 		finding,
 		(struct cause_sum){ requests->inside.majors, requests->inside.major_ns, NULL },
 		"major");
@@ -197,7 +219,7 @@ static void majors_in_requests(struct inquiry *inquiry)
 		     label_duration(requests->all.p99_ns).text);
 	sentence_add(
 		&finding->advice, "%s",
-		strverscmp(inquiry->figures->process.version ?: "", "3.4") >= 0
+		strverscmp(context->figures->process.version ?: "", "3.4") >= 0
 			? "Call GC.config(rgengc_allow_full_mark: false), and between requests "
 			  "GC.start if GC.latest_gc_info(:need_major_by). The heap grows until "
 			  "then."
@@ -205,23 +227,23 @@ static void majors_in_requests(struct inquiry *inquiry)
 			  "majors rarer. From Ruby 3.4, they can be run between requests.");
 }
 
-static void fragmentation(struct inquiry *inquiry)
+static void fragmentation(struct rule_context *context)
 {
-	struct memory_trend trend = memory_trend(&inquiry->figures->memory);
+	struct memory_trend trend = context->figures->trend;
 
 	if (trend.kind != TREND_FRAGMENTATION)
 		return;
 
 	struct finding *finding =
-		inquiry_add(inquiry, "fragmentation", UNMEASURED,
+		rule_add_finding(context, "fragmentation", UNMEASURED,
 			    "Memory grows because malloc cannot reuse or return what was freed.");
 	finding->rank = 1;
 	sentence_add(&finding->evidence, "Over this time ");
-	memory_tell_change(&finding->evidence, trend.change);
+	memory_describe_change(&finding->evidence, trend.change);
 	sentence_add(&finding->evidence, ", which is the most that mending it could give back.");
 	sentence_add(&finding->advice, "Install jemalloc and set");
-	finding_set(finding, "LD_PRELOAD=libjemalloc.so.2");
-	if (!figures_setting(inquiry->figures, "MALLOC_ARENA_MAX"))
+	finding_suggest(finding, "LD_PRELOAD=libjemalloc.so.2");
+	if (!figures_setting(context->figures, "MALLOC_ARENA_MAX"))
 		sentence_add(&finding->advice, ", or with many threads try MALLOC_ARENA_MAX=2");
 	sentence_add(&finding->advice, ". `pausewatch tune` measures what each costs in time.");
 }
@@ -232,24 +254,25 @@ static const char *why_ignored(const struct figures *figures, const char *assign
 	CLEANUP_FREE char *name = must(strndup(assignment, strcspn(assignment, "=")));
 	const struct gc_setting *setting = find(figures, name);
 	const char *text = figures_setting(figures, name) ?: "";
-	char *end;
-	double value = strtod(text, &end);
+	
 
 	/* RUBY_GC_LIBRARY chooses a modular collector, and is no setting of the default one. */
 	if (!text_starts_with(name, "RUBY_GC_") || text_equal(name, "RUBY_GC_LIBRARY") || !*text)
 		return NULL;
 	if (!setting)
 		return "this version does not read it";
-	/* A whole number may end in K, M or G, so only a plain one is checked. */
-	if (end == text || (!*end && value != setting->default_value &&
+	
+	double value = parse_value(setting, text);
+	/* The valid range of each FREE_SLOTS ratio depends on the others, so it is not checked. */
+	if (isnan(value) || (value != setting->default_value &&
 			    !setting_accepts(setting, value) && !strstr(name, "FREE_SLOTS_")))
-		return "it does not take that value";
+		return "Ruby does not accept that value";
 	return NULL;
 }
 
-static void ignored_setting(struct inquiry *inquiry)
+static void ignored_setting(struct rule_context *context)
 {
-	const struct figures *figures = inquiry->figures;
+	const struct figures *figures = context->figures;
 	struct finding *finding = NULL;
 
 	ARRAY_FOR_EACH(setting, figures->settings) {
@@ -258,7 +281,7 @@ static void ignored_setting(struct inquiry *inquiry)
 		if (!why)
 			continue;
 		finding = finding
-				  ?: inquiry_add(inquiry, "ignored_setting", UNMEASURED,
+				  ?: rule_add_finding(context, "ignored_setting", UNMEASURED,
 						 "Ruby %s ignores a GC setting that it was given.",
 						 figures->process.version ?: "");
 		sentence_add(&finding->evidence, "%s%s: %s.", finding->evidence ? " " : "",
@@ -276,15 +299,19 @@ static void ignored_setting(struct inquiry *inquiry)
 				     : "RUBY_GC_HEAP_INIT_BYTES");
 }
 
-static void advise_on_leak(struct finding *finding, const struct figures *)
+static void advise_on_leak(const struct rule_context *context, struct finding *finding)
 {
-	sentence_add(
-		&finding->advice,
-		"`pausewatch heap -p PID --after 60s` names what holds it, and `pausewatch record "
-		"--allocations`, then `annotate --by retained`, the line that made it.");
+	sentence_add(&finding->advice, "`pausewatch heap -p PID --after 60s` shows what holds it. ");
+	finding_point_to_code(context, finding, WEIGHT_TYPE_RETAINED);
 }
 
-static void advise_on_explicit(struct finding *finding, const char *cause)
+static void advise_on_calls(const struct rule_context *context, struct finding *finding)
+{
+	sentence_add(&finding->advice, "Remove the calls, unless they run between requests on purpose. ");
+	finding_point_to_code(context, finding, WEIGHT_TYPE_GC);
+}
+
+static void advise_on_explicit(const struct rule_context *context, struct finding *finding, const char *cause)
 {
 	if (text_equal(cause, "nofile"))
 		sentence_add(&finding->advice,
@@ -297,21 +324,18 @@ static void advise_on_explicit(struct finding *finding, const char *cause)
 		sentence_add(&finding->advice, "Make fewer objects shareable, and take the value "
 					       "of each Ractor that ends.");
 	else
-		sentence_add(&finding->advice,
-			     "`pausewatch record --lines`, then `annotate --by gc`, names the "
-			     "calls. Remove them, unless they run between requests on purpose.");
+		advise_on_calls(context, finding);
 }
 
-static void advise_on_allocation(struct finding *finding, const struct figures *)
+static void advise_on_allocation(const struct rule_context *context, struct finding *finding)
 {
-	sentence_add(&finding->advice,
-		     "`pausewatch record --allocations` names the lines that allocate most, and "
-		     "`pausewatch tune` tries trading memory for time.");
+	finding_point_to_code(context, finding, WEIGHT_TYPE_OBJECTS);
+	sentence_add(&finding->advice, " `pausewatch tune` looks for settings that trade memory for time.");
 }
 
 const struct rule_set ruby_rules = {
 	.runtime = "ruby",
-	.rules = (void (*const[])(struct inquiry *)){ malloc_pressure, heap_still_growing,
+	.rules = (void (*const[])(struct rule_context *)){ malloc_pressure, heap_still_growing,
 						      frequent_majors, fragmentation,
 						      ignored_setting, NULL },
 	.rule_for_total = majors_in_requests,

@@ -5,35 +5,36 @@
 
 #include "base/text.h"
 #include "runtimes/runtime.h"
+#include "base/quantity.h"
 
 /* Every runtime collects a few times while it starts. Less than this tells nothing. */
 #define LEAST_COST_NS (30 * NS_PER_MS)
 
-double inquiry_share(const struct inquiry *inquiry, int64_t ns)
+double rule_share(const struct rule_context *context, int64_t ns)
 {
-	int64_t elapsed_ns = inquiry->figures->least_elapsed_ns;
+	int64_t elapsed_ns = context->figures->least_elapsed_ns;
 
 	return measured(ns) && elapsed_ns > 0 ? fmin(1, (double)ns / (double)elapsed_ns) : NAN;
 }
 
-bool inquiry_has(const struct inquiry *inquiry, enum finding_role role)
+bool rule_has_found(const struct rule_context *context, enum finding_role role)
 {
-	ARRAY_FOR_EACH(finding, inquiry->found)
+	ARRAY_FOR_EACH(finding, context->found)
 		if (finding->role == role)
 			return true;
 	return false;
 }
 
-bool inquiry_is_notable(const struct inquiry *inquiry, int64_t ns)
+bool rule_is_notable(const struct rule_context *context, int64_t ns)
 {
-	return ns >= LEAST_COST_NS && inquiry_share(inquiry, ns) >= NOTABLE_SHARE;
+	return ns >= LEAST_COST_NS && rule_share(context, ns) >= NOTABLE_SHARE;
 }
 
-struct finding *inquiry_add(struct inquiry *inquiry, const char *code, int64_t cost_ns,
+struct finding *rule_add_finding(struct rule_context *context, const char *code, int64_t cost_ns,
 			    const char *title, ...)
 {
-	struct finding *finding = ARRAY_PUSH(inquiry->found);
-	double cost = inquiry_share(inquiry, cost_ns);
+	struct finding *finding = ARRAY_PUSH(context->found);
+	double cost = rule_share(context, cost_ns);
 	va_list args;
 
 	va_start(args, title);
@@ -43,21 +44,21 @@ struct finding *inquiry_add(struct inquiry *inquiry, const char *code, int64_t c
 		.title = must_vformat(title, args),
 		.cost = cost,
 		.rank = isnan(cost) ? 0 : cost,
-		.pid = inquiry->figures->process.pid,
+		.pid = context->figures->process.pid,
 		.process_count = 1,
 	};
 	va_end(args);
 	return finding;
 }
 
-struct cause_sum inquiry_sum_causes(const struct inquiry *inquiry,
-				    bool (*test)(const struct inquiry *inquiry,
+struct cause_sum rule_sum_causes(const struct rule_context *context,
+				    bool (*test)(const struct rule_context *context,
 						 const struct cause_figures *cause))
 {
 	struct cause_sum sum = { 0 };
 
-	ARRAY_FOR_EACH(cause, inquiry->figures->causes) {
-		if (!cause->cause || !test(inquiry, cause))
+	ARRAY_FOR_EACH(cause, context->figures->causes) {
+		if (!cause->cause || !test(context, cause))
 			continue;
 		measure_add(&sum.collections, cause->collections);
 		measure_add(&sum.paused_ns, cause->paused_ns);
@@ -67,9 +68,9 @@ struct cause_sum inquiry_sum_causes(const struct inquiry *inquiry,
 }
 
 /* A log may add a detail, as in "Concurrent Mark Cycle (System.gc())". */
-bool cause_is_explicit(const struct inquiry *inquiry, const struct cause_figures *cause)
+bool cause_is_explicit(const struct rule_context *context, const struct cause_figures *cause)
 {
-	const struct runtime *runtime = runtime_of(&inquiry->figures->process);
+	const struct runtime *runtime = runtime_of(&context->figures->process);
 
 	for (size_t i = 0; i < runtime->cause_count; i++)
 		if (runtime->causes[i].is_explicit && strstr(cause->cause, runtime->causes[i].name))
@@ -77,14 +78,14 @@ bool cause_is_explicit(const struct inquiry *inquiry, const struct cause_figures
 	return false;
 }
 
-void finding_tell_collections(struct finding *finding, struct cause_sum sum, const char *adjective)
+void finding_count_collections(struct finding *finding, struct cause_sum sum, const char *adjective)
 {
 	sentence_add(&finding->evidence, "%s %s%scollection%s took %s",
 		     label_count(sum.collections).text, adjective, *adjective ? " " : "",
 		     sum.collections == 1 ? "" : "s", label_duration(sum.paused_ns).text);
 }
 
-void finding_set(struct finding *finding, const char *format, ...)
+void finding_suggest(struct finding *finding, const char *format, ...)
 {
 	va_list args;
 
@@ -100,6 +101,17 @@ const char *figures_setting(const struct figures *figures, const char *name)
 		if (text_starts_with(*setting, name) && (*setting)[strlen(name)] == '=')
 			return *setting + strlen(name) + 1;
 	return NULL;
+}
+
+int64_t figures_size_setting(const struct figures *figures, const char *prefix)
+{
+	int64_t bytes = UNMEASURED, given;
+
+	ARRAY_FOR_EACH(setting, figures->settings)
+		if (text_starts_with(*setting, prefix) &&
+		    quantity_size(*setting + strlen(prefix), &given))
+			bytes = given;
+	return bytes;
 }
 
 int64_t round_mebibytes(int64_t bytes)

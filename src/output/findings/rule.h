@@ -16,7 +16,7 @@
 
 #define MEBIBYTE (INT64_C(1) << 20)
 
-struct inquiry {
+struct rule_context {
 	const struct summary *summary;
 	const struct figures *figures;
 	struct findings found;
@@ -24,32 +24,32 @@ struct inquiry {
 
 struct rule_set {
 	const char *runtime;
-	void (*const *rules)(struct inquiry *inquiry); /* Ends in NULL. */
-	void (*rule_for_total)(struct inquiry *inquiry); /* For all processes at once; or NULL. */
+	void (*const *rules)(struct rule_context *context); /* Ends in NULL. */
+	void (*rule_for_total)(struct rule_context *context); /* For all processes at once; or NULL. */
 	/* These end the advice of the rules that all runtimes share. Each may be NULL. */
-	void (*advise_on_leak)(struct finding *finding, const struct figures *figures);
-	void (*advise_on_explicit)(struct finding *finding, const char *cause);
-	void (*advise_on_allocation)(struct finding *finding, const struct figures *figures);
+	void (*advise_on_leak)(const struct rule_context *context, struct finding *finding);
+	void (*advise_on_explicit)(const struct rule_context *context, struct finding *finding, const char *cause);
+	void (*advise_on_allocation)(const struct rule_context *context, struct finding *finding);
 };
 
 /* Never NULL: a runtime that we do not know has an empty set. */
 const struct rule_set *rule_set_of(const struct process *process);
 
 /* The rules for every runtime. Those of the second list run only if no other found a cost. */
-extern void (*const shared_rules[])(struct inquiry *inquiry);
-extern void (*const fallback_rules[])(struct inquiry *inquiry);
+extern void (*const shared_rules[])(struct rule_context *context);
+extern void (*const fallback_rules[])(struct rule_context *context);
 
 /* Of the process's time; NAN if that is unknown. */
-double inquiry_share(const struct inquiry *inquiry, int64_t ns);
+double rule_share(const struct rule_context *context, int64_t ns);
 
-bool inquiry_has(const struct inquiry *inquiry, enum finding_role role);
+bool rule_has_found(const struct rule_context *context, enum finding_role role);
 
 /* Whether that much time is worth a finding. */
-bool inquiry_is_notable(const struct inquiry *inquiry, int64_t ns);
+bool rule_is_notable(const struct rule_context *context, int64_t ns);
 
 /* The severity follows from the cost, which may be UNMEASURED. The pointer holds until the next. */
 PRINTF_LIKE(4)
-struct finding *inquiry_add(struct inquiry *inquiry, const char *code, int64_t cost_ns,
+struct finding *rule_add_finding(struct rule_context *context, const char *code, int64_t cost_ns,
 			    const char *title, ...);
 
 /* Collections with a cause that passes the test. `worst` is the costliest of those causes. */
@@ -58,19 +58,29 @@ struct cause_sum {
 	const char *worst;
 };
 
-struct cause_sum inquiry_sum_causes(const struct inquiry *inquiry,
-				    bool (*test)(const struct inquiry *inquiry,
+struct cause_sum rule_sum_causes(const struct rule_context *context,
+				    bool (*test)(const struct rule_context *context,
 						 const struct cause_figures *cause));
-bool cause_is_explicit(const struct inquiry *inquiry, const struct cause_figures *cause);
+bool cause_is_explicit(const struct rule_context *context, const struct cause_figures *cause);
 
 /* Begins the evidence: "12 collections took 80 ms". */
-void finding_tell_collections(struct finding *finding, struct cause_sum sum, const char *adjective);
+void finding_count_collections(struct finding *finding, struct cause_sum sum, const char *adjective);
 
 /* Appends a setting to the advice, after a space, and lists it. */
-PRINTF_LIKE(2) void finding_set(struct finding *finding, const char *format, ...);
+PRINTF_LIKE(2) void finding_suggest(struct finding *finding, const char *format, ...);
+
+/*
+ * Appends a sentence on the code that is responsible: the top line by that weight if the input has
+ * samples, and otherwise how to record them.
+ */
+void finding_point_to_code(const struct rule_context *context, struct finding *finding,
+			   enum weight_type weight);
 
 /* The value of "NAME=VALUE" among the settings in force, or NULL. */
 const char *figures_setting(const struct figures *figures, const char *name);
+
+/* The size that follows the prefix, such as "-Xmx", in the settings in force; or UNMEASURED. */
+int64_t figures_size_setting(const struct figures *figures, const char *prefix);
 
 /* In whole MiB, rounded up to two significant binary digits so that it reads as a choice. */
 int64_t round_mebibytes(int64_t bytes);

@@ -9,96 +9,96 @@
 /* A pause that a person would feel, and that may trip a timeout. */
 #define LONG_PAUSE_NS (200 * NS_PER_MS)
 
-static void advise_on_leak(struct finding *finding, const struct figures *figures)
+static void advise_on_leak(const struct rule_context *context, struct finding *finding)
 {
-	const struct rule_set *set = rule_set_of(&figures->process);
+	const struct rule_set *set = rule_set_of(&context->figures->process);
 
 	if (set->advise_on_leak)
-		set->advise_on_leak(finding, figures);
+		set->advise_on_leak(context, finding);
 	else
 		sentence_add(&finding->advice, "Compare two heap snapshots to see what grows.");
 }
 
-static void leak(struct inquiry *inquiry)
+static void leak(struct rule_context *context)
 {
-	const struct figures *figures = inquiry->figures;
-	struct memory_trend trend = memory_trend(&figures->memory);
+	const struct figures *figures = context->figures;
+	struct memory_trend trend = figures->trend;
 	bool certain = trend.kind == TREND_LEAK;
 
 	if (!certain && !memory_heap_keeps_filling(&figures->memory, &trend.change))
 		return;
 
-	struct finding *finding = inquiry_add(
-		inquiry, "leak", UNMEASURED, "%s",
+	struct finding *finding = rule_add_finding(
+		context, "leak", UNMEASURED, "%s",
 		certain ? "Live data keeps growing: a leak, or a cache that is still filling."
 			: "The heap keeps filling, which may be a leak.");
 	finding->severity = certain ? SEVERITY_HIGH : SEVERITY_MEDIUM;
 	finding->role = ROLE_LEAK;
 	finding->rank = LEAK_RANK;
 	sentence_add(&finding->evidence, "Over this time ");
-	memory_tell_change(&finding->evidence, trend.change);
+	memory_describe_change(&finding->evidence, trend.change);
 	sentence_add(&finding->evidence,
 		     certain ? "."
 			     : ". Data that is still being loaded looks the same, and so does "
 			       "garbage that waits for a major collection.");
-	advise_on_leak(finding, figures);
+	advise_on_leak(context, finding);
 }
 
 /* Without this, a process that grows for a reason that we cannot see would be called healthy. */
-static void memory_growing(struct inquiry *inquiry)
+static void memory_growing(struct rule_context *context)
 {
-	struct memory_trend trend = memory_trend(&inquiry->figures->memory);
+	struct memory_trend trend = context->figures->trend;
 
-	if (trend.kind != TREND_GROWING || inquiry_has(inquiry, ROLE_LEAK))
+	if (trend.kind != TREND_GROWING || rule_has_found(context, ROLE_LEAK))
 		return;
 
 	struct finding *finding =
-		inquiry_add(inquiry, "memory_growing", UNMEASURED,
+		rule_add_finding(context, "memory_growing", UNMEASURED,
 			    "Memory is still growing, and the figures do not say why.");
 	finding->severity = SEVERITY_INFO;
 	sentence_add(&finding->evidence, "Over this time ");
-	memory_tell_change(&finding->evidence, trend.change);
+	memory_describe_change(&finding->evidence, trend.change);
 	sentence_add(&finding->evidence, ".");
 	sentence_add(&finding->advice,
 		     "Record for longer, until three major collections have run.");
 }
 
-static void explicit_gc(struct inquiry *inquiry)
+static void explicit_gc(struct rule_context *context)
 {
-	const struct process *process = &inquiry->figures->process;
-	struct cause_sum sum = inquiry_sum_causes(inquiry, cause_is_explicit);
+	const struct process *process = &context->figures->process;
+	struct cause_sum sum = rule_sum_causes(context, cause_is_explicit);
 
 	/* One or two are usually deliberate, such as before a fork. */
-	if (sum.collections < 3 || !inquiry_is_notable(inquiry, sum.paused_ns))
+	if (sum.collections < 3 || !rule_is_notable(context, sum.paused_ns))
 		return;
 
 	struct finding *finding =
-		inquiry_add(inquiry, "explicit_gc", sum.paused_ns,
+		rule_add_finding(context, "explicit_gc", sum.paused_ns,
 			    "Collections are forced, whatever the state of the heap.");
-	finding_tell_collections(finding, sum, "forced");
+	finding_count_collections(finding, sum, "forced");
 	sentence_add(&finding->evidence, "; the main cause: %s.",
 		     cause_explain(process, sum.worst).words);
 	if (rule_set_of(process)->advise_on_explicit)
-		rule_set_of(process)->advise_on_explicit(finding, sum.worst);
+		rule_set_of(process)->advise_on_explicit(context, finding, sum.worst);
 	else
 		sentence_add(&finding->advice, "Remove the calls that force them.");
 }
 
 /* A pause keeps at least one thread busy, so with half its time in CPU or less, it was waiting. */
-static void cpu_starved(struct inquiry *inquiry)
+static void cpu_starved(struct rule_context *context)
 {
-	const struct gc_sum *all = &inquiry->figures->all;
+	const struct gc_sum *all = &context->figures->all;
 	int64_t waited_ns = measure_difference(all->paused.wall_ns, all->paused.cpu_ns);
-	int64_t step_ns = measure_max(process_cpu_resolution_ns(&inquiry->figures->process),
+	int64_t step_ns = measure_max(process_cpu_resolution_ns(&context->figures->process),
 				      all->resolution_ns);
 
 	/* A log that rounds CPU time shows 0 for every pause that is shorter than its step. */
-	if (!inquiry_is_notable(inquiry, waited_ns) || waited_ns < all->paused.cpu_ns ||
+	if (!rule_is_notable(context, waited_ns) || waited_ns < all->paused.cpu_ns ||
 	    all->pauses <= 0 || waited_ns / all->pauses < step_ns)
 		return;
 
 	struct finding *finding =
-		inquiry_add(inquiry, "cpu_starved", waited_ns,
+		rule_add_finding(context, "cpu_starved", waited_ns,
 			    "The collector spends most of its pauses waiting, not working.");
 	finding->role = ROLE_OUTSIDE;
 	sentence_add(&finding->evidence, "Pauses lasted %s, but used only %s of CPU time.",
@@ -109,19 +109,19 @@ static void cpu_starved(struct inquiry *inquiry)
 		     "processes, or swapping. No GC setting mends this.");
 }
 
-static void allocation_rate(struct inquiry *inquiry)
+static void allocation_rate(struct rule_context *context)
 {
-	const struct figures *figures = inquiry->figures;
+	const struct figures *figures = context->figures;
 	const struct rule_set *set = rule_set_of(&figures->process);
 
-	if (!inquiry_is_notable(inquiry, figures->paused_within_ns))
+	if (!rule_is_notable(context, figures->paused_within_ns))
 		return;
 
 	struct finding *finding =
-		inquiry_add(inquiry, "allocation_rate", figures->paused_within_ns,
+		rule_add_finding(context, "allocation_rate", figures->paused_within_ns,
 			    "The program allocates enough to keep the collector busy.");
 	if (measured(figures->all.collections))
-		finding_tell_collections(finding,
+		finding_count_collections(finding,
 					 (struct cause_sum){ figures->all.collections,
 							     figures->paused_within_ns, NULL },
 					 "");
@@ -133,19 +133,19 @@ static void allocation_rate(struct inquiry *inquiry)
 			     label_count(llround(figures->objects_per_second)).text);
 	sentence_add(&finding->evidence, ".");
 	if (set->advise_on_allocation)
-		set->advise_on_allocation(finding, figures);
+		set->advise_on_allocation(context, finding);
 	else
 		sentence_add(&finding->advice, "Allocate less, or give it a larger heap.");
 }
 
-static void long_pauses(struct inquiry *inquiry)
+static void long_pauses(struct rule_context *context)
 {
-	const struct figures *figures = inquiry->figures;
+	const struct figures *figures = context->figures;
 
 	if (figures->all.max_ns < LONG_PAUSE_NS)
 		return;
 
-	struct finding *finding = inquiry_add(inquiry, "long_pauses", UNMEASURED,
+	struct finding *finding = rule_add_finding(context, "long_pauses", UNMEASURED,
 					      "Some pauses are long enough to be felt.");
 	sentence_add(&finding->evidence, "The longest took %s.",
 		     label_duration(figures->all.max_ns).text);
@@ -153,6 +153,6 @@ static void long_pauses(struct inquiry *inquiry)
 		     "`pausewatch report --details` lists them, with their causes.");
 }
 
-void (*const shared_rules[])(struct inquiry *) = { leak, explicit_gc, cpu_starved, NULL };
-void (*const fallback_rules[])(struct inquiry *) = { allocation_rate, long_pauses, memory_growing,
+void (*const shared_rules[])(struct rule_context *) = { leak, explicit_gc, cpu_starved, NULL };
+void (*const fallback_rules[])(struct rule_context *) = { allocation_rate, long_pauses, memory_growing,
 						     NULL };

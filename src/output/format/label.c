@@ -150,3 +150,11 @@ struct label label_iso_time(int64_t epoch_ns, int64_t ns)
 	return label_format("%s.%06" PRId64 "Z", calendar(epoch_ns + ns, false, "%FT%T").text,
 			    (epoch_ns + ns) % NS_PER_S / NS_PER_US);
 }
+
+const char *file_with_folder(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+	const char *before = slash ? memrchr(path, '/', (size_t)(slash - path)) : NULL;
+
+	return before ? before + 1 : path;
+}

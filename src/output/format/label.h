@@ -33,3 +33,6 @@ struct label label_time_of_day(int64_t epoch_ns, int64_t ns);
 struct label label_date(int64_t epoch_ns, int64_t ns);
 /* "2026-03-01T13:02:11.250000Z". */
 struct label label_iso_time(int64_t epoch_ns, int64_t ns);
+
+/* The end of a path: the file and its folder. It points into the path. */
+const char *file_with_folder(const char *path);

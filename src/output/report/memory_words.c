@@ -13,7 +13,7 @@ static const char *const gauge_subjects[GAUGE_COUNT] = {
 	[GAUGE_LIVE_BYTES] = "live data after a full collection",
 };
 
-void memory_tell_change(char **sentence, struct gauge_change change)
+void memory_describe_change(char **sentence, struct gauge_change change)
 {
 	struct label (*label)(int64_t) =
 		change.gauge == GAUGE_LIVE_OBJECTS ? label_count : label_bytes;

@@ -3,4 +3,4 @@
 #include "analysis/memory/trend.h"
 
 /* Appends "RSS rose from 10 MiB to 30 MiB in 5 s". */
-void memory_tell_change(char **sentence, struct gauge_change change);
+void memory_describe_change(char **sentence, struct gauge_change change);

@@ -8,7 +8,7 @@
 static void add_unexplained(char **sentence, struct memory_trend trend)
 {
 	sentence_add(sentence, "still growing: ");
-	memory_tell_change(sentence, trend.change);
+	memory_describe_change(sentence, trend.change);
 	if (trend.change.gauge != GAUGE_RSS && trend.majors < 3)
 		sentence_add(
 			sentence, ". With %s in that time, it may be a leak or only garbage",
@@ -27,7 +27,7 @@ static void add_trend(char **sentence, struct memory_trend trend)
 		break;
 	case TREND_WARMING_UP:
 		sentence_add(sentence, "still warming up: ");
-		memory_tell_change(sentence, trend.change);
+		memory_describe_change(sentence, trend.change);
 		sentence_add(sentence, trend.change.gauge == GAUGE_HEAP
 					       ? ", but live objects did not"
 					       : ", but ever more slowly");
@@ -37,11 +37,11 @@ static void add_trend(char **sentence, struct memory_trend trend)
 		break;
 	case TREND_FRAGMENTATION:
 		sentence_add(sentence, "fragmentation: ");
-		memory_tell_change(sentence, trend.change);
+		memory_describe_change(sentence, trend.change);
 		break;
 	case TREND_LEAK:
 		sentence_add(sentence, "a leak, or a cache that is still filling: ");
-		memory_tell_change(sentence, trend.change);
+		memory_describe_change(sentence, trend.change);
 		break;
 	}
 }
@@ -58,7 +58,7 @@ static const struct figures *most_worrying(const struct summary *summary)
 
 	for (size_t i = 0; i < summary_process_count(summary); i++) {
 		const struct figures *figures = summary_process(summary, i);
-		enum trend_kind kind = memory_trend(&figures->memory).kind;
+		enum trend_kind kind = figures->trend.kind;
 
 		if (kind > worst_kind ||
 		    (kind == worst_kind && rss_growth(figures) > rss_growth(worst))) {
@@ -93,7 +93,7 @@ static void build(struct section *section, const struct report_view *view)
 {
 	bool several = report_view_has_several(view);
 	const struct figures *figures = several ? most_worrying(view->summary) : view->figures;
-	struct memory_trend trend = memory_trend(&figures->memory);
+	struct memory_trend trend = figures->trend;
 	struct label whose = { "" };
 	CLEANUP_FREE char *verdict = NULL;
 
@@ -133,7 +133,7 @@ static json_t *json(const struct report_view *view)
 	put_ends(object, "malloc_free", "_bytes", memory, GAUGE_MALLOC_FREE);
 	put_ends(object, "heap", "_bytes", memory, GAUGE_HEAP);
 	put_ends(object, "live_objects", "", memory, GAUGE_LIVE_OBJECTS);
-	json_put(object, "trend", json_text(trend_name(memory_trend(memory).kind)));
+	json_put(object, "trend", json_text(trend_name(view->figures->trend.kind)));
 	return object;
 }
 
