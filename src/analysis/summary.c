@@ -256,6 +256,15 @@ static void settle_heap(struct figures *figures)
 			(double)figures->allocated_objects * NS_PER_S / (double)counted_ns;
 }
 
+static bool most_pauses_are_rounded(const struct entry *entry)
+{
+	int64_t listed = 0;
+
+	for (size_t k = 0; k < GC_KIND_COUNT; k++)
+		measure_add(&listed, entry->listed[k].pauses);
+	return entry->figures.rounded_to_zero > listed / 2;
+}
+
 /* Safepoints cover the pauses, so where there are any, they alone are the stopped time. */
 static void settle_stops(struct entry *entry)
 {
@@ -274,7 +283,8 @@ static void settle_stops(struct entry *entry)
 				  figures->process.start_ns);
 	figures->out_of_order =
 		stops->utilisation.out_of_order && !(capabilities & HAS_LOCAL_HEAPS);
-	stops->utilisation.unknown |= !known;
+	figures->mostly_rounded = !safepoints->count && most_pauses_are_rounded(entry);
+	stops->utilisation.unknown |= !known || figures->mostly_rounded;
 	for (size_t w = 0; w < stops->utilisation.window_count; w++)
 		figures->utilisation[w] =
 			utilisation_minimum(&stops->utilisation, w, figures->least_elapsed_ns);

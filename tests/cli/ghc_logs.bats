@@ -79,3 +79,18 @@ line_for() {
 	sed '1s/^[0-9]*,//' whole | pausewatch report -f json - >cut.json
 	expect cut.json '.total.own.allocated_bytes == null and .total.collections.count > 0'
 }
+
+@test "a log that rounds most pauses to 0 gives no utilisation" {
+	for pause in 0.000 0.002; do
+		{
+			echo '    Alloc    Copied     Live     GC     GC      TOT      TOT  Page Flts'
+			for i in $(seq 10 99); do
+				echo "  1044104    295256    354072  $pause  $pause    0.${i}0    0.${i}0    0    0  (Gen:  0)"
+			done
+		} >"$pause.log"
+		pausewatch report --format json "$pause.log" >"$pause.json"
+	done
+	expect 0.000.json '.total.utilisation | all(.minimum == null)'
+	expect 0.002.json '.total.utilisation[] | select(.window_ms == 100).minimum == 0.8'
+	says "$(pausewatch report --details 0.000.log)" "rounds most pauses to 0"
+}

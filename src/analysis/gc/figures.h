@@ -60,6 +60,7 @@ struct figures {
 	int64_t rounded_to_zero; /* Pauses of no known length, which are in no bucket. */
 	double utilisation[UTILISATION_MOST_WINDOWS]; /* In a total: the worst. */
 	bool out_of_order; /* The times of pauses go back, so there is no utilisation. */
+	bool mostly_rounded; /* Most pauses were logged as 0, so there is none either. */
 	ARRAY(struct cause_figures) causes; /* Costliest first, once finished. */
 	ARRAY(struct long_pause) longest; /* Longest first. */
 	int64_t compactions, under_way, unfinished;

@@ -95,9 +95,10 @@ static void merge_stops(struct figures *total, const struct figures *part, bool 
 	total->stopped.max_ns = measure_max(total->stopped.max_ns, part->stopped.max_ns);
 	safepoint_figures_merge(&total->safepoints, &part->safepoints);
 	total->out_of_order |= part->out_of_order;
+	total->mostly_rounded |= part->mostly_rounded;
 
 	/* If one process's utilisation is unknown, it could be the worst, so the total's is too. */
-	bool withheld = total->out_of_order ||
+	bool withheld = total->out_of_order || total->mostly_rounded ||
 			total->process.capabilities & (HIDES_ANYTHING | HAS_LOCAL_HEAPS);
 	for (size_t w = 0; w < UTILISATION_MOST_WINDOWS; w++)
 		total->utilisation[w] =

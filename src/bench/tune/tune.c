@@ -116,7 +116,7 @@ static void note_short_windows(struct tuning *tuning)
 {
 	double baseline = majors_of(tuning, false), best = majors_of(tuning, true);
 
-	if (!tuning->iterations || fmin(baseline, best) >= TUNING_SEVERAL_MAJORS)
+	if (!tuning->iterations || isnan(baseline + best) || fmin(baseline, best) >= TUNING_SEVERAL_MAJORS)
 		return;
 
 	CLEANUP_FREE char *other = tuning->winner

@@ -19,6 +19,8 @@ static void build(struct section *section, const struct report_view *view)
 	struct utilisation_windows windows = summary_windows(view->summary);
 	CLEANUP_FREE char *line = NULL;
 
+	if (figures->mostly_rounded)
+		section_item(section, "Minimum mutator utilisation: unknown, since the log rounds most pauses to 0.");
 	if (!measured(figures->percentiles.p50_ns) && !figures->safepoints.all.count)
 		return;
 	for (size_t w = 0; w < windows.count; w++)
