@@ -36,15 +36,18 @@ enum {
 /* The texts of --by are filled in when the command starts. */
 static struct argp_option options[] = {
 	{ "by", OPTION_BY, NULL, 0, NULL, 0 },
-	{ "top", OPTION_TOP, "N", 0, "Only the N hottest lines, each with a few around it", 0 },
+	{ "top", OPTION_TOP, "N", 0, "Show only the N hottest lines, with a few lines around each",
+	  0 },
 	{ "app", OPTION_APP, "FOLDER", 0, APP_OPTION_HELP, 0 },
-	{ "request", OPTION_REQUEST, "NAME", 0, "Only what requests of this name cost", 0 },
+	{ "request", OPTION_REQUEST, "NAME", 0,
+	  "Count only the samples taken in requests named NAME", 0 },
 	{ "total", OPTION_TOTAL, NULL, 0, "Include what each line calls", 0 },
-	{ "context", 'C', "N", 0, "Only the lines with a count, and N around each", 0 },
+	{ "context", 'C', "N", 0, "Show only the lines that have samples, with N lines around each",
+	  0 },
 	{ "threshold", OPTION_THRESHOLD, "PERCENT", 0,
-	  "Leave out files with less; with --context, lines too", 0 },
+	  "Leave out files with a smaller share; with --context, lines too", 0 },
 	{ "source-dir", OPTION_SOURCE_DIR, "DIR", 0,
-	  "Look there for source that the recording lacks; may be repeated", 0 },
+	  "Look in DIR for source that the recording lacks; may be repeated", 0 },
 	{ "format", 'f', "text|json", 0, "The default is text", 0 },
 	{ 0 },
 };
@@ -83,7 +86,8 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 	case ARGP_KEY_END:
 		if (chosen->reading.request &&
 		    weight_types[chosen->annotation.order.weight].is_snapshot)
-			argp_error(state, "live memory cannot be told by request; use --by bytes");
+			argp_error(state,
+				   "retained memory cannot be split by request; use --by bytes");
 		return 0;
 	case OPTION_TOTAL:
 		chosen->annotation.order.total = true;
@@ -109,8 +113,9 @@ static const struct argp parser = {
 	.options = options,
 	.parser = parse_option,
 	.args_doc = "[FILE [SOURCE...]]",
-	.doc = "Show source files with the CPU or GC time of each line, from a recording made with "
-	       "`record --lines` (default: " DEFAULT_RECORDING ").\v"
+	.doc = "Show source files with the CPU time, GC time or allocations of each line, from a "
+	       "recording made with `record --lines` or `record --allocations` "
+	       "(default: " DEFAULT_RECORDING ").\v"
 	       "Example:\n  pausewatch annotate --by gc --top 20 --app .",
 	.children = (const struct argp_child[]){ { .argp = &reading_parser }, { 0 } },
 };

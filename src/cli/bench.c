@@ -44,11 +44,15 @@ enum {
 };
 
 static const struct argp_option options[] = {
-	{ "side", 'e', "NAME::COMMAND", 0, "A side; the first is the baseline (default: ruby)", 0 },
-	{ "output", 'o', "FILE", 0, "Save the raw results there (default: " DEFAULT_RESULTS ")",
+	{ "side", 'e', "NAME::COMMAND", 0,
+	  "A command to measure; repeat it for each side. The first is the baseline (default: "
+	  "ruby)",
 	  0 },
-	{ "rounds", OPTION_ROUNDS, "N", 0, "Fresh processes for each side (default: 10)", 0 },
-	{ "budget", OPTION_BUDGET, "TIME", 0, "As many rounds as fit in this time", 0 },
+	{ "output", 'o', "FILE", 0, "Save the raw results in FILE (default: " DEFAULT_RESULTS ")",
+	  0 },
+	{ "rounds", OPTION_ROUNDS, "N", 0,
+	  "Run N rounds, each with a fresh process for every side (default: 10)", 0 },
+	{ "budget", OPTION_BUDGET, "TIME", 0, "Run as many rounds as fit in TIME", 0 },
 	{ "warmup", OPTION_WARMUP, "N", 0, "Unmeasured iterations of each process (default: 15)",
 	  0 },
 	{ "bench", OPTION_BENCH, "N", 0,
@@ -61,7 +65,7 @@ static const struct argp_option options[] = {
 	{ "allocations", OPTION_ALLOCATIONS, NULL, 0,
 	  "Also name the lines behind a difference in objects or bytes", 0 },
 	{ "load", OPTION_LOAD, "COMMAND", 0,
-	  "Each side is a server on $PORT, and an iteration is one run of this", 0 },
+	  "Treat each side as a server on $PORT; one iteration is one run of COMMAND", 0 },
 	{ "seed", OPTION_SEED, "N", 0, "Repeat the random order of an earlier run", 0 },
 	{ "timeout", OPTION_TIMEOUT, "TIME", 0,
 	  "Fail a start-up, iteration or whole process that takes longer (default: 10m)", 0 },
@@ -281,8 +285,8 @@ static const struct argp parser = {
 	.options = options,
 	.parser = parse_option,
 	.args_doc = "[BENCHMARK...]",
-	.doc = "Tell whether a change helped. Each side runs each BENCHMARK, or with none just "
-	       "runs, in fresh processes that take turns.\v"
+	.doc = "Measure whether a change helped. Each side runs each BENCHMARK in fresh processes "
+	       "that take turns. Without a BENCHMARK, each side is timed as a whole program.\v"
 	       "Example:\n  pausewatch bench -e 'base::ruby' -e 'yjit::ruby --yjit' "
 	       "benchmarks/erubi\n"
 	       "  pausewatch bench -e old::ruby -e new::./ruby --suite ruby-bench --category gc",

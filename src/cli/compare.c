@@ -13,7 +13,7 @@ enum { OPTION_VS = 0x100 };
 static const struct argp_option options[] = {
 	{ "vs", OPTION_VS, NULL, 0,
 	  "The files before it are the baseline, those after the candidate", 0 },
-	{ "output", 'o', "FILE", 0, "Write there instead of to standard output", 0 },
+	{ "output", 'o', "FILE", 0, "Write to FILE instead of standard output", 0 },
 	{ 0 },
 };
 

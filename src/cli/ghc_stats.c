@@ -41,7 +41,8 @@ static const struct argp parser = {
 	.options = options,
 	.parser = parse_option,
 	.args_doc = "FILE",
-	.doc = "Sum up GHC's statistics in one <<ghc: ... :ghc>> line a run, on standard error.\v"
+	.doc = "Sum up GHC's statistics in one <<ghc: ... :ghc>> line for each run, on standard "
+	       "error.\v"
 	       "Example:\n  ./program +RTS -Sstats.txt && pausewatch ghc-stats stats.txt",
 };
 

@@ -35,13 +35,16 @@ struct heap_options {
 
 static const struct argp_option options[] = {
 	{ "pid", 'p', "PID", 0, "Take a snapshot of this running CRuby", 0 },
-	{ "after", OPTION_AFTER, "TIME", 0, "Take a second one so much later; show what grew", 0 },
+	{ "after", OPTION_AFTER, "TIME", 0, "Take a second snapshot TIME later, and show what grew",
+	  0 },
 	{ "output", 'o', "FILE", 0, "Save the snapshots in this file", 0 },
 	{ "format", 'f', HEAP_FORMAT_NAMES, 0, "The default is text", 0 },
 	{ "details", OPTION_DETAILS, NULL, 0, "List more holders, and the classes of each", 0 },
-	{ "timeout", OPTION_TIMEOUT, "TIME", 0, "Give a snapshot up after this long (60s)", 0 },
+	{ "timeout", OPTION_TIMEOUT, "TIME", 0,
+	  "Abandon a snapshot that takes longer (default: 60s)", 0 },
 	{ "max-memory", OPTION_MAX_MEMORY, "SIZE", 0,
-	  "Give it up past this much extra memory (half of what is left)", 0 },
+	  "Abandon a snapshot that needs more extra memory (default: half of the available memory)",
+	  0 },
 	{ 0 },
 };
 
@@ -150,7 +153,8 @@ static struct error *read_files(const struct heap_options *chosen, struct heaps 
 					     chosen->files[i])))
 			return err;
 		if (heaps->bands.samples && chosen->file_count > 1)
-			return error_new("%s shows growth by itself; name it alone",
+			return error_new("%s is a heap profile, which already shows growth over "
+					 "time; name it alone",
 					 chosen->files[i]);
 	}
 	return NULL;

@@ -13,8 +13,9 @@ static const struct command {
 	const char *purpose;
 } commands[] = {
 	{ "record", command_record, "Run a program and record every garbage collection" },
-	{ "report", command_report, "Tell what garbage collection cost" },
-	{ "annotate", command_annotate, "Show the CPU or GC time of each source line" },
+	{ "report", command_report, "Show what garbage collection cost, and what to do about it" },
+	{ "annotate", command_annotate,
+	  "Show the CPU time, GC time or allocations of each source line" },
 	{ "heap", command_heap, "Show what holds the memory, or what grew" },
 	{ "tune", command_tune, "Find GC settings that are proved to help" },
 	{ "bench", command_bench, "Measure whether a change helped" },

@@ -16,10 +16,10 @@
 enum { OPTION_SINCE = 0x200, OPTION_UNTIL, OPTION_PID };
 
 static const struct argp_option options[] = {
-	{ "output", 'o', "FILE", 0, "Write there instead of to standard output", 0 },
+	{ "output", 'o', "FILE", 0, "Write to FILE instead of standard output", 0 },
 	{ "since", OPTION_SINCE, "WHEN", 0,
-	  "Start there: an offset such as 90s, or a time such as 14:02:11.5", 0 },
-	{ "until", OPTION_UNTIL, "WHEN", 0, "Stop there", 0 },
+	  "Start at WHEN: an offset such as 90s, or a time such as 14:02:11.5", 0 },
+	{ "until", OPTION_UNTIL, "WHEN", 0, "Stop at WHEN", 0 },
 	{ "pid", OPTION_PID, "PID", 0, "Only this process; may be repeated", 0 },
 	{ 0 },
 };

@@ -21,8 +21,10 @@ static const struct argp_option options[] = {
 	  0 },
 	{ "app", OPTION_APP, "FOLDER", 0, APP_OPTION_HELP, 0 },
 	{ "request-log", OPTION_REQUEST_LOG, "FILE", 0,
-	  "Tell which requests paid for GC, from a CSV of name, start and end", 0 },
-	{ "format", 'f', FORMAT_NAMES, 0, "The default is text; csv has a row a collection", 0 },
+	  "Show which requests GC paused, from a CSV file with the columns name, start and end",
+	  0 },
+	{ "format", 'f', FORMAT_NAMES, 0,
+	  "The default is text; csv has one row for each collection", 0 },
 	{ 0 },
 };
 
@@ -55,7 +57,8 @@ static const struct argp parser = {
 	.options = options,
 	.parser = parse_option,
 	.args_doc = "[FILE...]",
-	.doc = "Tell what garbage collection cost, from recordings or from the logs of the JVM, "
+	.doc = "Show what garbage collection cost and what to do about it, from recordings or from "
+	       "the logs of the JVM, "
 	       "GHC, Go and V8 (default: " DEFAULT_RECORDING ").\v"
 	       "Example:\n  pausewatch report --since 14:02:10 --until 14:02:12 --format markdown",
 	.children = (const struct argp_child[]){ { .argp = &reading_parser }, { 0 } },

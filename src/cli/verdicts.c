@@ -19,9 +19,11 @@ static const struct argp_option table_options[] = {
 	  "Every metric of each benchmark and side, and the heap at the end", 0 },
 	{ "metric", OPTION_METRIC, "NAMES", 0,
 	  "Test only these, such as time,mark_per_minor; fewer tests give sharper verdicts", 0 },
-	{ "clock", OPTION_CLOCK, "wall|cpu", 0, "The clock of the times (default: wall)", 0 },
+	{ "clock", OPTION_CLOCK, "wall|cpu", 0, "Compare wall time or CPU time (default: wall)",
+	  0 },
 	{ "fail-if-worse", OPTION_FAIL_IF_WORSE, "METRIC:PERCENT", 0,
-	  "Exit with 1 if the whole interval is worse than this; may be repeated", 0 },
+	  "Exit with 1 if the whole 95% interval of METRIC is over PERCENT worse; may be repeated",
+	  0 },
 	{ 0 },
 };
 
@@ -99,8 +101,8 @@ static void tell_gate_failure(const struct comparison *comparison, struct gate_f
 	const struct comparison_row *row = failure.row;
 
 	if (!row) {
-		cli_say("--fail-if-worse cannot check %s: that takes two sides, and samples in two "
-			"rounds%s",
+		cli_say("--fail-if-worse cannot check %s: that needs two sides, each measured in "
+			"at least two rounds%s",
 			failure.metric->name,
 			failure.metric->field == FIELD_ALLOCATED_BYTES
 				? "; on CRuby, `bench` counts bytes only if it is given this metric"

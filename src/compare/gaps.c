@@ -93,14 +93,14 @@ void gaps_explain(unsigned gaps, const struct run *run, struct results *results)
 	const char *side = results->sides.items[run->side];
 
 	if (run->is_server && isnan(run->server.request_p99_ms))
-		results_remark(
-			&results->notes, "%s for %s: %s.",
-			isnan(run->server.requests) ? "Request times are left out"
-						    : "The p99 of requests is left out",
-			side,
-			isnan(run->server.requests)
-				? "they can be told apart only in plain HTTP/1"
-				: "it takes 100 measured requests; raise --bench or the load");
+		results_remark(&results->notes, "%s for %s: %s.",
+			       isnan(run->server.requests) ? "Request times are left out"
+							   : "The p99 of requests is left out",
+			       side,
+			       isnan(run->server.requests)
+				       ? "requests can be timed only in plain HTTP/1"
+				       : "it needs at least 100 measured requests; raise --bench "
+					 "or the load");
 	if (gaps & LOST_COLLECTIONS)
 		gaps &= LOST_COLLECTIONS | GAP_OTHER_RACTORS | GAP_CHILDREN;
 	if (gaps & GAP_HIDDEN_COLLECTIONS)

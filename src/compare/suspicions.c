@@ -120,11 +120,10 @@ void suspicions_find(const struct results *results, enum clock_kind clock, struc
 		for (size_t benchmark = 0; benchmark < results->benchmarks.count; benchmark++)
 			look_for_drift(results, benchmark, side, warnings);
 		if (pays != pays_for_hooks(results, 0))
-			results_remark(
-				warnings,
-				"%s pays for GC hooks, which slow allocation before Ruby 3.3, "
-				"and %s does not. Compare their times with --no-gc.",
-				results->sides.items[pays ? side : 0],
-				results->sides.items[pays ? 0 : side]);
+			results_remark(warnings,
+				       "%s is slowed by GC hooks, as Ruby is before 3.3, and %s is "
+				       "not. Compare their times with --no-gc.",
+				       results->sides.items[pays ? side : 0],
+				       results->sides.items[pays ? 0 : side]);
 	}
 }

@@ -130,7 +130,7 @@ quick_bench() {
 	run -0 pausewatch bench --rounds 2 --warmup 0 --bench 4 -e a::ruby -e "b::${RUBIES[-1]}" drifting.rb
 	says "$output" "still drifting"
 	if ruby_is ruby '< 3.3' && ruby_is "${RUBIES[-1]}" '>= 3.3'; then
-		says "$output" "a pays for GC hooks" --no-gc
+		says "$output" "a is slowed by GC hooks" --no-gc
 	fi
 }
 

@@ -148,7 +148,7 @@ sql() {
 
 @test "a server is named by its first process, and its idle parent does not hide a worker's share" {
 	pausewatch record -- ruby -e '$0 = "parent"; Process.wait(fork { $0 = "worker"; print $$; 100.times { GC.start } })' >pid
-	says "$(pausewatch report --details)" "In process $(<pid) it took" "in the largest process"
+	says "$(pausewatch report --details)" "In process $(<pid), GC took" "in the largest process"
 	[ "$(pausewatch report | head -1)" = parent ]
 	sql 'UPDATE processes SET start_ns = 0 WHERE id = 2; UPDATE recording SET checksum = NULL'
 	[ "$(pausewatch report | head -1)" = worker ]

@@ -22,7 +22,7 @@ once() {
 @test "memory is that of all workers, and a collection after the last answer counts" {
 	run -0 pausewatch bench --rounds 1 --warmup 1 --bench 2 --load "$LOAD 3 /gc" \
 		-e "one::BALLAST_MB=60 $SERVER" -e "three::WORKERS=3 BALLAST_MB=60 $SERVER"
-	says "$output" "peak PSS MiB" "request p50 ms" "it takes 100 measured requests"
+	says "$output" "peak PSS MiB" "request p50 ms" "it needs at least 100 measured requests"
 	expect pausewatch-bench.json '(.runs | all(.iterations.majors[1:] == [3, 3] and .server.request_p99_ms == null)) and
 		(INDEX(.runs[]; .side) | (.three.server.peak_pss_bytes - .one.server.peak_pss_bytes) / 1048576 |
 		. >= 115 and . < 170)'

@@ -294,6 +294,6 @@ struct error *request_log_finish(struct request_log *log)
 	    !log->knows_a_thread)
 		sink_warn(log->output, 0, "request_log_threads",
 			  "No thread of the request log ever ran a pause. If its ids are not the "
-			  "kernel's, GC triggered is wrong.");
+			  "kernel's, the column \"triggered\" is wrong.");
 	return NULL;
 }

@@ -290,8 +290,7 @@ static void send_notes(const struct requests *requests, struct sink notes)
 		if (!method->traced)
 			sink_warn(notes, 0, "request_method_missing",
 				  "--request-method %s was not traced. It must be written in Ruby, "
-				  "and "
-				  "defined by the end of its class or module body.",
+				  "and defined by the end of its class or module body.",
 				  method->name);
 	}
 }

@@ -57,7 +57,8 @@ static struct error *apply_filter(const struct suite_entries *entries, const cha
 	if (is_regex)
 		regfree(&regex);
 	return found ? NULL
-		     : error_new("no benchmark of the suite fits '%s'; give a name from its folder "
+		     : error_new("no benchmark of the suite matches '%s'; give a name from its "
+				 "folder "
 				 "benchmarks/, without .rb, or a pattern such as 'liquid-*'",
 				 filter);
 }

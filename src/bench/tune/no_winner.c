@@ -9,7 +9,7 @@ const char *why_no_winner(const struct tuning *tuning, double least_gain, bool o
 		return out_of_time
 			       ? "The budget leaves no time to try a candidate; raise --budget to "
 				 "ten times what one process takes, or make each process shorter."
-			       : "No setting acts on the causes of its collections.";
+			       : "No known setting affects the causes of its collections.";
 	ARRAY_FOR_EACH(trial, tuning->trials) {
 		failed += trial->outcome == TRIAL_FAILED;
 		too_few |= trial->outcome == TRIAL_TOO_FEW_COLLECTIONS;

@@ -79,7 +79,8 @@ static char *find_objection(const struct tuning *tuning)
 				   proof->sides.items[proof->failures.items->side],
 				   proof->failures.items->reason);
 	if (proof->round_count < TUNE_FEWEST_ROUNDS || !goal || !memory)
-		return must_format("A proof takes %d rounds, and there was time for %" PRId64 ".",
+		return must_format("A proof needs %d rounds, and there was time for %" PRId64
+				   "; raise --budget.",
 				   TUNE_FEWEST_ROUNDS, proof->round_count);
 	if (goal->too_few_collections)
 		return must_strdup("The proof had too few collections to judge the best candidate; "

@@ -116,17 +116,19 @@ static void note_short_windows(struct tuning *tuning)
 {
 	double baseline = majors_of(tuning, false), best = majors_of(tuning, true);
 
-	if (!tuning->iterations || isnan(baseline + best) || fmin(baseline, best) >= TUNING_SEVERAL_MAJORS)
+	if (!tuning->iterations || isnan(baseline + best) ||
+	    fmin(baseline, best) >= TUNING_SEVERAL_MAJORS)
 		return;
 
 	CLEANUP_FREE char *other = tuning->winner
 					   ? must_format(" and %.0f with the best candidate", best)
 					   : must_strdup("");
-	results_remark(&tuning->notes,
-		       "The measured iterations hold too few major collections to tell their rate: "
-		       "%.0f in the baseline%s. Over a longer time the gain and the memory may "
-		       "differ; --bench and --budget allow longer processes.",
-		       baseline, other);
+	results_remark(
+		&tuning->notes,
+		"The measured iterations have too few major collections to estimate their rate: "
+		"%.0f in the baseline%s. Over a longer time the gain and the memory may "
+		"differ; --bench and --budget allow longer processes.",
+		baseline, other);
 }
 
 static void search_and_prove(struct tuner *tuner)

@@ -174,7 +174,8 @@ struct error *results_file_read(json_t *root, const char *side_name, struct resu
 		results_remark(&results->notes,
 			       "A results file has no checksum: it may have been edited.");
 	if (side_name && json_array_size(sides) != 1)
-		return error_new("it has %zu sides, and a file in a set has one; leave --vs out",
+		return error_new("it has %zu sides, but with --vs each file must have exactly one; "
+				 "leave --vs out",
 				 json_array_size(sides));
 	json_array_foreach(sides, index, side)
 		results_side(results, side_name ?: json_text_at(side, "name") ?: "",

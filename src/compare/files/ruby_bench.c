@@ -179,7 +179,8 @@ struct error *ruby_bench_read(json_t *root, const char *file_name, const char *s
 	if (!sides)
 		err = read_result(root, "benchmark", side_name ?: file_name, results);
 	if (side_name && json_object_size(sides) > 1)
-		return error_new("it has %zu sides, and a file in a set has one; leave --vs out",
+		return error_new("it has %zu sides, but with --vs each file must have exactly one; "
+				 "leave --vs out",
 				 json_object_size(sides));
 	json_object_foreach(sides, side, benchmarks)
 		json_object_foreach(benchmarks, benchmark, result)

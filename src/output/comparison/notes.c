@@ -42,8 +42,9 @@ static void explain_window(const struct comparison *comparison, const struct com
 			b.minors, a.majors, b.majors);
 	results_remark(notes,
 		       "Too few collections for some verdicts on %s, %s against %s: the measured "
-		       "iterations of a process hold %s. One that was only put off would look like "
-		       "one saved, however many rounds run. Measure more iterations with --bench.",
+		       "iterations of a process hold %s. A collection that was only delayed would "
+		       "look like one that was avoided, however many rounds run. Measure more "
+		       "iterations with --bench.",
 		       results->benchmarks.items[row->benchmark], results->sides.items[0],
 		       results->sides.items[row->side], counts);
 }
@@ -83,8 +84,8 @@ static void explain_exact_repeats(const struct comparison *comparison, struct st
 			"Where an interval has no width (%s), the difference repeated exactly "
 			"in every round, and p is from a sign test.%s",
 			list,
-			unsettled ? " An \"exact repeat\" gets its verdict once it has held "
-				    "for \"rounds\" rounds."
+			unsettled ? " For an \"exact repeat\", the column \"rounds\" gives the "
+				    "number of rounds that a verdict needs."
 				  : "");
 }
 
@@ -93,11 +94,12 @@ static void explain_design(const struct comparison_row *row, struct strings *not
 	if (tests_unpaired_times(row))
 		results_remark(notes,
 			       "If one side's runs all came before the other's, a change in the "
-			       "machine's speed passes for a change in the program. Alternate the "
+			       "machine's speed looks like a change in the program. Alternate the "
 			       "runs, or use `pausewatch bench`.");
 	if (row->side && row->rounds == 1 && !row->rounds_left_out)
 		results_remark(notes,
-			       "With one process a side, no verdict is possible: the iterations "
+			       "With only one process for each side, no verdict is possible: the "
+			       "iterations "
 			       "of one process are not independent samples. Repeat the runs.");
 }
 
@@ -114,7 +116,7 @@ static void explain_row(const struct comparison *comparison, const struct compar
 			comparison->test_count);
 	if (row->rounds && row->rounds_left_out)
 		results_remark(notes,
-			       "%s on %s rests on %zu of %zu rounds; the others had no sample.",
+			       "%s on %s is based on %zu of %zu rounds; the others had no sample.",
 			       row->metric->label, benchmark, row->rounds,
 			       row->rounds + row->rounds_left_out);
 	if (row->too_few_collections && row->benchmark != ALL_BENCHMARKS)
@@ -143,9 +145,9 @@ static void explain_columns(const struct comparison *comparison, struct strings 
 			       : "");
 	if (any_doubt)
 		results_remark(notes,
-			       "Inconclusive: a change as large as \"hides\" could still hide; "
-			       "about \"rounds\" rounds would settle one of the size seen, or "
-			       "of 1%%.");
+			       "Where the verdict is inconclusive, \"hides\" is the largest change "
+			       "that the interval allows, and \"rounds\" is about how many rounds "
+			       "would prove the change seen (or one of 1%%, if that is larger).");
 }
 
 void comparison_notes(const struct comparison *comparison, struct strings *notes)

@@ -280,7 +280,8 @@ static void add_legend(struct section *section, const struct overview *overview)
 	if (!overview->compares)
 		return;
 	sentence_add(&text,
-		     "The sides' columns are %s. A percentage is the change from %s, and below 0 "
+		     "The columns named after the sides give %s. A percentage is the change from "
+		     "%s, and below 0 "
 		     "is better.",
 		     overview->columns[0].metric->label, comparison->results->sides.items[0]);
 	if (overview->has_verdicts)
@@ -290,7 +291,7 @@ static void add_legend(struct section *section, const struct overview *overview)
 			     label_plural((int64_t)comparison->test_count, "test", "tests").text);
 	if (overview->has_too_few_collections)
 		sentence_add(&text,
-			     " ? marks one that rests on too few collections; raise --bench.");
+			     " ? marks one that is based on too few collections; raise --bench.");
 	section_note(section, "%s --details shows every metric with its interval.", text);
 }
 

@@ -96,7 +96,7 @@ static void examine(const struct summary *summary, const struct figures *figures
 	ARRAY_FOR_EACH(finding, context.found) {
 		if (isfinite(finding->cost))
 			sentence_add(&finding->evidence,
-				     " Mending it gains at most %s of the time.",
+				     " Fixing it would save at most %s of the run time.",
 				     label_percent(finding->cost).text);
 		merge(all, *finding);
 	}
@@ -144,19 +144,19 @@ static void add_overall(const struct summary *summary, int64_t longest_ns, struc
 
 	if (!all->count && (!isfinite(figures_share(total)) || figures_are_incomplete(total))) {
 		finding = rule_add_finding(&context, "not_judged", UNMEASURED,
-				      "There is too little to judge by.");
+					   "There is not enough data to judge this run.");
 		finding->evidence = must_strdup(
-			"Nothing stands out, but GC's whole share of the time is not known.");
+			"No problem was found, but GC's total share of the time is unknown.");
 		finding->advice = must_strdup("See the notes for what is missing.");
 	} else if (longest_ns < LEAST_RUN_NS) {
-		finding = rule_add_finding(&context, "too_short", UNMEASURED,
-				      "The run is too short to judge%s.",
-				      all->count ? " by; the above may be only its start-up" : "");
+		finding = rule_add_finding(
+			&context, "too_short", UNMEASURED, "The run is too short to judge%s.",
+			all->count ? " ; the findings above may come from its start-up alone" : "");
 		finding->evidence = must_format("It covers %s.", label_duration(longest_ns).text);
 		finding->advice = must_strdup("Record ten seconds or more of its usual work.");
 	} else {
 		finding = rule_add_finding(&context, "healthy", UNMEASURED,
-				      "Nothing here is worth tuning.");
+					   "Nothing here is worth tuning.");
 		tell_why_healthy(finding, summary);
 		finding->advice = must_strdup("If it is slow, the cause is elsewhere.");
 	}

@@ -12,14 +12,15 @@ static void low_productivity(struct rule_context *context)
 {
 	const struct figures *figures = context->figures;
 	int64_t cost_ns = figures->paused_within_ns;
-	int64_t area_mebibytes = measure_max(64, round_mebibytes(4 * figures_size_setting(figures, "-A")));
+	int64_t area_mebibytes =
+		measure_max(64, round_mebibytes(4 * figures_size_setting(figures, "-A")));
 
 	if (!rule_is_notable(context, cost_ns) || rule_share(context, cost_ns) < COSTLY_SHARE)
 		return;
 
 	struct finding *finding =
 		rule_add_finding(context, "low_productivity", cost_ns,
-			    "Productivity is low: much of the time goes to collecting.");
+				 "Productivity is low: much of the time goes to collecting.");
 	sentence_add(&finding->evidence, "Collections took %s", label_duration(cost_ns).text);
 	if (figures->process.account.max_residency_bytes > 0)
 		sentence_add(&finding->evidence, ", with up to %s live",
@@ -30,7 +31,9 @@ static void low_productivity(struct rule_context *context)
 	if (figures->kinds[GC_KIND_MAJOR].paused.wall_ns > cost_ns / 2)
 		finding_suggest(finding, "-F4");
 	sentence_add(&finding->advice,
-		     ", which takes %" PRId64 " MiB on each capability%s. `pausewatch tune` tries other settings too.", area_mebibytes,
+		     ", which takes %" PRId64
+		     " MiB on each capability%s. `pausewatch tune` tries other settings too.",
+		     area_mebibytes,
 		     finding->settings.count > 1 ? " and up to twice the old generation" : "");
 }
 
@@ -53,9 +56,9 @@ static void idle_workers(struct rule_context *context)
 	    minor->paused.wall_ns / minor->collections > TINY_PAUSE_NS)
 		return;
 
-	struct finding *finding =
-		rule_add_finding(context, "idle_gc_workers", minor->paused.wall_ns,
-			    "Several threads join the minor collections, and have little to do.");
+	struct finding *finding = rule_add_finding(
+		context, "idle_gc_workers", minor->paused.wall_ns,
+		"Minor collections run on several threads, but are too short to gain from that.");
 	finding->rank += 1;
 	finding_count_collections(
 		finding, (struct cause_sum){ minor->collections, minor->paused.wall_ns, NULL },
@@ -92,18 +95,18 @@ static void growing_residency(struct rule_context *context)
 	    points[peak].value < measure_max(live->highest, LEAST_RESIDENCY) ||
 	    points[peak].value / 4 < points[peak - 3].value ||
 	    !(rule_share(context, measure_difference(points[peak].time_ns,
-							context->figures->process.start_ns)) >=
-	      0.25))
+						     context->figures->process.start_ns)) >= 0.25))
 		return;
 
-	struct finding *finding = rule_add_finding(context, "leak", UNMEASURED,
-					      "Live data grew at every major collection: a space "
-					      "leak, or data that is being built.");
+	struct finding *finding =
+		rule_add_finding(context, "leak", UNMEASURED,
+				 "Live data grew at every major collection: a space "
+				 "leak, or data that is being built.");
 	finding->role = ROLE_LEAK;
 	finding->rank = LEAK_RANK;
-	sentence_add(&finding->evidence, "Over this time ");
+	sentence_add(&finding->evidence, "During the run, ");
 	memory_describe_change(&finding->evidence,
-			   (struct gauge_change){ GAUGE_LIVE_BYTES, points[0], points[peak] });
+			       (struct gauge_change){ GAUGE_LIVE_BYTES, points[0], points[peak] });
 	sentence_add(&finding->evidence, ".");
 	advise_on_leak(context, finding);
 }
@@ -117,7 +120,7 @@ static void advise_on_allocation(const struct rule_context *, struct finding *fi
 const struct rule_set ghc_rules = {
 	.runtime = "ghc",
 	.rules = (void (*const[])(struct rule_context *)){ growing_residency, low_productivity,
-						      idle_workers, NULL },
+							   idle_workers, NULL },
 	.advise_on_leak = advise_on_leak,
 	.advise_on_allocation = advise_on_allocation,
 };

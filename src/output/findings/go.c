@@ -10,15 +10,14 @@ static void frequent_cycles(struct rule_context *context)
 	int64_t cost_ns = figures->concurrent.total_ns / WORKER_PARTS;
 
 	if (figures->all.collections < 10 || !rule_is_notable(context, cost_ns) ||
-	    rule_sum_causes(context, cause_is_explicit).collections >
-		    figures->all.collections / 2)
+	    rule_sum_causes(context, cause_is_explicit).collections > figures->all.collections / 2)
 		return;
 
 	/* Goroutines that allocate must help, so the cost can reach all of the marking time. */
-	struct finding *finding = rule_add_finding(context, "frequent_cycles",
-					      figures->concurrent.total_ns +
-						      measure_max(0, figures->paused_within_ns),
-					      "The collector is marking for much of the time.");
+	struct finding *finding = rule_add_finding(
+		context, "frequent_cycles",
+		figures->concurrent.total_ns + measure_max(0, figures->paused_within_ns),
+		"The collector is marking for much of the time.");
 	sentence_add(&finding->evidence,
 		     "%s marked for %s, with a quarter of the processors or more.",
 		     label_plural(figures->all.collections, "cycle", "cycles").text,

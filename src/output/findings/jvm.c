@@ -21,10 +21,10 @@ static void advise_larger_heap(struct finding *finding, const struct figures *fi
 				    figures->memory.gauges[GAUGE_USED_AFTER].highest);
 
 	if (bytes <= 0 || bytes > MEASURE_MAX / 16) {
-		sentence_add(&finding->advice, "Give it a larger heap with -Xmx.");
+		sentence_add(&finding->advice, "Raise the heap size with -Xmx.");
 		return;
 	}
-	sentence_add(&finding->advice, "Give it");
+	sentence_add(&finding->advice, "Raise the heap size with");
 	finding_suggest(finding, "-Xms%" PRId64 "m", round_mebibytes(factor * bytes));
 	finding_suggest(finding, "-Xmx%" PRId64 "m", round_mebibytes(factor * bytes));
 	sentence_add(&finding->advice, ", which is about %s more memory.",
@@ -51,8 +51,8 @@ static void heap_too_small(struct rule_context *context)
 	const struct figures *figures = context->figures;
 	struct cause_sum full = rule_sum_causes(context, is_full_for_room);
 	int64_t stays = memory_late(&figures->memory, GAUGE_USED_AFTER);
-	int64_t cost_ns = figures->paused_within_ns -
-			  rule_sum_causes(context, cause_is_explicit).paused_ns;
+	int64_t cost_ns =
+		figures->paused_within_ns - rule_sum_causes(context, cause_is_explicit).paused_ns;
 	bool ran_out =
 		full.collections || rule_sum_causes(context, is_evacuation_failure).collections;
 	bool has_sizes = measured(stays) && figures->peak_heap_bytes > 0;
@@ -61,14 +61,13 @@ static void heap_too_small(struct rule_context *context)
 					   (ran_out ? TIGHT_PERCENT_IF_RAN_OUT : TIGHT_PERCENT) &&
 			  figures->kinds[GC_KIND_MAJOR].collections >= 2;
 
-	if (!rule_is_notable(context, cost_ns) ||
-	    rule_share(context, cost_ns) < TIGHT_SHARE ||
+	if (!rule_is_notable(context, cost_ns) || rule_share(context, cost_ns) < TIGHT_SHARE ||
 	    !(stays_full || (full.collections >= 3 && full.paused_ns >= cost_ns / 2)))
 		return;
 
 	struct finding *finding =
 		rule_add_finding(context, "heap_too_small", cost_ns,
-			    "The heap is too small for the data that stays in it.");
+				 "The heap is too small for the data that stays in it.");
 	finding->rank += 1;
 	sentence_add(&finding->evidence, "Collections took %s", label_duration(cost_ns).text);
 	if (full.collections)
@@ -91,7 +90,7 @@ static void evacuation_failure(struct rule_context *context)
 		return;
 
 	struct finding *finding = rule_add_finding(context, "evacuation_failure", sum.paused_ns,
-					      "G1 runs out of room to copy live objects to.");
+						   "G1 runs out of room to copy live objects to.");
 	finding_count_collections(finding, sum, "such");
 	sentence_add(&finding->evidence, ".");
 	advise_larger_heap(finding, context->figures, 2);
@@ -116,7 +115,7 @@ static void humongous(struct rule_context *context)
 
 	struct finding *finding =
 		rule_add_finding(context, "humongous", sum.paused_ns,
-			    "Objects of over half a G1 region set off collections.");
+				 "Objects of over half a G1 region trigger collections.");
 	finding_count_collections(finding, sum, "such");
 	sentence_add(&finding->evidence, ".");
 	finding_point_to_code(context, finding, WEIGHT_TYPE_BYTES);
@@ -124,8 +123,8 @@ static void humongous(struct rule_context *context)
 		return;
 	sentence_add(&finding->advice, " If the objects are under %" PRId64 " MiB,", region / 2);
 	finding_suggest(finding, "-XX:G1HeapRegionSize=%" PRId64 "m", region);
-	sentence_add(&finding->advice,
-		     " makes them ordinary; the heap then grows in steps of that size.");
+	sentence_add(&finding->advice, " lets G1 treat them as ordinary objects; the heap then "
+				       "grows in steps of that size.");
 }
 
 static bool is_for_metaspace(const struct rule_context *, const struct cause_figures *cause)
@@ -142,11 +141,12 @@ static void metaspace(struct rule_context *context)
 		return;
 
 	struct finding *finding = rule_add_finding(context, "metaspace", sum.paused_ns,
-					      "Loading classes sets off collections.");
+						   "Loading classes triggers collections.");
 	finding_count_collections(finding, sum, "");
 	sentence_add(&finding->evidence, " because class metadata passed its threshold.");
 	sentence_add(&finding->advice, "Set");
-	finding_suggest(finding, "-XX:MetaspaceSize=%" PRId64 "m", measure_max(256, round_mebibytes(2 * given)));
+	finding_suggest(finding, "-XX:MetaspaceSize=%" PRId64 "m",
+			measure_max(256, round_mebibytes(2 * given)));
 	sentence_add(
 		&finding->advice,
 		", and MaxMetaspaceSize no lower. Unused classes may then take that much memory.");
@@ -161,9 +161,9 @@ static void slow_safepoint(struct rule_context *context)
 	    all->reaching_ns < all->total_ns / 3)
 		return;
 
-	struct finding *finding =
-		rule_add_finding(context, "slow_safepoint", all->reaching_ns,
-			    "The JVM waits for some thread to stop, while the others stand still.");
+	struct finding *finding = rule_add_finding(
+		context, "slow_safepoint", all->reaching_ns,
+		"Some thread is slow to reach a safepoint, and all the others wait for it.");
 	sentence_add(&finding->evidence, "Reaching %s took %s, of %s stopped.",
 		     label_plural(all->count, "safepoint", "safepoints").text,
 		     label_duration(all->reaching_ns).text, label_duration(all->total_ns).text);
@@ -187,8 +187,9 @@ static void other_safepoints(struct rule_context *context)
 	if (!rule_is_notable(context, cost_ns) || !safepoints->operations.count)
 		return;
 
-	struct finding *finding = rule_add_finding(context, "other_safepoints", cost_ns,
-					      "The JVM stops the program for work that is not GC.");
+	struct finding *finding =
+		rule_add_finding(context, "other_safepoints", cost_ns,
+				 "The JVM stops the program for work that is not GC.");
 	sentence_add(
 		&finding->evidence, "%s took %s; the costliest operation: %s.",
 		label_plural(safepoints->other.count, "such safepoint", "such safepoints").text,
@@ -212,9 +213,9 @@ static void allocation_stall(struct rule_context *context)
 	if (!rule_is_notable(context, cost_ns))
 		return;
 
-	struct finding *finding =
-		rule_add_finding(context, "allocation_stall", cost_ns,
-			    "The program allocates faster than the concurrent collector frees.");
+	struct finding *finding = rule_add_finding(
+		context, "allocation_stall", cost_ns,
+		"The program allocates faster than the concurrent collector frees.");
 	if (stalls->total_ns >= degenerated.paused_ns)
 		sentence_add(&finding->evidence, "Threads waited for memory %s, for %s together",
 			     label_plural(stalls->count, "time", "times").text,
@@ -228,10 +229,12 @@ static void allocation_stall(struct rule_context *context)
 static void advise_on_leak(const struct rule_context *context, struct finding *finding)
 {
 	finding_point_to_code(context, finding, WEIGHT_TYPE_RETAINED);
-	sentence_add(&finding->advice, " To see what holds it, open `jcmd PID GC.heap_dump FILE` in Eclipse MAT.");
+	sentence_add(&finding->advice,
+		     " To see what holds it, open `jcmd PID GC.heap_dump FILE` in Eclipse MAT.");
 }
 
-static void advise_on_explicit(const struct rule_context *, struct finding *finding, const char *cause)
+static void advise_on_explicit(const struct rule_context *, struct finding *finding,
+			       const char *cause)
 {
 	if (!strstr(cause, "System.gc()")) {
 		sentence_add(&finding->advice,
@@ -246,14 +249,15 @@ static void advise_on_explicit(const struct rule_context *, struct finding *find
 static void advise_on_allocation(const struct rule_context *context, struct finding *finding)
 {
 	finding_point_to_code(context, finding, WEIGHT_TYPE_BYTES);
-	sentence_add(&finding->advice, " A larger young generation makes collections rarer, and `pausewatch tune` finds its size.");
+	sentence_add(&finding->advice, " A larger young generation makes collections rarer, and "
+				       "`pausewatch tune` finds its size.");
 }
 
 const struct rule_set jvm_rules = {
 	.runtime = "jvm",
-	.rules = (void (*const[])(struct rule_context *)){ heap_too_small, evacuation_failure, humongous,
-						      metaspace, slow_safepoint, other_safepoints,
-						      allocation_stall, NULL },
+	.rules = (void (*const[])(
+		struct rule_context *)){ heap_too_small, evacuation_failure, humongous, metaspace,
+					 slow_safepoint, other_safepoints, allocation_stall, NULL },
 	.advise_on_leak = advise_on_leak,
 	.advise_on_explicit = advise_on_explicit,
 	.advise_on_allocation = advise_on_allocation,

@@ -1,9 +1,9 @@
 /* The rules for CRuby. */
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <ctype.h>
 
 #include "analysis/memory/trend.h"
 #include "base/text.h"
@@ -72,7 +72,7 @@ static void malloc_pressure(struct rule_context *context)
 
 	struct finding *finding =
 		rule_add_finding(context, "malloc_pressure", sum.paused_ns,
-			    "Large strings, arrays or C buffers set off collections.");
+				 "Large strings, arrays or C buffers trigger collections.");
 	/* Each of its minors ages objects and may call for a major, so it is behind those too. */
 	if (2 * sum.collections > figures->all.collections)
 		finding->rank += 1;
@@ -103,10 +103,11 @@ static void set_initial_heap(struct finding *finding, const struct figures *figu
 		finding_suggest(finding, "RUBY_GC_HEAP_%d_INIT_SLOTS=%" PRId64, pool, slots);
 	else
 		finding_suggest(finding, "RUBY_GC_HEAP_INIT_BYTES=%" PRId64,
-			    round_mebibytes(bytes) * MEBIBYTE);
+				round_mebibytes(bytes) * MEBIBYTE);
 }
 
-static bool is_for_lack_of_slots(const struct rule_context *context, const struct cause_figures *cause)
+static bool is_for_lack_of_slots(const struct rule_context *context,
+				 const struct cause_figures *cause)
 {
 	return !is_malloc(context, cause) && !cause_is_explicit(context, cause);
 }
@@ -120,13 +121,13 @@ static void heap_still_growing(struct rule_context *context)
 		last = memory_last(&figures->memory, GAUGE_HEAP);
 
 	/* One step of growth is a factor of up to 1.8. */
-	if (!rule_is_notable(context, sum.paused_ns) || !measured(early) ||
-	    last / 3 < early / 2 || figures->last_heap_slots <= 0)
+	if (!rule_is_notable(context, sum.paused_ns) || !measured(early) || last / 3 < early / 2 ||
+	    figures->last_heap_slots <= 0)
 		return;
 
 	struct finding *finding =
 		rule_add_finding(context, "heap_still_growing", sum.paused_ns,
-			    "The heap is still growing, and Ruby collects before each step.");
+				 "The heap is still growing, and Ruby collects before each step.");
 	finding->rank += NOTABLE_SHARE;
 	finding_count_collections(finding, sum, "");
 	sentence_add(&finding->evidence, ", while the heap grew from %s to %s.",
@@ -134,11 +135,12 @@ static void heap_still_growing(struct rule_context *context)
 		     label_bytes(last).text);
 	sentence_add(&finding->advice, "Start it at that size with");
 	set_initial_heap(finding, figures, last);
-	sentence_add(&finding->advice,
-		     ", which takes the memory sooner. `pausewatch tune` tries this and more.");
+	sentence_add(&finding->advice, ", which takes the memory sooner. `pausewatch tune` tests "
+				       "this and other settings.");
 }
 
-static bool is_major_by_objects(const struct rule_context *context, const struct cause_figures *cause)
+static bool is_major_by_objects(const struct rule_context *context,
+				const struct cause_figures *cause)
 {
 	return cause->kind == GC_KIND_MAJOR && is_for_lack_of_slots(context, cause);
 }
@@ -151,8 +153,9 @@ static void advise_on_majors(struct finding *finding, const struct figures *figu
 
 	if (!text_equal(cause, "oldgen") && !text_equal(cause, "shady") &&
 	    value_of(figures, "RUBY_GC_HEAP_FREE_SLOTS_MIN_RATIO") >= 0.4) {
-		sentence_add(&finding->advice, "The heap already keeps much room: keep fewer "
-					       "objects alive across collections.");
+		sentence_add(&finding->advice,
+			     "The heap is already set to keep many slots free, so reduce the "
+			     "number of objects that survive collections.");
 		return;
 	}
 	sentence_add(&finding->advice, "Set");
@@ -182,7 +185,7 @@ static void frequent_majors(struct rule_context *context)
 
 	struct finding *finding =
 		rule_add_finding(context, "frequent_majors", sum.paused_ns,
-			    "Major collections, which mark the whole heap, run often.");
+				 "Major collections, which mark the whole heap, run often.");
 	finding_count_collections(finding, sum, "major");
 	sentence_add(
 		&finding->evidence, ", beside %s; the main reason: %s.",
@@ -201,22 +204,22 @@ static void majors_in_requests(struct rule_context *context)
 	    requests->tail_with_major <= 0 || 2 * requests->tail_with_major < requests->tail_count)
 		return;
 
-	struct finding *finding =
-		rule_add_finding(context, "majors_in_requests", UNMEASURED,
-			    "The slowest requests are those that meet a major collection.");
+	struct finding *finding = rule_add_finding(
+		context, "majors_in_requests", UNMEASURED,
+		"The slowest requests are the ones that a major collection pauses.");
 	finding->rank = rule_share(context, requests->inside.major_ns);
 	finding->rank = isnan(finding->rank) ? 0 : finding->rank;
 	finding_count_collections(
 		finding,
 		(struct cause_sum){ requests->inside.majors, requests->inside.major_ns, NULL },
 		"major");
-	sentence_add(&finding->evidence,
-		     " inside requests, and met %s of the slowest %s. Without any pause, p99 would "
-		     "be %s, not %s.",
-		     label_count(requests->tail_with_major).text,
-		     label_count(requests->tail_count).text,
-		     label_duration(requests->all.p99_without_gc_ns).text,
-		     label_duration(requests->all.p99_ns).text);
+	sentence_add(
+		&finding->evidence,
+		" inside requests, and paused %s of the slowest %s. Without any pause, p99 would "
+		"be %s, not %s.",
+		label_count(requests->tail_with_major).text, label_count(requests->tail_count).text,
+		label_duration(requests->all.p99_without_gc_ns).text,
+		label_duration(requests->all.p99_ns).text);
 	sentence_add(
 		&finding->advice, "%s",
 		strverscmp(context->figures->process.version ?: "", "3.4") >= 0
@@ -234,13 +237,13 @@ static void fragmentation(struct rule_context *context)
 	if (trend.kind != TREND_FRAGMENTATION)
 		return;
 
-	struct finding *finding =
-		rule_add_finding(context, "fragmentation", UNMEASURED,
-			    "Memory grows because malloc cannot reuse or return what was freed.");
+	struct finding *finding = rule_add_finding(
+		context, "fragmentation", UNMEASURED,
+		"Memory grows because malloc cannot reuse or return what was freed.");
 	finding->rank = 1;
-	sentence_add(&finding->evidence, "Over this time ");
+	sentence_add(&finding->evidence, "During the run, ");
 	memory_describe_change(&finding->evidence, trend.change);
-	sentence_add(&finding->evidence, ", which is the most that mending it could give back.");
+	sentence_add(&finding->evidence, ", so fixing it would free at most that much.");
 	sentence_add(&finding->advice, "Install jemalloc and set");
 	finding_suggest(finding, "LD_PRELOAD=libjemalloc.so.2");
 	if (!figures_setting(context->figures, "MALLOC_ARENA_MAX"))
@@ -254,18 +257,17 @@ static const char *why_ignored(const struct figures *figures, const char *assign
 	CLEANUP_FREE char *name = must(strndup(assignment, strcspn(assignment, "=")));
 	const struct gc_setting *setting = find(figures, name);
 	const char *text = figures_setting(figures, name) ?: "";
-	
 
 	/* RUBY_GC_LIBRARY chooses a modular collector, and is no setting of the default one. */
 	if (!text_starts_with(name, "RUBY_GC_") || text_equal(name, "RUBY_GC_LIBRARY") || !*text)
 		return NULL;
 	if (!setting)
 		return "this version does not read it";
-	
+
 	double value = parse_value(setting, text);
 	/* The valid range of each FREE_SLOTS ratio depends on the others, so it is not checked. */
-	if (isnan(value) || (value != setting->default_value &&
-			    !setting_accepts(setting, value) && !strstr(name, "FREE_SLOTS_")))
+	if (isnan(value) || (value != setting->default_value && !setting_accepts(setting, value) &&
+			     !strstr(name, "FREE_SLOTS_")))
 		return "Ruby does not accept that value";
 	return NULL;
 }
@@ -281,16 +283,17 @@ static void ignored_setting(struct rule_context *context)
 		if (!why)
 			continue;
 		finding = finding
-				  ?: rule_add_finding(context, "ignored_setting", UNMEASURED,
-						 "Ruby %s ignores a GC setting that it was given.",
-						 figures->process.version ?: "");
+				  ?: rule_add_finding(
+					     context, "ignored_setting", UNMEASURED,
+					     "Ruby %s ignores a GC setting that it was given.",
+					     figures->process.version ?: "");
 		sentence_add(&finding->evidence, "%s%s: %s.", finding->evidence ? " " : "",
 			     *setting, why);
 	}
 	if (!finding)
 		return;
 	sentence_add(&finding->advice,
-		     "Mend or remove it; `ruby -w -e 1` prints each setting that is accepted.");
+		     "Correct or remove it; `ruby -w -e 1` prints each setting that is accepted.");
 	if (figures_setting(figures, "RUBY_GC_HEAP_INIT_SLOTS") &&
 	    !find(figures, "RUBY_GC_HEAP_INIT_SLOTS"))
 		sentence_add(&finding->advice, " This version has %s instead.",
@@ -301,17 +304,20 @@ static void ignored_setting(struct rule_context *context)
 
 static void advise_on_leak(const struct rule_context *context, struct finding *finding)
 {
-	sentence_add(&finding->advice, "`pausewatch heap -p PID --after 60s` shows what holds it. ");
+	sentence_add(&finding->advice,
+		     "`pausewatch heap -p PID --after 60s` shows what holds it. ");
 	finding_point_to_code(context, finding, WEIGHT_TYPE_RETAINED);
 }
 
 static void advise_on_calls(const struct rule_context *context, struct finding *finding)
 {
-	sentence_add(&finding->advice, "Remove the calls, unless they run between requests on purpose. ");
+	sentence_add(&finding->advice,
+		     "Remove the calls, unless they run between requests on purpose. ");
 	finding_point_to_code(context, finding, WEIGHT_TYPE_GC);
 }
 
-static void advise_on_explicit(const struct rule_context *context, struct finding *finding, const char *cause)
+static void advise_on_explicit(const struct rule_context *context, struct finding *finding,
+			       const char *cause)
 {
 	if (text_equal(cause, "nofile"))
 		sentence_add(&finding->advice,
@@ -330,14 +336,15 @@ static void advise_on_explicit(const struct rule_context *context, struct findin
 static void advise_on_allocation(const struct rule_context *context, struct finding *finding)
 {
 	finding_point_to_code(context, finding, WEIGHT_TYPE_OBJECTS);
-	sentence_add(&finding->advice, " `pausewatch tune` looks for settings that trade memory for time.");
+	sentence_add(&finding->advice,
+		     " `pausewatch tune` looks for settings that trade memory for time.");
 }
 
 const struct rule_set ruby_rules = {
 	.runtime = "ruby",
 	.rules = (void (*const[])(struct rule_context *)){ malloc_pressure, heap_still_growing,
-						      frequent_majors, fragmentation,
-						      ignored_setting, NULL },
+							   frequent_majors, fragmentation,
+							   ignored_setting, NULL },
 	.rule_for_total = majors_in_requests,
 	.advise_on_leak = advise_on_leak,
 	.advise_on_explicit = advise_on_explicit,

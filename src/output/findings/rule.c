@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/quantity.h"
 #include "base/text.h"
 #include "runtimes/runtime.h"
-#include "base/quantity.h"
 
 /* Every runtime collects a few times while it starts. Less than this tells nothing. */
 #define LEAST_COST_NS (30 * NS_PER_MS)
@@ -31,7 +31,7 @@ bool rule_is_notable(const struct rule_context *context, int64_t ns)
 }
 
 struct finding *rule_add_finding(struct rule_context *context, const char *code, int64_t cost_ns,
-			    const char *title, ...)
+				 const char *title, ...)
 {
 	struct finding *finding = ARRAY_PUSH(context->found);
 	double cost = rule_share(context, cost_ns);
@@ -52,8 +52,8 @@ struct finding *rule_add_finding(struct rule_context *context, const char *code,
 }
 
 struct cause_sum rule_sum_causes(const struct rule_context *context,
-				    bool (*test)(const struct rule_context *context,
-						 const struct cause_figures *cause))
+				 bool (*test)(const struct rule_context *context,
+					      const struct cause_figures *cause))
 {
 	struct cause_sum sum = { 0 };
 

@@ -25,10 +25,12 @@ struct rule_context {
 struct rule_set {
 	const char *runtime;
 	void (*const *rules)(struct rule_context *context); /* Ends in NULL. */
-	void (*rule_for_total)(struct rule_context *context); /* For all processes at once; or NULL. */
+	void (*rule_for_total)(
+		struct rule_context *context); /* For all processes at once; or NULL. */
 	/* These end the advice of the rules that all runtimes share. Each may be NULL. */
 	void (*advise_on_leak)(const struct rule_context *context, struct finding *finding);
-	void (*advise_on_explicit)(const struct rule_context *context, struct finding *finding, const char *cause);
+	void (*advise_on_explicit)(const struct rule_context *context, struct finding *finding,
+				   const char *cause);
 	void (*advise_on_allocation)(const struct rule_context *context, struct finding *finding);
 };
 
@@ -50,7 +52,7 @@ bool rule_is_notable(const struct rule_context *context, int64_t ns);
 /* The severity follows from the cost, which may be UNMEASURED. The pointer holds until the next. */
 PRINTF_LIKE(4)
 struct finding *rule_add_finding(struct rule_context *context, const char *code, int64_t cost_ns,
-			    const char *title, ...);
+				 const char *title, ...);
 
 /* Collections with a cause that passes the test. `worst` is the costliest of those causes. */
 struct cause_sum {
@@ -59,12 +61,13 @@ struct cause_sum {
 };
 
 struct cause_sum rule_sum_causes(const struct rule_context *context,
-				    bool (*test)(const struct rule_context *context,
-						 const struct cause_figures *cause));
+				 bool (*test)(const struct rule_context *context,
+					      const struct cause_figures *cause));
 bool cause_is_explicit(const struct rule_context *context, const struct cause_figures *cause);
 
 /* Begins the evidence: "12 collections took 80 ms". */
-void finding_count_collections(struct finding *finding, struct cause_sum sum, const char *adjective);
+void finding_count_collections(struct finding *finding, struct cause_sum sum,
+			       const char *adjective);
 
 /* Appends a setting to the advice, after a space, and lists it. */
 PRINTF_LIKE(2) void finding_suggest(struct finding *finding, const char *format, ...);

@@ -35,7 +35,7 @@ static void leak(struct rule_context *context)
 	finding->severity = certain ? SEVERITY_HIGH : SEVERITY_MEDIUM;
 	finding->role = ROLE_LEAK;
 	finding->rank = LEAK_RANK;
-	sentence_add(&finding->evidence, "Over this time ");
+	sentence_add(&finding->evidence, "During the run, ");
 	memory_describe_change(&finding->evidence, trend.change);
 	sentence_add(&finding->evidence,
 		     certain ? "."
@@ -54,9 +54,9 @@ static void memory_growing(struct rule_context *context)
 
 	struct finding *finding =
 		rule_add_finding(context, "memory_growing", UNMEASURED,
-			    "Memory is still growing, and the figures do not say why.");
+				 "Memory is still growing, and the figures do not say why.");
 	finding->severity = SEVERITY_INFO;
-	sentence_add(&finding->evidence, "Over this time ");
+	sentence_add(&finding->evidence, "During the run, ");
 	memory_describe_change(&finding->evidence, trend.change);
 	sentence_add(&finding->evidence, ".");
 	sentence_add(&finding->advice,
@@ -74,7 +74,7 @@ static void explicit_gc(struct rule_context *context)
 
 	struct finding *finding =
 		rule_add_finding(context, "explicit_gc", sum.paused_ns,
-			    "Collections are forced, whatever the state of the heap.");
+				 "Collections are forced, whether or not the heap needs them.");
 	finding_count_collections(finding, sum, "forced");
 	sentence_add(&finding->evidence, "; the main cause: %s.",
 		     cause_explain(process, sum.worst).words);
@@ -99,14 +99,14 @@ static void cpu_starved(struct rule_context *context)
 
 	struct finding *finding =
 		rule_add_finding(context, "cpu_starved", waited_ns,
-			    "The collector spends most of its pauses waiting, not working.");
+				 "The collector spends most of its pauses waiting, not working.");
 	finding->role = ROLE_OUTSIDE;
 	sentence_add(&finding->evidence, "Pauses lasted %s, but used only %s of CPU time.",
 		     label_duration(all->paused.wall_ns).text,
 		     label_duration(all->paused.cpu_ns).text);
 	sentence_add(&finding->advice,
 		     "Look for a container's CPU limit (nr_throttled in its cpu.stat), other busy "
-		     "processes, or swapping. No GC setting mends this.");
+		     "processes, or swapping. No GC setting fixes this.");
 }
 
 static void allocation_rate(struct rule_context *context)
@@ -119,12 +119,12 @@ static void allocation_rate(struct rule_context *context)
 
 	struct finding *finding =
 		rule_add_finding(context, "allocation_rate", figures->paused_within_ns,
-			    "The program allocates enough to keep the collector busy.");
+				 "The program allocates enough to keep the collector busy.");
 	if (measured(figures->all.collections))
 		finding_count_collections(finding,
-					 (struct cause_sum){ figures->all.collections,
-							     figures->paused_within_ns, NULL },
-					 "");
+					  (struct cause_sum){ figures->all.collections,
+							      figures->paused_within_ns, NULL },
+					  "");
 	else
 		sentence_add(&finding->evidence, "Collections took %s",
 			     label_duration(figures->paused_within_ns).text);
@@ -145,8 +145,9 @@ static void long_pauses(struct rule_context *context)
 	if (figures->all.max_ns < LONG_PAUSE_NS)
 		return;
 
-	struct finding *finding = rule_add_finding(context, "long_pauses", UNMEASURED,
-					      "Some pauses are long enough to be felt.");
+	struct finding *finding =
+		rule_add_finding(context, "long_pauses", UNMEASURED,
+				 "Some pauses are long enough for users to notice.");
 	sentence_add(&finding->evidence, "The longest took %s.",
 		     label_duration(figures->all.max_ns).text);
 	sentence_add(&finding->advice,
@@ -154,5 +155,5 @@ static void long_pauses(struct rule_context *context)
 }
 
 void (*const shared_rules[])(struct rule_context *) = { leak, explicit_gc, cpu_starved, NULL };
-void (*const fallback_rules[])(struct rule_context *) = { allocation_rate, long_pauses, memory_growing,
-						     NULL };
+void (*const fallback_rules[])(struct rule_context *) = { allocation_rate, long_pauses,
+							  memory_growing, NULL };

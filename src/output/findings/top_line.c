@@ -21,12 +21,14 @@ static void name_top_line(const struct rule_context *context, struct finding *fi
 	int64_t amount = top ? charge_amount(&top->charge, order) : 0;
 
 	if (amount)
-		sentence_add(&finding->advice, "%s:%" PRId64 " %s (%s%s). ",
-			     file_with_folder(top->file->name), top->number, superlatives[weight],
-			     label_percent((double)amount / (double)profile_total(profile, weight)).text,
-			     summary_process_count(context->summary) > 1 ? " over all processes" : "");
+		sentence_add(
+			&finding->advice, "%s:%" PRId64 " %s (%s%s). ",
+			file_with_folder(top->file->name), top->number, superlatives[weight],
+			label_percent((double)amount / (double)profile_total(profile, weight)).text,
+			summary_process_count(context->summary) > 1 ? " over all processes" : "");
 	sentence_add(&finding->advice, "`pausewatch annotate --by %s%s` shows the source.",
-		     weight_types[weight].name, profile_app(profile, weight) ? " --app FOLDER" : "");
+		     weight_types[weight].name,
+		     profile_app(profile, weight) ? " --app FOLDER" : "");
 	free((void *)lines.items);
 }
 
@@ -42,6 +44,7 @@ void finding_point_to_code(const struct rule_context *context, struct finding *f
 		name_top_line(context, finding, weight);
 	else
 		sentence_add(&finding->advice,
-			     "`pausewatch record --allocations`, then `annotate --by %s`, shows which lines are responsible.",
+			     "`pausewatch record --allocations`, then `annotate --by %s`, shows "
+			     "which lines are responsible.",
 			     weight_types[weight].name);
 }

@@ -204,7 +204,8 @@ static void build_rows(struct section *section, const struct heap_ranking *ranki
 	if (ranking->holders)
 		section_paragraph(
 			section,
-			"A holder retains what would be freed with it. \"marking\" is its "
+			"\"retained\" is the memory that would be freed together with the holder. "
+			"\"marking\" is its "
 			"share of the objects and references that a major collection marks.");
 }
 

@@ -53,9 +53,9 @@ static void build_conclusion(struct section *section, const struct tuning *tunin
 		100 * fabs(growth), growth < 0 ? "less" : "more", memory_words(tuning));
 	if (tuning->worst_case_gain > 0)
 		section_paragraph(section,
-				  "The settings make major collections so rare that the next may "
-				  "only have been put off. Counting it, and one fewer for the "
-				  "baseline, the gain is still %.2f times.",
+				  "The settings make major collections so rare that the next one "
+				  "may only have been delayed. Even if it is counted, and the "
+				  "baseline is given one fewer, the gain is still %.2f times.",
 				  tuning->worst_case_gain);
 }
 
@@ -143,7 +143,9 @@ void tuning_build_candidates(struct section *section, const struct tuning *tunin
 	for (size_t i = 0; i < tuning->trials.count; i++)
 		add_trial(&table, tuning, ranking[i]);
 	section_paragraph(
-		section, "The search, with %s for each candidate. Its gains are estimates:",
+		section,
+		"The candidates of the search, each measured in %s. These gains are only "
+		"estimates:",
 		label_plural((int64_t)tuning->trials.items->processes, "process", "processes")
 			.text);
 	section_table(section, &table);

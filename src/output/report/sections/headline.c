@@ -43,7 +43,7 @@ static void add_share(struct section *section, const struct figures *total)
 		sentence_add(&line, " in %s",
 			     label_plural(total->all.pauses, "pause", "pauses").text);
 	if (total->paused_within_ns != total->all.paused.wall_ns)
-		sentence_add(&line, " (%s ms with their parts outside it)",
+		sentence_add(&line, " (%s ms including their parts outside this time)",
 			     label_ms(total->all.paused.wall_ns).text);
 	else if (measured(total->all.paused.cpu_ns) &&
 		 measured(process_cpu_resolution_ns(&total->process)))
@@ -73,8 +73,8 @@ static void add_highest_share(struct section *section, const struct summary *sum
 	}
 	if (highest != total)
 		section_paragraph(section,
-				  "That is over all processes, idle ones too. In process %" PRId64
-				  " it took %s.",
+				  "That is the share over all processes, idle ones included. In "
+				  "process %" PRId64 ", GC took %s.",
 				  highest->process.pid, label_percent(figures_share(highest)).text);
 }
 
@@ -92,7 +92,7 @@ static void add_costliest_ractor(struct section *section, const struct figures *
 	}
 	if (costliest)
 		section_paragraph(section,
-				  "It held up Ractor #%" PRId64
+				  "GC paused Ractor #%" PRId64
 				  " the longest: %s%s of that Ractor's time.",
 				  costliest->id, figures_are_incomplete(figures) ? "at least " : "",
 				  label_percent(ractor_share(costliest)).text);

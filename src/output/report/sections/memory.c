@@ -103,7 +103,7 @@ static void build(struct section *section, const struct report_view *view)
 		whose = label_format(" of the run that grows most");
 	if (measured(memory_last(&figures->memory, GAUGE_RSS))) {
 		add_sizes(section, &figures->memory, whose.text);
-		whose = label_format(several ? " there" : "");
+		whose = label_format(several ? " of that process" : "");
 	}
 	if (trend.kind == TREND_UNKNOWN)
 		return;

@@ -115,8 +115,7 @@ static const struct {
 	  NULL },
 	{ has_local_heaps,
 	  "Each Ractor has its own heap, so pauses can overlap, and the process as a whole has no "
-	  "share "
-	  "or utilisation. Sizes of the heap are the main Ractor's.",
+	  "share or utilisation. Sizes of the heap are the main Ractor's.",
 	  NULL },
 	{ lacks_safepoints,
 	  "The log has no safepoint lines, so the wait to begin a pause and "
@@ -154,13 +153,11 @@ static void add_limit_notes(const struct summary *summary, struct strings *notes
 static void add_edge_notes(const struct figures *total, struct strings *notes)
 {
 	if (total->under_way)
-		strings_take(
-			notes,
-			must_format(
-				"%s already under way: in the totals, but not in the counts "
-				"or means.",
-				label_plural(total->under_way, "collection was", "collections were")
-					.text));
+		strings_take(notes, must_format("%s already under way at the start. That time is "
+						"in the totals, but not in the counts or means.",
+						label_plural(total->under_way, "collection was",
+							     "collections were")
+							.text));
 	/* A process's last collection is nearly always unfinished, so that alone gets no note. */
 	if (total->unfinished && figures_are_incomplete(total))
 		strings_take(notes, must_format("%s seen only in part.",

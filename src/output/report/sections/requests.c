@@ -24,7 +24,7 @@ static void add_heading(struct section *section, const struct request_report *re
 	else if (!measured(report->all.costs.suffered_ns))
 		sentence_add(&text, ": which pauses stopped them is unknown");
 	if (measured(report->tail_with_major))
-		sentence_add(&text, ". Of the slowest 1%%, %s of %s met a major",
+		sentence_add(&text, ". A major collection paused %s of the slowest %s (1%%)",
 			     label_count(report->tail_with_major).text,
 			     label_count(report->tail_count).text);
 	section_heading(section, "%s.", text);
@@ -61,9 +61,10 @@ static void build(struct section *section, const struct report_view *view)
 	if (!report)
 		return;
 	if (!report->all.count) {
-		section_paragraph(section,
-				  "No request was seen. For other work than Rails, puma, "
-				  "unicorn, Active Job and Sidekiq, use --request-method.");
+		section_paragraph(
+			section,
+			"No request was seen. Rails, puma, unicorn, Active Job and Sidekiq are "
+			"recognised; for anything else, use --request-method.");
 		return;
 	}
 

@@ -20,7 +20,8 @@ static void build(struct section *section, const struct report_view *view)
 	CLEANUP_FREE char *line = NULL;
 
 	if (figures->mostly_rounded)
-		section_item(section, "Minimum mutator utilisation: unknown, since the log rounds most pauses to 0.");
+		section_item(section, "Minimum mutator utilisation: unknown, since the log rounds "
+				      "most pauses to 0.");
 	if (!measured(figures->percentiles.p50_ns) && !figures->safepoints.all.count)
 		return;
 	for (size_t w = 0; w < windows.count; w++)
