@@ -63,12 +63,12 @@ void notes_add(struct notes *notes, const struct note *note)
 	struct merged_note *merged =
 		dictionary_find(&notes->by_text, note->text, strlen(note->text) + 1)
 			?: add_text(notes, note);
-	const int64_t giver[] = { (intptr_t)merged, note->process };
+	const int64_t sender[] = { (intptr_t)merged, note->process };
 
 	if (merged)
 		measure_add(&merged->count, note->count);
-	if (merged && note->process && !dictionary_find(&notes->givers, giver, sizeof(giver))) {
-		dictionary_add(&notes->givers, giver, sizeof(giver), 1);
+	if (merged && note->process && !dictionary_find(&notes->senders, sender, sizeof(sender))) {
+		dictionary_add(&notes->senders, sender, sizeof(sender), 1);
 		merged->process_count++;
 	}
 }
@@ -81,5 +81,5 @@ void notes_deinit(struct notes *notes)
 	}
 	dictionary_deinit(&notes->by_text);
 	dictionary_deinit(&notes->groups);
-	dictionary_deinit(&notes->givers);
+	dictionary_deinit(&notes->senders);
 }

@@ -19,7 +19,7 @@ struct merged_note {
 /* Starts zeroed. */
 struct notes {
 	struct dictionary by_text; /* Of struct merged_note, in order of arrival. */
-	struct dictionary groups, givers;
+	struct dictionary groups, senders;
 	int64_t left_out; /* Those that came when there were too many groups. */
 };
 

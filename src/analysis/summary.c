@@ -8,9 +8,6 @@
 #include "base/text.h"
 #include "model/counter_names.h"
 
-/* Logs round time stamps to the millisecond, so consecutive pauses can seem to overlap. */
-#define STAMP_ERROR_NS (2 * NS_PER_MS)
-
 /* Gives back the room that an array does not use. */
 #define ARRAY_TRIM(array) \
 	((array).items = \

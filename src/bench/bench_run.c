@@ -45,7 +45,7 @@ static void describe_setting(struct bench_run *bench)
 	uname(&system);
 	json_put(setting, "pausewatch", json_string(PAUSEWATCH_VERSION));
 	json_put(setting, "started_unix_s", json_integer(time(NULL)));
-	json_put(setting, "seed", json_integer(options->seed));
+	json_put(setting, "seed", json_integer(options->turns.seed));
 	json_put(setting, "order", json_string(order));
 	json_put(setting, "pinned_cpu", json_count(bench->shared.cpu));
 	json_put(setting, "gc_hooks", json_boolean(!options->without_gc));
@@ -57,7 +57,7 @@ static void describe_setting(struct bench_run *bench)
 			   json_text(system.release), "architecture", json_text(system.machine)));
 	results_remark(&bench->results->methods,
 		       "Measured in %s order (seed %" PRId64 ") on %s, %ld cores, Linux %s.", order,
-		       options->seed, processor, cores, system.release);
+		       options->turns.seed, processor, cores, system.release);
 	if (options->native)
 		results_remark(&bench->results->methods,
 			       "Every side was sampled by --native, "
@@ -96,13 +96,13 @@ static struct error *prepare_shared(struct bench_run *bench)
 		.without_gc = options->without_gc,
 		.native = options->native,
 		.counts_malloc = options->counts_malloc,
-		.timeout_ns = options->timeout_ns,
+		.timeout_ns = options->turns.timeout_ns,
 		.stops_waiting_sides = !options->plan.serial && options->plan.side_count > 1,
 		.memory = { .on_warning = options->on_warning, .notes = &bench->results->notes },
 		.on_tick = show_progress,
 		.context = bench,
 	};
-	return side_shared_open(shared, options->cpu);
+	return side_shared_open(shared, options->turns.cpu);
 }
 
 /*
@@ -164,7 +164,7 @@ struct error *bench_run(const struct bench_run_options *options, struct results 
 	struct bench_run bench = { .options = options,
 				   .results = results,
 				   .setting = setting,
-				   .random = (uint64_t)options->seed << 32,
+				   .random = (uint64_t)options->turns.seed << 32,
 				   .failed = failed,
 				   .start_ns = monotonic_ns() };
 	struct error *err = prepare_shared(&bench);

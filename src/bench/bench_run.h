@@ -15,9 +15,7 @@ struct bench_run_options {
 	const struct benchmark *benchmarks;
 	size_t benchmark_count;
 	int64_t rounds, budget_ns; /* Either may be 0, for no limit of that kind. */
-	int64_t timeout_ns;
-	int64_t seed;
-	int cpu;
+	struct turn_options turns;
 	bool without_gc;
 	bool native; /* Also sample the collector's functions. */
 	bool counts_malloc;

@@ -144,8 +144,7 @@ static bool counts(const struct function_samples *samples, const struct held_sam
 void function_samples_finish(struct function_samples *samples, struct measured_scope scope,
 			     struct function_times *times)
 {
-	ARRAY_FOR_EACH(note, samples->notes)
-		strings_add(&times->notes, *note);
+	strings_add_all(&times->notes, samples->notes.items);
 	if (samples->incomplete) {
 		strings_add(&times->notes, "Samples were lost in some rounds, so the table of the "
 					   "collector's functions leaves those rounds out.");

@@ -122,33 +122,18 @@ bool measured_scope_has(struct measured_scope scope, int64_t pid, int64_t ns)
 static struct iteration *iteration_at(struct run *run, const struct iteration_span *spans,
 				      int64_t ns)
 {
-	size_t low = 0, high = run->iterations.count;
-
 	if (run->whole_process)
 		return run->iterations.items;
-	while (low < high) {
-		size_t middle = (low + high) / 2;
 
-		if (spans[middle].end_ns <= ns)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low < run->iterations.count && spans[low].start_ns <= ns
-		       ? &run->iterations.items[low]
-		       : NULL;
+	const struct iteration_span *span =
+		bsearch(&ns, spans, run->iterations.count, sizeof(*spans), compare_with_span);
+	return span ? &run->iterations.items[span - spans] : NULL;
 }
 
 struct iteration_sums {
 	struct gc_sum pauses;
 	struct gc_sum collections, kinds[GC_KIND_COUNT];
 };
-
-static void put_cost(double *values, size_t field, struct cost cost)
-{
-	values[field] = ms_or_nan(cost.wall_ns);
-	values[field + CLOCK_KIND_CPU] = ms_or_nan(cost.cpu_ns);
-}
 
 /* A merge, so that a time which one pause lacks is unknown for its whole iteration. */
 static void add_pause(struct iteration_sums *sums, const struct pause *pause)
@@ -168,10 +153,10 @@ static void put_sums(double *values, const struct iteration_sums *sums, int64_t 
 		longest.wall_ns = pauses->max_ns;
 	if (longest.cpu_ns > 0)
 		longest.cpu_ns = pauses->max_cpu_ns;
-	put_cost(values, FIELD_PAUSE_MS, pauses->paused);
-	put_cost(values, FIELD_MARK_MS, pauses->mark);
-	put_cost(values, FIELD_SWEEP_MS, pauses->sweep);
-	put_cost(values, FIELD_LONGEST_PAUSE_MS, longest);
+	fields_put_cost(values, FIELD_PAUSE_MS, pauses->paused);
+	fields_put_cost(values, FIELD_MARK_MS, pauses->mark);
+	fields_put_cost(values, FIELD_SWEEP_MS, pauses->sweep);
+	fields_put_cost(values, FIELD_LONGEST_PAUSE_MS, longest);
 	if (capabilities & SEES_COLLECTIONS)
 		values[FIELD_COLLECTIONS] = (double)sums->collections.collections;
 	if (capabilities & SEES_KINDS) {
@@ -194,10 +179,11 @@ static void add_collection(struct run *run, size_t iteration, struct iteration_s
 	timed->kind = collection->kind;
 	gc_work_add_collection(&work, collection);
 	timed_collection_put_work(timed, &work);
-	put_cost(timed->values, FIELD_TIME_MS, COST_UNMEASURED);
-	put_cost(timed->values, FIELD_PAUSE_MS, whole ? collection->paused : COST_UNMEASURED);
-	put_cost(timed->values, FIELD_MARK_MS, marked ? collection->mark : COST_UNMEASURED);
-	put_cost(timed->values, FIELD_SWEEP_MS, whole ? collection->sweep : COST_UNMEASURED);
+	fields_put_cost(timed->values, FIELD_TIME_MS, COST_UNMEASURED);
+	fields_put_cost(timed->values, FIELD_PAUSE_MS,
+			whole ? collection->paused : COST_UNMEASURED);
+	fields_put_cost(timed->values, FIELD_MARK_MS, marked ? collection->mark : COST_UNMEASURED);
+	fields_put_cost(timed->values, FIELD_SWEEP_MS, whole ? collection->sweep : COST_UNMEASURED);
 }
 
 /* Pauses that may fall at the same moment cannot be taken from the wall time. */
@@ -260,7 +246,7 @@ static void prefer_totals(const struct iteration_gc *events, struct run *run,
 	if (!events->totals[GC_KIND_UNKNOWN].process)
 		return;
 	figures_prefer_totals(&figures, events->totals);
-	put_cost(values, FIELD_PAUSE_MS, figures.all.paused);
+	fields_put_cost(values, FIELD_PAUSE_MS, figures.all.paused);
 	run->collections.count = 0;
 	recorded_run_add_averages(run, &figures);
 }
@@ -284,8 +270,9 @@ static bool stops_dominate(const struct iteration_gc *events, int64_t pid,
 	return figures_stops_dominate(&figures);
 }
 
-static void share_out(const struct iteration_gc *events, int64_t pid,
-		      const struct iteration_span *spans, int64_t capabilities, struct run *run)
+static void assign_to_iterations(const struct iteration_gc *events, int64_t pid,
+				 const struct iteration_span *spans, int64_t capabilities,
+				 struct run *run)
 {
 	CLEANUP_FREE struct iteration_sums *sums =
 		must_calloc(run->iterations.count, sizeof(*sums));
@@ -339,7 +326,7 @@ unsigned iteration_gc_apply(const struct iteration_gc *events, int64_t pid,
 	if (!first)
 		return gaps;
 
-	share_out(events, pid, spans, capabilities, run);
+	assign_to_iterations(events, pid, spans, capabilities, run);
 	/* A server's workers pause side by side, and its totals would hold start-up too. */
 	if (!run->is_server) {
 		prefer_totals(events, run, first);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "bench/strays.h"
+#include "bench/orphans.h"
 #include "compare/gaps.h"
 #include "wire/hash.h"
 
@@ -130,7 +130,7 @@ static struct error *measure_together(struct round *round, struct side_entry *en
 		round->current = &entries[i];
 		err = side_process_finish(entries[i].process, &entries[i].run, &entries[i].gaps,
 					  &entries[i].notes);
-		entries[i].process_count = side_process_recorded_count(entries[i].process);
+		entries[i].process_count = side_process_gc(entries[i].process)->processes.count;
 	}
 	return err;
 }
@@ -149,7 +149,7 @@ static struct error *measure_all(struct round *round, struct side_entry *entries
 		if (entries[i].run.whole_process != entries[0].run.whole_process)
 			return error_new("one side calls run_benchmark and another does not");
 		side_process_destroy(TAKE(entries[i].process));
-		strays_kill();
+		orphans_kill();
 	}
 	return NULL;
 }
@@ -170,7 +170,7 @@ static struct error *sample_allocations(struct round *round, struct side_entry *
 
 		for (size_t j = 0; j < round->plan->side_count; j++)
 			side_process_destroy(TAKE(entries[j].process));
-		strays_kill();
+		orphans_kill();
 		err = measure_together(round, &again, 1);
 		for (enum allocated what = 0; !err && what < ALLOCATED_COUNT; what++)
 			if (!sampled[what])
@@ -241,6 +241,6 @@ bool round_measure(struct side_shared *shared, const struct round_plan *plan,
 			keep_run(entry, results);
 		strings_clear(&entry->notes);
 	}
-	strays_kill();
+	orphans_kill();
 	return !err;
 }

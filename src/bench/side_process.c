@@ -386,8 +386,7 @@ struct error *side_process_finish(struct side_process *process, struct run *run,
 	if (process->jit_json.count)
 		process->run.jit_stats =
 			json_loadb(process->jit_json.items, process->jit_json.count, 0, NULL);
-	ARRAY_FOR_EACH(note, process->gc.notes)
-		strings_add(notes, *note);
+	strings_add_all(notes, process->gc.notes.items);
 	*run = process->run;
 	process->run = (struct run){ 0 };
 	return NULL;
@@ -405,11 +404,6 @@ int64_t side_process_private_bytes(const struct side_process *process)
 double side_process_peak_rss_bytes(const struct side_process *process)
 {
 	return process->harness_pid ? status_bytes(process->harness_pid, "VmHWM") : NAN;
-}
-
-size_t side_process_recorded_count(const struct side_process *process)
-{
-	return process->gc.processes.count;
 }
 
 const struct iteration_gc *side_process_gc(const struct side_process *process)

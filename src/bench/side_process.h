@@ -32,9 +32,6 @@ int64_t side_process_private_bytes(const struct side_process *process);
 /* The peak RSS so far of the process that called run_benchmark; NAN if there is none. */
 double side_process_peak_rss_bytes(const struct side_process *process);
 
-/* How many processes with a supported runtime were seen, its children included. */
-size_t side_process_recorded_count(const struct side_process *process);
-
 /* Its events so far. */
 const struct iteration_gc *side_process_gc(const struct side_process *process);
 

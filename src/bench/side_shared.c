@@ -3,7 +3,7 @@
 #include <sched.h>
 #include <sys/signalfd.h>
 
-#include "bench/strays.h"
+#include "bench/orphans.h"
 
 static struct error *choose_cpu(int wanted, int *cpu)
 {
@@ -39,7 +39,7 @@ struct error *side_shared_open(struct side_shared *shared, int cpu)
 	shared->signal_fd = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
 	if (shared->signal_fd < 0)
 		return error_from_errno("cannot watch for signals");
-	strays_adopt();
+	orphans_adopt();
 
 	return choose_cpu(cpu, &shared->cpu);
 }

@@ -9,6 +9,14 @@
 #define BENCH_ANY_CPU (-2)
 #define BENCH_NO_PINNING (-1)
 
+/* How processes are run, for `bench` and `tune` alike. */
+struct turn_options {
+	int64_t timeout_ns; /* For one turn. */
+	int64_t seed; /* Of the random order of turns. */
+	int cpu; /* A core, BENCH_ANY_CPU or BENCH_NO_PINNING. */
+	bool serial;
+};
+
 struct side_shared {
 	bool without_gc, native;
 	bool counts_malloc; /* In CRuby's iterations. It slows them. */

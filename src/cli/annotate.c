@@ -1,16 +1,11 @@
 #include "output/profile/annotate.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
-#include "analysis/profile/app.h"
 #include "base/json.h"
-#include "base/source_file.h"
-#include "base/text.h"
 #include "cli/cli.h"
 #include "cli/reading.h"
+#include "cli/source_arguments.h"
 #include "cli/weight_option.h"
 
 struct annotate_options {
@@ -52,16 +47,6 @@ static struct argp_option options[] = {
 	{ 0 },
 };
 
-static double parse_percent(const struct argp_state *state, const char *text)
-{
-	char *end;
-	double percent = strtod(text, &end);
-
-	if (end == text || end[*end == '%'] || !(percent >= 0 && percent <= 100))
-		argp_error(state, "--threshold takes a percentage from 0 to 100, not '%s'", text);
-	return percent;
-}
-
 static error_t parse_option(int key, char *text, struct argp_state *state)
 {
 	struct annotate_options *chosen = state->input;
@@ -96,7 +81,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 		chosen->annotation.context = cli_integer(state, "--context", text, 0, INT32_MAX);
 		return 0;
 	case OPTION_THRESHOLD:
-		chosen->annotation.threshold = parse_percent(state, text);
+		chosen->annotation.threshold = cli_percent(state, "--threshold", text, 100);
 		return 0;
 	case OPTION_SOURCE_DIR:
 		cli_source_directory(state, text, &chosen->directories);
@@ -120,116 +105,6 @@ static const struct argp parser = {
 	.children = (const struct argp_child[]){ { .argp = &reading_parser }, { 0 } },
 };
 
-static const char *without_leading_dot(const char *path)
-{
-	return text_starts_with(path, "./") ? path + 2 : path;
-}
-
-static bool path_ends_with(const char *path, const char *ending)
-{
-	CLEANUP_FREE char *components = must_format("/%s", ending);
-
-	return text_equal(path, ending) || text_ends_with(path, components);
-}
-
-/* From the worst to the best. Only the files with a SOURCE's best match are shown. */
-enum match { MATCH_NONE, MATCH_FOLDER_ENDING, MATCH_FOLDER, MATCH_ENDING, MATCH_WHOLE };
-
-/* `real` is the folder's absolute path, or NULL if this machine has no such folder. */
-static enum match match_folder(const char *name, const char *typed, const char *real)
-{
-	CLEANUP_FREE char *folder = must_strdup(typed);
-	CLEANUP_FREE char *real_name = realpath(name, NULL);
-
-	for (size_t end = strlen(folder); end > 1 && folder[end - 1] == '/'; end--)
-		folder[end - 1] = '\0';
-	if (path_below(name, folder) ||
-	    (real && (path_below(name, real) || (real_name && path_below(real_name, real)))))
-		return MATCH_FOLDER;
-
-	/* A JVM names a file from the root of its source tree. */
-	CLEANUP_FREE char *under_root = must_format("%s/%s", folder, name);
-	CLEANUP_FREE char *components = must_format("/%s/", folder);
-	if (*name != '/' && access(under_root, F_OK) == 0)
-		return MATCH_FOLDER;
-	return strstr(name, components) ? MATCH_FOLDER_ENDING : MATCH_NONE;
-}
-
-static enum match match_source(const struct profile_file *file, const char *source)
-{
-	CLEANUP_FREE char *real = realpath(source, NULL);
-	const char *name = without_leading_dot(file->name), *typed = without_leading_dot(source);
-
-	if (text_equal(name, typed) || text_equal(name, real))
-		return MATCH_WHOLE;
-	if (path_ends_with(name, typed) || path_ends_with(real ?: typed, name))
-		return MATCH_ENDING;
-	return *source ? match_folder(name, *typed ? typed : ".", real) : MATCH_NONE;
-}
-
-/* Takes the path, which may be NULL. */
-static void supply_text(struct annotated_file *entry, char *path)
-{
-	if (!path || entry->file->text || entry->local_text) {
-		free(path);
-		return;
-	}
-	free(entry->local_path);
-	entry->local_path = path;
-	entry->local_text = source_file_read(AT_FDCWD, path);
-}
-
-/* For each file of the ranking that the SOURCE names, fills the entry with the same index. */
-static struct error *choose_source(const struct ranking *files, const char *source,
-				   struct annotated_file *entries)
-{
-	size_t matches[MATCH_WHOLE + 1] = { 0 };
-
-	ARRAY_FOR_EACH(file, *files)
-		matches[match_source(*file, source)]++;
-
-	enum match best = MATCH_WHOLE;
-	while (best != MATCH_NONE && !matches[best])
-		best--;
-	if (best == MATCH_NONE)
-		return error_new("no sample is in %s; leave it out to see the files that have some",
-				 source);
-	for (size_t i = 0; i < files->count; i++) {
-		if (match_source(files->items[i], source) != best)
-			continue;
-		entries[i].file = files->items[i];
-		/* Of several files with the same ending, the text could be any one's. */
-		if (best == MATCH_WHOLE || (best == MATCH_ENDING && matches[best] == 1))
-			supply_text(&entries[i], must_strdup(source));
-	}
-	return NULL;
-}
-
-static struct error *choose_files(struct annotate_options *chosen)
-{
-	const struct strings *paths = &chosen->reading.paths;
-	struct annotation *annotation = &chosen->annotation;
-	struct ranking files = profile_rank(summary_profile(annotation->summary), PROFILE_FILES,
-					    annotation->order);
-	CLEANUP_FREE struct annotated_file *entries =
-		must_calloc(files.count + 1, sizeof(*entries));
-	struct error *err = NULL;
-
-	for (size_t i = 1; i < paths->count && !err; i++)
-		err = choose_source(&files, paths->items[i], entries);
-	for (size_t i = 0; i < files.count; i++) {
-		if (paths->count == 1)
-			entries[i].file = files.items[i];
-		if (!entries[i].file)
-			continue;
-		supply_text(&entries[i],
-			    source_directories_find(&chosen->directories, entries[i].file->name));
-		*ARRAY_PUSH(annotation->files) = entries[i];
-	}
-	free(files.items);
-	return err;
-}
-
 static struct error *write_annotation(void *context, FILE *out)
 {
 	struct annotate_options *chosen = context;
@@ -245,7 +120,10 @@ static struct error *write_annotation(void *context, FILE *out)
 	if (!err)
 		err = weight_option_require(reading_name(&recording), summary_profile(summary),
 					    chosen->annotation.order.weight);
-	if (err || (err = choose_files(chosen)))
+	if (!err)
+		err = source_arguments_apply(chosen->reading.paths.items + 1, &chosen->directories,
+					     &chosen->annotation);
+	if (err)
 		return err;
 	if (chosen->top)
 		annotation_keep_top(&chosen->annotation, chosen->top);

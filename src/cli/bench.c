@@ -1,4 +1,3 @@
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,6 +6,7 @@
 #include "bench/ruby_bench/variables.h"
 #include "cli/cli.h"
 #include "cli/progress.h"
+#include "cli/turn_options.h"
 #include "cli/verdicts.h"
 
 #define DEFAULT_ROUNDS 10
@@ -29,15 +29,10 @@ enum {
 	OPTION_BUDGET,
 	OPTION_WARMUP,
 	OPTION_BENCH,
-	OPTION_SERIAL,
-	OPTION_CPU,
-	OPTION_NO_PIN,
 	OPTION_NO_GC,
 	OPTION_NATIVE,
 	OPTION_ALLOCATIONS,
 	OPTION_LOAD,
-	OPTION_SEED,
-	OPTION_TIMEOUT,
 	OPTION_SUITE,
 	OPTION_CATEGORY,
 	OPTION_EXCLUDE,
@@ -57,18 +52,12 @@ static const struct argp_option options[] = {
 	  0 },
 	{ "bench", OPTION_BENCH, "N", 0,
 	  "Measured iterations of each process (default: at least 10, and a second's worth)", 0 },
-	{ "serial", OPTION_SERIAL, NULL, 0, "One process at a time, instead of taking turns", 0 },
-	{ "cpu", OPTION_CPU, "N", 0, "The core to pin CRuby to", 0 },
-	{ "no-pin", OPTION_NO_PIN, NULL, 0, "Let CRuby use every core", 0 },
 	{ "no-gc", OPTION_NO_GC, NULL, 0, "Measure without GC hooks", 0 },
 	{ "native", OPTION_NATIVE, NULL, 0, "Also compare the C functions of Ruby's collector", 0 },
 	{ "allocations", OPTION_ALLOCATIONS, NULL, 0,
 	  "Also name the lines behind a difference in objects or bytes", 0 },
 	{ "load", OPTION_LOAD, "COMMAND", 0,
 	  "Treat each side as a server on $PORT; one iteration is one run of COMMAND", 0 },
-	{ "seed", OPTION_SEED, "N", 0, "Repeat the random order of an earlier run", 0 },
-	{ "timeout", OPTION_TIMEOUT, "TIME", 0,
-	  "Fail a start-up, iteration or whole process that takes longer (default: 10m)", 0 },
 	{ "suite", OPTION_SUITE, "FOLDER", 0,
 	  "A checkout of ruby-bench. Each BENCHMARK is then a name or a pattern (default: all)",
 	  0 },
@@ -171,10 +160,11 @@ static bool names_a_table(const char *path, const struct verdict_options *table)
 /* To count CRuby's bytes slows the iterations that are timed, so it is done only on request. */
 static bool asks_for_bytes(const struct bench_options *chosen)
 {
-	uint32_t named = chosen->verdicts.comparison.chosen_metrics | chosen->verdicts.gate.metrics;
+	metric_set named =
+		chosen->verdicts.comparison.chosen_metrics | chosen->verdicts.gate.metrics;
 
 	return chosen->bench.plan.allocations ||
-	       named >> (metric_named("allocated_bytes") - metrics) & 1;
+	       named & metric_bit(metric_named("allocated_bytes"));
 }
 
 static void complete(const struct argp_state *state, struct bench_options *chosen)
@@ -210,6 +200,7 @@ static void complete(const struct argp_state *state, struct bench_options *chose
 		bench->results_path = DEFAULT_RESULTS;
 	}
 	bench->counts_malloc = !bench->without_gc && asks_for_bytes(chosen);
+	bench->plan.serial = bench->turns.serial;
 	bench->plan.sides = chosen->sides.items;
 	bench->plan.side_count = chosen->sides.count;
 	bench->benchmarks = chosen->benchmarks.items;
@@ -225,22 +216,12 @@ static error_t parse_rounds_option(int key, char *text, const struct argp_state 
 		chosen->rounds = cli_integer(state, "--rounds", text, 1, 100000);
 	else if (key == OPTION_BUDGET)
 		chosen->budget_ns = cli_duration(state, "--budget", text);
-	else if (key == OPTION_SERIAL)
-		chosen->plan.serial = true;
-	else if (key == OPTION_CPU)
-		chosen->cpu = (int)cli_integer(state, "--cpu", text, 0, CPU_SETSIZE - 1);
-	else if (key == OPTION_NO_PIN)
-		chosen->cpu = BENCH_NO_PINNING;
 	else if (key == OPTION_NO_GC)
 		chosen->without_gc = true;
 	else if (key == OPTION_NATIVE)
 		chosen->native = true;
 	else if (key == OPTION_ALLOCATIONS)
 		chosen->plan.allocations = true;
-	else if (key == OPTION_SEED)
-		chosen->seed = cli_integer(state, "--seed", text, 0, UINT32_MAX);
-	else if (key == OPTION_TIMEOUT)
-		chosen->timeout_ns = cli_duration(state, "--timeout", text);
 	else
 		return ARGP_ERR_UNKNOWN;
 	return 0;
@@ -252,12 +233,18 @@ static void add_list(struct strings *list, char *text)
 		strings_add(list, strsep(&text, ","));
 }
 
+static void init_children(struct argp_state *state, struct bench_options *chosen)
+{
+	state->child_inputs[0] = &chosen->verdicts;
+	state->child_inputs[1] = &chosen->bench.turns;
+}
+
 static error_t parse_option(int key, char *text, struct argp_state *state)
 {
 	struct bench_options *chosen = state->input;
 
 	if (key == ARGP_KEY_INIT)
-		state->child_inputs[0] = &chosen->verdicts;
+		init_children(state, chosen);
 	else if (key == 'e')
 		strings_add(&chosen->side_texts, text);
 	else if (key == OPTION_LOAD)
@@ -290,7 +277,9 @@ static const struct argp parser = {
 	       "Example:\n  pausewatch bench -e 'base::ruby' -e 'yjit::ruby --yjit' "
 	       "benchmarks/erubi\n"
 	       "  pausewatch bench -e old::ruby -e new::./ruby --suite ruby-bench --category gc",
-	.children = (const struct argp_child[]){ { .argp = &verdict_parser }, { 0 } },
+	.children = (const struct argp_child[]){ { .argp = &verdict_parser },
+						 { .argp = &turn_parser },
+						 { 0 } },
 };
 
 static void tell_failures(const struct results *results)
@@ -316,8 +305,7 @@ static int measure_and_print(const struct bench_options *chosen)
 	CLEANUP(results_deinit) struct results results = { 0 };
 	int interrupted_by = 0;
 
-	ARRAY_FOR_EACH(note, chosen->notes)
-		strings_add(&results.notes, *note);
+	strings_add_all(&results.notes, chosen->notes.items);
 	struct error *err = bench_run(&chosen->bench, &results, &interrupted_by);
 
 	progress_clear();
@@ -339,10 +327,7 @@ int command_bench(int argc, char **argv)
 {
 	struct bench_options chosen = { .warmup = UNMEASURED,
 					.iterations = UNMEASURED,
-					.bench = { .timeout_ns = 600 * NS_PER_S,
-						   .seed = clock_ns(CLOCK_REALTIME) % NS_PER_S,
-						   .cpu = BENCH_ANY_CPU,
-						   .results_path = DEFAULT_RESULTS,
+					.bench = { .results_path = DEFAULT_RESULTS,
 						   .on_progress = progress_show,
 						   .on_warning = progress_warn } };
 

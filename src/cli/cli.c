@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -56,6 +57,25 @@ int64_t cli_integer(const struct argp_state *state, const char *option, const ch
 			   "%s takes a whole number from %" PRId64 " to %" PRId64 ", not '%s'",
 			   option, least, most, text);
 	return value;
+}
+
+double cli_read_percent(const char *text)
+{
+	char *end;
+	double percent = strtod(text, &end);
+
+	return end != text && !end[*end == '%'] && percent >= 0 && isfinite(percent) ? percent
+										     : NAN;
+}
+
+double cli_percent(const struct argp_state *state, const char *option, const char *text, int most)
+{
+	double percent = cli_read_percent(text);
+
+	if (!(percent <= most))
+		argp_error(state, "%s takes a percentage from 0 to %d, not '%s'", option, most,
+			   text);
+	return percent;
 }
 
 void cli_source_directory(const struct argp_state *state, const char *text,

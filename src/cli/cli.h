@@ -34,8 +34,12 @@ int cli_finish(struct error *err);
 int64_t cli_duration(const struct argp_state *state, const char *option, const char *text);
 int64_t cli_integer(const struct argp_state *state, const char *option, const char *text,
 		    int64_t least, int64_t most);
+double cli_percent(const struct argp_state *state, const char *option, const char *text, int most);
 void cli_source_directory(const struct argp_state *state, const char *text,
 			  struct strings *directories);
 /* The choices are separated by '|'. Returns the index of the one named. */
 int cli_choice(const struct argp_state *state, const char *option, const char *text,
 	       const char *choices);
+
+/* "5" or "2.5%". NAN for anything else, and for a negative number. */
+double cli_read_percent(const char *text);

@@ -47,31 +47,31 @@ static void occupy_standard_descriptors(void)
 	closep(&fd);
 }
 
-/* Whether so many slips (a letter added, dropped, changed, or swapped with the next) explain it. */
-/* NOLINTNEXTLINE(misc-no-recursion): no deeper than `slips` */
-static bool is_within(const char *typed, const char *name, int slips)
+/* Whether so many edits (a letter added, dropped, changed, or swapped with the next) explain it. */
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than `edits` */
+static bool is_within(const char *typed, const char *name, int edits)
 {
 	for (; *typed && *typed == *name; typed++)
 		name++;
 	if (!*typed || !*name)
-		return strlen(typed) + strlen(name) <= (size_t)slips;
-	if (slips-- == 0)
+		return strlen(typed) + strlen(name) <= (size_t)edits;
+	if (edits-- == 0)
 		return false;
-	if (typed[0] == name[1] && typed[1] == name[0] && is_within(typed + 2, name + 2, slips))
+	if (typed[0] == name[1] && typed[1] == name[0] && is_within(typed + 2, name + 2, edits))
 		return true;
-	return is_within(typed + 1, name, slips) || is_within(typed, name + 1, slips) ||
-	       is_within(typed + 1, name + 1, slips);
+	return is_within(typed + 1, name, edits) || is_within(typed, name + 1, edits) ||
+	       is_within(typed + 1, name + 1, edits);
 }
 
 static const char *nearest_command(const char *typed)
 {
-	enum { MOST_SLIPS = 2, SHORTEST_PREFIX = 3 };
+	enum { MOST_EDITS = 2, SHORTEST_PREFIX = 3 };
 
-	for (int slips = 0; slips <= MOST_SLIPS; slips++)
+	for (int edits = 0; edits <= MOST_EDITS; edits++)
 		for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
 			const char *name = commands[i].name;
 
-			if (is_within(typed, name, slips) || text_starts_with(typed, name) ||
+			if (is_within(typed, name, edits) || text_starts_with(typed, name) ||
 			    (strlen(typed) >= SHORTEST_PREFIX && text_starts_with(name, typed)))
 				return name;
 		}

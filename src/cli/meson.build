@@ -14,7 +14,9 @@ cli_sources = files(
   'record_printing.c',
   'report.c',
   'request_methods.c',
+  'source_arguments.c',
   'tune.c',
+  'turn_options.c',
   'verdicts.c',
   'weight_option.c',
 )

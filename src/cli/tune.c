@@ -1,6 +1,5 @@
 #include "bench/tune/tune.h"
 
-#include <sched.h>
 #include <stdlib.h>
 
 #include "base/json.h"
@@ -8,6 +7,7 @@
 #include "cli/cli.h"
 #include "cli/destination.h"
 #include "cli/progress.h"
+#include "cli/turn_options.h"
 #include "output/tune/tune.h"
 
 struct tune_command {
@@ -27,11 +27,6 @@ enum {
 	OPTION_WARMUP,
 	OPTION_BENCH,
 	OPTION_CLOCK,
-	OPTION_SERIAL,
-	OPTION_CPU,
-	OPTION_NO_PIN,
-	OPTION_SEED,
-	OPTION_TIMEOUT,
 };
 
 static const struct argp_option options[] = {
@@ -54,26 +49,8 @@ static const struct argp_option options[] = {
 	  "Compare wall time or CPU time (default: cpu, unless the collector is parallel or its "
 	  "CPU time is unknown)",
 	  0 },
-	{ "serial", OPTION_SERIAL, NULL, 0, "One process at a time, in the proof too", 0 },
-	{ "cpu", OPTION_CPU, "N", 0, "The core to pin CRuby to", 0 },
-	{ "no-pin", OPTION_NO_PIN, NULL, 0, "Let CRuby use every core", 0 },
-	{ "seed", OPTION_SEED, "N", 0, "Repeat the random order of an earlier proof", 0 },
-	{ "timeout", OPTION_TIMEOUT, "TIME", 0,
-	  "Fail a start-up, iteration or whole process that takes longer (default: 10m)", 0 },
 	{ 0 },
 };
-
-static double parse_growth(const struct argp_state *state, const char *text)
-{
-	char *end;
-	double percent = strtod(text, &end);
-
-	if (end == text || (*end && strcmp(end, "%") != 0) || !(percent >= 0 && percent <= 10000))
-		argp_error(state,
-			   "--max-memory takes a percentage from 0 to 10000, such as 25, not '%s'",
-			   text);
-	return percent / 100;
-}
 
 static error_t parse_tune_option(int key, char *text, const struct argp_state *state,
 				 struct tune_options *chosen)
@@ -81,7 +58,7 @@ static error_t parse_tune_option(int key, char *text, const struct argp_state *s
 	if (key == OPTION_GOAL)
 		chosen->goal = (enum tune_goal)cli_choice(state, "--goal", text, TUNE_GOAL_NAMES);
 	else if (key == OPTION_MAX_MEMORY)
-		chosen->most_memory_growth = parse_growth(state, text);
+		chosen->most_memory_growth = cli_percent(state, "--max-memory", text, 10000) / 100;
 	else if (key == OPTION_BUDGET)
 		chosen->budget_ns = cli_duration(state, "--budget", text);
 	else if (key == OPTION_ROUNDS)
@@ -93,16 +70,6 @@ static error_t parse_tune_option(int key, char *text, const struct argp_state *s
 		chosen->iterations = cli_integer(state, "--bench", text, 1, MOST_ITERATIONS);
 	else if (key == OPTION_CLOCK)
 		chosen->clock = cli_choice(state, "--clock", text, "wall|cpu");
-	else if (key == OPTION_SERIAL)
-		chosen->serial = true;
-	else if (key == OPTION_CPU)
-		chosen->cpu = (int)cli_integer(state, "--cpu", text, 0, CPU_SETSIZE - 1);
-	else if (key == OPTION_NO_PIN)
-		chosen->cpu = BENCH_NO_PINNING;
-	else if (key == OPTION_SEED)
-		chosen->seed = cli_integer(state, "--seed", text, 0, UINT32_MAX);
-	else if (key == OPTION_TIMEOUT)
-		chosen->timeout_ns = cli_duration(state, "--timeout", text);
 	else
 		return ARGP_ERR_UNKNOWN;
 	return 0;
@@ -134,7 +101,9 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 {
 	struct tune_command *chosen = state->input;
 
-	if (key == 'e') {
+	if (key == ARGP_KEY_INIT) {
+		state->child_inputs[0] = &chosen->tune.turns;
+	} else if (key == 'e') {
 		if (chosen->side_text)
 			argp_error(state,
 				   "tune takes one command; `pausewatch bench` compares several");
@@ -165,6 +134,7 @@ static const struct argp parser = {
 	.doc = "Find GC settings for CRuby, the JVM or GHC, and prove that they help.\v"
 	       "Example:\n  pausewatch tune benchmark.rb\n"
 	       "  pausewatch tune --max-memory 50 -e 'java -jar app.jar'",
+	.children = (const struct argp_child[]){ { .argp = &turn_parser }, { 0 } },
 };
 
 static void print_tuning(FILE *out, const struct tuning *tuning, enum format format)
@@ -213,13 +183,10 @@ int command_tune(int argc, char **argv)
 						 .benchmark = &chosen.benchmark,
 						 .most_memory_growth = 0.25,
 						 .budget_ns = 600 * NS_PER_S,
-						 .timeout_ns = 600 * NS_PER_S,
 						 .most_rounds = 20,
 						 .warmup = UNMEASURED,
 						 .iterations = UNMEASURED,
 						 .clock = UNMEASURED,
-						 .seed = clock_ns(CLOCK_REALTIME) % NS_PER_S,
-						 .cpu = BENCH_ANY_CPU,
 						 .on_progress = progress_show_tuning,
 						 .on_warning = progress_warn } };
 

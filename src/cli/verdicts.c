@@ -1,5 +1,6 @@
 #include "cli/verdicts.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,17 +28,17 @@ static const struct argp_option table_options[] = {
 	{ 0 },
 };
 
-static size_t parse_metric(const struct argp_state *state, const char *name)
+static const struct metric *parse_metric(const struct argp_state *state, const char *name)
 {
 	const struct metric *metric = metric_named(name);
 	CLEANUP_FREE char *names = NULL;
 
 	if (metric)
-		return (size_t)(metric - metrics);
+		return metric;
 	for (size_t m = 0; m < METRIC_COUNT; m++)
 		sentence_add(&names, "%s%s", m ? ", " : "", metrics[m].name);
 	argp_error(state, "there is no metric '%s'; there are %s", name, names);
-	return 0;
+	return NULL;
 }
 
 static void parse_gate(const struct argp_state *state, const char *text)
@@ -45,16 +46,15 @@ static void parse_gate(const struct argp_state *state, const char *text)
 	struct verdict_options *chosen = state->input;
 	CLEANUP_FREE char *name = must(strndup(text, strcspn(text, ":")));
 	const char *number = text + strlen(name) + (text[strlen(name)] == ':');
-	char *end;
-	double percent = strtod(number, &end);
+	double percent = cli_read_percent(number);
 
-	if (end == number || (*end && strcmp(end, "%") != 0) || !(percent >= 0))
+	if (isnan(percent))
 		argp_error(state, "--fail-if-worse takes METRIC:PERCENT, such as time:5, not '%s'",
 			   text);
 
-	size_t metric = parse_metric(state, name);
-	chosen->gate.metrics |= 1U << metric;
-	chosen->gate.allowed_percent[metric] = percent;
+	const struct metric *metric = parse_metric(state, name);
+	chosen->gate.metrics |= metric_bit(metric);
+	chosen->gate.allowed_percent[metric - metrics] = percent;
 }
 
 static void parse_format(const struct argp_state *state, const char *text)
@@ -80,7 +80,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 	case OPTION_METRIC:
 		while (text)
 			chosen->comparison.chosen_metrics |=
-				1U << parse_metric(state, strsep(&text, ","));
+				metric_bit(parse_metric(state, strsep(&text, ",")));
 		return 0;
 	case OPTION_CLOCK:
 		chosen->comparison.clock =

@@ -3,23 +3,23 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "compare/suspicions.h"
+#include "compare/validity.h"
 #include "compare/window_bias.h"
 
 #define SMALLEST_CHANGE_WORTH_ROUNDS 0.01
 
 /* One side's values of a metric, in order of round. */
 struct series {
-	ARRAY(double) values;
-	ARRAY(int64_t) rounds;
-	size_t run_count;
+	struct run_list runs; /* Those that have a value. */
+	ARRAY(double) values; /* Filled in once the runs are paired. */
+	size_t run_count; /* With those that have none. */
 	bool measurable, sees_phases, times_each_collection;
 };
 
 static void series_deinit(struct series *series)
 {
 	free(series->values.items);
-	free(series->rounds.items);
+	run_list_deinit(&series->runs);
 }
 
 static struct series series_of(const struct comparison *comparison, const struct metric *metric,
@@ -31,64 +31,41 @@ static struct series series_of(const struct comparison *comparison, const struct
 	ARRAY_FOR_EACH(run, comparison->results->runs) {
 		if (run->benchmark != benchmark || run->side != side)
 			continue;
-		double value = metric_value(metric, run, clock);
-
 		series.run_count++;
 		series.measurable |= metric_is_measurable(metric, run, clock);
 		series.sees_phases |=
 			!isnan(run_mean(run, FIELD_MARK_MS, 0, run->iterations.count));
 		series.times_each_collection |= run->collections.count > 0;
-		if (isfinite(value)) {
-			*ARRAY_PUSH(series.values) = value;
-			*ARRAY_PUSH(series.rounds) = run->round;
-		}
+		if (isfinite(metric_value(metric, run, clock)))
+			*ARRAY_PUSH(series.runs) = run;
 	}
 	return series;
 }
 
-/* Keeps the rounds that both have. If they share too few, nothing changes and they are unpaired. */
-static bool pair_up(struct series *a, struct series *b)
-{
-	size_t shared = 0;
-
-	for (int keep = 0; keep < 2; keep++) {
-		shared = 0;
-		for (size_t i = 0, j = 0; i < a->rounds.count && j < b->rounds.count;) {
-			int64_t round_a = a->rounds.items[i], round_b = b->rounds.items[j];
-
-			if (keep && round_a == round_b) {
-				a->values.items[shared] = a->values.items[i];
-				b->values.items[shared] = b->values.items[j];
-			}
-			shared += round_a == round_b;
-			i += round_a <= round_b;
-			j += round_b <= round_a;
-		}
-		if (shared < 2)
-			return false;
-	}
-	a->values.count = b->values.count = shared;
-	return true;
-}
-
-static struct estimate mean_of(const struct series *series)
+/* Fills in the values, and returns their mean. */
+static struct estimate evaluate(struct series *series, const struct metric *metric,
+				enum clock_kind clock)
 {
 	struct moments moments = { 0 };
 
-	ARRAY_FOR_EACH(value, series->values)
-		moments_add(&moments, *value);
+	ARRAY_FOR_EACH(run, series->runs) {
+		double value = metric_value(metric, *run, clock);
+
+		*ARRAY_PUSH(series->values) = value;
+		moments_add(&moments, value);
+	}
 	return estimate_mean(&moments);
 }
 
 static bool is_wanted(const struct comparison *comparison, const struct metric *metric,
 		      const struct series *a, const struct series *b)
 {
-	uint32_t chosen = comparison->options.chosen_metrics;
+	metric_set chosen = comparison->options.chosen_metrics;
 
 	if (!a->run_count && !b->run_count)
 		return false;
 	if (chosen)
-		return chosen >> (metric - metrics) & 1;
+		return chosen & metric_bit(metric);
 	if (metric_is_of_work(metric))
 		return false;
 	if (metric->stand_in &&
@@ -117,9 +94,9 @@ static void add_row(struct comparison *comparison, const struct metric *metric, 
 
 	if (!is_wanted(comparison, metric, &a, &b))
 		return;
-	row.paired = pair_up(&a, &b);
-	row.baseline = mean_of(&a);
-	row.candidate = mean_of(&b);
+	row.paired = run_lists_pair(&a.runs, &b.runs);
+	row.baseline = evaluate(&a, metric, comparison->options.clock);
+	row.candidate = evaluate(&b, metric, comparison->options.clock);
 	row.rounds = a.values.count < b.values.count ? a.values.count : b.values.count;
 	row.rounds_left_out = (a.run_count < b.run_count ? a.run_count : b.run_count) - row.rounds;
 	row.ratio = ratio_estimate(a.values.items, side ? a.values.count : 0, b.values.items,
@@ -156,7 +133,7 @@ static void add_geometric_mean(struct comparison *comparison, const struct metri
 	*ARRAY_PUSH(comparison->rows) = mean;
 }
 
-static void size_up_doubt(struct comparison_row *row, size_t test_count)
+static void quantify_uncertainty(struct comparison_row *row, size_t test_count)
 {
 	const struct estimate *logarithm = &row->ratio.logarithm;
 
@@ -177,10 +154,10 @@ static void size_up_doubt(struct comparison_row *row, size_t test_count)
 /* Each further round that repeats divides the sign test's p-value by the same factor. */
 static int64_t rounds_for_sign_test(const struct comparison_row *row, size_t test_count)
 {
-	double tosses_a_round = (1 - log2(row->ratio.p)) / (double)row->rounds;
-	double tosses_needed = 1 - log2(COMPARISON_LEVEL / (double)test_count);
+	double signs_per_round = (1 - log2(row->ratio.p)) / (double)row->rounds;
+	double signs_needed = 1 - log2(COMPARISON_LEVEL / (double)test_count);
 
-	return measure_max((int64_t)row->rounds, (int64_t)(tosses_needed / tosses_a_round)) + 1;
+	return measure_max((int64_t)row->rounds, (int64_t)(signs_needed / signs_per_round)) + 1;
 }
 
 static bool has_no_spread(const struct comparison_row *row)
@@ -215,7 +192,7 @@ static void give_verdict(struct comparison_row *row, size_t test_count)
 	if (row->repeated_exactly)
 		row->rounds_needed = rounds_for_sign_test(row, test_count);
 	else
-		size_up_doubt(row, test_count);
+		quantify_uncertainty(row, test_count);
 }
 
 static void give_verdicts(struct comparison *comparison)
@@ -259,7 +236,7 @@ void comparison_init(struct comparison *comparison, const struct results *result
 		for (size_t m = 0; m < METRIC_COUNT; m++)
 			add_geometric_mean(comparison, &metrics[m], side, benchmarks_with_rows);
 	give_verdicts(comparison);
-	suspicions_find(results, options.clock, &comparison->warnings);
+	validity_check(results, options.clock, &comparison->warnings);
 }
 
 void comparison_deinit(struct comparison *comparison)
@@ -272,6 +249,11 @@ bool comparison_row_seems_to_disagree(const struct comparison_row *row)
 {
 	return row->verdict == VERDICT_INCONCLUSIVE && !row->repeated_exactly &&
 	       (row->ratio.low > 1 || row->ratio.high < 1);
+}
+
+bool verdict_is_significant(enum verdict verdict)
+{
+	return verdict == VERDICT_BETTER || verdict == VERDICT_WORSE;
 }
 
 const char *verdict_name(enum verdict verdict)

@@ -13,7 +13,7 @@ enum verdict { VERDICT_NONE, VERDICT_INCONCLUSIVE, VERDICT_BETTER, VERDICT_WORSE
 
 struct comparison_options {
 	enum clock_kind clock;
-	uint32_t chosen_metrics; /* A bit for each; 0 for all that were measured. */
+	metric_set chosen_metrics; /* 0 for all that were measured. */
 };
 
 struct comparison_row {
@@ -49,6 +49,9 @@ void comparison_deinit(struct comparison *comparison);
 
 /* The plain interval excludes 1, but not once the number of tests is allowed for. */
 bool comparison_row_seems_to_disagree(const struct comparison_row *row);
+
+/* Better or worse. */
+bool verdict_is_significant(enum verdict verdict);
 
 /* NULL where no test is possible. */
 const char *verdict_name(enum verdict verdict);

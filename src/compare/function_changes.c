@@ -12,11 +12,6 @@
 #define LEAST_TESTED_MS 20
 #define LEAST_TESTED_SHARE 0.01
 
-/* The runs of one side that saw the part, in order of round. */
-struct side_runs {
-	ARRAY(const struct run *) runs;
-};
-
 struct pooled_function {
 	const char *name;
 	double ms;
@@ -25,42 +20,20 @@ struct pooled_function {
 /* One part of one benchmark, on the baseline and a candidate. */
 struct group {
 	struct function_change first; /* What its rows have in common. */
-	struct side_runs baseline, candidate;
+	struct run_list baseline, candidate; /* The runs in which that part was seen. */
 	bool paired;
 };
 
-static struct side_runs runs_of(const struct results *results, const struct function_change *row,
-				size_t side)
+static struct run_list runs_of(const struct results *results, const struct function_change *row,
+			       size_t side)
 {
-	struct side_runs found = { 0 };
+	struct run_list found = { 0 };
 
 	ARRAY_FOR_EACH(run, results->runs)
 		if (run->benchmark == row->benchmark && run->side == side &&
 		    run->functions.collections[row->part] > 0)
-			*ARRAY_PUSH(found.runs) = run;
+			*ARRAY_PUSH(found) = run;
 	return found;
-}
-
-static size_t keep_shared_rounds(struct group *group, bool dry_run)
-{
-	const struct run **a = group->baseline.runs.items, **b = group->candidate.runs.items;
-	size_t shared = 0;
-
-	for (size_t i = 0, j = 0;
-	     i < group->baseline.runs.count && j < group->candidate.runs.count;) {
-		int64_t round_a = a[i]->round, round_b = b[j]->round;
-
-		if (round_a == round_b && !dry_run) {
-			a[shared] = a[i];
-			b[shared] = b[j];
-		}
-		shared += round_a == round_b;
-		i += round_a <= round_b;
-		j += round_b <= round_a;
-	}
-	if (!dry_run)
-		group->baseline.runs.count = group->candidate.runs.count = shared;
-	return shared;
 }
 
 static double ms_per_collection(const struct run *run, const struct function_change *row)
@@ -69,11 +42,11 @@ static double ms_per_collection(const struct run *run, const struct function_cha
 	       (double)run->functions.collections[row->part];
 }
 
-static struct estimate mean_of(const struct side_runs *side, const struct function_change *row)
+static struct estimate mean_of(const struct run_list *side, const struct function_change *row)
 {
 	struct moments moments = { 0 };
 
-	ARRAY_FOR_EACH(run, side->runs)
+	ARRAY_FOR_EACH(run, *side)
 		moments_add(&moments, ms_per_collection(*run, row));
 	return estimate_mean(&moments);
 }
@@ -86,10 +59,9 @@ static struct estimate change_of(const struct group *group, const struct functio
 	parts[1].value = -parts[1].value;
 	if (!group->paired)
 		return estimate_sum(parts, ARRAY_SIZE(parts));
-	for (size_t i = 0; i < group->baseline.runs.count; i++)
-		moments_add(&differences,
-			    ms_per_collection(group->candidate.runs.items[i], row) -
-				    ms_per_collection(group->baseline.runs.items[i], row));
+	for (size_t i = 0; i < group->baseline.count; i++)
+		moments_add(&differences, ms_per_collection(group->candidate.items[i], row) -
+						  ms_per_collection(group->baseline.items[i], row));
 	return estimate_mean(&differences);
 }
 
@@ -98,9 +70,9 @@ static void add_row(struct function_changes *changes, const struct group *group,
 	struct function_change row = group->first;
 
 	row.name = name;
-	row.rounds = group->candidate.runs.count;
-	if (row.side && group->baseline.runs.count < row.rounds)
-		row.rounds = group->baseline.runs.count;
+	row.rounds = group->candidate.count;
+	if (row.side && group->baseline.count < row.rounds)
+		row.rounds = group->baseline.count;
 	row.baseline = mean_of(&group->baseline, &row);
 	row.candidate = mean_of(&group->candidate, &row);
 	row.change = change_of(group, &row);
@@ -110,12 +82,11 @@ static void add_row(struct function_changes *changes, const struct group *group,
 	*ARRAY_PUSH(changes->rows) = row;
 }
 
-static double pool(struct dictionary *pooled, const struct side_runs *side,
-		   enum collector_part part)
+static double pool(struct dictionary *pooled, const struct run_list *side, enum collector_part part)
 {
 	double all_ms = 0;
 
-	ARRAY_FOR_EACH(run, side->runs) {
+	ARRAY_FOR_EACH(run, *side) {
 		ARRAY_FOR_EACH(function, (*run)->functions.functions) {
 			size_t size = strlen(function->name) + 1;
 			struct pooled_function *sum =
@@ -145,11 +116,11 @@ static int compare_sizes(const void *a, const void *b)
 }
 
 /* A run with hardly any samples cannot tell, so each counts by its time. */
-static bool names_inlined(const struct side_runs *side, enum collector_part part)
+static bool names_inlined(const struct run_list *side, enum collector_part part)
 {
 	double balance = 0;
 
-	ARRAY_FOR_EACH(run, side->runs) {
+	ARRAY_FOR_EACH(run, *side) {
 		double ms = function_times_ms(&(*run)->functions, NULL, part);
 
 		balance += (*run)->functions.names_inlined ? ms : -ms;
@@ -190,13 +161,11 @@ static void add_group(struct function_changes *changes, const struct results *re
 
 	if (first.side)
 		group.baseline = runs_of(results, &first, 0);
-	group.paired = keep_shared_rounds(&group, true) >= 2;
-	if (group.paired)
-		keep_shared_rounds(&group, false);
-	if (group.candidate.runs.count && (!first.side || group.baseline.runs.count))
+	group.paired = run_lists_pair(&group.baseline, &group.candidate);
+	if (group.candidate.count && (!first.side || group.baseline.count))
 		add_rows(changes, &group);
-	free(group.baseline.runs.items);
-	free(group.candidate.runs.items);
+	run_list_deinit(&group.baseline);
+	run_list_deinit(&group.candidate);
 }
 
 static void give_verdicts(struct function_changes *changes)

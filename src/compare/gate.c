@@ -33,7 +33,7 @@ bool gate_check(const struct gate *gate, const struct results *results, enum clo
 	for (size_t m = 0; m < METRIC_COUNT; m++) {
 		struct gate_failure failure = { &metrics[m], gate->allowed_percent[m], NULL };
 
-		if (gate->metrics >> m & 1)
+		if (gate->metrics & metric_bit(&metrics[m]))
 			passed &= check_metric(&comparison, failure, on_failure);
 	}
 	return passed;

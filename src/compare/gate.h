@@ -4,7 +4,7 @@
 #include "compare/comparison.h"
 
 struct gate {
-	uint32_t metrics; /* A bit for each that has a limit. */
+	metric_set metrics; /* Those that have a limit. */
 	double allowed_percent[METRIC_COUNT];
 };
 

@@ -37,7 +37,12 @@ const struct metric metrics[METRIC_COUNT] = {
 	{ "major_mark_per_object", "major mark ns/object", "ns", PER_MAJOR, FIELD_OBJECT_MARK_NS, true, false },
 };
 // clang-format on
-_Static_assert(METRIC_COUNT <= 32, "a set of metrics has a bit for each");
+_Static_assert(METRIC_COUNT <= 64, "a metric_set has a bit for each");
+
+metric_set metric_bit(const struct metric *metric)
+{
+	return (metric_set)1 << (metric - metrics);
+}
 
 const struct metric *metric_named(const char *name)
 {

@@ -20,6 +20,11 @@ struct metric {
 #define METRIC_COUNT 30
 extern const struct metric metrics[METRIC_COUNT];
 
+/* A set of metrics: the bitwise or of their metric_bit. */
+typedef uint64_t metric_set;
+
+metric_set metric_bit(const struct metric *metric);
+
 /* NULL if there is none of that name. */
 const struct metric *metric_named(const char *name);
 

@@ -6,17 +6,18 @@
 #include "compare/gaps.h"
 #include "runtimes/runtime.h"
 
-static void put_cost(double *values, size_t field, struct cost cost, double divisor)
+static void put_mean_cost(double *values, size_t field, struct cost total, double count)
 {
-	values[field] = ms_or_nan(cost.wall_ns) / divisor;
-	values[field + CLOCK_KIND_CPU] = ms_or_nan(cost.cpu_ns) / divisor;
+	fields_put_cost(values, field, total);
+	values[field] /= count;
+	values[field + CLOCK_KIND_CPU] /= count;
 }
 
-static void put_costs(double *values, const struct gc_sum *kind, double divisor)
+static void put_mean_costs(double *values, const struct gc_sum *kind, double count)
 {
-	put_cost(values, FIELD_PAUSE_MS, kind->paused, divisor);
-	put_cost(values, FIELD_MARK_MS, kind->mark, divisor);
-	put_cost(values, FIELD_SWEEP_MS, kind->sweep, divisor);
+	put_mean_cost(values, FIELD_PAUSE_MS, kind->paused, count);
+	put_mean_cost(values, FIELD_MARK_MS, kind->mark, count);
+	put_mean_cost(values, FIELD_SWEEP_MS, kind->sweep, count);
 }
 
 static void add_average_collection(struct run *run, const struct figures *figures,
@@ -29,8 +30,8 @@ static void add_average_collection(struct run *run, const struct figures *figure
 	struct timed_collection *average = ARRAY_PUSH(run->collections);
 	average->kind = kind;
 	timed_collection_put_work(average, &figures->work[kind]);
-	put_cost(average->values, FIELD_TIME_MS, COST_UNMEASURED, 1);
-	put_costs(average->values, totals, (double)totals->collections);
+	fields_put_cost(average->values, FIELD_TIME_MS, COST_UNMEASURED);
+	put_mean_costs(average->values, totals, (double)totals->collections);
 	average->values[FIELD_MARK_MS] =
 		ms_or_nan(totals->counted_mark_ns) / (double)totals->collections;
 	average->values[FIELD_SWEEP_MS] =
@@ -69,7 +70,7 @@ static void add_run(const struct figures *figures, bool one_process, unsigned ga
 	run->slowed_by_hooks = process_is_slowed_by_hooks(process);
 	run->peak_rss_bytes = count_or_nan(memory_highest_rss(&figures->memory));
 	values[FIELD_TIME_MS] = ms_or_nan(measure_difference(process->end_ns, process->start_ns));
-	put_costs(values, &figures->all, 1);
+	put_mean_costs(values, &figures->all, 1);
 	values[FIELD_LONGEST_PAUSE_MS] = figures->all.pauses ? ms_or_nan(figures->all.max_ns) : 0;
 	values[FIELD_COLLECTIONS] = count_or_nan(figures->all.collections);
 	values[FIELD_MINORS] = count_or_nan(figures->kinds[GC_KIND_MINOR].collections);

@@ -35,6 +35,12 @@ void timed_collection_put_work(struct timed_collection *collection, const struct
 	values[FIELD_OBJECT_MARK_CPU_NS] = gc_work_per_object(work, work->mark.cpu_ns);
 }
 
+void fields_put_cost(double *values, size_t field, struct cost cost)
+{
+	values[field] = ms_or_nan(cost.wall_ns);
+	values[field + CLOCK_KIND_CPU] = ms_or_nan(cost.cpu_ns);
+}
+
 double ms_or_nan(int64_t ns)
 {
 	return count_or_nan(ns) / NS_PER_MS;
@@ -114,4 +120,44 @@ void results_deinit(struct results *results)
 	strings_clear(&results->commands);
 	strings_clear(&results->methods);
 	strings_clear(&results->notes);
+}
+
+struct run_list results_runs_of(const struct results *results, size_t benchmark, size_t side)
+{
+	struct run_list list = { 0 };
+
+	ARRAY_FOR_EACH(run, results->runs)
+		if (run->benchmark == benchmark && run->side == side)
+			*ARRAY_PUSH(list) = run;
+	return list;
+}
+
+void run_list_deinit(struct run_list *list)
+{
+	free((void *)list->items);
+}
+
+bool run_lists_pair(struct run_list *a, struct run_list *b)
+{
+	struct run_list shared_a = { 0 }, shared_b = { 0 };
+
+	for (size_t i = 0, j = 0; i < a->count && j < b->count;) {
+		int64_t round_a = a->items[i]->round, round_b = b->items[j]->round;
+
+		if (round_a == round_b) {
+			*ARRAY_PUSH(shared_a) = a->items[i];
+			*ARRAY_PUSH(shared_b) = b->items[j];
+		}
+		i += round_a <= round_b;
+		j += round_b <= round_a;
+	}
+
+	bool paired = shared_a.count >= 2;
+	run_list_deinit(paired ? a : &shared_a);
+	run_list_deinit(paired ? b : &shared_b);
+	if (paired) {
+		*a = shared_a;
+		*b = shared_b;
+	}
+	return paired;
 }

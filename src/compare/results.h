@@ -104,11 +104,20 @@ struct results {
 	bool benchmarks_share_processes; /* Then they are not independent, and have no mean. */
 };
 
+/* Some runs of a struct results, in order of round. It points into the results. */
+struct run_list {
+	const struct run **items;
+	size_t count, capacity;
+};
+
 struct iteration iteration_unmeasured(void);
 /* Fills in the fields that follow from the others. */
 void iteration_derive(struct iteration *iteration);
 /* Gives a collection the means of the work. */
 void timed_collection_put_work(struct timed_collection *collection, const struct gc_work *work);
+/* Sets a field to the wall time, and the next field to the CPU time. */
+void fields_put_cost(double *values, size_t field, struct cost cost);
+
 double ms_or_nan(int64_t ns);
 double count_or_nan(int64_t count);
 
@@ -124,3 +133,13 @@ size_t results_side(struct results *results, const char *name, const char *comma
 PRINTF_LIKE(2) void results_remark(struct strings *list, const char *format, ...);
 
 void results_deinit(struct results *results);
+
+/* The runs of one side on one benchmark. Call run_list_deinit on the list. */
+struct run_list results_runs_of(const struct results *results, size_t benchmark, size_t side);
+void run_list_deinit(struct run_list *list);
+
+/*
+ * Keeps only the rounds that both lists have, so that a->items[i] pairs with b->items[i]. If they
+ * share fewer than two rounds, it changes nothing and returns false.
+ */
+bool run_lists_pair(struct run_list *a, struct run_list *b);

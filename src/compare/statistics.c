@@ -87,7 +87,7 @@ void moments_add(struct moments *moments, double value)
 	moments->squares += distance * (value - moments->mean);
 }
 
-double moments_variance(const struct moments *moments)
+static double moments_variance(const struct moments *moments)
 {
 	return moments->count > 1 ? moments->squares / (moments->count - 1) : NAN;
 }

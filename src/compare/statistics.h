@@ -15,7 +15,6 @@ struct moments {
 };
 
 void moments_add(struct moments *moments, double value);
-double moments_variance(const struct moments *moments);
 
 /* A mean or a difference of means, with its standard error. */
 struct estimate {

@@ -109,18 +109,23 @@ void figures_add_pause(struct figures *figures, const struct pause *pause)
 						      .number = UNMEASURED });
 }
 
+static struct cause_figures *find_cause(struct figures *figures, enum gc_kind kind,
+					const char *name)
+{
+	ARRAY_FOR_EACH(cause, figures->causes)
+		if (cause->kind == kind && text_equal(cause->cause, name))
+			return cause;
+	return NULL;
+}
+
 void figures_add_cause(struct figures *figures, enum gc_kind kind, const char *name,
 		       int64_t collections, int64_t paused_ns)
 {
-	struct cause_figures *found = NULL;
+	struct cause_figures *found = find_cause(figures, kind, name);
 
-	for (int attempt = 0; !found && attempt < 2; attempt++) {
-		ARRAY_FOR_EACH(cause, figures->causes)
-			if (!found && cause->kind == kind && text_equal(cause->cause, name))
-				found = cause;
-		if (figures->causes.count < MOST_CAUSES)
-			break;
+	if (!found && figures->causes.count >= MOST_CAUSES) {
 		name = "other";
+		found = find_cause(figures, kind, name);
 	}
 	if (!found) {
 		found = ARRAY_PUSH(figures->causes);

@@ -6,8 +6,11 @@
 
 #include "base/memory.h"
 #include "model/measure.h"
+#include "wire/clock.h"
 
 #define UTILISATION_MOST_WINDOWS 24
+/* Logs round time stamps to the millisecond, so consecutive pauses can seem to overlap. */
+#define STAMP_ERROR_NS (2 * NS_PER_MS)
 
 struct paused_span {
 	int64_t start_ns, end_ns;

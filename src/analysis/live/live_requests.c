@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
+#include "analysis/requests/requests.h"
 #include "base/text.h"
 
 #define MOST_PAUSES 4096
-#define OTHER_NAMES "(other names)"
 
 static void join_older_half(struct pause_list *list)
 {
@@ -55,7 +55,7 @@ static struct live_request_name *find_name(struct dictionary *names, const char 
 	struct live_request_name *entry = dictionary_find(names, name, strlen(name));
 
 	if (!entry && names->values.count >= LIVE_MOST_REQUEST_NAMES) {
-		name = OTHER_NAMES;
+		name = OTHER_REQUESTS;
 		entry = dictionary_find(names, name, strlen(name));
 	}
 	if (!entry) {

@@ -14,7 +14,7 @@
 /* Growth is dying away once it is this many times slower than it was. */
 #define SLOWER 3
 
-struct course {
+struct three_points {
 	struct gauge_point early, middle, late;
 };
 
@@ -32,17 +32,17 @@ static struct gauge_point low_in(const struct memory_history *history, enum gaug
 	return (struct gauge_point){ time.start_ns, memory_low(history, gauge, time) };
 }
 
-static struct course course_by_time(const struct memory_history *history, enum gauge gauge,
-				    struct time_range whole)
+static struct three_points points_by_time(const struct memory_history *history, enum gauge gauge,
+					  struct time_range whole)
 {
-	return (struct course){ low_in(history, gauge, percent_of(whole, 20, 35)),
-				low_in(history, gauge, percent_of(whole, 52, 67)),
-				low_in(history, gauge, percent_of(whole, 85, 100)) };
+	return (struct three_points){ low_in(history, gauge, percent_of(whole, 20, 35)),
+				      low_in(history, gauge, percent_of(whole, 52, 67)),
+				      low_in(history, gauge, percent_of(whole, 85, 100)) };
 }
 
-static int64_t growth(struct course course)
+static int64_t growth(struct three_points points)
 {
-	return measured(course.early.value) ? course.late.value - course.early.value : 0;
+	return measured(points.early.value) ? points.late.value - points.early.value : 0;
 }
 
 static bool is_material(enum gauge gauge, int64_t grown, int64_t size)
@@ -56,9 +56,9 @@ static double rate(struct gauge_point from, struct gauge_point to)
 	return (double)(to.value - from.value) / (double)measure_max(1, to.time_ns - from.time_ns);
 }
 
-static bool dies_away(struct course course)
+static bool is_slowing(struct three_points points)
 {
-	return rate(course.middle, course.late) * SLOWER < rate(course.early, course.middle);
+	return rate(points.middle, points.late) * SLOWER < rate(points.early, points.middle);
 }
 
 static struct gauge_point lowest_of(const struct gauge_point *points, size_t count)
@@ -83,8 +83,8 @@ static size_t count_since(const struct gauge_history *gauge, int64_t since_ns)
  * Majors come ever more rarely as a heap grows, so they are split by number and not by time, and
  * the last three are used even if some were early. With many, each group is only a fifth of them.
  */
-static bool course_by_majors(const struct gauge_history *gauge, int64_t since_ns,
-			     struct course *course)
+static bool points_by_majors(const struct gauge_history *gauge, int64_t since_ns,
+			     struct three_points *points)
 {
 	size_t count = (size_t)measure_max(3, (int64_t)count_since(gauge, since_ns));
 	size_t group = (count + 4) / 5;
@@ -93,9 +93,9 @@ static bool course_by_majors(const struct gauge_history *gauge, int64_t since_ns
 		return false;
 
 	const struct gauge_point *first = gauge->lows.items + gauge->lows.count - count;
-	*course = (struct course){ lowest_of(first, group),
-				   lowest_of(first + (count - group) / 2, group),
-				   lowest_of(first + count - group, group) };
+	*points = (struct three_points){ lowest_of(first, group),
+					 lowest_of(first + (count - group) / 2, group),
+					 lowest_of(first + count - group, group) };
 	return true;
 }
 
@@ -103,39 +103,39 @@ static bool is_leaking(const struct memory_history *history, enum gauge gauge,
 		       struct time_range whole, struct gauge_change *change)
 {
 	const struct gauge_history *live = &history->gauges[gauge];
-	struct course rss = course_by_time(history, GAUGE_RSS, whole), course;
+	struct three_points rss = points_by_time(history, GAUGE_RSS, whole), points;
 
-	if (!course_by_majors(live, percent_of(whole, 20, 100).start_ns, &course))
+	if (!points_by_majors(live, percent_of(whole, 20, 100).start_ns, &points))
 		return false;
-	*change = (struct gauge_change){ gauge, course.early, course.late };
+	*change = (struct gauge_change){ gauge, points.early, points.late };
 
 	/* A cache that has filled causes no more majors, so the last ones may be long past. */
 	bool goes_on = live->last.time_ns >= percent_of(whole, 80, 100).start_ns ||
 		       (live->last.time_ns >= percent_of(whole, 40, 100).start_ns &&
 			is_material(GAUGE_RSS, rss.late.value - rss.middle.value, rss.late.value));
-	return goes_on && course.middle.value > course.early.value && !dies_away(course) &&
-	       is_material(gauge, growth(course), course.late.value);
+	return goes_on && points.middle.value > points.early.value && !is_slowing(points) &&
+	       is_material(gauge, growth(points), points.late.value);
 }
 
-static struct gauge_change change_over(enum gauge gauge, struct course course)
+static struct gauge_change change_over(enum gauge gauge, struct three_points points)
 {
-	return (struct gauge_change){ gauge, course.early, course.late };
+	return (struct gauge_change){ gauge, points.early, points.late };
 }
 
 static void explain_growth(const struct memory_history *history, struct time_range whole,
-			   struct course rss, struct memory_trend *trend)
+			   struct three_points rss, struct memory_trend *trend)
 {
-	struct course unused = course_by_time(history, GAUGE_MALLOC_FREE, whole);
-	struct course used = course_by_time(history, GAUGE_MALLOC_USED, whole);
-	struct course heap = course_by_time(history, GAUGE_HEAP, whole);
-	struct course live = course_by_time(history, GAUGE_LIVE_OBJECTS, whole);
+	struct three_points unused = points_by_time(history, GAUGE_MALLOC_FREE, whole);
+	struct three_points used = points_by_time(history, GAUGE_MALLOC_USED, whole);
+	struct three_points heap = points_by_time(history, GAUGE_HEAP, whole);
+	struct three_points live = points_by_time(history, GAUGE_LIVE_OBJECTS, whole);
 	int64_t half = growth(rss) / 2;
 
 	trend->kind = TREND_GROWING;
 	if (growth(unused) >= measure_max(half, LEAST_FRAGMENTATION_BYTES) && growth(used) < half) {
 		trend->kind = TREND_FRAGMENTATION;
 		trend->change = change_over(GAUGE_MALLOC_FREE, unused);
-	} else if (dies_away(rss)) {
+	} else if (is_slowing(rss)) {
 		trend->kind = TREND_WARMING_UP;
 	} else if (growth(used) >= half) {
 		trend->change = change_over(GAUGE_MALLOC_USED, used);
@@ -176,7 +176,7 @@ struct memory_trend memory_trend(const struct memory_history *history)
 		}
 	}
 
-	struct course rss = course_by_time(history, GAUGE_RSS, whole);
+	struct three_points rss = points_by_time(history, GAUGE_RSS, whole);
 	if (!measured(rss.early.value))
 		return trend;
 	trend.change = change_over(GAUGE_RSS, rss);
@@ -184,7 +184,7 @@ struct memory_trend memory_trend(const struct memory_history *history)
 	int64_t last = memory_last(history, GAUGE_RSS);
 	int64_t recent = memory_low(history, GAUGE_RSS, percent_of(whole, 95, 100));
 	if (is_material(GAUGE_RSS, recent - rss.middle.value, last) ||
-	    (is_material(GAUGE_RSS, growth(rss), last) && !dies_away(rss))) {
+	    (is_material(GAUGE_RSS, growth(rss), last) && !is_slowing(rss))) {
 		rss.late = (struct gauge_point){ percent_of(whole, 95, 100).start_ns, recent };
 		trend.change = change_over(GAUGE_RSS, rss);
 		explain_growth(history, whole, rss, &trend);
@@ -200,25 +200,25 @@ bool memory_heap_keeps_filling(const struct memory_history *history, struct gaug
 {
 	const struct gauge_history *used = &history->gauges[GAUGE_USED_AFTER];
 	struct time_range whole = time_covered(history);
-	struct course course;
+	struct three_points points;
 
 	if (used->readings < 5 || whole.end_ns - whole.start_ns < NS_PER_S ||
 	    used->last.time_ns < percent_of(whole, 60, 100).start_ns ||
-	    !course_by_majors(used, percent_of(whole, 20, 100).start_ns, &course))
+	    !points_by_majors(used, percent_of(whole, 20, 100).start_ns, &points))
 		return false;
-	*change = change_over(GAUGE_USED_AFTER, course);
+	*change = change_over(GAUGE_USED_AFTER, points);
 	/* A healthy heap fills between majors, and then falls back to where it was. */
 	ARRAY_FOR_EACH(point, used->lows)
-		if (point->time_ns > course.middle.time_ns &&
-		    point->value < course.middle.value / 4 * 3)
+		if (point->time_ns > points.middle.time_ns &&
+		    point->value < points.middle.value / 4 * 3)
 			return false;
-	return growth(course) >= measure_max(LEAST_FILLING_BYTES, course.early.value / 2) &&
-	       course.middle.value > course.early.value && !dies_away(course);
+	return growth(points) >= measure_max(LEAST_FILLING_BYTES, points.early.value / 2) &&
+	       points.middle.value > points.early.value && !is_slowing(points);
 }
 
 int64_t memory_early(const struct memory_history *history, enum gauge gauge)
 {
-	return course_by_time(history, gauge, time_covered(history)).early.value;
+	return points_by_time(history, gauge, time_covered(history)).early.value;
 }
 
 int64_t memory_late(const struct memory_history *history, enum gauge gauge)

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-/* Logs round time stamps to the millisecond, so consecutive pauses can seem to overlap. */
-#define STAMP_ERROR_NS (2 * NS_PER_MS)
+#include "analysis/gc/utilisation.h"
+
 #define MOST_COLLECTION_ID (INT64_MAX / GC_KIND_COUNT - 1)
 
 /* The values of a pause's entry. The second is its collection's id and its kind in one. */

@@ -56,6 +56,8 @@ struct request_log *request_log_create(struct sink output)
 
 void request_log_destroy(struct request_log *log)
 {
+	if (!log)
+		return;
 	dictionary_deinit(&log->pausing_threads);
 	free(log->by_id.items);
 	free(log);

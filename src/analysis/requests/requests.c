@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "analysis/gc/gc_sum.h"
 #include "analysis/gc/percentile.h"
 #include "analysis/requests/join.h"
 #include "base/text.h"
@@ -37,6 +38,8 @@ struct requests *requests_create(void)
 
 void requests_destroy(struct requests *requests)
 {
+	if (!requests)
+		return;
 	ARRAY_FOR_EACH(figures, requests->report.names)
 		free(figures->name);
 	ARRAY_FOR_EACH(method, requests->methods.values)
@@ -117,24 +120,18 @@ void requests_take(struct requests *requests, struct event event)
 		take_counter(requests, event.counter);
 }
 
-static void add_if_known(int64_t *total, int64_t part)
-{
-	*total = measured(*total) && measured(part) ? measure_min(*total + part, MEASURE_MAX)
-						    : UNMEASURED;
-}
-
 static void add_request(struct request_figures *figures, int64_t wall_ns,
 			const struct request_costs *costs)
 {
 	figures->count++;
 	measure_add(&figures->total_ns, wall_ns);
 	figures->max_ns = measure_max(figures->max_ns, wall_ns);
-	add_if_known(&figures->costs.suffered_ns, costs->suffered_ns);
-	add_if_known(&figures->costs.triggered_ns, costs->triggered_ns);
-	add_if_known(&figures->costs.major_ns, costs->major_ns);
-	add_if_known(&figures->costs.pauses, costs->pauses);
-	add_if_known(&figures->costs.objects, costs->objects);
-	add_if_known(&figures->costs.bytes, costs->bytes);
+	measure_merge(&figures->costs.suffered_ns, costs->suffered_ns);
+	measure_merge(&figures->costs.triggered_ns, costs->triggered_ns);
+	measure_merge(&figures->costs.major_ns, costs->major_ns);
+	measure_merge(&figures->costs.pauses, costs->pauses);
+	measure_merge(&figures->costs.objects, costs->objects);
+	measure_merge(&figures->costs.bytes, costs->bytes);
 }
 
 static void offer_slow(struct request_report *report, struct request request)

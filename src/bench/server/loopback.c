@@ -23,7 +23,7 @@ static int open_socket(void)
 	return fd;
 }
 
-static int give_up(int fd)
+static int close_keeping_errno(int fd)
 {
 	int saved_errno = errno;
 
@@ -42,7 +42,7 @@ int loopback_listen(int *port)
 		return -1;
 	if (bind(fd, (struct sockaddr *)&address, size) != 0 || listen(fd, SOMAXCONN) != 0 ||
 	    getsockname(fd, (struct sockaddr *)&address, &size) != 0)
-		return give_up(fd);
+		return close_keeping_errno(fd);
 	*port = ntohs(address.sin_port);
 	return fd;
 }
@@ -54,6 +54,6 @@ int loopback_connect(int port)
 
 	if (fd >= 0 && connect(fd, (struct sockaddr *)&address, sizeof(address)) != 0 &&
 	    errno != EINPROGRESS)
-		return give_up(fd);
+		return close_keeping_errno(fd);
 	return fd;
 }

@@ -13,7 +13,7 @@
 #include "os/environment.h"
 
 /* A JIT compiler or a background job may never rest. */
-#define LONGEST_SETTLING_NS NS_PER_S
+#define LONGEST_WAIT_FOR_IDLE_NS NS_PER_S
 #define LONGEST_EXIT_NS (5 * NS_PER_S)
 /* A server that fails can seem very fast. */
 #define MOST_ERROR_SHARE 0.01
@@ -79,9 +79,9 @@ static bool answers(int port)
 }
 
 /* A server that was stopped in the middle of a pause would seem to pause for a whole turn. */
-static struct error *let_settle(const struct server *server)
+static struct error *wait_until_idle(const struct server *server)
 {
-	int64_t deadline_ns = monotonic_ns() + LONGEST_SETTLING_NS;
+	int64_t deadline_ns = monotonic_ns() + LONGEST_WAIT_FOR_IDLE_NS;
 	struct error *err = NULL;
 
 	while (!err && !process_tree_is_idle(server->pid) && monotonic_ns() < deadline_ns)
@@ -105,7 +105,7 @@ struct error *server_await_ready(struct server *server, pid_t pid)
 				"at the port in $PORT",
 				(double)server->host.timeout_ns / NS_PER_S);
 	}
-	return let_settle(server);
+	return wait_until_idle(server);
 }
 
 static struct error *start_load(struct server *server)
@@ -174,7 +174,7 @@ struct error *server_iterate(struct server *server, bool is_warmup, struct itera
 	struct error *err = start_load(server) ?: await_load(server, &outcome);
 	CLEANUP(error_freep) struct error *proxy_err = proxy_stop(server->proxy, &traffic);
 	CLEANUP_FREE int64_t *request_ns = traffic.request_ns.items;
-	err = err ?: let_settle(server) ?: TAKE(proxy_err) ?: check_turn(server, outcome.status, &traffic);
+	err = err ?: wait_until_idle(server) ?: TAKE(proxy_err) ?: check_turn(server, outcome.status, &traffic);
 	if (err)
 		return err;
 

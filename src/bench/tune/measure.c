@@ -1,6 +1,6 @@
 /* One process by itself. The first decides how many iterations every later one runs. */
 #include "base/text.h"
-#include "bench/strays.h"
+#include "bench/orphans.h"
 #include "bench/tune/observe.h"
 #include "bench/tune/tuner.h"
 #include "compare/gaps.h"
@@ -19,7 +19,7 @@
 /* A program that has not collected by then hardly allocates. */
 #define LONGEST_IDLE_WINDOW_NS (5 * NS_PER_S)
 
-static struct error *settle_warmup(struct tuner *tuner, struct side_process *process,
+static struct error *choose_warmup(struct tuner *tuner, struct side_process *process,
 				   int64_t allowance_ns)
 {
 	struct iteration_plan *plan = &tuner->benchmark.iterations;
@@ -58,7 +58,7 @@ static bool is_full(const struct pilot_window *window)
 		(window->collections >= WANTED_COLLECTIONS && window->majors >= WANTED_MAJORS));
 }
 
-static struct error *settle_window(struct tuner *tuner, struct side_process *process,
+static struct error *choose_window(struct tuner *tuner, struct side_process *process,
 				   int64_t start_ns)
 {
 	const struct iteration_gc *events = side_process_gc(process);
@@ -87,7 +87,7 @@ static struct error *settle_window(struct tuner *tuner, struct side_process *pro
 }
 
 /* The machine's load changes, so the latest process counts for half. */
-static void expect_again(int64_t *expected_ns, int64_t spent_ns)
+static void update_estimate(int64_t *expected_ns, int64_t spent_ns)
 {
 	*expected_ns = (spent_ns + (*expected_ns ?: spent_ns)) / 2;
 }
@@ -99,24 +99,24 @@ static struct error *iterate(struct tuner *tuner, struct side_process *process, 
 	int64_t allowance_ns = tuner->options->budget_ns / PROCESSES_IN_A_BUDGET, spent_ns;
 	struct error *err = tuner->screening.runs.count
 				    ? side_process_iterate(process, plan->warmup, &spent_ns)
-				    : settle_warmup(tuner, process, allowance_ns);
+				    : choose_warmup(tuner, process, allowance_ns);
 
-	if (err || (tuner->hopeless_rss_bytes > 0 &&
-		    side_process_peak_rss_bytes(process) > tuner->hopeless_rss_bytes))
+	if (err || (tuner->rss_limit_bytes > 0 &&
+		    side_process_peak_rss_bytes(process) > tuner->rss_limit_bytes))
 		return err;
 
 	int64_t window_start_ns = monotonic_ns();
 	range->first = side_process_gc(process)->collections.count;
 	err = plan->least ? side_process_iterate(process, plan->least, &spent_ns)
-			  : settle_window(tuner, process, start_ns);
+			  : choose_window(tuner, process, start_ns);
 	range->end = side_process_gc(process)->collections.count;
 	if (!err)
-		expect_again(&tuner->window_ns, monotonic_ns() - window_start_ns);
+		update_estimate(&tuner->window_ns, monotonic_ns() - window_start_ns);
 	return err;
 }
 
 /* A runtime that refuses a setting says why at the end of its stderr. */
-static struct error *with_last_words(struct error *err, const char *stderr_text)
+static struct error *with_end_of_stderr(struct error *err, const char *stderr_text)
 {
 	enum { MOST_WIDTH = 300 };
 	size_t length = strlen(stderr_text);
@@ -140,8 +140,7 @@ static void keep_run(struct tuner *tuner, struct run run, unsigned gaps,
 	run.warmup = run.whole_process ? 0 : tuner->benchmark.iterations.warmup;
 	if (!screening->runs.count) {
 		gaps_explain(gaps, &run, screening);
-		for (size_t i = 0; i < notes->count; i++)
-			strings_add(&screening->notes, notes->items[i]);
+		strings_add_all(&screening->notes, notes->items);
 	}
 	*ARRAY_PUSH(screening->runs) = run;
 }
@@ -169,11 +168,11 @@ struct error *tuner_measure(struct tuner *tuner, const struct side *side, struct
 		*seen = observe(side, side_process_gc(process), range, &run);
 		keep_run(tuner, run, gaps, &notes);
 		if (run.iterations.count > tuner->benchmark.iterations.warmup || run.whole_process)
-			expect_again(&tuner->process_ns, spent_ns);
+			update_estimate(&tuner->process_ns, spent_ns);
 	} else if (!tuner->shared.interrupted_by) {
-		err = with_last_words(err, side_process_stderr(process));
+		err = with_end_of_stderr(err, side_process_stderr(process));
 	}
 	side_process_destroy(process);
-	strays_kill();
+	orphans_kill();
 	return err;
 }

@@ -122,8 +122,7 @@ struct observation observe(const struct side *side, const struct iteration_gc *e
 	seen.description = must_strdup(process->description);
 	strings_add_all(&seen.words, side->words.items);
 	strings_add_all(&seen.environment, environ);
-	ARRAY_FOR_EACH(assignment, side->assignments)
-		strings_add(&seen.environment, *assignment);
+	strings_add_all(&seen.environment, side->assignments.items);
 	take_collections(&seen, events, range, process);
 	ARRAY_FOR_EACH(pool, run->pools)
 		if (measured(pool->slot_bytes))

@@ -11,11 +11,6 @@
 #define ROUNDS_WITH_RARE_MAJORS 4
 #define SPARE_TIME 1.08
 
-static uint32_t bit_of(const struct metric *metric)
-{
-	return 1U << (metric - metrics);
-}
-
 /* More rounds repeat the same few majors, so time that the search left goes to longer windows. */
 static void lengthen_windows(struct tuner *tuner)
 {
@@ -44,8 +39,7 @@ static void measure_rounds(struct tuner *tuner, const struct round_plan *plan)
 		monotonic_ns() + round_ns < tuner->end_ns)) {
 		int64_t start_ns = monotonic_ns();
 
-		tuner_begin_step(tuner, INT64_MAX, "the proof, round %" PRId64,
-				 proof->round_count + 1);
+		tuner_begin_step(tuner, "the proof, round %" PRId64, proof->round_count + 1);
 		if (!round_measure(&tuner->shared, plan, &tuner->benchmark, &tuner->random, proof))
 			return;
 		proof->round_count++;
@@ -104,13 +98,14 @@ void tuner_prove(struct tuner *tuner)
 	const struct side sides[] = { *tuner->options->side, tuned };
 	struct round_plan plan = { .sides = sides,
 				   .side_count = ARRAY_SIZE(sides),
-				   .serial = tuner->options->serial };
-	uint32_t chosen = bit_of(tuning->goal) | bit_of(tuning->memory) |
-			  bit_of(metric_named("time")) |
-			  bit_of(metric_named("pause_per_iteration"));
+				   .serial = tuner->options->turns.serial };
+	metric_set chosen = metric_bit(tuning->goal) | metric_bit(tuning->memory) |
+			    metric_bit(metric_named("time")) |
+			    metric_bit(metric_named("pause_per_iteration"));
 
 	if (tuner->benchmark.load)
-		chosen |= bit_of(metric_named("request_p50")) | bit_of(metric_named("request_p99"));
+		chosen |= metric_bit(metric_named("request_p50")) |
+			  metric_bit(metric_named("request_p99"));
 	tuning->tuned_command = must_strdup(tuned.command);
 	results_side(&tuning->proof, "baseline", sides[0].command);
 	results_side(&tuning->proof, tuned.name, tuned.command);

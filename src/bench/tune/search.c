@@ -15,7 +15,7 @@
 #define GOOD_PROMISE 0.1
 #define SPARED_PROCESSES 4
 /* Another way to the same end as a lever that has helped can add little. */
-#define RIVAL_SHARE 0.05
+#define REPLACEMENT_SHARE 0.05
 /* With time for fewer trials than this, none is spent on learning what too much memory gains. */
 #define FEW_TRIALS 10
 #define MOST_PROCESSES_A_TRIAL 5
@@ -44,7 +44,7 @@ struct candidate {
 struct attempt {
 	struct candidate candidate;
 	struct observation seen;
-	double sure_gain; /* Without what the edges of the windows could explain. */
+	double worst_case_gain; /* Without what the edges of the windows could explain. */
 };
 
 struct search {
@@ -98,7 +98,7 @@ static void judge_last_trial(struct search *search)
 	trial->majors = median(search, metric_named("majors_per_iteration")) * iterations;
 	trial->gain = baseline->value / trial->value;
 	trial->memory_growth = trial->memory_mib / baseline->memory_mib - 1;
-	search->attempts.items[index].sure_gain =
+	search->attempts.items[index].worst_case_gain =
 		trial->gain / exp(rare_majors_bias(tuning, screening, index));
 	if (!index)
 		return;
@@ -108,7 +108,7 @@ static void judge_last_trial(struct search *search)
 		trial->outcome = TRIAL_FAILED;
 		trial->failure = must_strdup("its figures could not be measured");
 	} else if (trial->gain > search->least_gain &&
-		   !(search->attempts.items[index].sure_gain > 0)) {
+		   !(search->attempts.items[index].worst_case_gain > 0)) {
 		trial->outcome = TRIAL_TOO_FEW_COLLECTIONS;
 	}
 }
@@ -126,14 +126,14 @@ static void run_last_trial(struct search *search)
 	struct observation *seen = &search->attempts.items[index].seen;
 	CLEANUP(side_deinit) struct side side = tuner_side_with(tuner, &trial->choices);
 
-	tuner_begin_step(tuner, INT64_MAX, "%s", index ? trial->settings : "the baseline");
+	tuner_begin_step(tuner, "%s", index ? trial->settings : "the baseline");
 	while (trial->processes < search->repeats) {
-		int64_t patience_ns = HANG_FACTOR * tuner->process_ns + HANG_MARGIN_NS;
+		int64_t hang_limit_ns = HANG_FACTOR * tuner->process_ns + HANG_MARGIN_NS;
 		/* A slow candidate may take the proof's spare process, but no more. */
 		int64_t left_ns = time_to_search_ns(tuner) + tuner->process_ns;
 		struct observation latest;
 
-		tuner->deadline_ns = monotonic_ns() + measure_min(patience_ns, left_ns);
+		tuner->deadline_ns = monotonic_ns() + measure_min(hang_limit_ns, left_ns);
 		CLEANUP(error_freep) struct error *err = tuner_measure(tuner, &side, &latest);
 		if (!err) {
 			observation_deinit(seen);
@@ -146,10 +146,10 @@ static void run_last_trial(struct search *search)
 		trial->outcome = TRIAL_FAILED;
 		trial->failure =
 			!tuner->overdue ? must_strdup(err->message)
-			: left_ns < patience_ns
+			: left_ns < hang_limit_ns
 				? must_strdup("it was stopped to leave time for the proof")
 				: must_format("it was stopped after %.1f s, as it seemed to hang",
-					      (double)patience_ns / NS_PER_S);
+					      (double)hang_limit_ns / NS_PER_S);
 		return;
 	}
 	judge_last_trial(search);
@@ -281,7 +281,7 @@ static void adjust(struct search *search, size_t lever, double strength, size_t 
 }
 
 /* Whether the best candidate has a size that this lever would replace. */
-static bool has_rival(const struct search *search, size_t lever)
+static bool replaces_chosen_size(const struct search *search, size_t lever)
 {
 	const struct lever *levers = search->method->levers;
 	const struct candidate *best = &search->attempts.items[search->tuning->winner].candidate;
@@ -305,7 +305,8 @@ static size_t next_lever(struct search *search)
 	seen->wants_short_pauses = search->tuner->baseline.wants_short_pauses;
 	for (size_t l = 0; l < search->method->lever_count; l++) {
 		const struct lever *lever = &search->method->levers[l];
-		double promise = lever->promise(seen) * (has_rival(search, l) ? RIVAL_SHARE : 1);
+		double promise = lever->promise(seen) *
+				 (replaces_chosen_size(search, l) ? REPLACEMENT_SHARE : 1);
 
 		if (!search->tried[l] && lever->type != LEVER_SAVER && promise > most) {
 			next = l;
@@ -345,7 +346,7 @@ static void refine(struct search *search, size_t lever)
 		       strength ? MOST_REFINEMENTS : MOST_REFINEMENTS / 2, false);
 }
 
-static void drop_if_idle(struct search *search, size_t lever)
+static void drop_if_useless(struct search *search, size_t lever)
 {
 	struct tuning *tuning = search->tuning;
 
@@ -369,11 +370,11 @@ static void prefer_provable(struct search *search)
 	size_t best = 0;
 
 	if (!tuning->winner ||
-	    search->attempts.items[tuning->winner].sure_gain > search->least_gain)
+	    search->attempts.items[tuning->winner].worst_case_gain > search->least_gain)
 		return;
 	for (size_t i = 1; i < tuning->trials.count; i++)
 		if (tuning->trials.items[i].outcome == TRIAL_MEASURED &&
-		    search->attempts.items[i].sure_gain > search->least_gain &&
+		    search->attempts.items[i].worst_case_gain > search->least_gain &&
 		    tuning->trials.items[i].gain > tuning->trials.items[best].gain)
 			best = i;
 	tuning->winner = best ?: tuning->winner;
@@ -398,7 +399,7 @@ void tuner_search(struct tuner *tuner)
 	(void)ARRAY_PUSH(search.attempts);
 	run_last_trial(&search);
 	if (time_to_search_ns(tuner) < FEW_TRIALS * tuner->process_ns)
-		tuner->hopeless_rss_bytes = most_memory_mib(tuning) * MIB;
+		tuner->rss_limit_bytes = most_memory_mib(tuning) * MIB;
 	for (size_t lever; (lever = next_lever(&search)) < lever_count;) {
 		search.tried[lever] = true;
 		adjust(&search, lever, 1, 2, true);
@@ -410,7 +411,7 @@ void tuner_search(struct tuner *tuner)
 	for (size_t l = 0; l < lever_count; l++)
 		refine(&search, l);
 	for (size_t l = 0; l < lever_count; l++)
-		drop_if_idle(&search, l);
+		drop_if_useless(&search, l);
 	prefer_provable(&search);
 	if (!tuning->winner)
 		tuning->reason =

@@ -71,7 +71,7 @@ static struct error *measure_baseline(struct tuner *tuner)
 	trial->settings = must_strdup("");
 	results_benchmark(&tuner->screening, tuner->benchmark.name);
 	results_side(&tuner->screening, "baseline", tuning->command);
-	tuner_begin_step(tuner, INT64_MAX, "the baseline");
+	tuner_begin_step(tuner, "the baseline");
 
 	struct error *err = tuner_measure(tuner, tuner->options->side, &tuner->baseline);
 	if (err && tuner->overdue) {
@@ -156,13 +156,13 @@ struct error *tune(const struct tune_options *options, struct tuning *tuning, in
 	struct tuner tuner = { .options = options,
 			       .tuning = tuning,
 			       .benchmark = *options->benchmark,
-			       .random = (uint64_t)options->seed << 32,
+			       .random = (uint64_t)options->turns.seed << 32,
 			       .start_ns = monotonic_ns() };
 	struct iteration_plan *plan = &tuner.benchmark.iterations;
 
 	tuner.end_ns = tuner.start_ns + options->budget_ns;
 	tuner.shared = (struct side_shared){
-		.timeout_ns = options->timeout_ns,
+		.timeout_ns = options->turns.timeout_ns,
 		.memory = { .on_warning = options->on_warning, .notes = &tuning->notes },
 		.on_tick = tuner_tick,
 		.context = &tuner,
@@ -177,7 +177,7 @@ struct error *tune(const struct tune_options *options, struct tuning *tuning, in
 	tuning->memory = metric_named(options->benchmark->load ? "peak_pss" : "peak_rss");
 	tuning->most_memory_growth = options->most_memory_growth;
 
-	struct error *err = side_shared_open(&tuner.shared, options->cpu);
+	struct error *err = side_shared_open(&tuner.shared, options->turns.cpu);
 	if (!err)
 		err = error_wrap(measure_baseline(&tuner), "cannot tune %s", options->side->name);
 	if (!err)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/bench_run.h"
+#include "bench/side_shared.h"
 #include "compare/tuning.h"
 
 /* In the order of TUNE_GOAL_NAMES. */
@@ -21,12 +22,10 @@ struct tune_options {
 	const struct benchmark *benchmark;
 	enum tune_goal goal;
 	double most_memory_growth;
-	int64_t budget_ns, timeout_ns;
+	int64_t budget_ns;
 	int64_t most_rounds; /* Of the proof. */
 	int64_t warmup, iterations, clock; /* Each is UNMEASURED to have it chosen. */
-	int64_t seed;
-	int cpu;
-	bool serial;
+	struct turn_options turns;
 	void (*on_progress)(const struct tune_progress *progress);
 	void (*on_warning)(const char *text);
 };

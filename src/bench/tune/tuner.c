@@ -8,7 +8,7 @@
 /* We do not watch for this signal, so it is free to stand for a deadline. */
 #define OVERDUE SIGALRM
 
-void tuner_begin_step(struct tuner *tuner, int64_t deadline_ns, const char *format, ...)
+void tuner_begin_step(struct tuner *tuner, const char *format, ...)
 {
 	va_list args;
 
@@ -17,7 +17,7 @@ void tuner_begin_step(struct tuner *tuner, int64_t deadline_ns, const char *form
 	tuner->step = must_vformat(format, args);
 	va_end(args);
 	tuner->step_number++;
-	tuner->deadline_ns = measure_min(deadline_ns, tuner->end_ns);
+	tuner->deadline_ns = tuner->end_ns;
 	tuner->overdue = false;
 	tuner->shared.interrupted_by = tuner_interruption(tuner);
 }
@@ -76,8 +76,7 @@ struct side tuner_side_with(const struct tuner *tuner, const struct choices *cho
 	const struct side *given = tuner->options->side;
 	struct side side = { .name = must_strdup("tuned") };
 
-	ARRAY_FOR_EACH(assignment, given->assignments)
-		strings_add(&side.assignments, *assignment);
+	strings_add_all(&side.assignments, given->assignments.items);
 	strings_add_all(&side.words, given->words.items);
 	if (!method->options_variable) {
 		ARRAY_FOR_EACH(choice, *choices)

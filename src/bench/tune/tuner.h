@@ -12,20 +12,20 @@ struct tuner {
 	struct results screening; /* A side for each trial. */
 	uint64_t random;
 	int64_t start_ns, end_ns;
-	int64_t deadline_ns; /* Of the step under way. */
+	int64_t deadline_ns; /* Once it has passed, every turn of the current step fails. */
 	bool overdue; /* That deadline ended the step. */
 	int64_t process_ns; /* What one process is expected to take, on the machine as it is now. */
 	int64_t window_ns; /* The part of that in the measured iterations. */
 	bool window_is_short; /* The budget ended the baseline before it had enough collections. */
 	/* A process that has passed this in its warm-up ends there. 0 for no limit. */
-	double hopeless_rss_bytes;
+	double rss_limit_bytes;
 	char *step;
 	int64_t step_number;
 };
 
-/* Until the next step, every turn fails once the deadline or the budget has passed. */
-PRINTF_LIKE(3)
-void tuner_begin_step(struct tuner *tuner, int64_t deadline_ns, const char *format, ...);
+/* Names the step for the progress line, and resets deadline_ns to the end of the budget. */
+PRINTF_LIKE(2)
+void tuner_begin_step(struct tuner *tuner, const char *format, ...);
 /* The `on_tick` of its processes. */
 void tuner_tick(void *context);
 /* The signal by which the user ended it, or 0. */

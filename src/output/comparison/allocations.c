@@ -7,8 +7,6 @@
 #include "compare/allocation_changes.h"
 #include "output/comparison/comparison.h"
 
-#define NAME_WIDTH 9
-
 static void add_amounts(struct table *table, double baseline, double candidate)
 {
 	table_text(table, comparison_value_label(baseline).text);
@@ -58,9 +56,9 @@ void comparison_build_allocations(struct section *section, const struct results 
 	}
 
 	struct table table = table_with("lllrrrrl", "benchmark|side|of");
-	table_text(&table, results->sides.items[0])->terminal_width = NAME_WIDTH;
-	table_text(&table, results->sides.count > 2 ? "this side" : results->sides.items[1])
-		->terminal_width = NAME_WIDTH;
+	comparison_add_side_heading(&table, results->sides.items[0]);
+	comparison_add_side_heading(&table, results->sides.count > 2 ? "this side"
+								     : results->sides.items[1]);
 	table_text(&table, "change");
 	table_text(&table, "95% interval");
 	table_text(&table, "line");

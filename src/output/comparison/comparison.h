@@ -27,6 +27,9 @@ void comparison_notes(const struct comparison *comparison, struct strings *notes
 /* Only what may be wrong with it as a whole. Notes that give the same reason become one. */
 void comparison_brief_notes(const struct comparison *comparison, struct strings *notes);
 
+/* Adds a side's name as the heading of a column. In a terminal it is cut, to keep tables narrow. */
+void comparison_add_side_heading(struct table *table, const char *name);
+
 /* A mean, with M or G if it is large; "n/a" for NAN. */
 struct label comparison_value_label(double value);
 const char *comparison_benchmark_name(const struct comparison *comparison, size_t benchmark);

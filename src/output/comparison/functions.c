@@ -4,15 +4,10 @@
 
 #include "base/json.h"
 #include "compare/function_changes.h"
+#include "output/comparison/comparison.h"
 
 /* Of each part, beside those with a verdict. */
 #define SHOWN_FUNCTIONS 3
-#define NAME_WIDTH 9
-
-static bool has_verdict(const struct function_change *row)
-{
-	return row->verdict == VERDICT_BETTER || row->verdict == VERDICT_WORSE;
-}
 
 static bool has_several_groups(const struct results *results)
 {
@@ -37,8 +32,8 @@ static void add_change(struct table *table, const struct function_change *row, i
 	table_cell(table, "%+.*f", decimals, change);
 	table_cell(table, isnan(margin) ? "" : "%+.*f..%+.*f", decimals, change - margin, decimals,
 		   change + margin);
-	table_text(table, has_verdict(row) ? verdict_name(row->verdict) : NULL)->tone =
-		row->verdict == VERDICT_BETTER ? TONE_BETTER : TONE_WORSE;
+	table_text(table, verdict_is_significant(row->verdict) ? verdict_name(row->verdict) : NULL)
+		->tone = row->verdict == VERDICT_BETTER ? TONE_BETTER : TONE_WORSE;
 }
 
 static void add_row(struct table *table, const struct results *results,
@@ -68,9 +63,9 @@ static struct table new_table(const struct results *results)
 		return table_with("llllrr", "benchmark|side|part|function|mean|95% interval");
 
 	struct table table = table_with("llllrrrrl", "benchmark|side|part|function");
-	table_text(&table, results->sides.items[0])->terminal_width = NAME_WIDTH;
-	table_text(&table, results->sides.count > 2 ? "side" : results->sides.items[1])
-		->terminal_width = NAME_WIDTH;
+	comparison_add_side_heading(&table, results->sides.items[0]);
+	comparison_add_side_heading(&table,
+				    results->sides.count > 2 ? "side" : results->sides.items[1]);
 	table_text(&table, "change");
 	table_text(&table, "95% interval");
 	table_text(&table, "verdict");
@@ -84,14 +79,14 @@ static const struct function_change *add_part(struct table *table, const struct 
 {
 	const struct function_change *end = all + 1;
 	bool only_verdicts = !details && all->side && has_several_groups(results);
-	bool any_verdict = has_verdict(all);
+	bool any_verdict = verdict_is_significant(all->verdict);
 
 	for (; end < changes->rows.items + changes->rows.count && end->name; end++)
-		any_verdict |= has_verdict(end);
+		any_verdict |= verdict_is_significant(end->verdict);
 	if (only_verdicts && !any_verdict)
 		return end;
 	for (const struct function_change *row = all; row < end; row++)
-		if (details || has_verdict(row) ||
+		if (details || verdict_is_significant(row->verdict) ||
 		    row - all <= (only_verdicts ? 0 : SHOWN_FUNCTIONS))
 			add_row(table, results, row, all);
 	return end;

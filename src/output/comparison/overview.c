@@ -6,7 +6,6 @@
 #include "output/comparison/comparison.h"
 #include "output/comparison/functions.h"
 
-#define NAME_WIDTH 9
 #define MOST_OTHER_VERDICTS 5
 /* Two names, a column for each metric, and three more for the first. Empty ones are left out. */
 #define ALIGNMENT "llrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrr"
@@ -96,11 +95,6 @@ static struct label percent_of(double ratio)
 	return label_format("%+.*f", percent < 99.95, percent);
 }
 
-static bool has_verdict(const struct comparison_row *row)
-{
-	return row->verdict == VERDICT_BETTER || row->verdict == VERDICT_WORSE;
-}
-
 static struct label change_of(const struct comparison_row *row)
 {
 	if (row->ratio.value == 0)
@@ -119,9 +113,9 @@ static void add_change(struct overview *overview, struct table *table,
 	overview->has_verdicts |= row->verdict != VERDICT_NONE;
 	overview->has_too_few_collections |= row->too_few_collections;
 	table_cell(table, "%s%s",
-		   has_verdict(row)           ? "* "
-		   : row->too_few_collections ? "? "
-					      : "",
+		   verdict_is_significant(row->verdict) ? "* "
+		   : row->too_few_collections           ? "? "
+							: "",
 		   change_of(row).text);
 }
 
@@ -198,9 +192,9 @@ static struct table table_of(const struct overview *overview)
 
 	table.uncut = true;
 	if (overview->compares) {
-		table_text(&table, sides->items[0])->terminal_width = NAME_WIDTH;
-		table_text(&table, sides->count > 2 ? "this side" : sides->items[1])
-			->terminal_width = NAME_WIDTH;
+		comparison_add_side_heading(&table, sides->items[0]);
+		comparison_add_side_heading(&table,
+					    sides->count > 2 ? "this side" : sides->items[1]);
 	}
 	for (size_t c = 0; c < overview->column_count; c++) {
 		table_text(&table, overview->columns[c].heading);
@@ -234,7 +228,7 @@ static void add_other_verdicts(struct section *section, const struct overview *o
 	size_t count = 0;
 
 	ARRAY_FOR_EACH(row, comparison->rows) {
-		if (!has_verdict(row) || is_shown(overview, row->metric) ||
+		if (!verdict_is_significant(row->verdict) || is_shown(overview, row->metric) ||
 		    ++count > MOST_OTHER_VERDICTS)
 			continue;
 		sentence_add(&list, "%s%s %s for %s on %s", list ? "; " : "", row->metric->label,
@@ -323,9 +317,7 @@ void comparison_build_overview(struct section *section, const struct comparison 
 	add_failures(section, comparison->results);
 	add_other_verdicts(section, &overview);
 	comparison_brief_notes(comparison, &notes);
-	ARRAY_FOR_EACH(note, notes)
-		section_note(section, "%s", *note);
+	section_notes(section, &notes);
 	add_legend(section, &overview);
-	ARRAY_FOR_EACH(method, comparison->results->methods)
-		section_note(section, "%s", *method);
+	section_notes(section, &comparison->results->methods);
 }

@@ -9,12 +9,6 @@
 #include "compare/statistics.h"
 #include "output/comparison/comparison.h"
 
-/* The runs of one side on one benchmark. */
-struct group {
-	const struct run **items;
-	size_t count, capacity;
-};
-
 /* Its GC times come from GC.stat, and so are CPU time. */
 static const struct {
 	const char *warmup_key, *key;
@@ -38,13 +32,13 @@ static json_t *value_json(enum iteration_field field, double value)
 }
 
 /* Its scripts cannot add up a null, so an array with an unknown value is left out. */
-static void put_array(json_t *result, const char *key, const struct group *group,
+static void put_array(json_t *result, const char *key, const struct run_list *runs,
 		      enum iteration_field field, bool of_warmup)
 {
 	json_auto_t *array = json_array();
 
-	for (size_t r = 0; r < (of_warmup ? 1 : group->count); r++) {
-		const struct run *run = group->items[r];
+	for (size_t r = 0; r < (of_warmup ? 1 : runs->count); r++) {
+		const struct run *run = runs->items[r];
 		size_t end = of_warmup ? run->warmup : run->iterations.count;
 
 		for (size_t i = of_warmup ? 0 : run->warmup; i < end; i++) {
@@ -58,20 +52,20 @@ static void put_array(json_t *result, const char *key, const struct group *group
 	json_object_set(result, key, array);
 }
 
-static void put_gc(json_t *result, const struct group *group)
+static void put_gc(json_t *result, const struct run_list *runs)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(gc_arrays); i++) {
-		put_array(result, gc_arrays[i].key, group, gc_arrays[i].field, false);
+		put_array(result, gc_arrays[i].key, runs, gc_arrays[i].field, false);
 		if (json_object_get(result, gc_arrays[i].key))
-			put_array(result, gc_arrays[i].warmup_key, group, gc_arrays[i].field, true);
+			put_array(result, gc_arrays[i].warmup_key, runs, gc_arrays[i].field, true);
 	}
 }
 
-static void put_memory(json_t *result, const struct group *group)
+static void put_memory(json_t *result, const struct run_list *runs)
 {
 	struct moments last = { 0 }, peak = { 0 };
 
-	ARRAY_FOR_EACH(run, *group) {
+	ARRAY_FOR_EACH(run, *runs) {
 		moments_add(&last, (*run)->final_rss_bytes);
 		moments_add(&peak, (*run)->peak_rss_bytes);
 	}
@@ -79,18 +73,18 @@ static void put_memory(json_t *result, const struct group *group)
 		json_put(result, "rss", json_integer((json_int_t)last.mean));
 	if (!isnan(peak.mean))
 		json_put(result, "maxrss", json_integer((json_int_t)peak.mean));
-	put_array(result, "rss_samples", group, FIELD_RSS_BYTES, false);
+	put_array(result, "rss_samples", runs, FIELD_RSS_BYTES, false);
 }
 
-static json_t *result_json(const struct group *group, const char *command)
+static json_t *result_json(const struct run_list *runs, const char *command)
 {
-	const struct run *first = group->items[0];
+	const struct run *first = runs->items[0];
 	json_t *result = json_object();
 
 	json_put(result, "RUBY_DESCRIPTION", json_text(first->description));
-	put_array(result, "warmup", group, FIELD_TIME_MS, true);
-	put_array(result, "bench", group, FIELD_TIME_MS, false);
-	put_memory(result, group);
+	put_array(result, "warmup", runs, FIELD_TIME_MS, true);
+	put_array(result, "bench", runs, FIELD_TIME_MS, false);
+	put_memory(result, runs);
 	for (const char *const *key = ruby_bench_jit_keys; *key; key++)
 		if (json_object_get(first->jit_stats, *key))
 			json_object_set(result, *key, json_object_get(first->jit_stats, *key));
@@ -110,14 +104,14 @@ static json_t *object_at(json_t *parent, const char *key)
 
 /* All counts make one result: "bench" joins them, and the rest is the last count's. */
 static void add_ractor_count(json_t *result, json_t *part, const char *count,
-			     const struct group *group)
+			     const struct run_list *runs)
 {
 	json_t *seconds = json_object_get(part, "bench");
 	json_t *all = json_incref(json_object_get(result, "bench")) ?: json_array();
 
 	json_array_extend(all, seconds);
 	json_object_set(object_at(result, "bench_by_ractors"), count, seconds);
-	put_gc(object_at(object_at(result, "gc_by_ractors"), count), group);
+	put_gc(object_at(object_at(result, "gc_by_ractors"), count), runs);
 	json_object_update(result, part);
 	json_put(result, "bench", all);
 	json_put(result, "warmup", json_array());
@@ -128,25 +122,21 @@ static void add_result(json_t *side_results, const struct results *results, size
 		       size_t side)
 {
 	const char *name = results->benchmarks.items[benchmark];
-	struct group group = { 0 };
+	CLEANUP(run_list_deinit) struct run_list runs = results_runs_of(results, benchmark, side);
 
-	ARRAY_FOR_EACH(run, results->runs)
-		if (run->benchmark == benchmark && run->side == side)
-			*ARRAY_PUSH(group) = run;
-	if (!group.count)
+	if (!runs.count)
 		return;
 
 	CLEANUP_FREE char *plain_name = NULL;
 	CLEANUP_FREE char *count = NULL;
-	json_auto_t *part = result_json(&group, results->commands.items[side]);
+	json_auto_t *part = result_json(&runs, results->commands.items[side]);
 
 	if (ruby_bench_split_name(name, &plain_name, &count)) {
-		add_ractor_count(object_at(side_results, plain_name), part, count, &group);
+		add_ractor_count(object_at(side_results, plain_name), part, count, &runs);
 	} else {
-		put_gc(part, &group);
+		put_gc(part, &runs);
 		json_object_update(object_at(side_results, name), part);
 	}
-	free((void *)group.items);
 }
 
 json_t *ruby_bench_json(const struct results *results)

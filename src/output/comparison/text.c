@@ -7,8 +7,6 @@
 #include "output/comparison/functions.h"
 #include "output/comparison/home_paths.h"
 
-#define NAME_WIDTH 9
-
 struct label comparison_value_label(double value)
 {
 	if (isnan(value))
@@ -18,6 +16,13 @@ struct label comparison_value_label(double value)
 	return value >= 1e6 ? label_format("%.3fM", value / 1e6) : label_number(value);
 }
 
+void comparison_add_side_heading(struct table *table, const char *name)
+{
+	enum { NAME_WIDTH = 9 };
+
+	table_text(table, name)->terminal_width = NAME_WIDTH;
+}
+
 static void value_cell(struct table *table, double value)
 {
 	table_text(table, comparison_value_label(value).text);
@@ -25,17 +30,13 @@ static void value_cell(struct table *table, double value)
 
 static struct label ratio_label(double ratio)
 {
-	struct label label = { "n/a" };
-
-	if (ratio < 1e5)
-		snprintf(label.text, sizeof(label.text), "%.*f",
-			 ratio < 9.9995   ? 3
-			 : ratio < 99.995 ? 2
-					  : 0,
-			 ratio);
-	else if (isfinite(ratio))
-		strcpy(label.text, ">1e5");
-	return label;
+	if (!isfinite(ratio))
+		return label_format("n/a");
+	if (ratio >= 1e5)
+		return label_format(">1e5");
+	if (ratio >= 99.995)
+		return label_format("%.0f", ratio);
+	return label_format("%.*f", ratio < 9.9995 ? 3 : 2, ratio);
 }
 
 static void add_interval_cell(struct table *table, const struct ratio *ratio)
@@ -78,7 +79,7 @@ static void add_ratio_drawing(struct table *table, const struct comparison_row *
 	cell->ratio.high = row->ratio.high;
 }
 
-static void add_doubt_cells(struct table *table, const struct comparison_row *row)
+static void add_uncertainty_cells(struct table *table, const struct comparison_row *row)
 {
 	if (isnan(row->could_hide))
 		table_text(table, NULL);
@@ -123,7 +124,7 @@ static void add_comparison_row(struct table *table, const struct comparison_row 
 	table_cell(table, "%s%s", verdict_text(row),
 		   comparison_row_seems_to_disagree(row) ? "*" : "")
 		->tone = tone_of(row);
-	add_doubt_cells(table, row);
+	add_uncertainty_cells(table, row);
 }
 
 static void add_measurement_row(struct table *table, const struct comparison_row *row)
@@ -141,8 +142,8 @@ static struct table comparison_table(const struct results *results, size_t side)
 	static const char *const rest[] = { "ratio",   "",      "95% interval", "p",
 					    "verdict", "hides", "rounds" };
 
-	table_text(&table, results->sides.items[0])->terminal_width = NAME_WIDTH;
-	table_text(&table, results->sides.items[side])->terminal_width = NAME_WIDTH;
+	comparison_add_side_heading(&table, results->sides.items[0]);
+	comparison_add_side_heading(&table, results->sides.items[side]);
 	for (size_t i = 0; i < ARRAY_SIZE(rest); i++)
 		table_text(&table, rest[i]);
 	return table;
@@ -153,22 +154,17 @@ static void add_group_title(struct section *section, const struct comparison *co
 {
 	const struct results *results = comparison->results;
 	CLEANUP_FREE char *title = NULL;
-	const struct run *example = NULL;
-	int64_t rounds = 0;
+	CLEANUP(run_list_deinit)
+	struct run_list runs = results_runs_of(results, row->benchmark, row->side);
 
-	ARRAY_FOR_EACH(run, results->runs) {
-		if (run->benchmark == row->benchmark && run->side == row->side) {
-			example = run;
-			rounds++;
-		}
-	}
 	sentence_add(&title, "%s: %s", comparison_benchmark_name(comparison, row->benchmark),
 		     results->sides.items[0]);
 	if (row->side)
 		sentence_add(&title, " against %s", results->sides.items[row->side]);
-	if (example)
-		sentence_add(&title, ", %s%s", label_plural(rounds, "round", "rounds").text,
-			     example->whole_process ? " of a whole process" : "");
+	if (runs.count)
+		sentence_add(&title, ", %s%s",
+			     label_plural((int64_t)runs.count, "round", "rounds").text,
+			     runs.items[0]->whole_process ? " of a whole process" : "");
 	if (comparison->options.clock == CLOCK_KIND_CPU)
 		sentence_add(&title, ", CPU time");
 	section_heading(section, "%s", title);
@@ -259,8 +255,7 @@ void comparison_build_notes(struct section *section, const struct comparison *co
 		section_note(section, "FAILED: %s on %s: %s.", results->sides.items[failure->side],
 			     results->benchmarks.items[failure->benchmark], failure->reason);
 	comparison_notes(comparison, &notes);
-	ARRAY_FOR_EACH(note, notes)
-		section_note(section, "%s", *note);
+	section_notes(section, &notes);
 }
 
 static bool has_several_groups(const struct comparison *comparison)
@@ -273,24 +268,27 @@ static bool has_several_groups(const struct comparison *comparison)
 	return false;
 }
 
+static void build_tables(struct section *section, const struct comparison *comparison, bool details)
+{
+	const struct comparison_row *row = comparison->rows.items;
+
+	while (row && row < comparison->rows.items + comparison->rows.count)
+		row = details ? comparison_build_benchmark(section, comparison, row)
+			      : add_groups(section, comparison, row);
+	comparison_build_allocations(section, comparison->results);
+	comparison_build_functions(section, comparison->results, details);
+	comparison_build_notes(section, comparison);
+}
+
 void comparison_print(struct document *document, const struct comparison *comparison)
 {
-	const struct comparison_row *rows = comparison->rows.items;
 	struct section section = { 0 };
 
 	comparison_build_sides(&section, comparison->results);
-	if (!document->details && has_several_groups(comparison)) {
+	if (!document->details && has_several_groups(comparison))
 		comparison_build_overview(&section, comparison);
-	} else {
-		for (size_t done = 0; done < comparison->rows.count;)
-			done = (size_t)((document->details
-						 ? comparison_build_benchmark
-						 : add_groups)(&section, comparison, &rows[done]) -
-					rows);
-		comparison_build_allocations(&section, comparison->results);
-		comparison_build_functions(&section, comparison->results, document->details);
-		comparison_build_notes(&section, comparison);
-	}
+	else
+		build_tables(&section, comparison, document->details);
 	section_hide_home_paths(&section);
 	document_print(document, &section);
 }

@@ -14,7 +14,7 @@
 #define SMALLEST_SLOT_BYTES 40
 #define LAST_POOL 4
 /* A major that adds less than this to a request would not be noticed. */
-#define FELT_NS (20 * NS_PER_MS)
+#define NOTICEABLE_NS (20 * NS_PER_MS)
 
 static const struct gc_setting *find(const struct figures *figures, const char *name)
 {
@@ -200,7 +200,7 @@ static void majors_in_requests(struct rule_context *context)
 	const struct request_report *requests = summary_requests(context->summary);
 
 	if (!requests || requests->inside.majors < 2 ||
-	    requests->inside.major_ns / requests->inside.majors < FELT_NS ||
+	    requests->inside.major_ns / requests->inside.majors < NOTICEABLE_NS ||
 	    requests->tail_with_major <= 0 || 2 * requests->tail_with_major < requests->tail_count)
 		return;
 

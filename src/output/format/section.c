@@ -63,6 +63,12 @@ void section_note(struct section *section, const char *format, ...)
 	va_end(args);
 }
 
+void section_notes(struct section *section, const struct strings *notes)
+{
+	ARRAY_FOR_EACH(note, *notes)
+		section_note(section, "%s", *note);
+}
+
 void section_table(struct section *section, struct table *table)
 {
 	if (table_row_count(table) > 1)

@@ -53,8 +53,7 @@ void heap_notes(const struct heap_ranking *ranking, struct strings *notes)
 	const struct holders *holders = ranking->holders;
 	const struct strings *given = holders ? &holders->notes : &ranking->bands->notes;
 
-	ARRAY_FOR_EACH(note, *given)
-		strings_add(notes, *note);
+	strings_add_all(notes, given->items);
 	if (!holders)
 		return;
 	add_comparison_notes(holders, notes);
@@ -234,8 +233,7 @@ static void build_notes(struct section *section, const struct heap_ranking *rank
 	CLEANUP(strings_clear) struct strings notes = { 0 };
 
 	heap_notes(ranking, &notes);
-	ARRAY_FOR_EACH(note, notes)
-		section_note(section, "%s", *note);
+	section_notes(section, &notes);
 }
 
 void heap_print(struct document *document, const struct heap_ranking *ranking)

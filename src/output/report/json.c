@@ -9,7 +9,7 @@
 
 #define REPORT_FORMAT 1
 
-static json_t *mean_ms(int64_t total_ns, int64_t count)
+json_t *report_mean_ms_json(int64_t total_ns, int64_t count)
 {
 	bool known = measured(total_ns) && count > 0;
 
@@ -26,7 +26,8 @@ json_t *report_time_json(int64_t epoch_ns, int64_t ns)
 static json_t *phase_json(struct cost cost, int64_t counted_ns, int64_t collections)
 {
 	return json_pack("{so so so}", "wall_ms", json_ms(cost.wall_ns), "cpu_ms",
-			 json_ms(cost.cpu_ns), "mean_wall_ms", mean_ms(counted_ns, collections));
+			 json_ms(cost.cpu_ns), "mean_wall_ms",
+			 report_mean_ms_json(counted_ns, collections));
 }
 
 void report_put_times(json_t *object, const struct gc_sum *kind, struct percentiles percentiles)
@@ -37,7 +38,7 @@ void report_put_times(json_t *object, const struct gc_sum *kind, struct percenti
 	json_put(pauses, "total_ms", json_ms(kind->paused.wall_ns));
 	json_put(pauses, "total_resolution_ms", json_ms(kind->resolution_ns));
 	json_put(pauses, "cpu_ms", json_ms(kind->paused.cpu_ns));
-	json_put(pauses, "mean_ms", mean_ms(kind->paused.wall_ns, kind->pauses));
+	json_put(pauses, "mean_ms", report_mean_ms_json(kind->paused.wall_ns, kind->pauses));
 	json_put(pauses, "max_ms", json_ms(kind->max_ns));
 	json_put(pauses, "p50_ms", json_ms(percentiles.p50_ns));
 	json_put(pauses, "p90_ms", json_ms(percentiles.p90_ns));

@@ -56,3 +56,4 @@ void report_build_heading(struct section *section, const struct summary *summary
 /* Parts of the JSON that several sections have. */
 void report_put_times(json_t *object, const struct gc_sum *kind, struct percentiles percentiles);
 json_t *report_time_json(int64_t epoch_ns, int64_t ns);
+json_t *report_mean_ms_json(int64_t total_ns, int64_t count);

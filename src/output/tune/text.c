@@ -203,8 +203,7 @@ void tuning_build_notes(struct section *section, const struct tuning *tuning)
 	CLEANUP(strings_clear) struct strings notes = { 0 };
 
 	tuning_notes(tuning, &notes);
-	ARRAY_FOR_EACH(note, notes)
-		section_note(section, "%s", *note);
+	section_notes(section, &notes);
 }
 
 void tuning_print(struct document *document, const struct tuning *tuning)

@@ -116,11 +116,6 @@ static void build(struct section *section, const struct report_view *view)
 	add_steps(section, view, &functions);
 }
 
-static json_t *mean_json(int64_t ns, int64_t collections)
-{
-	return json_number(collections > 0 ? (double)ns / NS_PER_MS / (double)collections : NAN);
-}
-
 static json_t *function_json(const struct report_view *view,
 			     const struct collector_function *function)
 {
@@ -131,8 +126,9 @@ static json_t *function_json(const struct report_view *view,
 
 		json_put(parts, collector_parts[part].key,
 			 json_pack("{so so}", "self",
-				   mean_json(function->self_ns[part], collections), "total",
-				   mean_json(function->total_ns[part], collections)));
+				   report_mean_ms_json(function->self_ns[part], collections),
+				   "total",
+				   report_mean_ms_json(function->total_ns[part], collections)));
 	}
 	ARRAY_FOR_EACH(caller, function->callers)
 		json_array_append_new(callers, json_pack("{so so}", "name",

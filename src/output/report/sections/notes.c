@@ -10,19 +10,19 @@
 #define NOTABLE_WAIT_NS (20 * NS_PER_MS)
 
 /* Processes with the same note share one line. `first` is the id of one of them, or 0 for all. */
-static void add_shared_note(const struct summary *summary, int64_t first, int64_t sharers,
+static void add_shared_note(const struct summary *summary, int64_t first, int64_t process_count,
 			    const char *text, struct strings *notes)
 {
 	size_t count = summary_process_count(summary);
 	int64_t pid = first ? summary_process_with_id(summary, first)->process.pid : UNMEASURED;
 
-	if (!first || (size_t)sharers >= count)
+	if (!first || (size_t)process_count >= count)
 		strings_add(notes, text);
-	else if (sharers == 1 && measured(pid))
+	else if (process_count == 1 && measured(pid))
 		strings_take(notes, must_format("Process %" PRId64 ": %s", pid, text));
 	else
-		strings_take(notes, must_format("In %" PRId64 " of %zu processes: %s", sharers,
-						count, text));
+		strings_take(notes, must_format("In %" PRId64 " of %zu processes: %s",
+						process_count, count, text));
 }
 
 /* Notes that every recording of some kind has, and that change no conclusion. */
@@ -132,21 +132,21 @@ static const struct {
 static void add_limit_notes(const struct summary *summary, struct strings *notes)
 {
 	for (size_t l = 0; l < ARRAY_SIZE(limits); l++) {
-		int64_t first = 0, sharers = 0;
+		int64_t first = 0, process_count = 0;
 
 		for (size_t i = 0; i < summary_process_count(summary); i++) {
 			const struct figures *figures = summary_process(summary, i);
 
-			if (limits[l].applies(figures) && !sharers++)
+			if (limits[l].applies(figures) && !process_count++)
 				first = figures->process.id;
 		}
-		if (!sharers)
+		if (!process_count)
 			continue;
 		CLEANUP_FREE char *text = must_strdup(limits[l].text);
 		if (limits[l].remedy)
 			sentence_add(&text, " %s.",
 				     limits[l].remedy(summary_process_with_id(summary, first)));
-		add_shared_note(summary, first, sharers, text, notes);
+		add_shared_note(summary, first, process_count, text, notes);
 	}
 }
 
@@ -211,8 +211,7 @@ static void build(struct section *section, const struct report_view *view)
 	CLEANUP(strings_clear) struct strings notes = { 0 };
 
 	gather(view->summary, view->details, &notes);
-	ARRAY_FOR_EACH(note, notes)
-		section_note(section, "%s", *note);
+	section_notes(section, &notes);
 }
 
 static json_t *json(const struct report_view *view)

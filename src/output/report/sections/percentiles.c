@@ -4,11 +4,7 @@
 /* A length of 0 comes from a log's rounding. */
 static struct label pause_length(int64_t ns)
 {
-	struct label label = { "logged as 0" };
-
-	if (ns)
-		snprintf(label.text, sizeof(label.text), "%.40s ms", label_ms(ns).text);
-	return label;
+	return ns ? label_format("%s ms", label_ms(ns).text) : label_format("logged as 0");
 }
 
 static void build(struct section *section, const struct report_view *view)

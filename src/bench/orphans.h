@@ -2,7 +2,7 @@
 #pragma once
 
 /* From now on, orphaned descendants become our children. */
-void strays_adopt(void);
+void orphans_adopt(void);
 
-/* Call it between jobs: it ends every child that came after strays_adopt. */
-void strays_kill(void);
+/* Call it between jobs: it ends every child that came after orphans_adopt. */
+void orphans_kill(void);

@@ -1,4 +1,4 @@
-#include "compare/suspicions.h"
+#include "compare/validity.h"
 
 #include <math.h>
 
@@ -103,7 +103,7 @@ static void look_for_waiting(const struct results *results, enum clock_kind cloc
 			       : "If it was busy, repeat on a quiet one, or use --clock cpu.");
 }
 
-static bool pays_for_hooks(const struct results *results, size_t side)
+static bool is_slowed_by_hooks(const struct results *results, size_t side)
 {
 	ARRAY_FOR_EACH(run, results->runs)
 		if (run->side == side && run->slowed_by_hooks)
@@ -111,19 +111,19 @@ static bool pays_for_hooks(const struct results *results, size_t side)
 	return false;
 }
 
-void suspicions_find(const struct results *results, enum clock_kind clock, struct strings *warnings)
+void validity_check(const struct results *results, enum clock_kind clock, struct strings *warnings)
 {
 	look_for_waiting(results, clock, warnings);
 	for (size_t side = 0; side < results->sides.count; side++) {
-		bool pays = pays_for_hooks(results, side);
+		bool slowed = is_slowed_by_hooks(results, side);
 
 		for (size_t benchmark = 0; benchmark < results->benchmarks.count; benchmark++)
 			look_for_drift(results, benchmark, side, warnings);
-		if (pays != pays_for_hooks(results, 0))
+		if (slowed != is_slowed_by_hooks(results, 0))
 			results_remark(warnings,
 				       "%s is slowed by GC hooks, as Ruby is before 3.3, and %s is "
 				       "not. Compare their times with --no-gc.",
-				       results->sides.items[pays ? side : 0],
-				       results->sides.items[pays ? 0 : side]);
+				       results->sides.items[slowed ? side : 0],
+				       results->sides.items[slowed ? 0 : side]);
 	}
 }

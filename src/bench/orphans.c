@@ -1,4 +1,4 @@
-#include "bench/strays.h"
+#include "bench/orphans.h"
 
 #include <signal.h>
 #include <sys/prctl.h>
@@ -10,13 +10,13 @@
 /* Children that we had before any job, as when a shell started us by exec. We never kill these. */
 static struct pid_list inherited;
 
-void strays_adopt(void)
+void orphans_adopt(void)
 {
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
 	procfs_children(getpid(), &inherited);
 }
 
-void strays_kill(void)
+void orphans_kill(void)
 {
 	siginfo_t any;
 	bool found = true;

@@ -3,5 +3,4 @@
 
 #include "compare/results.h"
 
-void suspicions_find(const struct results *results, enum clock_kind clock,
-		     struct strings *warnings);
+void validity_check(const struct results *results, enum clock_kind clock, struct strings *warnings);
