@@ -43,15 +43,15 @@ module Pausewatch
       @orders = File.open(File.join(@folder, "orders"), "rb")
       iteration = iteration_of(block, arguments)
       @bytes = Bytes.counter
-      rehearse
+      warm_up_harness
       JitStats.reset
       children_before = children_cpu_ns
-      tell(READY, Process.pid, CRUBY ? 1 : 0, text: RUBY_DESCRIPTION)
+      send_message(READY, Process.pid, CRUBY ? 1 : 0, text: RUBY_DESCRIPTION)
       iterate(true, &iteration) while @orders.getbyte == 1
       finish(children_cpu_ns > children_before)
     end
 
-    # Neither its time nor its collections count, even where a whole process is measured.
+    # The command's time and collections are not counted, even if the whole process is measured.
     def run_setup_command(command)
       start = Process.clock_gettime(WALL, :nanosecond)
       cpu_before = children_cpu_ns
@@ -59,7 +59,7 @@ module Pausewatch
       raise "the set-up command failed in #{Dir.pwd}: #{command}" unless done
       return unless @folder
 
-      tell(SET_UP, Process.clock_gettime(WALL, :nanosecond) - start, children_cpu_ns - cpu_before)
+      send_message(SET_UP, Process.clock_gettime(WALL, :nanosecond) - start, children_cpu_ns - cpu_before)
     end
 
     private
@@ -84,13 +84,14 @@ module Pausewatch
     end
 
     # A JIT takes time and memory to compile our own code, which must not fall in an iteration.
-    def rehearse
+    def warm_up_harness
       left = CALLS_TO_COMPILE
       iterate(false) { nil } while (left -= 1) >= 0
     end
 
-    # Integers of this size are not objects, so nothing here allocates. Each call is made once
-    # beforehand, since the first call from a place allocates its cache.
+    # Nothing here may allocate, or it would count as the benchmark's. Integers of this size are not
+    # objects, but a call site allocates its inline cache on first use. So the loop runs twice, and
+    # only the second pass yields.
     def iterate(counts)
       pass = -1
       while (pass += 1) < 2
@@ -103,7 +104,7 @@ module Pausewatch
         cpu = CPU ? cpu_ns - cpu : UNKNOWN
         bytes = bytes ? @bytes.total - bytes : UNKNOWN
         objects = CRUBY ? allocated - objects : UNKNOWN
-        tell(ITERATION, start, stop, cpu, objects, bytes) if pass == 1 && counts
+        send_message(ITERATION, start, stop, cpu, objects, bytes) if pass == 1 && counts
       end
     end
 
@@ -124,9 +125,9 @@ module Pausewatch
     def finish(ran_children)
       jit_stats = JitStats.read
       report_pools if CRUBY
-      tell(FINISHED, resident_bytes, ran_children ? 1 : 0, @counts_one_ractor ? 1 : 0)
+      send_message(FINISHED, resident_bytes, ran_children ? 1 : 0, @counts_one_ractor ? 1 : 0)
       json = JitStats.to_json(jit_stats).b
-      0.step(json.size - 1, TEXT_BYTES) { |at| tell(JIT_STATS, 0, 0, text: json[at, TEXT_BYTES]) }
+      0.step(json.size - 1, TEXT_BYTES) { |at| send_message(JIT_STATS, 0, 0, text: json[at, TEXT_BYTES]) }
     end
 
     def resident_bytes
@@ -140,14 +141,14 @@ module Pausewatch
       if pools.any? && pools.all? { |pool| pool.key?(:total_freed_objects) }
         pools.each do |pool|
           live = pool[:total_allocated_objects] - pool[:total_freed_objects]
-          tell(POOL, pool[:slot_size], pool[:heap_eden_slots], live)
+          send_message(POOL, pool[:slot_size], pool[:heap_eden_slots], live)
         end
       elsif GC.stat.key?(:heap_available_slots)
-        tell(POOL, UNKNOWN, GC.stat(:heap_available_slots), GC.stat(:heap_live_slots))
+        send_message(POOL, UNKNOWN, GC.stat(:heap_available_slots), GC.stat(:heap_live_slots))
       end
     end
 
-    def tell(type, first, second, third = 0, fourth = 0, fifth = 0, text: "")
+    def send_message(type, first, second, third = 0, fourth = 0, fifth = 0, text: "")
       @reports ||= File.open(File.join(@folder, "reports"), File::WRONLY)
       @fields[0] = type
       @fields[1] = first

@@ -11,7 +11,7 @@ struct note_group {
 	size_t count;
 };
 
-/* A note of format 1 has no code, so its words without their numbers stand for one. */
+/* A note of format 1 has no code, so its text without the numbers is used as one. */
 static char *group_name(const struct note *note)
 {
 	char *name = must_strdup(note->code ?: note->text), *end = name;

@@ -11,7 +11,7 @@ struct merged_note {
 	char *text, *code;
 	enum note_severity severity;
 	int64_t count;
-	int64_t process; /* The first that gave it; 0 if it is about the whole recording. */
+	int64_t process; /* The first process that sent it; 0 for the whole recording. */
 	int64_t process_count;
 	int64_t similar_left_out; /* Counted on the last note that was kept of its group. */
 };

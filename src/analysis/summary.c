@@ -88,8 +88,7 @@ static void *trimmed(void *items, size_t count, size_t *capacity, size_t item_si
 	return must(reallocarray(items, count, item_size));
 }
 
-/* A log may hold many thousands of runs, each over when the next begins. The arrays can grow again.
- */
+/* Saves memory in logs of thousands of consecutive runs. A trimmed array can still grow again. */
 static void trim_entry(struct entry *entry)
 {
 	ARRAY_TRIM(entry->figures.longest);

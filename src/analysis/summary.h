@@ -9,7 +9,7 @@
 
 struct summary;
 
-/* The lengths of window, ascending, for minimum mutator utilisation. */
+/* The window lengths for minimum mutator utilisation, ascending. They must outlive the summary. */
 struct utilisation_windows {
 	const int64_t *ns;
 	size_t count;
@@ -27,7 +27,10 @@ void summary_set_app(struct summary *summary, const char *folder);
 
 struct sink summary_sink(struct summary *summary);
 
-/* Call it once, after the last event and before any of the following. */
+/*
+ * Call it once, after the last event and before any of the following. What they return belongs to
+ * the summary.
+ */
 void summary_finish(struct summary *summary);
 
 size_t summary_process_count(const struct summary *summary);

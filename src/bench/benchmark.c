@@ -27,8 +27,7 @@ struct error *benchmark_find(const char *path, struct benchmark *benchmark)
 
 struct benchmark benchmark_of_load(const char *load)
 {
-	/* One run of a load is many requests, and a server's threads and workers need their cores.
-	 */
+	/* One iteration is many requests, so few are needed. A server's workers need every core. */
 	return (struct benchmark){ .name = must_strdup("server"),
 				   .load = load,
 				   .unpinned = true,

@@ -26,7 +26,7 @@ struct benchmarks {
 
 /* A folder means its benchmark.rb. Call benchmark_deinit whatever the result. */
 [[nodiscard]] struct error *benchmark_find(const char *path, struct benchmark *benchmark);
-/* With the usual iterations. The command must outlive it. */
+/* A benchmark of servers, with the default iterations. The command must outlive it. */
 struct benchmark benchmark_of_load(const char *load);
 void benchmark_deinit(struct benchmark *benchmark);
 void benchmarks_deinit(struct benchmarks *benchmarks);

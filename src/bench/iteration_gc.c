@@ -235,7 +235,7 @@ static bool has_children_at_work(const struct iteration_gc *events, int64_t pid,
 	return false;
 }
 
-/* GHC rounds each row to a millisecond, so its own totals stand in. */
+/* GHC's log rounds each pause to a millisecond, so its own totals are used instead. */
 static void prefer_totals(const struct iteration_gc *events, struct run *run,
 			  struct iteration *whole)
 {
@@ -251,7 +251,7 @@ static void prefer_totals(const struct iteration_gc *events, struct run *run,
 	recorded_run_add_averages(run, &figures);
 }
 
-/* By the rule with which a report leads with stopped time. */
+/* Whether the stopped time is far above the pause time, by the same rule as in a report. */
 static bool stops_dominate(const struct iteration_gc *events, int64_t pid,
 			   const struct iteration_span *spans, struct run *run)
 {
@@ -337,7 +337,10 @@ unsigned iteration_gc_apply(const struct iteration_gc *events, int64_t pid,
 		finish_whole_process(events, first);
 	else if (has_children_at_work(events, pid, spans, run->iterations.count))
 		gaps |= GAP_CHILDREN;
-	/* Local pauses wait for nobody, and the harness's own collection is in no iteration. */
+	/*
+	 * Only a global pause has a hidden wait. The harness forces one, but after the last
+	 * iteration.
+	 */
 	if (capabilities & HAS_LOCAL_HEAPS && !has_global_pause(events, pid, spans, run))
 		gaps &= ~(unsigned)GAP_HIDDEN_WAITS;
 	if (stops_dominate(events, pid, spans, run))

@@ -1,6 +1,6 @@
 /*
- * Shares out a run's GC events among its iterations. A pause belongs to the iteration in which it
- * falls. A collection belongs, with all of its marking and sweeping, to the one in which it began.
+ * Assigns a run's GC events to its iterations. A pause belongs to the iteration in which it falls.
+ * A collection belongs, with all of its marking and sweeping, to the one in which it began.
  */
 #pragma once
 
@@ -29,7 +29,7 @@ struct iteration_gc {
 	ARRAY(struct span) safepoints; /* Without their names. */
 	struct totals totals[GC_KIND_COUNT]; /* A process of 0 marks those that did not come. */
 	char *description;
-	struct strings notes; /* About no process, such as why one was not recorded. */
+	struct strings notes; /* Not about one process; for example, why none was recorded. */
 	bool slowed_by_hooks;
 };
 

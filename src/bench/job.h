@@ -15,10 +15,13 @@ struct job_outcome {
 	int64_t cpu_ns, peak_rss_bytes;
 };
 
-/* It gets no input, its output is dropped, and it has the given signal mask. */
+/*
+ * Starts the command with /dev/null as stdin and stdout, and with the given signal mask, which must
+ * outlive the job. On success the caller destroys *ret.
+ */
 [[nodiscard]] struct error *job_start(const struct command *command, const sigset_t *signal_mask,
 				      struct job **ret);
-/* Kills whatever is left of it. */
+/* Kills what remains of the process group. Accepts NULL. */
 void job_destroy(struct job *job);
 
 pid_t job_pid(const struct job *job);
@@ -31,5 +34,5 @@ const struct job_outcome *job_service(struct job *job);
 
 void job_pause(const struct job *job, bool paused);
 
-/* The last few kilobytes. */
+/* The last 4 kB of its stderr. The job owns the text. */
 const char *job_stderr(const struct job *job);

@@ -4,7 +4,7 @@
 
 #include "os/available_memory.h"
 
-/* Sides that differ by less are not worth reading the kernel's files after every turn. */
+/* Available memory is not checked unless the sides are expected to grow by this much. */
 #define LEAST_GROWTH_BYTES (8 << 20)
 
 void memory_watch_check(struct memory_watch *watch, struct memory_use use)

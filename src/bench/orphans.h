@@ -1,4 +1,4 @@
-/* Ends the daemons that leave their job's process group, and so are not killed with it. */
+/* Kills daemons that left their job's process group, and so were not killed with the job. */
 #pragma once
 
 /* From now on, orphaned descendants become our children. */

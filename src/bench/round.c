@@ -8,7 +8,7 @@
 
 /* Each turn starts with cold caches, so short iterations go several to a turn. */
 #define SHORTEST_TURN_NS (50 * NS_PER_MS)
-/* To fill a time with tiny iterations would make the results file huge. */
+/* Caps the iterations that fill `least_ns`. Very short ones would make the results file huge. */
 #define MOST_ITERATIONS_A_SECOND 1000
 #define MOST_PADDING 4096
 #define SAMPLED_ROUNDS 5
@@ -48,7 +48,7 @@ static void shuffle(uint64_t *random, struct side_entry *entries, size_t count)
 	}
 }
 
-/* Call it after each turn. The sides that have not started yet count too. */
+/* Call it after each turn. Sides that have not started yet are assumed to need as much. */
 static void watch_memory(const struct round *round, const struct side_entry *entries, size_t count)
 {
 	struct memory_use use = { .benchmark = round->benchmark->name, .sides = count };
@@ -193,7 +193,9 @@ static struct error *sample_allocations(struct round *round, struct side_entry *
 
 static void keep_run(struct side_entry *entry, struct results *results)
 {
-	/* They can be far larger than the rest of a run, and one process's are enough. */
+	/*
+	 * JIT statistics can be far larger than the rest of a run, so keep only the first round's.
+	 */
 	if (entry->run.round)
 		json_decref(TAKE(entry->run.jit_stats));
 	*ARRAY_PUSH(results->runs) = entry->run;

@@ -13,6 +13,9 @@ struct round_plan {
 	bool allocations; /* The first rounds also sample them, in processes that are not timed. */
 };
 
-/* Adds a run for every side, or else a failure, unless it was interrupted. Returns success. */
+/*
+ * Returns true after adding a run for every side. Otherwise it adds an entry to results->failures,
+ * unless it was interrupted.
+ */
 bool round_measure(struct side_shared *shared, const struct round_plan *plan,
 		   const struct benchmark *benchmark, uint64_t *random, struct results *results);

@@ -37,7 +37,7 @@ struct side_process {
 	pid_t harness_pid;
 	int cpu; /* -1 for no pinning. */
 	bool pinned;
-	unsigned gaps; /* Those that the harness tells of. */
+	unsigned gaps; /* Those that the harness reported. */
 	ARRAY(char) jit_json;
 	struct cost set_up_cost;
 	struct run run;
@@ -157,7 +157,7 @@ static struct error *check_status(int status)
 				   : NULL;
 }
 
-/* Waits for a message of the given type, or for the process to end well. */
+/* Waits for a message of the given type, or for the process to exit with status 0. */
 static struct error *await(struct side_process *process, enum harness_message_type type)
 {
 	int64_t deadline_ns = monotonic_ns() + process->shared->timeout_ns;

@@ -18,7 +18,7 @@ void side_process_destroy(struct side_process *process);
 /* Whether it ended without calling run_benchmark, and so is measured as a whole process. */
 bool side_process_is_whole_process(const struct side_process *process);
 
-/* A turn of so many iterations. Gives their time. */
+/* Runs one turn of `count` iterations, and gives their total time. */
 [[nodiscard]] struct error *side_process_iterate(struct side_process *process, size_t count,
 						 int64_t *spent_ns);
 
@@ -32,7 +32,7 @@ int64_t side_process_private_bytes(const struct side_process *process);
 /* The peak RSS so far of the process that called run_benchmark; NAN if there is none. */
 double side_process_peak_rss_bytes(const struct side_process *process);
 
-/* Its events so far. */
+/* The GC events so far. They belong to the process. */
 const struct iteration_gc *side_process_gc(const struct side_process *process);
 
 const char *side_process_stderr(const struct side_process *process);

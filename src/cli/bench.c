@@ -147,7 +147,7 @@ static struct error *plan_iterations(struct bench_options *chosen)
 	return NULL;
 }
 
-/* With `--format html -o page.html`, the file is plainly meant for the page. */
+/* -o normally names the raw results, but `--format html -o page.html` means the table. */
 static bool names_a_table(const char *path, const struct verdict_options *table)
 {
 	static const char *const endings[] = { ".txt", ".md", NULL, ".csv", ".html" };

@@ -13,9 +13,14 @@ struct destination {
 	const char *stream_path; /* For a pipe or a device. */
 };
 
-/* A path of NULL or "-" is stdout. It must outlive the destination, and be no input. */
+/*
+ * A path of NULL or "-" is stdout. The path must outlive the destination. Fails if it is one of the
+ * inputs. After success, call destination_close.
+ */
 [[nodiscard]] struct error *destination_open(struct destination *destination, const char *path,
 					     const struct strings *inputs);
 
-/* Keeps the output unless there is an error, which it passes on. */
+/*
+ * Commits the output if `err` is NULL, and discards it otherwise. Returns `err` or a write error.
+ */
 [[nodiscard]] struct error *destination_close(struct destination *destination, struct error *err);

@@ -160,7 +160,7 @@ static struct error *read_files(const struct heap_options *chosen, struct heaps 
 	return NULL;
 }
 
-/* Waits until so long after the start, or until the process ends. */
+/* First waits until --after has passed since the start, or until the process ends. */
 static struct error *take_later_snapshot(const struct heap_options *chosen, struct remote *remote,
 					 int64_t start_ns, int fd)
 {

@@ -47,7 +47,7 @@ static void occupy_standard_descriptors(void)
 	closep(&fd);
 }
 
-/* Whether so many edits (a letter added, dropped, changed, or swapped with the next) explain it. */
+/* Whether the words differ by at most `edits` insertions, deletions, changes or swaps. */
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than `edits` */
 static bool is_within(const char *typed, const char *name, int edits)
 {

@@ -1,4 +1,4 @@
-/* How far `bench` is, on stderr: a bar on a terminal, and otherwise a line now and then. */
+/* The progress of `bench` and `tune` on stderr: a bar on a terminal, else an occasional line. */
 #pragma once
 
 #include "bench/tune/tune.h"

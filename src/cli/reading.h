@@ -16,7 +16,7 @@ struct reading {
 	const char *app; /* The application's folder, or NULL. */
 	const char *request_log; /* A CSV file of requests to join, or NULL. */
 	const char *request; /* Only the samples in requests of this name count; or NULL. */
-	bool guesses_app; /* Only a summary for people does; what scripts read must not change. */
+	bool guesses_app; /* Off for JSON, so that what scripts read does not change. */
 };
 
 /* A child parser; its input is a zeroed struct reading. */

@@ -63,7 +63,9 @@ void record_print_attach_news(pid_t pid, const char *news)
 {
 	static char last[256];
 
-	/* A server's workers all have the same news, so a repeat of the last is not printed. */
+	/*
+	 * A server's workers all give the same message, so a repeat of the last one is not printed.
+	 */
 	if (strncmp(last, news, sizeof(last) - 1) != 0)
 		cli_say("process %d: %s", pid, news);
 	snprintf(last, sizeof(last), "%s", news);

@@ -64,7 +64,7 @@ static const struct argp parser = {
 	.children = (const struct argp_child[]){ { .argp = &reading_parser }, { 0 } },
 };
 
-/* CSV has no place for them, and a loss must not pass in silence. */
+/* CSV has no place for notes, so print them on stderr: they may report lost events. */
 static void say_notes(const struct summary *summary)
 {
 	struct strings notes = { 0 };

@@ -164,7 +164,7 @@ static int tune_and_print(const struct tune_command *chosen)
 
 	if (chosen->benchmark.script)
 		strings_add(&inputs, chosen->benchmark.script);
-	/* A path that cannot be written must not come to light only after ten minutes. */
+	/* Open the output first, so that a bad path is reported now and not after ten minutes. */
 	struct error *err = destination_open(&destination, chosen->path, &inputs);
 	if (err)
 		return cli_finish(err);

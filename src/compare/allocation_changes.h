@@ -16,7 +16,8 @@ struct line_change {
 struct allocation_change {
 	size_t benchmark, side;
 	enum allocated what;
-	/* Of all lines: the counted figures where there are any, and otherwise the samples' sums.
+	/*
+	 * Of all lines: the counted figures where there are any, and otherwise the samples' sums.
 	 */
 	double baseline, candidate;
 	struct line_change lines[MOST_CHANGED_LINES]; /* The largest change first. */

@@ -13,7 +13,8 @@ extern const char *const allocated_names[ALLOCATED_COUNT];
 struct allocation_line {
 	char *file, *method;
 	int64_t number;
-	/* Equal for the same code on two sides, although it has moved or lies in another checkout.
+	/*
+	 * Equal for the same code on two sides, although it has moved or lies in another checkout.
 	 */
 	char *key;
 	double amounts[ALLOCATED_COUNT]; /* For each iteration. */

@@ -151,7 +151,7 @@ static void quantify_uncertainty(struct comparison_row *row, size_t test_count)
 		row->rounds_needed = UNMEASURED;
 }
 
-/* Each further round that repeats divides the sign test's p-value by the same factor. */
+/* Each further round with the same result divides the sign test's p-value by the same factor. */
 static int64_t rounds_for_sign_test(const struct comparison_row *row, size_t test_count)
 {
 	double signs_per_round = (1 - log2(row->ratio.p)) / (double)row->rounds;

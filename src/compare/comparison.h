@@ -1,4 +1,4 @@
-/* Each side against the baseline, metric by metric, with verdicts that allow for their number. */
+/* Each side against the baseline, metric by metric. Verdicts are corrected for multiple tests. */
 #pragma once
 
 #include "compare/metrics.h"
@@ -28,13 +28,15 @@ struct comparison_row {
 	double window_bias; /* See window_bias.h. */
 	bool too_few_collections; /* That bias could explain the ratio, so there is no verdict. */
 	bool repeated_exactly; /* The sides differ, and every round gave the same ratio. */
-	/* If inconclusive: the largest change in the interval, and the rounds that would show the
-	 * change seen, or 1% if that is more. Otherwise NAN and UNMEASURED. */
+	/*
+	 * If inconclusive: the largest change in the interval, and the rounds that would show the
+	 * change seen, or 1% if that is more. Otherwise NAN and UNMEASURED.
+	 */
 	double could_hide;
 	int64_t rounds_needed;
 };
 
-/* With one side, its rows have side 0 and only a candidate. */
+/* With one side, its rows have side 0 and only a candidate. The results must outlive it. */
 struct comparison {
 	const struct results *results;
 	struct comparison_options options;
@@ -47,7 +49,7 @@ void comparison_init(struct comparison *comparison, const struct results *result
 		     struct comparison_options options);
 void comparison_deinit(struct comparison *comparison);
 
-/* The plain interval excludes 1, but not once the number of tests is allowed for. */
+/* The 95% interval excludes 1, but after Holm's correction the difference is not significant. */
 bool comparison_row_seems_to_disagree(const struct comparison_row *row);
 
 /* Better or worse. */

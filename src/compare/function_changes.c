@@ -76,7 +76,9 @@ static void add_row(struct function_changes *changes, const struct group *group,
 	row.baseline = mean_of(&group->baseline, &row);
 	row.candidate = mean_of(&group->candidate, &row);
 	row.change = change_of(group, &row);
-	/* Samples are whole, so rounds that agree exactly are luck and no proof of precision. */
+	/*
+	 * Sample counts are small integers, so rounds can agree exactly by luck: claim no interval.
+	 */
 	if (!(row.change.error > 1e-9 * (row.baseline.value + row.candidate.value)))
 		row.change.error = NAN;
 	*ARRAY_PUSH(changes->rows) = row;
@@ -115,7 +117,7 @@ static int compare_sizes(const void *a, const void *b)
 		       ?: strcmp(left->name, right->name);
 }
 
-/* A run with hardly any samples cannot tell, so each counts by its time. */
+/* A run with few samples may get names_inlined wrong, so each run is weighted by its time. */
 static bool names_inlined(const struct run_list *side, enum collector_part part)
 {
 	double balance = 0;

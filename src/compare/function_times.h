@@ -17,7 +17,7 @@ struct function_times {
 	bool names_inlined; /* The runtime had debug information. */
 	int64_t collections[PART_COUNT]; /* Those in which that part was seen whole. */
 	ARRAY(struct function_time) functions; /* By name, once function_times_sort has run. */
-	struct strings notes; /* On their way to the results' notes. */
+	struct strings notes; /* To be added to the results' notes. */
 };
 
 void function_times_sort(struct function_times *times);

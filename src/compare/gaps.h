@@ -1,4 +1,6 @@
-/* What a recorder could not see of a process, and which of a run's figures that makes untrue. */
+/*
+ * What a recorder could not see of a process, and which figures of a run are invalid as a result.
+ */
 #pragma once
 
 #include "compare/results.h"

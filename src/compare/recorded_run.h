@@ -10,7 +10,7 @@
  */
 void recorded_runs_add(const struct summary *summary, const char *side, struct results *results);
 
-/* Only their means are compared, so one average collection stands for all of each kind. */
+/* Adds one average collection for each kind, which is enough since only means are compared. */
 void recorded_run_add_averages(struct run *run, const struct figures *figures);
 
 /* The bytes that a runtime counted itself, for a process that is measured as one iteration. */

@@ -113,7 +113,7 @@ struct run_list {
 struct iteration iteration_unmeasured(void);
 /* Fills in the fields that follow from the others. */
 void iteration_derive(struct iteration *iteration);
-/* Gives a collection the means of the work. */
+/* Sets the collection's fields of work to the means for one collection. */
 void timed_collection_put_work(struct timed_collection *collection, const struct gc_work *work);
 /* Sets a field to the wall time, and the next field to the CPU time. */
 void fields_put_cost(double *values, size_t field, struct cost cost);
@@ -129,7 +129,7 @@ void run_deinit(struct run *run);
 size_t results_benchmark(struct results *results, const char *name);
 size_t results_side(struct results *results, const char *name, const char *command);
 
-/* Adds a sentence to one of the lists, unless it is there. */
+/* Formats a sentence and adds it to the list, unless the list already has it. */
 PRINTF_LIKE(2) void results_remark(struct strings *list, const char *format, ...);
 
 void results_deinit(struct results *results);

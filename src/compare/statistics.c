@@ -8,7 +8,7 @@
 
 #define LEVEL 0.05
 
-/* The continued fraction of the incomplete beta function (DLMF 8.17.22), from its far end. */
+/* The continued fraction of the incomplete beta function (DLMF 8.17.22), evaluated backwards. */
 static double beta_fraction(double a, double b, double x)
 {
 	double tail = 0;
@@ -57,8 +57,7 @@ static double search_critical(double p, double freedom)
 	return high;
 }
 
-/* The rows of a table, and the search for the rounds needed, ask for the same few again and again.
- */
+/* Results are cached, since a table and samples_needed ask for the same few many times. */
 double student_critical(double p, double freedom)
 {
 	static struct {
@@ -114,8 +113,8 @@ struct estimate estimate_sum(const struct estimate *parts, size_t count)
 }
 
 /*
- * If all values are equal, a t-test is undefined, and two whole-number counts can agree by luck. So
- * a sign test is used: this is the chance that so many coin tosses all fall alike.
+ * If all values are equal, a t-test is undefined. But whole-number counts can agree by luck, so a
+ * sign test is used: p is the chance that all differences have the same sign by accident.
  */
 double estimate_p(struct estimate estimate)
 {

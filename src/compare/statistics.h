@@ -4,9 +4,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* The chance of a |t| at least this large. */
+/* The two-sided p-value of t, with `freedom` degrees of freedom. */
 double student_p(double t, double freedom);
-/* The |t| that has this chance. */
+/* The inverse: the critical value of t for a two-sided p. */
 double student_critical(double p, double freedom);
 
 /* Values seen so far. Starts zeroed. */
@@ -46,5 +46,5 @@ struct ratio ratio_from_logarithm(struct estimate logarithm);
 /* Holm's correction, in place. A NAN is not a test, and stays as it is. */
 void holm_adjust(double *p, size_t count);
 
-/* The samples that give 80% odds of showing the effect at this level; at most `most`. */
+/* The sample size for 80% power to detect the effect at this level; at most `most`. */
 long samples_needed(double deviation, double effect, double level, long most);

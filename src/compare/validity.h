@@ -1,4 +1,7 @@
-/* Signs that a comparison measures something other than what it is meant to. */
+/*
+ * Adds a warning for each sign that a comparison may be misleading: drift after warm-up, a busy
+ * machine, or GC hooks that slow only one side.
+ */
 #pragma once
 
 #include "compare/results.h"

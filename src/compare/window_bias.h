@@ -24,7 +24,7 @@ struct window window_of(const struct results *results, const struct metric *metr
 			enum clock_kind clock, size_t benchmark, size_t side);
 
 /*
- * How far the windows' edges alone could move the logarithm of the metric's ratio. It is INFINITY
- * if the metric says nothing.
+ * The most that the position of the windows alone could change the logarithm of the metric's ratio.
+ * INFINITY if there are too few collections for the metric to mean anything.
  */
 double window_bias(const struct metric *metric, const struct window *a, const struct window *b);

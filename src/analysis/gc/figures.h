@@ -45,10 +45,10 @@ struct long_pause {
 struct figures {
 	struct process process; /* In a total: what all have in common, and sums. */
 	int64_t elapsed_ns; /* In a total: the sum. */
-	int64_t least_elapsed_ns; /* The same, but where an end is unknown, up to the last pause. */
+	int64_t least_elapsed_ns; /* The same; if the end is unknown, up to the last pause. */
 	int64_t paused_within_ns; /* Pause time inside the elapsed time. */
 	struct gc_sum all, kinds[GC_KIND_COUNT];
-	struct gc_sum global, compacting; /* Of those major collections. */
+	struct gc_sum global, compacting; /* Subsets of the major collections. */
 	struct gc_work work[GC_KIND_COUNT];
 	struct ractor_table ractors; /* Empty in a total. */
 	struct percentiles percentiles, kind_percentiles[GC_KIND_COUNT];
@@ -57,7 +57,7 @@ struct figures {
 	struct stopped_figures stopped;
 	struct safepoint_figures safepoints;
 	int64_t histogram[HISTOGRAM_BUCKETS];
-	int64_t rounded_to_zero; /* Pauses of no known length, which are in no bucket. */
+	int64_t rounded_to_zero; /* Pauses that a log rounded to 0. They are in no bucket. */
 	double utilisation[UTILISATION_MOST_WINDOWS]; /* In a total: the worst. */
 	bool out_of_order; /* The times of pauses go back, so there is no utilisation. */
 	bool mostly_rounded; /* Most pauses were logged as 0, so there is none either. */

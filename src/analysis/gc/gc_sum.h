@@ -25,7 +25,7 @@ void gc_sum_add_collection(struct gc_sum *sum, const struct collection *collecti
 /* With its pauses, for a sum that takes no pause events. It has no longest pause. */
 void gc_sum_add_whole_collection(struct gc_sum *sum, const struct collection *collection);
 
-/* Turns unknown into 0 in each field that a process with these capabilities would have shown. */
+/* Sets to 0 each unmeasured field that a process with these capabilities would have reported. */
 void gc_sum_settle_zeroes(struct gc_sum *sum, int64_t capabilities);
 
 /* A total that lacks one part would mislead, so what is unknown in either becomes unknown. */

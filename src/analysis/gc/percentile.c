@@ -4,8 +4,9 @@
 #include "model/measure.h"
 
 #define SLICES 512
-#define MOST_PASSES 8 /* Enough slices of slices for 64 bits. */
-/* So few values are sorted sooner than one pass is cleared. A log may have thousands of such runs.
+#define MOST_PASSES 8 /* Each pass settles 9 bits, so this covers 64. */
+/*
+ * Up to this many values, sorting is faster than a pass. That matters for logs of many short runs.
  */
 #define FEW 64
 #define MOST_GATHERED (1 << 18)
@@ -82,7 +83,9 @@ static bool sort_if_few(const struct population *population, struct few_values *
 	return (int64_t)few->count == population->count;
 }
 
-/* The passes are those of the percentile before, and are not made again where they fit. */
+/*
+ * `passes` holds the counts from the previous percentile, which are reused if their range is equal.
+ */
 static int64_t find(const struct population *population, int64_t millionths, struct pass *passes)
 {
 	int64_t rank = rank_of(population, millionths);

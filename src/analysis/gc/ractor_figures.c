@@ -154,7 +154,7 @@ void ractor_table_finish(struct ractor_table *table, const struct process *proce
 			settle_life(table, process, ractor);
 		else
 			ractor->start_ns = ractor->end_ns = UNMEASURED;
-		/* Ruby hides the wait before a global pause. */
+		/* The wait before a global pause cannot be measured, so one makes it unknown. */
 		ractor->utilisation.unknown |= ractor->held_ns != ractor->local_ns;
 	}
 	if (table->by_id.values.count)

@@ -18,9 +18,9 @@ struct ractor_figures {
 	struct utilisation utilisation;
 };
 
-/* Starts zeroed, but for `blank`. */
+/* Starts zeroed, except for `blank`. */
 struct ractor_table {
-	struct utilisation blank; /* It has the windows for each Ractor's. */
+	struct utilisation blank; /* The template for each Ractor's utilisation. */
 	struct dictionary by_id;
 	ARRAY(struct paused_span) global_pauses;
 };

@@ -32,7 +32,9 @@ void utilisation_add(struct utilisation *utilisation, int64_t start_ns, int64_t 
 	int64_t last_end_ns = count ? utilisation->spans.items[count - 1].end_ns : 0;
 	int64_t overlap_ns = last_end_ns - start_ns;
 
-	/* Lengths are exact where stamps are not, so the pause is moved and not cut. */
+	/*
+	 * A pause's length is exact and its time stamp rounded, so shift it instead of cutting it.
+	 */
 	if (overlap_ns > 0 && overlap_ns <= utilisation->stamp_error_ns) {
 		start_ns += overlap_ns;
 		end_ns = measure_min(end_ns, MEASURE_MAX) + overlap_ns;

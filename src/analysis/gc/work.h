@@ -1,4 +1,4 @@
-/* The work behind the time of marking, over the collections in which it was counted. */
+/* How many objects the collector marked, summed over the collections that reported it. */
 #pragma once
 
 #include "model/model.h"
@@ -14,6 +14,6 @@ struct gc_work {
 void gc_work_add_collection(struct gc_work *work, const struct collection *collection);
 void gc_work_merge(struct gc_work *total, const struct gc_work *part);
 
-/* Of one of the work's sums. Each is NAN if unknown. */
+/* `sum` is one of the work's fields. Each returns NAN if it is unknown. */
 double gc_work_per_collection(const struct gc_work *work, int64_t sum);
 double gc_work_per_object(const struct gc_work *work, int64_t sum);

@@ -75,7 +75,7 @@ static struct heap_amount amount_of(const struct heap_graph *graph, uint32_t num
 	};
 }
 
-/* Goes through the objects a holder at a time, so that a class needs only one open holding. */
+/* Visits the objects holder by holder, so that only the latest holding of each class is needed. */
 static void count_by_class(const struct division *division, struct heap_snapshot *snapshot)
 {
 	struct holders *holders = division->holders;

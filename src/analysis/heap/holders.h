@@ -52,6 +52,9 @@ struct holders {
 	struct strings notes;
 };
 
-/* Changes the graph, and keeps nothing of it. There must be room for another snapshot. */
+/*
+ * Adds a snapshot; snapshot_count must be under HEAP_MOST_SNAPSHOTS. It modifies the graph, and
+ * keeps no pointer into it.
+ */
 void holders_add(struct holders *holders, struct heap_graph *graph);
 void holders_deinit(struct holders *holders);

@@ -4,7 +4,7 @@
 
 #include "wire/heap_records.h"
 
-/* Past this, objects count with the one that refers to them. It bounds the memory for paths. */
+/* Bounds the memory for paths. Further objects are counted with the object that refers to them. */
 #define MOST_PATHS 500000
 
 struct search {

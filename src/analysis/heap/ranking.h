@@ -21,7 +21,7 @@ struct heap_row {
 	size_t class_count;
 };
 
-/* It points into what it was made from, which is one of `holders` and `bands`. */
+/* Points into either the holders or the bands, which must outlive it. Call heap_ranking_deinit. */
 struct heap_ranking {
 	const struct holders *holders;
 	const struct heap_bands *bands;

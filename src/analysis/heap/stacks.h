@@ -1,13 +1,13 @@
 /*
- * A stack refers to objects in passing, and through stale words that merely look like references.
- * That must not hide what holds them for good.
+ * A thread's stack refers to objects briefly, and conservative marking also takes stale words for
+ * references. Either would make an object look shared, and hide its real holder.
  */
 #pragma once
 
 #include "model/heap_graph.h"
 
 /*
- * Takes away each stack's hold on the objects that the roots reach without any stack. Such a
- * reference then leads to HEAP_ROOTS, so it still counts as work for the collector.
+ * Removes each reference from a stack to an object that the roots also reach without any stack. The
+ * reference is redirected to HEAP_ROOTS, so that it still counts as marking work.
  */
 void heap_discount_stacks(struct heap_graph *graph);

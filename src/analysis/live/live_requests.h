@@ -7,7 +7,7 @@
 #include "base/dictionary.h"
 #include "model/sink.h"
 
-/* Requests with further names are added up under one more. */
+/* Requests with further names are added up under OTHER_REQUESTS. */
 #define LIVE_MOST_REQUEST_NAMES 200
 
 struct pause_list {
@@ -38,8 +38,8 @@ struct live_requests {
 };
 
 /*
- * When there are too many, the older ones are joined in pairs. A request that began between two
- * that were joined gets neither, so its GC can be too low, and never too high.
+ * Memory is bounded by merging the older pauses in pairs. A request that began between two merged
+ * pauses is charged neither, so its GC time can be too low, but never too high.
  */
 void recent_pauses_add(struct recent_pauses *pauses, const struct pause *pause);
 void recent_pauses_deinit(struct recent_pauses *pauses);

@@ -28,7 +28,7 @@ struct live_interval {
 
 struct sink live_stats_sink(struct live_stats *stats);
 
-/* The figures since the last call. A pause counts when it ends, for as much as fits. */
+/* The figures since the last call. A pause counts in the interval in which it ends. */
 struct live_interval live_stats_take(struct live_stats *stats, int64_t now_ns);
 
 void live_stats_deinit(struct live_stats *stats);

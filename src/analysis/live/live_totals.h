@@ -49,7 +49,7 @@ struct live_totals {
 	struct live_requests requests;
 	int64_t process_count;
 	int64_t missed_collections, dropped_events;
-	int64_t allocated_objects, allocated_bytes; /* 0 until a process tells. */
+	int64_t allocated_objects, allocated_bytes; /* 0 until a process reports them. */
 	int64_t hiding_processes; /* Those that hid collections, or the wait for them. */
 	int64_t safepoint_ns,
 		longest_safepoint_ns; /* Where there are any, they cover the pauses. */
@@ -65,5 +65,5 @@ void live_totals_deinit(struct live_totals *totals);
 
 struct live_pauses live_totals_all_pauses(const struct live_totals *totals);
 
-/* What that share of the pauses does not exceed: a bucket's bound, or the longest pause. */
+/* An upper bound on that quantile (0.99 for p99): a bucket's bound, or the longest pause. */
 int64_t live_pauses_bound(const struct live_pauses *pauses, double share);

@@ -42,7 +42,9 @@ static void add_point(struct gauge_history *gauge, struct gauge_point point)
 		widen(gauge);
 }
 
-/* Most heaps keep one size for long. The two ends of such a stretch say all about it. */
+/*
+ * Most heaps keep one size for a long time. Keep only the first and last point of such a stretch.
+ */
 static void drop_level_point(struct gauge_history *gauge)
 {
 	struct gauge_point *last = &gauge->lows.items[gauge->lows.count - 1];

@@ -1,6 +1,6 @@
 /*
- * The first fifth of the time is left out, as warm-up. The rest is judged at three moments, early,
- * middle and late, so that growth that goes on can be told from growth that dies away.
+ * The first fifth of the time is left out, as warm-up. The rest is sampled at three points, early,
+ * middle and late, to distinguish growth that continues from growth that is slowing down.
  */
 #include "analysis/memory/trend.h"
 
@@ -11,7 +11,7 @@
 /* What malloc holds free swings with every collection, so it has to grow by more. */
 #define LEAST_FRAGMENTATION_BYTES (16 << 20)
 #define LEAST_FILLING_BYTES (16 << 20)
-/* Growth is dying away once it is this many times slower than it was. */
+/* Growth counts as slowing once it is this many times slower than before. */
 #define SLOWER 3
 
 struct three_points {
@@ -80,8 +80,9 @@ static size_t count_since(const struct gauge_history *gauge, int64_t since_ns)
 }
 
 /*
- * Majors come ever more rarely as a heap grows, so they are split by number and not by time, and
- * the last three are used even if some were early. With many, each group is only a fifth of them.
+ * Major collections get rarer as a heap grows, so the three points are chosen by count instead of
+ * by time. At least the last three majors are used, even if some ran during the warm-up. With many,
+ * each point is the lowest of a fifth of them.
  */
 static bool points_by_majors(const struct gauge_history *gauge, int64_t since_ns,
 			     struct three_points *points)

@@ -19,11 +19,11 @@ bool join_has_process(const struct join *join, int64_t id);
 
 /* The following are for after the last event, and for requests of processes that it has. */
 
-/* It remembers which pauses the request met. `longest` is as in struct slow_request, or NULL. */
+/* Also marks the pauses that overlap the request. `longest` is as in slow_request, or NULL. */
 struct request_costs join_request(struct join *join, const struct request *request,
 				  struct request_pause *longest);
 
-/* Sorts the pauses by whether any of the requests that were joined met them. */
+/* Sums the pauses that overlap a joined request, and those that overlap none. */
 void join_place_pauses(struct join *join, struct pauses_by_place *inside,
 		       struct pauses_by_place *between);
 

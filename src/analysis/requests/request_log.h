@@ -13,7 +13,7 @@ struct request_log *request_log_create(struct sink output);
 void request_log_destroy(struct request_log *log);
 DEFINE_CLEANUP(struct request_log *, request_log_destroy)
 
-/* Passes events on, except recorded requests, whose place the log takes. */
+/* Passes events on, except recorded requests, which the log replaces. */
 struct sink request_log_sink(struct request_log *log);
 
 /* After the last event. The first row names the columns. It may change the text of the fields. */

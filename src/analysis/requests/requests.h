@@ -1,7 +1,7 @@
 /*
- * Which requests pay for GC. Requests, pauses and allocation samples wait in a scratch file and are
- * joined at the end, so requests may come in any order and memory hardly grows with their number.
- * Only processes that have SEES_REQUESTS when their pauses come cost anything.
+ * GC time by request. Requests, pauses and allocation samples are kept in a scratch file and joined
+ * at the end, so requests may come in any order and memory hardly grows with their number. Nothing
+ * is kept for a process without SEES_REQUESTS.
  */
 #pragma once
 

@@ -180,7 +180,7 @@ static void *serve(void *context)
 		continue;
 	while (proxy->connections.count)
 		close_connection(proxy, 0);
-	/* Or else the load would wait for answers until it timed out. */
+	/* Refuse further connections, or the load would wait for answers until it timed out. */
 	if (proxy->failure)
 		shutdown(proxy->listener, SHUT_RDWR);
 	return NULL;

@@ -12,8 +12,8 @@ struct proxy;
 struct proxy_traffic {
 	ARRAY(int64_t) request_ns; /* Of those that got an answer. */
 	size_t server_errors; /* Answers with a status of 500 or more. */
-	bool other_protocol; /* Something other than HTTP/1 was spoken, so the times mean nothing.
-			      */
+	/* Something other than HTTP/1 was spoken, so the times mean nothing. */
+	bool other_protocol;
 };
 
 /* It listens from now on, and gives its port. */

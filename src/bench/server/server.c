@@ -12,10 +12,10 @@
 #include "bench/side.h"
 #include "os/environment.h"
 
-/* A JIT compiler or a background job may never rest. */
+/* The wait is bounded, since a JIT compiler or a background job may never become idle. */
 #define LONGEST_WAIT_FOR_IDLE_NS NS_PER_S
 #define LONGEST_EXIT_NS (5 * NS_PER_S)
-/* A server that fails can seem very fast. */
+/* A server that answers with errors can look very fast, so more than this share is a failure. */
 #define MOST_ERROR_SHARE 0.01
 
 struct server {
@@ -219,7 +219,9 @@ void server_finish(struct server *server, struct run *run)
 		run->server.request_p50_ms = percentile_ms(server, 50);
 		run->server.request_p99_ms = percentile_ms(server, 99);
 	}
-	/* It gets the chance to remove its pid file. Until it is reaped, the id is still its own.
+	/*
+	 * SIGTERM lets it remove its pid file. The pid cannot be reused, since we have not reaped
+	 * it.
 	 */
 	struct error *ended = server->host.wait(server->host.context);
 	if (!ended)

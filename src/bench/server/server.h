@@ -1,5 +1,7 @@
-/* A side that is a server. It is ready once its port answers, and an iteration is one run of the
- * load. */
+/*
+ * A side that is a server. It is ready once its port answers, and an iteration is one run of the
+ * load.
+ */
 #pragma once
 
 #include "bench/iteration_gc.h"
@@ -31,7 +33,7 @@ void server_destroy(struct server *server);
 					   struct iteration *iteration,
 					   struct iteration_span *span);
 
-/* Gives the run its figures of a server, and asks the server to exit. */
+/* Fills in run->server, and asks the server to exit. */
 void server_finish(struct server *server, struct run *run);
 
 /* The PSS of all its processes; 0 before its first iteration. */

@@ -1,4 +1,4 @@
-/* One process by itself. The first decides how many iterations every later one runs. */
+/* Measures one process alone. The first one decides how many iterations all later ones run. */
 #include "base/text.h"
 #include "bench/orphans.h"
 #include "bench/tune/observe.h"
@@ -13,10 +13,10 @@
 /* A good candidate has several times fewer collections, and must still have enough to judge. */
 #define WANTED_COLLECTIONS 60
 #define WANTED_MAJORS 8
-/* A program that has had no majors by then is taken to have none. */
+/* If this many collections include no major one, stop waiting for majors. */
 #define MOST_COLLECTIONS 300
 #define SHORTEST_WINDOW_NS (250 * NS_PER_MS)
-/* A program that has not collected by then hardly allocates. */
+/* If no collection has run after this long, the program hardly allocates: stop measuring. */
 #define LONGEST_IDLE_WINDOW_NS (5 * NS_PER_S)
 
 static struct error *choose_warmup(struct tuner *tuner, struct side_process *process,
@@ -76,7 +76,9 @@ static struct error *choose_window(struct tuner *tuner, struct side_process *pro
 		window.spent_ns += spent_ns;
 		for (; next < events->collections.count; next++, window.collections++)
 			window.majors += events->collections.items[next].kind == GC_KIND_MAJOR;
-		/* To end right after a major would flatter every candidate: go halfway to the next.
+		/*
+		 * Ending right after a major would overstate the baseline's cost, and so favour
+		 * every candidate. Go on about halfway to the next one.
 		 */
 		if (most == MOST_ITERATIONS && is_full(&window))
 			most = window.iterations + window.iterations / WANTED_MAJORS / 2;

@@ -3,5 +3,5 @@
 
 #include "compare/tuning.h"
 
-/* A sentence. A candidate did better if its gain is over `least_gain`. */
+/* Returns a static sentence. A candidate counts as better if its gain is over `least_gain`. */
 const char *why_no_winner(const struct tuning *tuning, double least_gain, bool out_of_time);

@@ -5,7 +5,8 @@
 #include "base/text.h"
 #include "compare/metrics.h"
 
-/* Only the range counts: a server's master pauses as it loads, and then leaves the work to others.
+/*
+ * Only the range counts: a server's master pauses as it loads, and then leaves the work to others.
  */
 static const struct process *main_process(const struct iteration_gc *events,
 					  struct collection_range range)

@@ -7,11 +7,13 @@
 #include "bench/tune/rare_majors.h"
 #include "bench/tune/tuner.h"
 
-/* With three rounds the interval is very wide. After four, longer windows narrow the doubt more. */
+/*
+ * Three rounds give a very wide interval. Beyond four, longer windows help more than more rounds.
+ */
 #define ROUNDS_WITH_RARE_MAJORS 4
 #define SPARE_TIME 1.08
 
-/* More rounds repeat the same few majors, so time that the search left goes to longer windows. */
+/* More rounds would only repeat the same few majors, so spend spare time on more iterations. */
 static void lengthen_windows(struct tuner *tuner)
 {
 	const struct tuning *tuning = tuner->tuning;
@@ -33,7 +35,10 @@ static void measure_rounds(struct tuner *tuner, const struct round_plan *plan)
 	int64_t round_ns = 0;
 
 	tuner->shared.stops_waiting_sides = !plan->serial;
-	/* A round that the budget cuts off costs nothing but its time, so the fewest are begun. */
+	/*
+	 * The fewest rounds are begun even if time looks short: one that is cut off is just
+	 * dropped.
+	 */
 	while (proof->round_count < tuner->options->most_rounds && !tuner_interruption(tuner) &&
 	       (proof->round_count < TUNE_FEWEST_ROUNDS ||
 		monotonic_ns() + round_ns < tuner->end_ns)) {

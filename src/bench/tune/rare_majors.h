@@ -1,8 +1,8 @@
 /*
- * window_bias.h puts all majors in doubt if either side has few. But to make majors rare is what a
- * good setting does. Where the baseline's rate is known, another bound holds: at worst the
- * baseline had one collection of each kind too many, and the candidate put one of each off until
- * just after its last iteration.
+ * window_bias.h treats all major collections as uncertain if either side has few. But making majors
+ * rare is just what a good setting does. If the baseline has enough to give their rate, a tighter
+ * bound holds: at worst the baseline had one collection of each kind too many, and the candidate
+ * delayed one of each until just after its last iteration.
  */
 #pragma once
 

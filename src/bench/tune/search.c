@@ -1,7 +1,11 @@
 /*
- * The search is greedy, since one process can take half a minute. It adds one lever at a time to
- * the best candidate so far, the most promising first, and keeps it only if it helps. Then it moves
- * the sizes towards the memory limit, and last it takes out each lever that is no longer needed.
+ * The search is greedy, since one process can take half a minute. A lever (see runtimes/tuning.h)
+ * is one idea, such as a larger heap; its strength says how far to take it, and its promise is the
+ * share of the pause time that it could affect.
+ *
+ * Levers are added one at a time to the best candidate so far, the most promising first, and kept
+ * only if they help. Then sizes are raised towards the memory limit. Last, each lever that is no
+ * longer needed is removed.
  */
 #include <stdlib.h>
 
@@ -11,17 +15,24 @@
 #include "bench/tune/tuner.h"
 
 #define LEAST_PROMISE 0.02
-/* Once there is something to prove, two more rounds are worth more than a smaller promise. */
+/*
+ * Once there is a winner, a lever with less promise than this is tried only if that leaves
+ * SPARED_PROCESSES for two more rounds of the proof.
+ */
 #define GOOD_PROMISE 0.1
 #define SPARED_PROCESSES 4
-/* Another way to the same end as a lever that has helped can add little. */
+/* A lever that would replace a size that has already helped gets this share of its promise. */
 #define REPLACEMENT_SHARE 0.05
-/* With time for fewer trials than this, none is spent on learning what too much memory gains. */
+/*
+ * With time for fewer trials than this, a candidate that exceeds the memory limit is stopped early.
+ */
 #define FEW_TRIALS 10
 #define MOST_PROCESSES_A_TRIAL 5
 /* Processes are repeated only while this many trials would still fit the budget. */
 #define WANTED_TRIALS 40
-/* Whoever asks for a short proof wants a short search too. */
+/*
+ * Each repeat of a trial also needs this many --rounds, so that a short proof gets a short search.
+ */
 #define ROUNDS_FOR_A_REPEAT 4
 #define MOST_REFINEMENTS 4
 #define MOST_STEPS 8
@@ -44,7 +55,7 @@ struct candidate {
 struct attempt {
 	struct candidate candidate;
 	struct observation seen;
-	double worst_case_gain; /* Without what the edges of the windows could explain. */
+	double worst_case_gain; /* The gain, less what window_bias.h could explain. */
 };
 
 struct search {
@@ -213,7 +224,7 @@ static struct candidate with_lever(const struct search *search, size_t trial, si
 	return candidate;
 }
 
-/* Counts of collections are far steadier than times, so a size must lower one to be believed. */
+/* Counts of collections vary far less than times, so a larger size must also lower a count. */
 static bool keep_if_better(struct search *search, size_t index, size_t lever)
 {
 	const struct trial *trial = &search->tuning->trials.items[index];
@@ -239,7 +250,10 @@ static double strength_at_limit(const struct search *search, double low, double 
 	return low + (high - low) * room / (high_growth - low_growth);
 }
 
-/* Tries so many strengths of a lever, from `strength` on. `stops_at_fit` leaves time for others. */
+/*
+ * Tries up to `tries` strengths of a lever, starting at `strength`. With `stops_at_fit` it stops at
+ * the first that fits the memory limit, to leave time for other levers.
+ */
 static void adjust(struct search *search, size_t lever, double strength, size_t tries,
 		   bool stops_at_fit)
 {
@@ -293,7 +307,7 @@ static bool replaces_chosen_size(const struct search *search, size_t lever)
 	return false;
 }
 
-/* By what the best candidate still suffers from. Returns lever_count if none is left. */
+/* The untried lever with the most promise for the best candidate so far; lever_count if none. */
 static size_t next_lever(struct search *search)
 {
 	struct observation *seen = &search->attempts.items[search->tuning->winner].seen;
@@ -318,7 +332,7 @@ static size_t next_lever(struct search *search)
 	return next;
 }
 
-/* A saver is tried on the fastest candidate, even one that took too much memory. */
+/* A lever that saves memory is tried on the fastest candidate, even if that was over the limit. */
 static void try_saver(struct search *search, size_t lever)
 {
 	const struct tuning *tuning = search->tuning;

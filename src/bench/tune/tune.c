@@ -10,8 +10,8 @@
 #define LEAST_SPARE_SHARE 0.05
 
 /*
- * The CPU clock is deaf to other load on the machine. But it counts every thread of a parallel
- * collector, and some runtimes give it too coarsely.
+ * The CPU clock is not affected by other load on the machine. But it adds up all threads of a
+ * parallel collector, and some runtimes report it too coarsely.
  */
 static enum clock_kind choose_clock(const struct tuner *tuner, const struct run *run)
 {

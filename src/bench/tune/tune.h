@@ -31,8 +31,9 @@ struct tune_options {
 };
 
 /*
- * Fails only if there is no baseline. On Ctrl-C it returns what it has, and sets *interrupted_by.
- * The tuning must not move afterwards.
+ * Fails only if the baseline cannot be measured. On Ctrl-C it returns what it has, and sets
+ * *interrupted_by. *tuning starts zeroed and then points into itself, so it must not be moved; call
+ * tuning_deinit whatever the result.
  */
 [[nodiscard]] struct error *tune(const struct tune_options *options, struct tuning *tuning,
 				 int *interrupted_by);

@@ -7,7 +7,7 @@ struct tuner {
 	const struct tune_options *options;
 	struct tuning *tuning;
 	struct side_shared shared;
-	struct benchmark benchmark; /* With the iterations that the baseline settled on. */
+	struct benchmark benchmark; /* With the iterations chosen for the baseline. */
 	struct observation baseline;
 	struct results screening; /* A side for each trial. */
 	uint64_t random;
@@ -17,7 +17,7 @@ struct tuner {
 	int64_t process_ns; /* What one process is expected to take, on the machine as it is now. */
 	int64_t window_ns; /* The part of that in the measured iterations. */
 	bool window_is_short; /* The budget ended the baseline before it had enough collections. */
-	/* A process that has passed this in its warm-up ends there. 0 for no limit. */
+	/* A process whose RSS passes this during warm-up is not measured. 0 for no limit. */
 	double rss_limit_bytes;
 	char *step;
 	int64_t step_number;

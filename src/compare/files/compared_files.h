@@ -6,7 +6,10 @@
 
 struct compared_files {
 	struct strings paths;
-	/* So many paths are pooled as "baseline", and the rest as "candidate". 0 for no pooling. */
+	/*
+	 * With --vs, the number of paths that form the baseline; the rest are the candidate. Else
+	 * 0.
+	 */
 	size_t baseline_count;
 };
 

@@ -8,7 +8,8 @@
 /* The keys of a result that hold a JIT compiler's statistics, followed by NULL. */
 extern const char *const ruby_bench_jit_keys[];
 
-/* Each count of Ractors is a benchmark of its own, as in "json (4 Ractors)". The caller frees it.
+/*
+ * Each count of Ractors is a benchmark of its own, as in "json (4 Ractors)". The caller frees it.
  */
 char *ruby_bench_name_with_ractors(const char *benchmark, const char *count);
 /* The reverse. Returns false for any other name. The caller frees both parts. */

@@ -3,5 +3,5 @@
 
 #include "output/format/section.h"
 
-/* Writes ~ for $HOME, and for /home/NAME, since the results may be someone else's. */
+/* Replaces $HOME with ~, and also /home/NAME, since the results may be someone else's. */
 void section_hide_home_paths(struct section *section);

@@ -161,7 +161,7 @@ void comparison_notes(const struct comparison *comparison, struct strings *notes
 	strings_add_all(notes, comparison->results->methods.items);
 }
 
-/* A note ends in its reason or its advice, which is the same whichever benchmark it names. */
+/* A note's last clause is its reason or advice, which is the same whichever benchmark it names. */
 static const char *last_clause(const char *note)
 {
 	const char *clause = note;

@@ -11,7 +11,7 @@ DEFINE_CLEANUP(struct trace *, trace_destroy)
 
 struct sink trace_sink(struct trace *trace);
 
-/* If so, nothing has been written. */
+/* Whether nothing has been written yet. */
 bool trace_is_empty(const struct trace *trace);
 
 /* Ends a trace that is not empty, given the summary of the same events. Adds to the notes. */

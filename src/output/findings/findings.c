@@ -6,9 +6,9 @@
 #include "base/text.h"
 #include "output/findings/rule.h"
 
-/* A shorter run shows only the start-up. */
+/* A run shorter than this shows only the program's start-up. */
 #define LEAST_RUN_NS NS_PER_S
-/* Beside a server, a helper that it starts for a moment does not matter. */
+/* A process is ignored if it ran under a second, and the longest ran this many times longer. */
 #define BRIEF_FACTOR 20
 
 static void finding_deinit(struct finding *finding)
@@ -53,7 +53,7 @@ static int worst_first(const void *left, const void *right)
 				  : strcmp(a->code, b->code);
 }
 
-/* Takes the finding. */
+/* Takes ownership of the finding. Of those with the same code, only the worst is kept. */
 static void merge(struct findings *all, struct finding finding)
 {
 	ARRAY_FOR_EACH(known, *all) {
@@ -71,7 +71,7 @@ static void merge(struct findings *all, struct finding finding)
 	*ARRAY_PUSH(*all) = finding;
 }
 
-/* A leak is as grave as what it causes. */
+/* A leak makes other problems worse, so it is HIGH if any of them is. */
 static void raise_leak(struct findings *found)
 {
 	bool is_costly = false;

@@ -17,11 +17,12 @@ struct finding {
 	enum finding_role role;
 	enum severity severity;
 	char *title; /* What is wrong, in a sentence. */
-	char *evidence; /* The figures that show it, and the most that mending it could gain. */
+	char *evidence; /* The figures that show it, and the most that a fix could save. */
 	char *advice; /* The next step. */
 	struct strings settings; /* Those that the advice names, as they are typed. */
-	double cost; /* The share of the process's time that mending it could gain, or NAN. */
-	double rank; /* The cost; but a cause comes before its symptoms. */
+	double cost; /* The share of the process's time that a fix could save, or NAN. */
+	/* The sort key: the cost, raised for a cause so that it precedes its symptoms. */
+	double rank;
 	int64_t pid; /* Of the process in which it is worst. */
 	size_t process_count; /* In how many it was found. */
 };
@@ -31,7 +32,10 @@ struct findings {
 	size_t count, capacity;
 };
 
-/* The costliest first, each code once. With any process, there is at least one. */
+/*
+ * The most serious first, each code once. If the summary has a process, there is at least one
+ * finding. Call findings_deinit on the result.
+ */
 struct findings findings_find(const struct summary *summary);
 void findings_deinit(struct findings *findings);
 

@@ -37,7 +37,10 @@ static void low_productivity(struct rule_context *context)
 		     finding->settings.count > 1 ? " and up to twice the old generation" : "");
 }
 
-/* GHC's summary counts them. Without it only CPU time tells, and only if the cores were free. */
+/*
+ * GHC's summary counts parallel collections. Without it we go by CPU time over wall time, which
+ * works only if cores were free.
+ */
 static bool minors_are_parallel(const struct figures *figures)
 {
 	const struct gc_sum *minor = &figures->kinds[GC_KIND_MINOR];
@@ -89,7 +92,10 @@ static void growing_residency(struct rule_context *context)
 
 	while (peak + 1 < live->lows.count && points[peak + 1].value >= points[peak].value)
 		peak++;
-	/* Each major comes when the heap has doubled. Data that only gets loaded stops that early.
+	/*
+	 * GHC runs a major collection each time the old generation doubles. So a leak grows at
+	 * least four times over the last three of them, and does so late in the run; data that is
+	 * loaded at the start stops growing early.
 	 */
 	if (rule_has_found(context, ROLE_LEAK) || peak < 3 ||
 	    points[peak].value < measure_max(live->highest, LEAST_RESIDENCY) ||

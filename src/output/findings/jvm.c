@@ -10,13 +10,12 @@
 #define TIGHT_PERCENT 70
 #define TIGHT_PERCENT_IF_RAN_OUT 50
 #define TIGHT_SHARE 0.05
-/* A thread that polls for safepoints stops within microseconds, or a time slice if it is waiting.
- */
+/* A thread normally reaches a safepoint in microseconds, or one time slice if it is preempted. */
 #define SLOW_SAFEPOINT_NS (50 * NS_PER_MS)
 
 static void advise_larger_heap(struct finding *finding, const struct figures *figures, int factor)
 {
-	/* ZGC logs no capacity. When it stalls, the most that it has in use is near that. */
+	/* ZGC logs no capacity. But if it stalls the heap is full, so its highest use is close. */
 	int64_t bytes = measure_max(figures->peak_heap_bytes,
 				    figures->memory.gauges[GAUGE_USED_AFTER].highest);
 

@@ -73,7 +73,9 @@ static void malloc_pressure(struct rule_context *context)
 	struct finding *finding =
 		rule_add_finding(context, "malloc_pressure", sum.paused_ns,
 				 "Large strings, arrays or C buffers trigger collections.");
-	/* Each of its minors ages objects and may call for a major, so it is behind those too. */
+	/*
+	 * These minor collections also promote objects and so cause majors: list this cause first.
+	 */
 	if (2 * sum.collections > figures->all.collections)
 		finding->rank += 1;
 	finding_count_collections(finding, sum, "");
@@ -163,7 +165,9 @@ static void advise_on_majors(struct finding *finding, const struct figures *figu
 		finding_suggest(finding, "%s=%g", ratio, 5 * value_of(figures, ratio));
 	else if (text_equal(cause, "oldgen") || text_equal(cause, "shady"))
 		finding_suggest(finding, "%s=%g", factor, 2 * value_of(figures, factor));
-	/* Without room for the garbage that then waits, majors go on for lack of free slots. */
+	/*
+	 * Rarer majors leave more garbage. Without more free slots, that itself would cause majors.
+	 */
 	if (value_of(figures, "RUBY_GC_HEAP_FREE_SLOTS_MIN_RATIO") < 0.4) {
 		finding_suggest(finding, "RUBY_GC_HEAP_FREE_SLOTS_MIN_RATIO=0.4");
 		finding_suggest(finding, "RUBY_GC_HEAP_FREE_SLOTS_GOAL_RATIO=0.6");
@@ -251,7 +255,9 @@ static void fragmentation(struct rule_context *context)
 	sentence_add(&finding->advice, ". `pausewatch tune` measures what each costs in time.");
 }
 
-/* Ruby says nothing of a variable that it does not know, or of a value that it does not take. */
+/*
+ * Without -w, Ruby silently ignores an unknown variable or an invalid value. NULL if it is valid.
+ */
 static const char *why_ignored(const struct figures *figures, const char *assignment)
 {
 	CLEANUP_FREE char *name = must(strndup(assignment, strcspn(assignment, "=")));

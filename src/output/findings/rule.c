@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "runtimes/runtime.h"
 
-/* Every runtime collects a few times while it starts. Less than this tells nothing. */
+/* Every runtime collects a few times while it starts, so a smaller cost is not reported. */
 #define LEAST_COST_NS (30 * NS_PER_MS)
 
 double rule_share(const struct rule_context *context, int64_t ns)

@@ -7,11 +7,13 @@
 #include "output/findings/findings.h"
 #include "output/format/section.h"
 
-/* Shares of a process's time. Under the first, no gain would be felt. */
+/*
+ * Shares of a process's time. A cost under the first gives no finding; from the second it is HIGH.
+ */
 #define NOTABLE_SHARE 0.02
 #define COSTLY_SHARE 0.10
 
-/* Growing live data makes every collection dearer and ends in a crash, so it comes first. */
+/* Growing live data slows every collection and ends in a crash, so a leak is listed first. */
 #define LEAK_RANK 3
 
 #define MEBIBYTE (INT64_C(1) << 20)
@@ -27,7 +29,7 @@ struct rule_set {
 	void (*const *rules)(struct rule_context *context); /* Ends in NULL. */
 	void (*rule_for_total)(
 		struct rule_context *context); /* For all processes at once; or NULL. */
-	/* These end the advice of the rules that all runtimes share. Each may be NULL. */
+	/* These write the runtime's own advice for the shared rules. Each may be NULL. */
 	void (*advise_on_leak)(const struct rule_context *context, struct finding *finding);
 	void (*advise_on_explicit)(const struct rule_context *context, struct finding *finding,
 				   const char *cause);
@@ -41,7 +43,7 @@ const struct rule_set *rule_set_of(const struct process *process);
 extern void (*const shared_rules[])(struct rule_context *context);
 extern void (*const fallback_rules[])(struct rule_context *context);
 
-/* Of the process's time; NAN if that is unknown. */
+/* The share of the process's time that `ns` is; NAN if unknown. */
 double rule_share(const struct rule_context *context, int64_t ns);
 
 bool rule_has_found(const struct rule_context *context, enum finding_role role);
@@ -49,7 +51,10 @@ bool rule_has_found(const struct rule_context *context, enum finding_role role);
 /* Whether that much time is worth a finding. */
 bool rule_is_notable(const struct rule_context *context, int64_t ns);
 
-/* The severity follows from the cost, which may be UNMEASURED. The pointer holds until the next. */
+/*
+ * Adds a finding whose severity follows from the cost, which may be UNMEASURED. The pointer is
+ * valid until the next finding is added.
+ */
 PRINTF_LIKE(4)
 struct finding *rule_add_finding(struct rule_context *context, const char *code, int64_t cost_ns,
 				 const char *title, ...);
@@ -69,7 +74,7 @@ bool cause_is_explicit(const struct rule_context *context, const struct cause_fi
 void finding_count_collections(struct finding *finding, struct cause_sum sum,
 			       const char *adjective);
 
-/* Appends a setting to the advice, after a space, and lists it. */
+/* Appends a space and the setting to the advice, and adds it to finding->settings. */
 PRINTF_LIKE(2) void finding_suggest(struct finding *finding, const char *format, ...);
 
 /*
@@ -85,5 +90,5 @@ const char *figures_setting(const struct figures *figures, const char *name);
 /* The size that follows the prefix, such as "-Xmx", in the settings in force; or UNMEASURED. */
 int64_t figures_size_setting(const struct figures *figures, const char *prefix);
 
-/* In whole MiB, rounded up to two significant binary digits so that it reads as a choice. */
+/* Converts to MiB, rounded up to a round number: a power of two, or 1.5 times one. */
 int64_t round_mebibytes(int64_t bytes);

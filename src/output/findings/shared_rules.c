@@ -6,7 +6,7 @@
 #include "output/report/memory_words.h"
 #include "runtimes/runtime.h"
 
-/* A pause that a person would feel, and that may trip a timeout. */
+/* A user would notice a pause this long, and it may cause a timeout. */
 #define LONG_PAUSE_NS (200 * NS_PER_MS)
 
 static void advise_on_leak(const struct rule_context *context, struct finding *finding)

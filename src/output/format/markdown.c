@@ -25,7 +25,9 @@ char *markdown_escaped(const char *text)
 		if (needs_escape(text, c))
 			*out++ = '\\';
 		*out++ = *c;
-		/* In a pull request, "@name" would call on somebody. */
+		/*
+		 * In a pull request "@name" would notify that user; a zero-width space prevents it.
+		 */
 		if (*c == '@' && isalnum((unsigned char)c[1]))
 			out = stpcpy(out, "&#8203;");
 	}

@@ -40,7 +40,7 @@ PRINTF_LIKE(2) void section_paragraph(struct section *section, const char *forma
 PRINTF_LIKE(2) void section_item(struct section *section, const char *format, ...);
 PRINTF_LIKE(2) void section_note(struct section *section, const char *format, ...);
 void section_notes(struct section *section, const struct strings *notes);
-/* Takes the table. One that has only its heading is left out. */
+/* Takes ownership of the table, and zeroes it. A table without rows is left out. */
 void section_table(struct section *section, struct table *table);
 /* The format gives the small line under the value. */
 PRINTF_LIKE(4)

@@ -18,7 +18,7 @@ struct cell {
 	enum cell_type type;
 	char *text; /* Printable, and never NULL. */
 	bool right_aligned;
-	bool stays_whole; /* Its end matters, so plain text cuts another column to fit. */
+	bool stays_whole; /* Plain text never cuts it, and cuts another column instead. */
 	enum tone tone;
 	size_t terminal_width; /* If not 0, plain text cuts it to this width. */
 	union {
@@ -40,7 +40,10 @@ struct table {
 	bool uncut; /* People copy its cells, so plain text does not cut them to fit the screen. */
 };
 
-/* The headings are separated by '|'. A column that is empty below its heading is left out. */
+/*
+ * The alignment string must outlive the table. The headings are separated by '|'. A column that is
+ * empty below its heading is left out. Pass the table to section_table, or call table_deinit.
+ */
 struct table table_with(const char *alignment, const char *headings);
 void table_deinit(struct table *table);
 

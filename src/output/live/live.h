@@ -1,4 +1,4 @@
-/* What is shown while recording, and what stands in for the report where nothing is recorded. */
+/* What is shown while recording, and the summary that replaces the report if nothing is saved. */
 #pragma once
 
 #include "analysis/live/live_stats.h"

@@ -49,7 +49,8 @@ void section_rows_put_json(json_t *object, const struct report_view *view, bool 
 /* Whether the figures are a total over more than one process. */
 bool report_view_has_several(const struct report_view *view);
 
-/* The program's title, runtime and times; or that nothing was measured. It comes before the rows.
+/*
+ * The program's title, runtime and times; or that nothing was measured. It comes before the rows.
  */
 void report_build_heading(struct section *section, const struct summary *summary);
 

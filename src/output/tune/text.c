@@ -217,7 +217,7 @@ void tuning_print(struct document *document, const struct tuning *tuning)
 	if (tuning->proved)
 		section_paragraph(&section, "%s", tuning->method->how_to_apply);
 	document_print(document, &section);
-	/* One line that is never wrapped, so that it can be pasted. Only we write its text. */
+	/* Never wrapped, so that it can be pasted. It holds no user text, and needs no escaping. */
 	if (tuning->proved)
 		fprintf(document->out, "\n    %s\n", tuning->trials.items[tuning->winner].settings);
 }

@@ -13,7 +13,7 @@ static void build(struct section *section, const struct report_view *view)
 	const char *counter = runtime->gc_time_counter ?: "GC time";
 	CLEANUP_FREE char *line = NULL;
 
-	/* What is hidden from us may be missing from the runtime's counters too. */
+	/* Collections that we could not see may be missing from the runtime's counters too. */
 	if (!measured(own->collections) || figures->process.capabilities & HIDES_COLLECTIONS)
 		return;
 	sentence_add(&line, "%s own figures: %s", runtime->account_owner ?: "The runtime's",

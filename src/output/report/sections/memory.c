@@ -81,7 +81,7 @@ static void add_sizes(struct section *section, const struct memory_history *memo
 		sentence_add(&text, " (peak %s)", label_bytes(highest).text);
 	if (measured(memory_last(memory, GAUGE_PSS)))
 		sentence_add(&text, ", PSS %s", label_bytes(memory_last(memory, GAUGE_PSS)).text);
-	/* A first reading alone tells only of the start. */
+	/* A single reading shows only the state at start-up. */
 	if (memory->gauges[GAUGE_MALLOC_USED].readings > 1)
 		sentence_add(&text, "; malloc %s in use, %s free",
 			     label_bytes(memory_last(memory, GAUGE_MALLOC_USED)).text,

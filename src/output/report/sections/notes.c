@@ -25,7 +25,7 @@ static void add_shared_note(const struct summary *summary, int64_t first, int64_
 						process_count, count, text));
 }
 
-/* Notes that every recording of some kind has, and that change no conclusion. */
+/* Notes that come with every recording of their kind. Only --details and JSON show them. */
 static bool is_routine(const struct merged_note *note)
 {
 	return note->severity == NOTE_INFO && (text_equal(note->code, "hooks_slow_allocation") ||

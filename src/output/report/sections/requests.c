@@ -1,4 +1,4 @@
-/* Which requests pay for GC: what each name suffered and triggered, and where the pauses fell. */
+/* GC time by request name, and the pauses inside and between requests. */
 #include <math.h>
 
 #include "base/json.h"

@@ -12,7 +12,7 @@ static void build(struct section *section, const struct report_view *view)
 		section_item(section, "Settings:%s", list);
 }
 
-/* Logs and older recordings do not tell them, so an empty list would claim too much. */
+/* Logs and older recordings do not have the settings, so none means unknown: null, not []. */
 static json_t *json(const struct report_view *view)
 {
 	return view->figures->settings.count ? json_texts(&view->figures->settings) : json_null();
