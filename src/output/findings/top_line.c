@@ -36,15 +36,22 @@ void finding_point_to_code(const struct rule_context *context, struct finding *f
 			   enum weight_type weight)
 {
 	const struct profile *profile = summary_profile(context->summary);
+	bool has_allocations = profile_total(profile, WEIGHT_TYPE_OBJECTS) ||
+			       profile_total(profile, WEIGHT_TYPE_BYTES);
 
-	/* If --allocations was used and gave no samples of this type, using it again will not. */
-	if (!profile_total(profile, weight) && profile_total(profile, WEIGHT_TYPE_OBJECTS))
-		weight = WEIGHT_TYPE_OBJECTS;
 	if (profile_total(profile, weight))
 		name_top_line(context, finding, weight);
-	else
+	else if (!has_allocations)
 		sentence_add(&finding->advice,
 			     "`pausewatch record --allocations`, then `annotate --by %s`, shows "
 			     "which lines are responsible.",
+			     weight_types[weight].name);
+	else if (weight == WEIGHT_TYPE_RETAINED)
+		sentence_add(&finding->advice, "To see which lines allocated it, record until a "
+					       "major collection has run.");
+	else
+		sentence_add(&finding->advice,
+			     "The responsible lines are unknown, since there are no samples for "
+			     "`--by %s`.",
 			     weight_types[weight].name);
 }
