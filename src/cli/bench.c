@@ -274,7 +274,7 @@ static const struct argp parser = {
 	       "that take turns. Without a BENCHMARK, each side is timed as a whole program.\v"
 	       "Example:\n  pausewatch bench -e 'base::ruby' -e 'yjit::ruby --yjit' "
 	       "benchmarks/erubi\n"
-	       "  pausewatch bench -e old::ruby -e new::./ruby --suite ruby-bench --category gc",
+	       "  pausewatch bench -e a::ruby -e b::./ruby --suite ruby-bench --category gc",
 	.children = (const struct argp_child[]){ { .argp = &verdict_parser },
 						 { .argp = &turn_parser },
 						 { 0 } },

@@ -61,6 +61,7 @@ offers_everything() {
 	for command in $(commands); do
 		pausewatch help "$command" >text
 		pausewatch "$command" --help | diff - text
+		[ -z "$(tail -c 1 text)" ]
 		grep -A3 '^Example' text | grep -q "pausewatch $command"
 	done
 	run -2 pausewatch help recrod
