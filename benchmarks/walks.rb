@@ -4,7 +4,7 @@
 File.write("markdown.rb", <<~RUBY)
   require "rdoc"
   require "rdoc/markdown"
-  text = File.read(#{File.join(ROOT, "docs/lines-jvm.md").dump})
+  text = File.read(#{File.join(ROOT, "docs/lines.md").dump})
   RDoc::Markdown.parse(text).accept(RDoc::Markup::ToHtml.new(RDoc::Options.new))
 RUBY
 

@@ -13,7 +13,10 @@ class Shop < Rails::Application
   config.logger = Logger.new($stderr)
   config.log_level = :warn
   config.secret_key_base = SecureRandom.hex
-  routes.append { get "/orders" => "orders#index" }
+  routes.append do
+    get "/orders" => "orders#index"
+    get "/stock" => "stock#show"
+  end
 end
 
 Shop.initialize!
@@ -43,5 +46,12 @@ class OrdersController < ActionController::API
 
   def export_in_place
     ORDERS.each_with_object(+"") { |order, csv| csv << order.to_row }
+  end
+end
+
+class StockController < ActionController::API
+  def show
+    sleep 0.02 # Stands for a database query.
+    render plain: "in stock\n"
   end
 end

@@ -1,9 +1,9 @@
 #!/usr/bin/env bats
 load helpers
 
-# Taken from the manual pages, since the completions take theirs from --help.
+# Taken from the command reference, since the completions take theirs from --help.
 commands() {
-	basename -s .1.scd "$ROOT"/man/pausewatch-*.1.scd | sed 's/^pausewatch-//' | sort
+	basename -s .md "$ROOT"/docs/commands/*.md | grep -vx pausewatch | sort
 }
 
 options_of() {
@@ -70,15 +70,25 @@ offers_everything() {
 
 @test "the manual pages cover every option" {
 	for command in $(commands); do
-		grep -qF "*pausewatch-$command*(1)" "$ROOT/man/pausewatch.1.scd"
-		pages=("$ROOT/man/pausewatch-$command.1.scd")
+		grep -qF "pausewatch-$command(1)" "$BUILD/man/pausewatch.1"
+		grep -q "^pausewatch-$command - [a-z]" "$BUILD/man/pausewatch-$command.1"
+		pages=("$BUILD/man/pausewatch-$command.1")
 		# The options of the table, which bench shares with compare, are described there.
-		[ "$command" != bench ] || pages+=("$ROOT/man/pausewatch-compare.1.scd")
+		[ "$command" != bench ] || pages+=("$BUILD/man/pausewatch-compare.1")
 		for option in $(options_of "$command" | grep -vxE -- '--help|--usage'); do
 			grep -qE -- "${option}([^a-z-]|$)" "${pages[@]}" || echo "$command $option"
 		done
 	done >missing
 	diff /dev/null missing
+}
+
+@test "the command reference lists no option that the command lacks" {
+	for command in $(commands); do
+		options_of "$command" >options
+		# shellcheck disable=SC2016
+		sed -nE 's/^- `(-[^`]*)`:.*/\1/p' "$ROOT/docs/commands/$command.md" | grep -oE -- '--[a-z-]+' >listed
+		run -1 grep -vxFf options listed
+	done
 }
 
 @test "bash completes every command, option and choice" {

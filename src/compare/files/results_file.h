@@ -1,4 +1,4 @@
-/* The JSON file in which `bench` saves every raw value. docs/results.md describes it. */
+/* The JSON file in which `bench` saves every raw value. docs/json.md describes it. */
 #pragma once
 
 #include "base/error.h"
