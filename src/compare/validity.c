@@ -69,6 +69,17 @@ static double wall_to_cpu(const struct results *results, size_t benchmark, size_
 	return wall.mean - cpu.mean >= WAIT_MS_WORTH_TELLING ? wall.mean / cpu.mean : 0;
 }
 
+static const char *advice_on_waiting(const struct results *results, enum clock_kind clock)
+{
+	/* Requests are timed on the wall clock, whatever --clock says. */
+	ARRAY_FOR_EACH(run, results->runs)
+		if (run->is_server)
+			return "If it was busy, request times are too long: repeat on a quiet one.";
+	return clock == CLOCK_KIND_CPU
+		       ? "The table leaves that time out."
+		       : "If it was busy, repeat on a quiet one, or use --clock cpu.";
+}
+
 static void look_for_waiting(const struct results *results, enum clock_kind clock,
 			     struct strings *warnings)
 {
@@ -98,9 +109,7 @@ static void look_for_waiting(const struct results *results, enum clock_kind cloc
 		       worst, results->sides.items[worst_side],
 		       results->benchmarks.items[worst_benchmark],
 		       waiting > 1 ? ", and well above it on other benchmarks" : "",
-		       clock == CLOCK_KIND_CPU
-			       ? "The table leaves that time out."
-			       : "If it was busy, repeat on a quiet one, or use --clock cpu.");
+		       advice_on_waiting(results, clock));
 }
 
 static bool is_slowed_by_hooks(const struct results *results, size_t side)

@@ -17,6 +17,8 @@ once() {
 		(.server | .requests == 100 and .request_p50_ms >= 2 and .request_p50_ms < 200 and .request_p99_ms >= 200)'
 	pausewatch compare --format json >table.json
 	expect table.json '.measurements[] | select(.metric == "request_p99") | .mean >= 200'
+	# This server sleeps, and the CPU clock does not take that out of a request's time.
+	says "$(pausewatch compare --clock cpu)" "request times are too long"
 }
 
 @test "memory is that of all workers, and a collection after the last answer counts" {

@@ -80,11 +80,13 @@ tuned_does() {
 @test "settings override a JVM's and a GHC program's own options" {
 	javac -d . "$WORKLOADS/Churn.java"
 	ghc -v0 -O -rtsopts -outputdir . -o tree "$WORKLOADS/Tree.hs"
-	for command in 'java -XX:+UseSerialGC -Xmn1m Churn 1' 'N=60000 ./tree +RTS -A64k'; do
+	for command in 'N=60000 ./tree +RTS -A64k' 'java -XX:+UseSerialGC -Xms2g -Xmn1m Churn 1'; do
 		pausewatch tune --budget 90s --rounds 3 -f json -e "$command" >tuned.json
 		expect tuned.json '.candidates | (map(select(.settings == {}))[0].collections) as $before |
 			any(.collections != null and .collections < $before / 3)'
 	done
+	# The JVM touches little of those 2 GB, so no candidate may take them for its size.
+	expect tuned.json '[.candidates[].settings.InitialHeapSize | values | tonumber] | length > 0 and max < 1e9'
 }
 
 @test "what cannot be tuned is refused with the reason" {

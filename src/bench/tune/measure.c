@@ -5,8 +5,6 @@
 #include "bench/tune/tuner.h"
 #include "compare/gaps.h"
 
-/* The baseline, six candidates, and a proof of the fewest rounds, with a little to spare. */
-#define PROCESSES_IN_A_BUDGET 15
 #define FEWEST_WARMUP 3
 #define FEWEST_ITERATIONS 5
 #define MOST_ITERATIONS 10000

@@ -1,15 +1,23 @@
 #include "bench/tune/no_winner.h"
 
-const char *why_no_winner(const struct tuning *tuning, double least_gain, bool out_of_time)
+#include "bench/tune/tuner.h"
+
+char *why_no_trial(int64_t process_ns)
+{
+	double seconds = (double)process_ns / NS_PER_S;
+
+	return must_format("The budget leaves no time to try a candidate. One process takes %.1f "
+			   "s, so raise --budget to about %.0fs, or make each process shorter.",
+			   seconds, ceil(PROCESSES_IN_A_BUDGET * seconds));
+}
+
+const char *why_no_winner(const struct tuning *tuning, double least_gain)
 {
 	bool too_few = false, better_but_large = false, stopped_early = false;
 	size_t failed = 0;
 
 	if (tuning->trials.count == 1)
-		return out_of_time
-			       ? "The budget leaves no time to try a candidate; raise --budget to "
-				 "ten times what one process takes, or make each process shorter."
-			       : "No known setting affects the causes of its collections.";
+		return "No known setting affects the causes of its collections.";
 	ARRAY_FOR_EACH(trial, tuning->trials) {
 		failed += trial->outcome == TRIAL_FAILED;
 		too_few |= trial->outcome == TRIAL_TOO_FEW_COLLECTIONS;

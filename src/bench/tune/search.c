@@ -55,6 +55,7 @@ struct candidate {
 struct attempt {
 	struct candidate candidate;
 	struct observation seen;
+	double pause_ms; /* For each iteration. */
 	double worst_case_gain; /* The gain, less what window_bias.h could explain. */
 };
 
@@ -107,6 +108,8 @@ static void judge_last_trial(struct search *search)
 	trial->memory_mib = median(search, tuning->memory);
 	trial->collections = median(search, metric_named("collections_per_iteration")) * iterations;
 	trial->majors = median(search, metric_named("majors_per_iteration")) * iterations;
+	search->attempts.items[index].pause_ms =
+		median(search, metric_named("pause_per_iteration"));
 	trial->gain = baseline->value / trial->value;
 	trial->memory_growth = trial->memory_mib / baseline->memory_mib - 1;
 	search->attempts.items[index].worst_case_gain =
@@ -234,6 +237,11 @@ static bool keep_if_better(struct search *search, size_t index, size_t lever)
 		return false;
 	if (search->method->levers[lever].type == LEVER_SIZE &&
 	    trial->collections >= best->collections && trial->majors >= best->majors)
+		return false;
+	/* The p99 of one process is too noisy to go by alone, so the pauses must be less too. */
+	if (search->tuner->options->goal == GOAL_P99 &&
+	    search->attempts.items[index].pause_ms * search->least_gain >
+		    search->attempts.items[search->tuning->winner].pause_ms)
 		return false;
 	search->tuning->winner = index;
 	return true;
@@ -427,9 +435,10 @@ void tuner_search(struct tuner *tuner)
 	for (size_t l = 0; l < lever_count; l++)
 		drop_if_useless(&search, l);
 	prefer_provable(&search);
-	if (!tuning->winner)
-		tuning->reason =
-			must_strdup(why_no_winner(tuning, search.least_gain, search.out_of_time));
+	if (search.out_of_time && tuning->trials.count == 1)
+		tuning->reason = why_no_trial(tuner->process_ns);
+	else if (!tuning->winner)
+		tuning->reason = must_strdup(why_no_winner(tuning, search.least_gain));
 	if (search.out_of_time && tuning->trials.count > 1)
 		results_remark(&tuning->notes, "The budget ended the search early, so a larger "
 					       "--budget may find more.");

@@ -95,6 +95,10 @@ static struct error *measure_baseline(struct tuner *tuner)
 	trial->collections = run_measured_sum(run, FIELD_COLLECTIONS);
 	trial->majors = run_measured_sum(run, FIELD_MAJORS);
 	trial->gain = 1;
+	/* A JVM can commit far more heap than it touches. Sizes must start from what is resident.
+	 */
+	if (tuner->baseline.heap_bytes > trial->memory_mib * MIB)
+		tuner->baseline.heap_bytes = trial->memory_mib * MIB;
 	tuner->baseline.wants_short_pauses = tuner->options->goal == GOAL_P99;
 	tuner->baseline.spare_bytes =
 		trial->memory_mib * MIB * fmax(tuning->most_memory_growth, LEAST_SPARE_SHARE) /

@@ -3,6 +3,9 @@
 
 #include "bench/tune/tune.h"
 
+/* The baseline, six candidates, and a proof of the fewest rounds, with a little to spare. */
+#define PROCESSES_IN_A_BUDGET 15
+
 struct tuner {
 	const struct tune_options *options;
 	struct tuning *tuning;
