@@ -64,8 +64,8 @@ refuses() {
 
 @test "a mistyped choice, variable or benchmarks.yml is refused before anything runs" {
 	make_suite
-	refuses "fits 'wbe'" --suite suite web wbe
-	refuses "fits 'wbe'" --suite suite --exclude wbe
+	refuses "matches 'wbe'" --suite suite web wbe
+	refuses "matches 'wbe'" --suite suite --exclude wbe
 	refuses "it has: micro" --suite suite --category mirco
 	refuses "pattern /(/" --suite suite '/(/'
 	refuses "/REGEX/" --suite suite /web
