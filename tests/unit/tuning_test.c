@@ -1,5 +1,7 @@
 #include "bench/tune/rare_majors.h"
+#include "bench/tune/tuner.h"
 #include "test.h"
+#include "wire/clock.h"
 
 #define MINOR_MS 10
 #define MAJOR_MS 100
@@ -63,9 +65,22 @@ static void a_major_that_was_not_seen_costs_more_by_what_a_minor_does(void **)
 			   (800.0 - 100 - 10) / (300 + 120 + 30), 1e-6);
 }
 
+static void the_search_leaves_time_for_a_slow_baseline(void **)
+{
+	struct tuner tuner = { .end_ns = monotonic_ns() + 100 * NS_PER_S,
+			       .baseline_ns = 30 * NS_PER_S,
+			       .process_ns = 5 * NS_PER_S };
+
+	/* Three rounds of both take 105 s. */
+	assert_true(tuner_time_to_search_ns(&tuner) < 0);
+	tuner.baseline_ns = tuner.process_ns;
+	assert_true(tuner_time_to_search_ns(&tuner) > 0);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(the_search_leaves_time_for_a_slow_baseline),
 		cmocka_unit_test(majors_that_became_rare_are_a_gain),
 		cmocka_unit_test(majors_that_may_only_be_put_off_are_not),
 		cmocka_unit_test(a_major_that_was_not_seen_costs_more_by_what_a_minor_does),

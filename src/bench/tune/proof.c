@@ -19,14 +19,15 @@ static void lengthen_windows(struct tuner *tuner)
 	const struct tuning *tuning = tuner->tuning;
 	const struct trial *baseline = tuning->trials.items;
 	int64_t rounds = measure_min(ROUNDS_WITH_RARE_MAJORS, tuner->options->most_rounds);
-	double process_ns =
-		(double)(tuner->end_ns - monotonic_ns()) / (2 * SPARE_TIME * (double)rounds);
-	double more_ns = process_ns - (double)tuner->process_ns;
+	double round_ns = (double)(tuner->end_ns - monotonic_ns()) / (SPARE_TIME * (double)rounds);
+	double more_ns = round_ns - (double)tuner_round_ns(tuner);
+	int64_t windows_ns =
+		measure_max(tuner->baseline_window_ns, tuner->window_ns) + tuner->window_ns;
 
 	if (tuner->window_is_short && more_ns > 0 &&
 	    fmin(baseline->majors, baseline[tuning->winner].majors) < TUNING_SEVERAL_MAJORS)
 		tuner->benchmark.iterations.least +=
-			(size_t)((double)tuning->iterations * more_ns / (double)tuner->window_ns);
+			(size_t)((double)tuning->iterations * more_ns / (double)windows_ns);
 }
 
 static void measure_rounds(struct tuner *tuner, const struct round_plan *plan)

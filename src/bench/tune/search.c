@@ -38,8 +38,6 @@
 #define MOST_STEPS 8
 /* Strengths that differ by a smaller factor are not told apart. */
 #define LEAST_STEP 1.15
-/* The time that is kept for the proof, in processes: its fewest rounds, and one to spare. */
-#define PROOF_PROCESSES (2 * TUNE_FEWEST_ROUNDS + 1)
 /* A candidate hangs if it takes this much longer than expected. Other load explains less. */
 #define HANG_FACTOR 4
 #define HANG_MARGIN_NS (2 * NS_PER_S)
@@ -67,7 +65,7 @@ struct search {
 	size_t repeats;
 	double least_gain; /* A smaller ratio is noise, or not worth a setting. */
 	bool tried[MOST_LEVERS];
-	int64_t spared_processes; /* Left to the proof, on top of PROOF_PROCESSES. */
+	int64_t spared_processes; /* Left to the proof, on top of its fewest rounds. */
 	bool out_of_time;
 };
 
@@ -127,11 +125,6 @@ static void judge_last_trial(struct search *search)
 	}
 }
 
-static int64_t time_to_search_ns(const struct tuner *tuner)
-{
-	return tuner->end_ns - PROOF_PROCESSES * tuner->process_ns - monotonic_ns();
-}
-
 static void run_last_trial(struct search *search)
 {
 	struct tuner *tuner = search->tuner;
@@ -144,7 +137,7 @@ static void run_last_trial(struct search *search)
 	while (trial->processes < search->repeats) {
 		int64_t hang_limit_ns = HANG_FACTOR * tuner->process_ns + HANG_MARGIN_NS;
 		/* A slow candidate may take the proof's spare process, but no more. */
-		int64_t left_ns = time_to_search_ns(tuner) + tuner->process_ns;
+		int64_t left_ns = tuner_time_to_search_ns(tuner) + tuner->process_ns;
 		struct observation latest;
 
 		tuner->deadline_ns = monotonic_ns() + measure_min(hang_limit_ns, left_ns);
@@ -200,7 +193,7 @@ static size_t try_candidate(struct search *search, struct candidate candidate)
 		index++;
 
 	bool is_new = index == tuning->trials.count;
-	bool fits = time_to_search_ns(tuner) >=
+	bool fits = tuner_time_to_search_ns(tuner) >=
 		    ((int64_t)search->repeats + search->spared_processes) * tuner->process_ns;
 	search->out_of_time |= is_new && !fits;
 	if (!is_new || !fits || tuner_interruption(tuner)) {
@@ -406,7 +399,7 @@ void tuner_search(struct tuner *tuner)
 {
 	struct tuning *tuning = tuner->tuning;
 	int64_t affordable =
-		measure_min(time_to_search_ns(tuner) / (WANTED_TRIALS * tuner->process_ns),
+		measure_min(tuner_time_to_search_ns(tuner) / (WANTED_TRIALS * tuner->process_ns),
 			    tuner->options->most_rounds / ROUNDS_FOR_A_REPEAT);
 	struct search search = {
 		.tuner = tuner,
@@ -420,7 +413,9 @@ void tuner_search(struct tuner *tuner)
 
 	(void)ARRAY_PUSH(search.attempts);
 	run_last_trial(&search);
-	if (time_to_search_ns(tuner) < FEW_TRIALS * tuner->process_ns)
+	tuner->baseline_ns = tuner->process_ns;
+	tuner->baseline_window_ns = tuner->window_ns;
+	if (tuner_time_to_search_ns(tuner) < FEW_TRIALS * tuner->process_ns)
 		tuner->rss_limit_bytes = most_memory_mib(tuning) * MIB;
 	for (size_t lever; (lever = next_lever(&search)) < lever_count;) {
 		search.tried[lever] = true;

@@ -36,6 +36,17 @@ void tuner_tick(void *context)
 							     tuner->options->budget_ns });
 }
 
+int64_t tuner_round_ns(const struct tuner *tuner)
+{
+	return measure_max(tuner->baseline_ns, tuner->process_ns) + tuner->process_ns;
+}
+
+int64_t tuner_time_to_search_ns(const struct tuner *tuner)
+{
+	return tuner->end_ns - monotonic_ns() - TUNE_FEWEST_ROUNDS * tuner_round_ns(tuner) -
+	       tuner->process_ns;
+}
+
 int tuner_interruption(const struct tuner *tuner)
 {
 	return tuner->shared.interrupted_by == OVERDUE ? 0 : tuner->shared.interrupted_by;

@@ -19,6 +19,7 @@ struct tuner {
 	bool overdue; /* That deadline ended the step. */
 	int64_t process_ns; /* What one process is expected to take, on the machine as it is now. */
 	int64_t window_ns; /* The part of that in the measured iterations. */
+	int64_t baseline_ns, baseline_window_ns; /* The same two for the baseline alone. */
 	bool window_is_short; /* The budget ended the baseline before it had enough collections. */
 	/* A process whose RSS passes this during warm-up is not measured. 0 for no limit. */
 	double rss_limit_bytes;
@@ -31,6 +32,13 @@ PRINTF_LIKE(2)
 void tuner_begin_step(struct tuner *tuner, const char *format, ...);
 /* The `on_tick` of its processes. */
 void tuner_tick(void *context);
+/* What a round of the proof is expected to take. The baseline can be far slower than a candidate.
+ */
+int64_t tuner_round_ns(const struct tuner *tuner);
+
+/* The time left for the search. The proof keeps its fewest rounds, and one process to spare. */
+int64_t tuner_time_to_search_ns(const struct tuner *tuner);
+
 /* The signal by which the user ended it, or 0. */
 int tuner_interruption(const struct tuner *tuner);
 
