@@ -28,9 +28,10 @@ enum {
 
 #define TOP_CONTEXT 2
 
-/* The texts of --by are filled in when the command starts. */
+/* The choices of --by are filled in when the command starts. */
 static struct argp_option options[] = {
-	{ "by", OPTION_BY, NULL, 0, NULL, 0 },
+	{ "by", OPTION_BY, NULL, 0, "What to show for each line (default: cpu, if it was recorded)",
+	  0 },
 	{ "top", OPTION_TOP, "N", 0, "Show only the N hottest lines, with a few lines around each",
 	  0 },
 	{ "app", OPTION_APP, "FOLDER", 0, APP_OPTION_HELP, 0 },
@@ -140,10 +141,8 @@ int command_annotate(int argc, char **argv)
 {
 	struct annotate_options chosen = { .annotation = { .context = UNMEASURED,
 							   .order.weight = DEFAULT_WEIGHT } };
-	CLEANUP_FREE char *by_help = weight_option_help("Show");
 
 	options[0].arg = weight_option_names();
-	options[0].doc = by_help;
 	argp_parse(&parser, argc, argv, 0, NULL, &chosen);
 	int status = reading_deliver(&chosen.reading, write_annotation, &chosen);
 	ARRAY_FOR_EACH(entry, chosen.annotation.files) {

@@ -39,7 +39,7 @@ enum {
 };
 
 static const struct argp_option options[] = {
-	{ "side", 'e', "NAME::COMMAND", 0,
+	{ "side", 'e', "[NAME::]COMMAND", 0,
 	  "A command to measure; repeat for each side, the baseline first (default: ruby)", 0 },
 	{ "output", 'o', "FILE", 0, "Save the raw results in FILE (default: " DEFAULT_RESULTS ")",
 	  0 },

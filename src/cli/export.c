@@ -22,9 +22,10 @@ struct export_options {
 
 enum { OPTION_BY = 0x100 };
 
-/* The texts of --by are filled in when the command starts. */
+/* The choices of --by are filled in when the command starts. */
 static struct argp_option options[] = {
-	{ "by", OPTION_BY, NULL, 0, NULL, 0 },
+	{ "by", OPTION_BY, NULL, 0,
+	  "The weight of folded stacks (default: cpu, if it was recorded)", 0 },
 	{ "format", 'f', EXPORT_NAMES, 0, "Required", 0 },
 	{ 0 },
 };
@@ -110,10 +111,8 @@ static struct error *write_export(void *context, FILE *out)
 int command_export(int argc, char **argv)
 {
 	struct export_options chosen = { .format = EXPORT_UNCHOSEN, .weight = DEFAULT_WEIGHT };
-	CLEANUP_FREE char *by_help = weight_option_help("For folded");
 
 	options[0].arg = weight_option_names();
-	options[0].doc = by_help;
 	argp_parse(&parser, argc, argv, 0, NULL, &chosen);
 	return reading_deliver(&chosen.reading, write_export, &chosen);
 }

@@ -70,7 +70,8 @@ static void say_notes(const struct summary *summary)
 	struct strings notes = { 0 };
 
 	if (!summary_process_count(summary))
-		cli_say("no supported runtime showed up, so nothing was measured");
+		cli_say("no supported runtime showed up, so nothing was measured; the text report "
+			"lists the runtimes");
 	report_notes(summary, &notes);
 	cli_say_notes(&notes);
 }

@@ -30,7 +30,7 @@ enum {
 };
 
 static const struct argp_option options[] = {
-	{ "side", 'e', "NAME::COMMAND", 0, "The command to tune (default: ruby)", 0 },
+	{ "side", 'e', "[NAME::]COMMAND", 0, "The command to tune (default: ruby)", 0 },
 	{ "goal", OPTION_GOAL, TUNE_GOAL_NAMES, 0, "What to lower (default: pause)", 0 },
 	{ "max-memory", OPTION_MAX_MEMORY, "PERCENT", 0,
 	  "How much more memory the settings may cost (default: 25)", 0 },

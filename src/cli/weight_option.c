@@ -13,16 +13,6 @@ const char *weight_option_names(void)
 	return names;
 }
 
-char *weight_option_help(const char *purpose)
-{
-	char *help = must_strdup(purpose);
-
-	for (size_t w = 0; w < WEIGHT_TYPE_COUNT; w++)
-		sentence_add(&help, "%s %s%s", w ? "," : ":", weight_types[w].noun,
-			     w == DEFAULT_WEIGHT ? " (the default)" : "");
-	return help;
-}
-
 enum weight_type weight_option_parse(const struct argp_state *state, const char *text)
 {
 	return (enum weight_type)cli_choice(state, "--by", text, weight_option_names());

@@ -10,11 +10,6 @@
 
 /* "cpu|gc". */
 const char *weight_option_names(void);
-/*
- * "PURPOSE: CPU time (the default), pauses". The caller frees it. Keep the purpose short: argp
- * misplaces the columns of an option whose help is very long.
- */
-char *weight_option_help(const char *purpose);
 enum weight_type weight_option_parse(const struct argp_state *state, const char *text);
 /* Without --by: CPU time, or else what the recording was made for. */
 enum weight_type weight_option_default(const struct profile *profile);

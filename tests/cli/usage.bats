@@ -62,6 +62,8 @@ offers_everything() {
 		pausewatch help "$command" >text
 		pausewatch "$command" --help | diff - text
 		[ -z "$(tail -c 1 text)" ]
+		# argp misplaces an option whose help is too long.
+		run -1 grep -E '^ {7,}--[a-z-]+=' text
 		grep -A3 '^Example' text | grep -q "pausewatch $command"
 	done
 	run -2 pausewatch help recrod

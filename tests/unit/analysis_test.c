@@ -3,7 +3,9 @@
 
 #include "analysis/gc/percentile.h"
 #include "analysis/gc/utilisation.h"
+#include "analysis/memory/trend.h"
 #include "analysis/moment.h"
+#include "model/counter_names.h"
 #include "test.h"
 
 static int ascending(const void *left, const void *right)
@@ -110,12 +112,35 @@ static void moments_fall_on_the_right_day_and_zone(void **)
 	assert_false(moment_parse("soon", &moment));
 }
 
+/* A reading of RSS each second for 100 s. */
+static enum trend_kind trend_of(int64_t early_mib, int64_t middle_mib, int64_t late_mib)
+{
+	CLEANUP(memory_history_deinit) struct memory_history history = { 0 };
+
+	for (int64_t second = 0; second <= 100; second++) {
+		int64_t mib = second < 45 ? early_mib : second < 75 ? middle_mib : late_mib;
+		struct counter rss = { 1, second * NS_PER_S, COUNTER_RSS, mib << 20, NULL };
+
+		memory_history_add(&history,
+				   (struct event){ .type = EVENT_COUNTER, .counter = &rss });
+	}
+	return memory_trend(&history).kind;
+}
+
+static void memory_that_returns_from_a_dip_is_not_growing(void **)
+{
+	assert_int_equal(trend_of(80, 70, 81), TREND_STEADY);
+	assert_int_equal(trend_of(80, 70, 100), TREND_GROWING);
+	assert_int_equal(trend_of(80, 80, 100), TREND_GROWING);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(percentiles_equal_those_of_a_sorted_list),
 		cmocka_unit_test(utilisation_equals_that_of_trying_every_window),
 		cmocka_unit_test(moments_fall_on_the_right_day_and_zone),
+		cmocka_unit_test(memory_that_returns_from_a_dip_is_not_growing),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

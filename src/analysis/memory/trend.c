@@ -87,7 +87,8 @@ static size_t count_since(const struct gauge_history *gauge, int64_t since_ns)
 static bool points_by_majors(const struct gauge_history *gauge, int64_t since_ns,
 			     struct three_points *points)
 {
-	size_t count = (size_t)measure_max(3, (int64_t)count_since(gauge, since_ns));
+	size_t count =
+		(size_t)measure_max(TREND_LEAST_MAJORS, (int64_t)count_since(gauge, since_ns));
 	size_t group = (count + 4) / 5;
 
 	if (gauge->lows.count < count)
@@ -184,7 +185,8 @@ struct memory_trend memory_trend(const struct memory_history *history)
 
 	int64_t last = memory_last(history, GAUGE_RSS);
 	int64_t recent = memory_low(history, GAUGE_RSS, percent_of(whole, 95, 100));
-	if (is_material(GAUGE_RSS, recent - rss.middle.value, last) ||
+	/* Coming back from a dip in the middle is not growth. */
+	if (is_material(GAUGE_RSS, recent - measure_max(rss.early.value, rss.middle.value), last) ||
 	    (is_material(GAUGE_RSS, growth(rss), last) && !is_slowing(rss))) {
 		rss.late = (struct gauge_point){ percent_of(whole, 95, 100).start_ns, recent };
 		trend.change = change_over(GAUGE_RSS, rss);

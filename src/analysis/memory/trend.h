@@ -20,6 +20,9 @@ struct gauge_change {
 	struct gauge_point from, to;
 };
 
+/* With fewer major collections after the warm-up, a leak cannot be told from garbage. */
+#define TREND_LEAST_MAJORS 3
+
 struct memory_trend {
 	enum trend_kind kind;
 	struct gauge_change change; /* Unless the kind is unknown. */

@@ -116,6 +116,12 @@ static void judge_last_trial(struct search *search)
 		return;
 	if (trial->memory_mib > most_memory_mib(tuning)) {
 		trial->outcome = TRIAL_OVER_MEMORY;
+		if (trial->memory_growth <= tuning->most_memory_growth)
+			results_remark(
+				&search->tuning->notes,
+				"The search passes over candidates that take more than %.3g%% more "
+				"memory, so that the proof does not just miss --max-memory.",
+				100 * MEMORY_MARGIN * tuning->most_memory_growth);
 	} else if (isnan(trial->value + trial->memory_mib)) {
 		trial->outcome = TRIAL_FAILED;
 		trial->failure = must_strdup("its figures could not be measured");

@@ -15,7 +15,8 @@ static struct error *add_events(struct input *input, const char *side, struct re
 		return err;
 	summary_finish(summary);
 	if (!summary_process_count(summary))
-		return error_new("no supported runtime showed up in it");
+		return error_new("no supported runtime showed up in it; `pausewatch report` on it "
+				 "says more");
 	recorded_runs_add(summary, side, results);
 	return NULL;
 }

@@ -217,13 +217,11 @@ static void majors_in_requests(struct rule_context *context)
 		finding,
 		(struct cause_sum){ requests->inside.majors, requests->inside.major_ns, NULL },
 		"major");
-	sentence_add(
-		&finding->evidence,
-		" inside requests, and paused %s of the slowest %s. Without any pause, p99 would "
-		"be %s, not %s.",
-		label_count(requests->tail_with_major).text, label_count(requests->tail_count).text,
-		label_duration(requests->all.p99_without_gc_ns).text,
-		label_duration(requests->all.p99_ns).text);
+	sentence_add(&finding->evidence,
+		     " inside requests, and paused %s. Without any pause, p99 would be %s, not %s.",
+		     label_slowest(requests->tail_with_major, requests->tail_count).text,
+		     label_duration(requests->all.p99_without_gc_ns).text,
+		     label_duration(requests->all.p99_ns).text);
 	sentence_add(
 		&finding->advice, "%s",
 		strverscmp(context->figures->process.version ?: "", "3.4") >= 0

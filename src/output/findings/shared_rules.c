@@ -52,15 +52,21 @@ static void memory_growing(struct rule_context *context)
 	if (trend.kind != TREND_GROWING || rule_has_found(context, ROLE_LEAK))
 		return;
 
-	struct finding *finding =
-		rule_add_finding(context, "memory_growing", UNMEASURED,
-				 "Memory is still growing, and the figures do not say why.");
+	struct finding *finding = rule_add_finding(
+		context, "memory_growing", UNMEASURED, "%s",
+		trend.change.gauge == GAUGE_HEAP
+			? "The heap is still growing, which is usual while a program warms up."
+			: "Memory is still growing, for an unknown reason.");
 	finding->severity = SEVERITY_INFO;
 	sentence_add(&finding->evidence, "During the run, ");
 	memory_describe_change(&finding->evidence, trend.change);
 	sentence_add(&finding->evidence, ".");
-	sentence_add(&finding->advice,
-		     "Record for longer, until three major collections have run.");
+	if (trend.majors < TREND_LEAST_MAJORS)
+		sentence_add(&finding->advice, "To rule out a leak, record until three major "
+					       "collections have run after the warm-up.");
+	else
+		sentence_add(&finding->advice, "The major collections show no leak in the heap. "
+					       "Record for longer to see whether it levels off.");
 }
 
 static void explicit_gc(struct rule_context *context)

@@ -88,6 +88,14 @@ struct label label_plural(int64_t count, const char *one, const char *many)
 	return label_format("%s %s", label_count(count).text, count == 1 ? one : many);
 }
 
+struct label label_slowest(int64_t part, int64_t count)
+{
+	if (part == 1 && count == 1)
+		return label_format("the slowest request");
+	return label_format("%s of the %s slowest requests", label_count(part).text,
+			    label_count(count).text);
+}
+
 struct label label_bytes(int64_t bytes)
 {
 	static const char *const units[] = { "KiB", "MiB", "GiB", "TiB", "PiB" };

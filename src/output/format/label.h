@@ -25,6 +25,8 @@ struct label label_duration(int64_t ns);
 struct label label_count(int64_t count);
 /* "1 pause", "1,200 pauses". */
 struct label label_plural(int64_t count, const char *one, const char *many);
+/* "3 of the 8 slowest requests", or "the slowest request". */
+struct label label_slowest(int64_t part, int64_t count);
 struct label label_bytes(int64_t bytes);
 /* Never 0% or 100% unless it is exactly that. */
 struct label label_percent(double share);

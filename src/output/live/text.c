@@ -67,8 +67,10 @@ static void build_summary(struct section *section, const struct live_totals *tot
 	if (totals->process_count)
 		add_figures(section, totals);
 	else
-		section_paragraph(section,
-				  "No supported runtime showed up, so nothing was measured.");
+		section_paragraph(
+			section,
+			"No supported runtime showed up, so nothing was measured. pausewatch "
+			"records CRuby from 3.1, JVMs from JDK 9, and GHC programs.");
 	ARRAY_FOR_EACH(note, totals->notes)
 		section_item(section, "%s", *note);
 	if (totals->notes_left_out)

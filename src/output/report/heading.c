@@ -38,10 +38,9 @@ void report_build_heading(struct section *section, const struct summary *summary
 		describe_program(section, summary);
 	else
 		section_paragraph(
-			section,
-			"No supported runtime showed up, so nothing was measured. "
-			"pausewatch records CRuby from 3.1, JVMs from JDK 9, and a GHC "
-			"program that is the command itself. The first two must inherit "
-			"our RUBYOPT or Java options through the environment. For Go and V8, "
-			"`pausewatch report` reads the log.");
+			section, "No supported runtime showed up, so nothing was measured. "
+				 "pausewatch records CRuby from 3.1, JVMs from JDK 9, and a GHC "
+				 "program that is the command itself. The first two must inherit "
+				 "the RUBYOPT or Java options that pausewatch sets. For Go and V8, "
+				 "`pausewatch report` reads the log.");
 }

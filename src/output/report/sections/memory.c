@@ -9,10 +9,9 @@ static void add_unexplained(char **sentence, struct memory_trend trend)
 {
 	sentence_add(sentence, "still growing: ");
 	memory_describe_change(sentence, trend.change);
-	if (trend.change.gauge != GAUGE_RSS && trend.majors < 3)
-		sentence_add(
-			sentence, ". With %s in that time, it may be a leak or only garbage",
-			label_plural(trend.majors, "major collection", "major collections").text);
+	if (trend.change.gauge != GAUGE_RSS && trend.majors < TREND_LEAST_MAJORS)
+		sentence_add(sentence,
+			     ". Too few major collections ran to tell a leak from garbage");
 }
 
 static void add_trend(char **sentence, struct memory_trend trend)

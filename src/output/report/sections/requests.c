@@ -23,10 +23,11 @@ static void add_heading(struct section *section, const struct request_report *re
 			     label_percent(gc_share(&report->all)).text);
 	else if (!measured(report->all.costs.suffered_ns))
 		sentence_add(&text, ": which pauses stopped them is unknown");
-	if (measured(report->tail_with_major))
-		sentence_add(&text, ". A major collection paused %s of the slowest %s (1%%)",
-			     label_count(report->tail_with_major).text,
-			     label_count(report->tail_count).text);
+	if (report->tail_with_major > 0)
+		sentence_add(&text, ". Major collections paused %s",
+			     label_slowest(report->tail_with_major, report->tail_count).text);
+	else if (measured(report->tail_with_major))
+		sentence_add(&text, ". No major collection paused the slowest 1%%");
 	section_heading(section, "%s.", text);
 	if (measured(report->inside.paused_ns))
 		section_paragraph(section,
