@@ -6,6 +6,7 @@ base_sources = files(
   'json_outline.c',
   'memory.c',
   'quantity.c',
+  'scratch_file.c',
   'source_file.c',
   'spill.c',
   'staged_file.c',

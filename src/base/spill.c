@@ -1,25 +1,19 @@
 #include "base/spill.h"
 
 #include <stdlib.h>
-#include <unistd.h>
-
-#include "base/file.h"
 
 #define BLOCK_VALUES 8192
-#define BLOCK_BYTES ((ssize_t)(BLOCK_VALUES * sizeof(int64_t)))
+#define BLOCK_BYTES (BLOCK_VALUES * sizeof(int64_t))
 
 static void write_block(struct spill_file *file, struct spill_list *list)
 {
-	if (!file->open) {
-		file->fd = file_open_scratch();
-		file->open = file->fd >= 0;
-	}
-	if (!file->open || !file_write_all(file->fd, list->recent.items, BLOCK_BYTES)) {
+	int64_t offset = file->scratch.size;
+
+	if (!scratch_file_append(&file->scratch, list->recent.items, BLOCK_BYTES)) {
 		file->failed = true;
 		return;
 	}
-	*ARRAY_PUSH(list->block_offsets) = file->size;
-	file->size += BLOCK_BYTES;
+	*ARRAY_PUSH(list->block_offsets) = offset;
 	list->recent.count = 0;
 }
 
@@ -36,7 +30,7 @@ bool spill_visit(const struct spill_file *file, const struct spill_list *list, s
 	int64_t block[BLOCK_VALUES];
 
 	ARRAY_FOR_EACH(offset, list->block_offsets) {
-		if (pread(file->fd, block, BLOCK_BYTES, *offset) != BLOCK_BYTES)
+		if (!scratch_file_read(&file->scratch, *offset, block, BLOCK_BYTES))
 			return false;
 		visit(context, block, BLOCK_VALUES);
 	}
@@ -55,8 +49,7 @@ bool spill_read(const struct spill_file *file, const struct spill_list *list, si
 		int64_t offset = list->block_offsets.items[first / BLOCK_VALUES] +
 				 (int64_t)(skipped * sizeof(*values));
 
-		if (pread(file->fd, values, part * sizeof(*values), offset) !=
-		    (ssize_t)(part * sizeof(*values)))
+		if (!scratch_file_read(&file->scratch, offset, values, part * sizeof(*values)))
 			return false;
 		first += part;
 		values += part;
@@ -75,6 +68,5 @@ void spill_list_deinit(struct spill_list *list)
 
 void spill_file_deinit(struct spill_file *file)
 {
-	if (file->open)
-		close(file->fd);
+	scratch_file_deinit(&file->scratch);
 }

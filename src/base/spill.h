@@ -8,12 +8,12 @@
 #include <stdint.h>
 
 #include "base/memory.h"
+#include "base/scratch_file.h"
 
 /* Starts zeroed. */
 struct spill_file {
-	int fd;
-	int64_t size;
-	bool open, failed;
+	struct scratch_file scratch;
+	bool failed;
 };
 
 /* Starts zeroed. */

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "input/unpacker.h"
 #include "model/measure.h"
 
@@ -97,6 +98,18 @@ struct error *byte_stream_read(struct byte_stream *stream, void *buffer, size_t 
 	return err;
 }
 
+struct error *byte_stream_copy_rest(struct byte_stream *stream, int scratch_fd)
+{
+	char block[BLOCK];
+	struct error *err;
+	size_t got;
+
+	while (!(err = byte_stream_read(stream, block, sizeof(block), &got)) && got)
+		if (!file_write_all(scratch_fd, block, got))
+			return error_from_errno("cannot unpack it to %s", file_scratch_directory());
+	return err;
+}
+
 static struct error *read_for_reader(void *self, void *buffer, size_t size, size_t *got)
 {
 	return byte_stream_read(self, buffer, size, got);
@@ -114,6 +127,14 @@ static const char *utf16_name(const unsigned char *start)
 	if (!memcmp(start, "\xfe\xff", 2) || (!start[0] && start[1] && !start[2] && start[3]))
 		return "UTF-16BE";
 	return NULL;
+}
+
+static size_t byte_order_mark_size(const unsigned char *start, size_t size)
+{
+	if (size >= 3 && !memcmp(start, "\xef\xbb\xbf", 3))
+		return 3;
+	return size >= 4 && (!memcmp(start, "\xff\xfe", 2) || !memcmp(start, "\xfe\xff", 2)) ? 2
+											     : 0;
 }
 
 static struct error *open_first_file(struct byte_stream *stream)
@@ -160,6 +181,7 @@ struct error *byte_stream_open_extent(struct extent extent, struct byte_stream *
 	struct error *err = extent.size == WHOLE_FILE ? open_only_file(stream) : NULL;
 	if (err || (err = byte_stream_read(stream, stream->start, sizeof(stream->start), &got)))
 		return err;
+	stream->start_at = byte_order_mark_size(stream->start, got);
 	stream->start_end = got;
 	if (got == sizeof(stream->start) && utf16_name(stream->start)) {
 		iconv_t utf16 = iconv_open("UTF-8", utf16_name(stream->start));

@@ -1,4 +1,7 @@
-/* The bytes of a file, as they were before it was packed, and in UTF-8 if they were UTF-16. */
+/*
+ * The bytes of a file: decompressed, converted to UTF-8 if they were UTF-16, and without a byte
+ * order mark.
+ */
 #pragma once
 
 #include "logs/byte_reader.h"
@@ -25,6 +28,9 @@ DEFINE_CLEANUP(struct byte_stream *, byte_stream_close)
 /* Fills the buffer; *got is less than the size only at the end. */
 [[nodiscard]] struct error *byte_stream_read(struct byte_stream *stream, void *buffer, size_t size,
 					     size_t *got);
+
+/* Writes the rest of the stream to a file in TMPDIR. */
+[[nodiscard]] struct error *byte_stream_copy_rest(struct byte_stream *stream, int scratch_fd);
 
 /* Reads on from where the stream is. It holds for as long as the stream is open. */
 struct byte_reader byte_stream_reader(struct byte_stream *stream);

@@ -7,8 +7,6 @@
 #include "input/byte_stream.h"
 #include "input/input.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 enum quoting { UNQUOTED, IN_QUOTES, AFTER_QUOTE };
 
 struct csv_reader {
@@ -96,17 +94,14 @@ static struct error *take_byte(struct csv_reader *reader, char c)
 static struct error *read_rows(struct csv_reader *reader, struct byte_stream *stream)
 {
 	char block[16384];
-	size_t got = sizeof(block), mark = strlen(BYTE_ORDER_MARK);
+	size_t got = sizeof(block);
 	struct error *err = NULL;
 
-	for (bool first = true; !err && got == sizeof(block); first = false) {
+	while (!err && got == sizeof(block)) {
 		if ((err = byte_stream_read(stream, block, sizeof(block), &got)))
 			return err;
-
-		size_t at =
-			first && got >= mark && !memcmp(block, BYTE_ORDER_MARK, mark) ? mark : 0;
-		while (!err && at < got)
-			err = take_byte(reader, block[at++]);
+		for (size_t at = 0; !err && at < got; at++)
+			err = take_byte(reader, block[at]);
 	}
 	if (!err && byte_stream_was_cut(stream))
 		return error_new("it is cut off in the middle of its compressed data");

@@ -20,14 +20,10 @@ static struct error *copy_to(const struct member *member, const char *path)
 {
 	CLEANUP_CLOSE int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 	CLEANUP(byte_stream_closep) struct byte_stream *stream = NULL;
-	struct error *err = member_open(member, &stream);
-	char block[65536];
-	size_t got;
 
-	while (!err && !(err = byte_stream_read(stream, block, sizeof(block), &got)) && got)
-		if (!file_write_all(fd, block, got))
-			return error_from_errno("cannot copy it to %s", file_scratch_directory());
-	return err;
+	if (fd < 0)
+		return error_from_errno("cannot copy it to %s", file_scratch_directory());
+	return member_open(member, &stream) ?: byte_stream_copy_rest(stream, fd);
 }
 
 static struct error *run_tool(const char *path, int output)

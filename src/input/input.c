@@ -16,7 +16,6 @@
 #include "recording/read/reader.h"
 #include "wire/hash.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define START_SIZE 256
 #define MOST_LINES_TO_TELL_JSON 2000
 
@@ -89,14 +88,11 @@ static struct error *copy_unpacked(struct input *input, struct byte_stream *stre
 				   const char *start, size_t size)
 {
 	CLEANUP_CLOSE int packed __attribute__((unused)) = input->fd;
-	char block[65536];
-	struct error *err = NULL;
-	bool written = move_to_scratch(input) && file_write_all(input->fd, start, size);
 
-	while (written && size && !(err = byte_stream_read(stream, block, sizeof(block), &size)))
-		written = file_write_all(input->fd, block, size);
-	if (!written)
+	if (!move_to_scratch(input) || !file_write_all(input->fd, start, size))
 		return error_from_errno("cannot unpack it to %s", file_scratch_directory());
+
+	struct error *err = byte_stream_copy_rest(stream, input->fd);
 	if (!err && byte_stream_was_cut(stream))
 		return error_new("it is cut off in the middle of its compressed data");
 	return err;
@@ -116,14 +112,12 @@ static struct error *unpack_unless_log(struct input *input)
 	}
 	if (err || (err = byte_stream_read(stream, start, sizeof(start) - 1, &size)))
 		return err;
-	size_t mark = text_starts_with(start, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-	const char *plain = start + mark;
-	input->is_json = starts_json(plain) && !is_export_of_log_service(input);
-	if (text_equal(plain, input->start) ||
-	    !(text_equal(plain, RECORDING_MAGIC) || input->is_json))
+	input->is_json = starts_json(start) && !is_export_of_log_service(input);
+	if (text_equal(start, input->start) ||
+	    !(text_equal(start, RECORDING_MAGIC) || input->is_json))
 		return NULL;
-	memcpy(input->start, plain, sizeof(start) - mark);
-	return copy_unpacked(input, stream, plain, size - mark);
+	memcpy(input->start, start, sizeof(start));
+	return copy_unpacked(input, stream, start, size);
 }
 
 struct error *input_open(const char *path, struct input **ret)

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "base/text.h"
@@ -24,30 +23,27 @@ static struct error *scratch_failure(void)
 	return error_from_errno("cannot unpack it to %s", file_scratch_directory());
 }
 
-static struct error *copy_out(struct unpacker *unpacker, int to, int64_t *size)
+static struct error *copy_out(struct unpacker *unpacker, struct scratch_file *to)
 {
 	char block[65536];
 	struct error *err;
 	size_t got;
 
-	while (!(err = unpacker_read(unpacker, block, sizeof(block), &got)) && got) {
-		if (!file_write_all(to, block, got))
+	if (!scratch_file_ensure_open(to))
+		return scratch_failure();
+	while (!(err = unpacker_read(unpacker, block, sizeof(block), &got)) && got)
+		if (!scratch_file_append(to, block, got))
 			return scratch_failure();
-		*size += (int64_t)got;
-	}
 	return err;
 }
 
 static struct error *store(struct members *members, struct member *member, struct unpacker *from)
 {
-	if (!members->has_store && (members->store = file_open_scratch()) < 0)
-		return scratch_failure();
-	members->has_store = true;
-	member->path = NULL;
-	member->extent = (struct extent){ members->store, members->store_size, 0 };
+	int64_t offset = members->store.size;
+	struct error *err = copy_out(from, &members->store);
 
-	struct error *err = copy_out(from, members->store, &member->extent.size);
-	members->store_size += member->extent.size;
+	member->path = NULL;
+	member->extent = (struct extent){ members->store.fd, offset, members->store.size - offset };
 	return err;
 }
 
@@ -72,11 +68,11 @@ static struct error *add_archive(struct walk *walk, struct unpacker *archive, co
 // NOLINTNEXTLINE(misc-no-recursion): DEEPEST_NESTING bounds it.
 static struct error *add_entry(struct walk *walk, struct unpacker *archive, const char *name)
 {
-	CLEANUP_CLOSE int copy = file_open_scratch();
+	CLEANUP(scratch_file_deinit) struct scratch_file copy = { 0 };
 	CLEANUP(unpacker_closep) struct unpacker *inner = NULL;
-	struct error *err = copy < 0 ? scratch_failure() : copy_out(archive, copy, &(int64_t){ 0 });
+	struct error *err = copy_out(archive, &copy);
 
-	if (err || (err = unpacker_open(copy, &walk->allowance, &inner)))
+	if (err || (err = unpacker_open(copy.fd, &walk->allowance, &inner)))
 		return err;
 	if (unpacker_is_archive(inner))
 		return add_archive(walk, inner, name);
@@ -149,8 +145,7 @@ void members_deinit(struct members *members)
 		free(*member);
 	}
 	free(members->list.items);
-	if (members->has_store)
-		close(members->store);
+	scratch_file_deinit(&members->store);
 }
 
 struct error *member_open(const struct member *member, struct byte_stream **ret)

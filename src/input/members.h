@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "base/scratch_file.h"
 #include "input/byte_stream.h"
 
 struct member {
@@ -17,9 +18,7 @@ struct member {
 /* Starts zeroed. Members never move. */
 struct members {
 	ARRAY(struct member *) list;
-	int store;
-	int64_t store_size;
-	bool has_store;
+	struct scratch_file store;
 };
 
 /* Unless it can be opened again by its name, the descriptor must stay open. */

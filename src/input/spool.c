@@ -1,7 +1,6 @@
 #include "input/spool.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/file.h"
 
@@ -32,18 +31,15 @@ struct track *spool_add_track(struct spool *spool)
 
 static bool write_out(struct spool *spool)
 {
-	if (!spool->has_file && (spool->fd = file_open_scratch()) < 0)
-		return false;
-	spool->has_file = true;
 	ARRAY_FOR_EACH(item, spool->tracks) {
 		struct track *track = *item;
+		struct block block = { spool->file.size, track->size };
 
 		if (!track->size)
 			continue;
-		if (!file_write_all(spool->fd, track->recent, track->size))
+		if (!scratch_file_append(&spool->file, track->recent, track->size))
 			return false;
-		*ARRAY_PUSH(track->blocks) = (struct block){ spool->file_size, track->size };
-		spool->file_size += (int64_t)track->size;
+		*ARRAY_PUSH(track->blocks) = block;
 		free(TAKE(track->recent));
 		track->size = track->capacity = 0;
 	}
@@ -115,8 +111,8 @@ struct error *spool_each_line(const struct spool *spool, const struct track *tra
 		CLEANUP_FREE char *loaded = index == count ? NULL : must(malloc(size));
 		const char *bytes = loaded ?: track->recent;
 
-		if (loaded && pread(spool->fd, loaded, size, track->blocks.items[index].offset) !=
-				      (ssize_t)size)
+		if (loaded && !scratch_file_read(&spool->file, track->blocks.items[index].offset,
+						 loaded, size))
 			return error_from_errno("cannot read back from %s",
 						file_scratch_directory());
 		if (size && !(backwards ? give_backwards : give_forwards)(bytes, bytes + size, take,
@@ -134,6 +130,5 @@ void spool_deinit(struct spool *spool)
 		free(*track);
 	}
 	free(spool->tracks.items);
-	if (spool->has_file)
-		close(spool->fd);
+	scratch_file_deinit(&spool->file);
 }

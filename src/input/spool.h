@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "base/scratch_file.h"
 #include "input/envelopes.h"
 
 struct track;
@@ -12,9 +13,7 @@ struct track;
 struct spool {
 	ARRAY(struct track *) tracks;
 	size_t bytes_in_memory;
-	int fd;
-	int64_t file_size;
-	bool has_file;
+	struct scratch_file file;
 };
 
 typedef bool line_taker(void *context, struct line line, int64_t number);

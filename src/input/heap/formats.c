@@ -2,8 +2,6 @@
 
 #include "input/byte_stream.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 static const struct heap_format *const formats[] = {
 	&heap_snapshot_format,
 	&ruby_dump_format,
@@ -13,8 +11,6 @@ static const struct heap_format *const formats[] = {
 
 static struct error *read_any(struct byte_source *source, struct heap_receiver receiver)
 {
-	if (byte_source_starts_with(source, BYTE_ORDER_MARK))
-		source->at += strlen(BYTE_ORDER_MARK);
 	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
 		if (byte_source_starts_with(source, formats[i]->start))
 			return formats[i]->read(source, receiver);
