@@ -6,7 +6,7 @@
 
 static int order_of(int64_t earlier, int64_t later)
 {
-	return measured(earlier) && measured(later) ? (later > earlier) - (later < earlier) : 0;
+	return measured(earlier) && measured(later) ? measure_compare(later, earlier) : 0;
 }
 
 int record_order(const struct log_record *earlier, const struct log_record *later)

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <strings.h>
 
+#include "base/memory.h"
 #include "logs/scan.h"
 
 #define DIGITS "0123456789"
@@ -62,7 +63,7 @@ static bool scan_date(const char **at)
 		"9/99/9999",   "99/9/9999",  "9/9/9999",   "99/99/99",
 	};
 
-	for (size_t i = 0; i < sizeof(shapes) / sizeof(*shapes); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(shapes); i++) {
 		if (scan_shape(at, shapes[i])) {
 			const char *time = *at + 1;
 

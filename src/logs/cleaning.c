@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "logs/scan.h"
 
 bool cleaning_is_needed(const char *bytes, size_t size)
@@ -83,7 +84,7 @@ static char scan_markup(const char **at)
 		{ "<br />", " " },
 	};
 
-	for (size_t i = 0; i < sizeof(markup) / sizeof(*markup); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(markup); i++)
 		if (scan_text(at, markup[i][0]))
 			return *markup[i][1];
 	return '\0';

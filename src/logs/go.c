@@ -2,7 +2,6 @@
 #include "logs/log.h"
 #include "logs/scan.h"
 
-#define MEGABYTE (INT64_C(1) << 20)
 #define MOST_TERMS 5
 
 struct cycle {
@@ -38,7 +37,7 @@ static size_t scan_terms(const char **at, int64_t unit, int64_t terms[MOST_TERMS
 
 static bool scan_megabytes(const char **at, const char *ending, int64_t *bytes)
 {
-	return scan_decimal(at, MEGABYTE, bytes, NULL) && scan_text(at, ending);
+	return scan_decimal(at, BYTES_PER_MIB, bytes, NULL) && scan_text(at, ending);
 }
 
 /* "(8): 0+0+6000+1000 us, 26 -> 53 MB", where 26 is what the cycle before left. */
@@ -47,7 +46,7 @@ static bool read_stopped_cycle(const char *at, struct cycle *cycle)
 	int64_t threads, terms[MOST_TERMS], left, before;
 
 	if (!scan_text(&at, "(") || !scan_integer(&at, &threads) || !scan_text(&at, "): ") ||
-	    scan_terms(&at, NS_PER_MS / 1000, terms, &cycle->first_pause_ns) != 4 ||
+	    scan_terms(&at, NS_PER_US, terms, &cycle->first_pause_ns) != 4 ||
 	    !scan_text(&at, " us,"))
 		return false;
 	scan_spaces(&at);
@@ -61,7 +60,7 @@ static bool read_concurrent_cycle(const char *at, struct cycle *cycle)
 {
 	int64_t percent, terms[MOST_TERMS], sum, before, marked, after;
 
-	if (!scan_text(&at, " @") || !scan_decimal(&at, 1000 * NS_PER_MS, &cycle->start_ns, NULL) ||
+	if (!scan_text(&at, " @") || !scan_decimal(&at, NS_PER_S, &cycle->start_ns, NULL) ||
 	    !scan_text(&at, "s ") || !scan_integer(&at, &percent) || !scan_text(&at, "%"))
 		return false;
 	/* A remark may follow, such as "(checking for goroutine leaks)". */

@@ -80,12 +80,9 @@ void log_run_totals(struct log_run *run, const struct totals *totals)
 
 static void send_note(struct log_run *run, struct note note, const char *format, va_list args)
 {
-	CLEANUP_FREE char *text = must_vformat(format, args);
-
 	announce(run);
 	note.process = run->process.id;
-	note.text = text;
-	sink_send(run->sink, EVENT_NOTE, &note);
+	sink_send_note(run->sink, note, format, args);
 }
 
 void log_run_note(struct log_run *run, const char *code, const char *format, ...)
@@ -93,7 +90,7 @@ void log_run_note(struct log_run *run, const char *code, const char *format, ...
 	va_list args;
 
 	va_start(args, format);
-	send_note(run, (struct note){ .code = code, .count = 1 }, format, args);
+	send_note(run, (struct note){ .code = code }, format, args);
 	va_end(args);
 }
 
@@ -102,8 +99,7 @@ void log_run_warn(struct log_run *run, const char *code, const char *format, ...
 	va_list args;
 
 	va_start(args, format);
-	send_note(run, (struct note){ .code = code, .severity = NOTE_WARNING, .count = 1 }, format,
-		  args);
+	send_note(run, (struct note){ .code = code, .severity = NOTE_WARNING }, format, args);
 	va_end(args);
 }
 

@@ -10,6 +10,8 @@
 
 #include "model/measure.h"
 
+#define BYTES_PER_MIB (INT64_C(1) << 20)
+
 static inline bool is_digit(char c)
 {
 	return c >= '0' && c <= '9';
@@ -65,7 +67,7 @@ static inline bool scan_integer(const char **at, int64_t *value)
 }
 
 /*
- * "12", "12.345" or "12,345", times the unit: NS_PER_MS for milliseconds, 1 << 20 for megabytes.
- * Unless NULL, *resolution gets the value of a 1 in the last digit.
+ * "12", "12.345" or "12,345", times the unit: NS_PER_MS for milliseconds, BYTES_PER_MIB for
+ * megabytes. Unless NULL, *resolution gets the value of a 1 in the last digit.
  */
 bool scan_decimal(const char **at, int64_t unit, int64_t *value, int64_t *resolution);

@@ -4,7 +4,6 @@
 #include "logs/log.h"
 #include "logs/scan.h"
 
-#define MEGABYTE (INT64_C(1) << 20)
 #define MOST_OPEN_ISOLATES 256
 #define ADDRESS_SIZE 32
 #define CAUSE_SIZE 96
@@ -98,8 +97,8 @@ static void read_cause(const char *at, bool unterminated, struct entry *entry)
 /* "4.3 (4.4)": in use, and committed. */
 static bool scan_sizes(const char **at, int64_t *used, int64_t *committed)
 {
-	return scan_decimal(at, MEGABYTE, used, NULL) && scan_text(at, " (") &&
-	       scan_decimal(at, MEGABYTE, committed, NULL) && scan_text(at, ")");
+	return scan_decimal(at, BYTES_PER_MIB, used, NULL) && scan_text(at, " (") &&
+	       scan_decimal(at, BYTES_PER_MIB, committed, NULL) && scan_text(at, ")");
 }
 
 /* "Scavenge 4.3 (4.4) -> 3.8 (5.4) MB, 2.39 / 0.00 ms ..." */
@@ -119,7 +118,7 @@ static bool read_plain(const char *at, bool unterminated, struct entry *entry)
 	    !scan_sizes(&at, &entry->after_bytes, &entry->heap_bytes) || !scan_text(&at, " MB, "))
 		return false;
 	if (scan_text(&at, "pooled: ") &&
-	    !(scan_decimal(&at, MEGABYTE, &unused, NULL) && scan_text(&at, " MB, ")))
+	    !(scan_decimal(&at, BYTES_PER_MIB, &unused, NULL) && scan_text(&at, " MB, ")))
 		return false;
 	if (!scan_decimal(&at, NS_PER_MS, &entry->pause_ns, NULL) ||
 	    (scan_text(&at, " / ") && !scan_decimal(&at, NS_PER_MS, &unused, NULL)) ||

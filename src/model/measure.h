@@ -32,6 +32,12 @@ static inline int64_t measure_max(int64_t a, int64_t b)
 	return a > b ? a : b;
 }
 
+/* As qsort and bsearch want it: negative if a is less than b. */
+static inline int measure_compare(int64_t a, int64_t b)
+{
+	return (a > b) - (a < b);
+}
+
 /* A total is the sum of the parts that were measured, and unknown if none was. */
 static inline void measure_add(int64_t *total, int64_t part)
 {

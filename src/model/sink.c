@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
-static void send_note(struct sink sink, struct note note, const char *format, va_list args)
+void sink_send_note(struct sink sink, struct note note, const char *format, va_list args)
 {
 	CLEANUP_FREE char *text = must_vformat(format, args);
 
@@ -17,7 +17,7 @@ void sink_note(struct sink sink, int64_t process, const char *code, const char *
 	va_list args;
 
 	va_start(args, format);
-	send_note(sink, (struct note){ .process = process, .code = code }, format, args);
+	sink_send_note(sink, (struct note){ .process = process, .code = code }, format, args);
 	va_end(args);
 }
 
@@ -27,7 +27,7 @@ void sink_warn(struct sink sink, int64_t process, const char *code, const char *
 	va_list args;
 
 	va_start(args, format);
-	send_note(sink, note, format, args);
+	sink_send_note(sink, note, format, args);
 	va_end(args);
 }
 

@@ -63,6 +63,9 @@ void sink_note(struct sink sink, int64_t process, const char *code, const char *
 PRINTF_LIKE(4)
 void sink_warn(struct sink sink, int64_t process, const char *code, const char *format, ...);
 
+/* For functions like these two. The note gets the text, and a count of 1. */
+void sink_send_note(struct sink sink, struct note note, const char *format, va_list args);
+
 /* The id of the process that an event belongs to. */
 int64_t event_process(struct event event);
 

@@ -32,7 +32,7 @@ static void scribble(struct script *script)
 	struct ring *ring = script->ring;
 	_Atomic uint64_t *places[] = { &ring->head, &ring->tail, &ring->dropped,
 				       &ring->words[(ring->head - take(script, 1)) % RING_WORDS] };
-	_Atomic uint64_t *place = places[take(script, 1) % (sizeof(places) / sizeof(*places))];
+	_Atomic uint64_t *place = places[take(script, 1) % ARRAY_SIZE(places)];
 
 	*place ^= take(script, 8);
 }
@@ -191,7 +191,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	while (script.in.left) {
 		uint64_t choice = take(&script, 1);
 
-		steps[choice % (sizeof(steps) / sizeof(*steps))](&script);
+		steps[choice % ARRAY_SIZE(steps)](&script);
 		if (choice > INT8_MAX)
 			drain(&reader, false, &events, &profile, native);
 	}

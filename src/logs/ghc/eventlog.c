@@ -80,7 +80,7 @@ static int by_start(const void *a, const void *b)
 {
 	const struct stretch *left = a, *right = b;
 
-	return (left->start_ns > right->start_ns) - (left->start_ns < right->start_ns);
+	return measure_compare(left->start_ns, right->start_ns);
 }
 
 static void send_earliest(struct eventlog *log, size_t count)

@@ -1,12 +1,12 @@
 /* Turns GHC's statistics into events. */
 #include "logs/ghc/statistics.h"
+#include "logs/scan.h"
 
 /*
  * A row is a major collection if it is of the oldest generation, and the file does not say up front
  * which that is. So this many rows are held back, in the hope that one shows it.
  */
 #define HELD_ROWS 64
-#define MIB (INT64_C(1) << 20)
 
 struct ghc_text {
 	struct ghc_statistics statistics;
@@ -209,8 +209,8 @@ static void fill_account(struct account *account, const struct ghc_run *run)
 	/* Without the lines around it, a cut may have taken a part of this one. */
 	if (measured(account->allocated_bytes) && measured(account->mutator.cpu_ns))
 		account->copied_bytes = of[GHC_COPIED_BYTES].value;
-	if (measured(mebibytes) && mebibytes <= MEASURE_MAX / MIB)
-		account->memory_bytes = mebibytes * MIB;
+	if (measured(mebibytes) && mebibytes <= MEASURE_MAX / BYTES_PER_MIB)
+		account->memory_bytes = mebibytes * BYTES_PER_MIB;
 
 	if (!measured(residency.max_bytes))
 		residency = in_rows;

@@ -71,8 +71,11 @@ static bool is_gc_tags(const char *at)
 
 struct decorators decorators_before(const char *line, const char *message)
 {
-	struct decorators decorators = { false, message, JVM_NO_STAMP, UNMEASURED, UNMEASURED,
-					 false, "" };
+	struct decorators decorators = { .start = message,
+					 .stamp = JVM_NO_STAMP,
+					 .pid = UNMEASURED,
+					 .pid_or_thread = UNMEASURED,
+					 .tags = "" };
 	const char *end = message > line && message[-1] == ' ' ? message - 1 : message;
 
 	while (end > line && end[-1] == ']' && (end = memrchr(line, '[', (size_t)(end - line)))) {

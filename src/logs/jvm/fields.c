@@ -13,6 +13,11 @@ void jvm_copy_name(char name[JVM_NAME_SIZE], const char *start, const char *end)
 	name[length] = '\0';
 }
 
+void jvm_set_name(char name[JVM_NAME_SIZE], const char *text)
+{
+	jvm_copy_name(name, text, text + strlen(text));
+}
+
 static int number_at(const char *text, int digits)
 {
 	int value = 0;
@@ -101,7 +106,7 @@ static bool names_a_kind_of_pause(const char *text)
 	static const char *const kinds[] = { "Normal)", "Concurrent Start)", "Prepare Mixed)",
 					     "Mixed)", "Concurrent End)" };
 
-	for (size_t i = 0; i < sizeof(kinds) / sizeof(*kinds); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
 		if (jvm_starts_with(text, kinds[i]))
 			return true;
 	return (*text >= 'a' && *text <= 'z') || jvm_starts_with(text, "Evacuation Failure");

@@ -30,6 +30,9 @@ __attribute__((always_inline)) static inline bool jvm_starts_with(const char *te
 /* Cuts what does not fit, and drops spaces at the end. */
 void jvm_copy_name(char name[JVM_NAME_SIZE], const char *start, const char *end);
 
+/* The same for the whole of a text. */
+void jvm_set_name(char name[JVM_NAME_SIZE], const char *text);
+
 bool jvm_scan_date(const char **at, int64_t *unix_ns);
 
 /* "8M->4M(64M)", "8.0M(64.0M)->4.0M(64.0M)" or "8M(12%)->4M(6%)". */

@@ -44,6 +44,15 @@ static void end_pause(struct log *log, struct jdk8 *state)
 	state->depth = state->opened_on_line = 0;
 }
 
+static void enter_run(struct log *log, struct jdk8 *state, struct jvm_stamp stamp)
+{
+	send_pause(state);
+	jvm_enter_run(&state->tracker, log, stamp, ADVICE);
+	/* The header has no stamp of its own, so the first stamp after it sets the run's start. */
+	if (state->tracker.has_header)
+		jvm_saw_header(&state->tracker, stamp);
+}
+
 /* The event's time is `earlier_ns` before the stamp in front of its bracket. */
 static struct jvm_event begin_event(struct log *log, struct jdk8 *state, const char *line,
 				    const char *bracket, int64_t earlier_ns)
@@ -51,18 +60,10 @@ static struct jvm_event begin_event(struct log *log, struct jdk8 *state, const c
 	struct jvm_event event = jvm_event_new(UNMEASURED);
 	struct jvm_stamp stamp = jdk8_stamp_before(line, bracket, &event.number);
 
-	send_pause(state);
-	jvm_enter_run(&state->tracker, log, stamp, ADVICE);
-	if (state->tracker.has_header)
-		jvm_saw_header(&state->tracker, stamp);
+	enter_run(log, state, stamp);
 	state->tracker.saw_gc = true;
 	event.start_ns = jvm_time_before(&state->tracker, stamp, earlier_ns);
 	return event;
-}
-
-static void name_pause(struct jdk8 *state, const char *name)
-{
-	jvm_copy_name(state->pause.name, name, name + strlen(name));
 }
 
 static void begin_pause(struct log *log, struct jdk8 *state, const char *line, const char *at)
@@ -70,10 +71,10 @@ static void begin_pause(struct log *log, struct jdk8 *state, const char *line, c
 	end_pause(log, state);
 	state->pause = begin_event(log, state, line, at, 0);
 	state->may_hold_scavenge = false;
-	name_pause(state, jvm_starts_with(at, "[Full")         ? "Full"
-			  : jvm_starts_with(at, "[GC remark")  ? "Remark"
-			  : jvm_starts_with(at, "[GC cleanup") ? "Cleanup"
-							       : "Young");
+	jvm_set_name(state->pause.name, jvm_starts_with(at, "[Full")         ? "Full"
+					: jvm_starts_with(at, "[GC remark")  ? "Remark"
+					: jvm_starts_with(at, "[GC cleanup") ? "Cleanup"
+									     : "Young");
 	jvm_find_cause(at, at + 1 + strcspn(at + 1, "[],:0"), state->pause.cause);
 	if (is_digit(state->pause.cause[0]))
 		state->pause.cause[0] = '\0';
@@ -96,9 +97,9 @@ static void refine_pause(struct jdk8 *state, const char *at)
 	if (jvm_starts_with(at, "(to-space "))
 		state->pause.failure = "To-space exhausted";
 	state->pause.starts_marking |= jvm_starts_with(at, "(initial-mark)");
-	for (size_t i = 0; i < sizeof(signs) / sizeof(*signs); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(signs); i++) {
 		if (jvm_starts_with(at, signs[i][0]) && !strcmp(state->pause.name, "Young")) {
-			name_pause(state, signs[i][1]);
+			jvm_set_name(state->pause.name, signs[i][1]);
 			state->may_hold_scavenge = !strcmp(signs[i][1], "Remark");
 		}
 	}
@@ -215,10 +216,7 @@ static void parse_safepoint(struct log *log, struct jdk8 *state, const char *lin
 		log_not_understood(log);
 		return;
 	}
-	send_pause(state);
-	jvm_enter_run(&state->tracker, log, stamp, ADVICE);
-	if (state->tracker.has_header)
-		jvm_saw_header(&state->tracker, stamp);
+	enter_run(log, state, stamp);
 	jvm_safepoint(&state->tracker, &safepoint, stamp);
 }
 
@@ -264,7 +262,7 @@ static void parse_flags(struct jdk8 *state, const char *text)
 		{ "+UseShenandoahGC", "Shenandoah" },
 	};
 
-	for (size_t i = 0; i < sizeof(collectors) / sizeof(*collectors); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(collectors); i++)
 		if (strstr(text, collectors[i][0]))
 			state->next_collector = collectors[i][1];
 }

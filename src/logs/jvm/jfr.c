@@ -83,7 +83,7 @@ static int by_start(const void *a, const void *b)
 {
 	const struct held_pause *left = a, *right = b;
 
-	return (left->start_ns > right->start_ns) - (left->start_ns < right->start_ns);
+	return measure_compare(left->start_ns, right->start_ns);
 }
 
 static void hold_pause(struct jfr *jfr, struct held_collection *owner, int64_t start_ns,
@@ -204,11 +204,6 @@ static void take_event(struct jfr *jfr, const struct jfr_event *event)
 		send_held(jfr);
 }
 
-static void copy_text(char name[JVM_NAME_SIZE], const char *text)
-{
-	jvm_copy_name(name, text, text + strlen(text));
-}
-
 static void take_value(struct jfr *jfr, const char *field, const char *text)
 {
 	struct jfr_event *event = &jfr->event;
@@ -229,10 +224,12 @@ static void take_value(struct jfr *jfr, const char *field, const char *text)
 		scan_integer(&text, &event->used_bytes);
 	else if (!strcmp(field, "when"))
 		event->after_gc = jvm_starts_with(text, "After");
-	else if (!strcmp(field, "name") || !strcmp(field, "cause"))
-		copy_text(*field == 'n' ? event->name : event->cause, text);
+	else if (!strcmp(field, "name"))
+		jvm_set_name(event->name, text);
+	else if (!strcmp(field, "cause"))
+		jvm_set_name(event->cause, text);
 	else if (!strcmp(field, "oldCollector"))
-		copy_text(jfr->collector, text);
+		jvm_set_name(jfr->collector, text);
 	else if (!strcmp(field, "pid") && !strcmp(event->type, "jdk.JVMInformation"))
 		scan_integer(&text, &jfr->pid);
 	else if (!strcmp(field, "jvmVersion") && (text = strstr(text, " JRE (")) &&
@@ -245,10 +242,14 @@ static void next_event(struct jfr *jfr, const char *type)
 {
 	if (jfr->event.type[0])
 		take_event(jfr, &jfr->event);
-	jfr->event = (struct jfr_event){ "",         "",         "",         UNMEASURED,
-					 UNMEASURED, UNMEASURED, UNMEASURED, UNMEASURED,
-					 UNMEASURED, UNMEASURED, false };
-	copy_text(jfr->event.type, type);
+	jfr->event = (struct jfr_event){ .id = UNMEASURED,
+					 .start_ns = UNMEASURED,
+					 .wall_ns = UNMEASURED,
+					 .paused_ns = UNMEASURED,
+					 .longest_ns = UNMEASURED,
+					 .used_bytes = UNMEASURED,
+					 .heap_bytes = UNMEASURED };
+	jvm_set_name(jfr->event.type, type);
 }
 
 static void start_element(void *self, const char *name, const char **attributes)
@@ -258,7 +259,7 @@ static void start_element(void *self, const char *name, const char **attributes)
 	if (!strcmp(name, "event"))
 		next_event(jfr, xml_attribute(attributes, "type"));
 	else if (!strcmp(name, "value"))
-		copy_text(jfr->field, xml_attribute(attributes, "name"));
+		jvm_set_name(jfr->field, xml_attribute(attributes, "name"));
 }
 
 static void end_element(void *self, const char *name, const char *text)

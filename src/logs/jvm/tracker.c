@@ -210,7 +210,7 @@ void jvm_set_version(struct jvm_tracker *tracker, const char *start, const char 
 
 void jvm_set_collector(struct jvm_tracker *tracker, const char *name)
 {
-	jvm_copy_name(tracker->collector, name, name + strlen(name));
+	jvm_set_name(tracker->collector, name);
 	tracker->run.process.description = tracker->collector;
 }
 

@@ -312,7 +312,7 @@ static bool parse_line_without_id(struct log *log, struct unified *state, struct
 	} else if (header) {
 		parse_header(log, state, &decorators, collector, rest);
 	} else if (scan_text(&text, "Entering safepoint region: ")) {
-		jvm_copy_name(state->operation, text, text + strlen(text));
+		jvm_set_name(state->operation, text);
 	} else if (shows_time) {
 		enter_run(log, state, &decorators);
 		jvm_time_before(&state->tracker, decorators.stamp, 0);

@@ -40,7 +40,7 @@ const char *unified_collector_named(const char *text)
 
 	if (!scan_text(&text, "Using "))
 		return NULL;
-	for (size_t i = 0; i < sizeof(names) / sizeof(*names); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 		if (!strcmp(text, names[i][0]))
 			return names[i][1];
 	return NULL;
@@ -95,7 +95,8 @@ struct log_record unified_text_record(const struct decorators *decorators, enum 
 	return record;
 }
 
-const char *unified_find_safepoint(const char *line)
+/* Where the message about a safepoint starts, or NULL. */
+static const char *find_safepoint(const char *line)
 {
 	return strstr(line, "Safepoint \"") ?: strstr(line, JVM_STOPPED_WORDS);
 }
@@ -103,7 +104,7 @@ const char *unified_find_safepoint(const char *line)
 static bool find_record_without_id(struct line line, struct log_record *record)
 {
 	const char *header = strstr(line.text, "] Using ");
-	const char *text = header ? header + strlen("] ") : unified_find_safepoint(line.text);
+	const char *text = header ? header + strlen("] ") : find_safepoint(line.text);
 
 	if (!text || (header && !unified_collector_named(text)))
 		return false;
@@ -177,8 +178,9 @@ const char *unified_scan_figures(const char *text, struct jvm_event *event, cons
 const char *unified_find_text(const char *line)
 {
 	const char *header = strstr(line, "] Using ");
+	const char *text = find_safepoint(line) ?: strstr(line, STALL_WORDS);
 
-	return unified_find_safepoint(line) ?: strstr(line, STALL_WORDS) ?: header ? header + strlen("] ") : NULL;
+	return text ?: (header ? header + strlen("] ") : NULL);
 }
 
 bool unified_ends_in_id(struct line line)

@@ -50,9 +50,6 @@ void unified_message_record(const struct decorators *decorators, enum subject su
 struct log_record unified_text_record(const struct decorators *decorators, enum record_role role,
 				      const char *text);
 
-/* Where the message about a safepoint starts, or NULL. */
-const char *unified_find_safepoint(const char *line);
-
 /* Where the text of a line without an id starts, if other output stands before its decorators. */
 const char *unified_find_text(const char *line);
 /* A wrapped line can end at its GC id. */

@@ -10,9 +10,7 @@ struct window_entry {
 
 static int compare_with_id(const void *id, const void *entry)
 {
-	int64_t left = *(const int64_t *)id, right = ((const struct window_entry *)entry)->id;
-
-	return (left > right) - (left < right);
+	return measure_compare(*(const int64_t *)id, ((const struct window_entry *)entry)->id);
 }
 
 static void add_if_new(struct window_reader *reader, const struct process *process)

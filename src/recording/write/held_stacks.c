@@ -23,9 +23,7 @@ struct held_stack {
 
 static int compare_ids(const void *a, const void *b)
 {
-	uint32_t left = ((const struct held_id *)a)->id, right = ((const struct held_id *)b)->id;
-
-	return (left > right) - (left < right);
+	return measure_compare(((const struct held_id *)a)->id, ((const struct held_id *)b)->id);
 }
 
 static void *find(int64_t id, const void *items, size_t count, size_t item_size)

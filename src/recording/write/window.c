@@ -73,10 +73,8 @@ void window_destroy(struct window *window)
 
 static int compare_with_id(const void *id, const void *process)
 {
-	int64_t left = *(const int64_t *)id;
-	int64_t right = ((const struct window_process *)process)->latest.id;
-
-	return (left > right) - (left < right);
+	return measure_compare(*(const int64_t *)id,
+			       ((const struct window_process *)process)->latest.id);
 }
 
 static struct window_process *find_process(const struct window *window, int64_t id)
