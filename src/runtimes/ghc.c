@@ -4,38 +4,32 @@
 
 /* From `+RTS -?` and rts/RtsFlags.c. GHC names no causes. The -q flags need -threaded. */
 static const struct gc_setting settings[] = {
-	{ "-A", SETTING_RTS_FLAG, SETTING_BYTES, MIB,
-	  .purpose = "the allocation area of each capability", .least = 8 * KIB, .before = "9.2" },
-	{ "-A", SETTING_RTS_FLAG, SETTING_BYTES, 4 * MIB,
-	  .purpose = "the allocation area of each capability", .least = 8 * KIB, .since = "9.2" },
-	{ "-n", SETTING_RTS_FLAG, SETTING_BYTES, 0,
-	  .purpose = "the chunks in which capabilities share the allocation area",
-	  .default_words = "no chunks, or 4 MiB once -A is 16 MiB or more", .least = 8 * KIB },
-	{ "-H", SETTING_RTS_FLAG, SETTING_BYTES, 0,
-	  .purpose = "a heap size whose unused part enlarges the allocation area",
-	  .default_words = "none", .least = 4 * KIB },
-	{ "-M", SETTING_RTS_FLAG, SETTING_BYTES, 0, .purpose = "the largest heap",
-	  .default_words = "no limit", .least = 4 * KIB },
-	{ "-O", SETTING_RTS_FLAG, SETTING_BYTES, MIB,
-	  .purpose = "the size below which the old generation is not collected", .least = 4 * KIB },
-	{ "-F", SETTING_RTS_FLAG, SETTING_FACTOR, 2,
-	  .purpose = "how much the old generation may multiply between majors" },
-	{ "-G", SETTING_RTS_FLAG, SETTING_COUNT, 2, .purpose = "the number of generations",
-	  .least = 1 },
-	{ "-I", SETTING_RTS_FLAG, SETTING_SECONDS, 0.3,
-	  .purpose = "the idle time before a major, with -threaded; 0 for never" },
-	{ "-c", SETTING_RTS_FLAG, SETTING_SWITCH, 0,
-	  .purpose =
-		  "compacts the old generation in place, which is slower but needs less memory" },
-	{ "-qg", SETTING_RTS_FLAG, SETTING_COUNT, 0,
-	  .purpose = "the first generation that is collected in parallel; 2 for none" },
-	{ "-qn", SETTING_RTS_FLAG, SETTING_COUNT, NAN,
-	  .purpose = "the threads of a parallel collection",
-	  .default_words = "one for each capability, up to the cores", .least = 1 },
-	{ "--nonmoving-gc", SETTING_RTS_FLAG, SETTING_SWITCH, 0,
-	  .purpose =
-		  "collects the old generation without moving it, and concurrently with -threaded",
-	  .since = "8.10" },
+	/* The allocation area of each capability. */
+	{ "-A", SETTING_RTS_FLAG, SETTING_BYTES, .default_value = MIB, .least = 8 * KIB,
+	  .before = "9.2" },
+	{ "-A", SETTING_RTS_FLAG, SETTING_BYTES, .default_value = 4 * MIB, .least = 8 * KIB,
+	  .since = "9.2" },
+	/* The chunks in which capabilities share the allocation area. */
+	{ "-n", SETTING_RTS_FLAG, SETTING_BYTES, .default_value = 0, .least = 8 * KIB },
+	/* A suggested heap size, whose unused part enlarges the allocation area. */
+	{ "-H", SETTING_RTS_FLAG, SETTING_BYTES, .default_value = 0, .least = 4 * KIB },
+	/* The largest heap. */
+	{ "-M", SETTING_RTS_FLAG, SETTING_BYTES, .default_value = 0, .least = 4 * KIB },
+	/* The size below which the old generation is not collected. */
+	{ "-O", SETTING_RTS_FLAG, SETTING_BYTES, .default_value = MIB, .least = 4 * KIB },
+	/* The factor by which the old generation may grow between major collections. */
+	{ "-F", SETTING_RTS_FLAG, SETTING_FACTOR, .default_value = 2 },
+	/* The number of generations. */
+	{ "-G", SETTING_RTS_FLAG, SETTING_COUNT, .default_value = 2, .least = 1 },
+	/* The idle time before a major collection; 0 for never. */
+	{ "-I", SETTING_RTS_FLAG, SETTING_SECONDS, .default_value = 0.3 },
+	/* Compacts the old generation in place. */
+	{ "-c", SETTING_RTS_FLAG, SETTING_SWITCH, .default_value = 0 },
+	/* The first generation that is collected in parallel; 2 for none. */
+	{ "-qg", SETTING_RTS_FLAG, SETTING_COUNT, .default_value = 0 },
+	/* The threads of a parallel collection. */
+	{ "-qn", SETTING_RTS_FLAG, SETTING_COUNT, .default_value = NAN, .least = 1 },
+	{ "--nonmoving-gc", SETTING_RTS_FLAG, SETTING_SWITCH, .default_value = 0, .since = "8.10" },
 };
 
 extern const struct tuning_method ghc_tuning;

@@ -13,14 +13,6 @@ bool setting_applies(const struct gc_setting *setting, const char *version)
 	       (!setting->before || strverscmp(version, setting->before) < 0);
 }
 
-bool setting_governs(const struct gc_setting *setting, const char *cause)
-{
-	for (size_t i = 0; cause && i < ARRAY_SIZE(setting->causes); i++)
-		if (text_equal(setting->causes[i], cause))
-			return true;
-	return false;
-}
-
 bool setting_accepts(const struct gc_setting *setting, double value)
 {
 	double most = setting->unit == SETTING_SWITCH ? 1 : setting->most;
@@ -58,7 +50,6 @@ char *setting_spell(const struct gc_setting *setting, double value)
 			return value != 0 ? must_strdup(setting->name) : NULL;
 		return must_format("%s%s", setting->name, number);
 	case SETTING_VARIABLE:
-	case SETTING_OPTION:
 		break;
 	}
 	return must_format("%s=%s", setting->name, number);

@@ -14,7 +14,6 @@ enum setting_form {
 	SETTING_VARIABLE, /* NAME=VALUE in the environment. */
 	SETTING_JVM_FLAG, /* -XX:NAME=VALUE, or -XX:+NAME. */
 	SETTING_RTS_FLAG, /* NAMEVALUE, after +RTS or in GHCRTS. The program needs -rtsopts. */
-	SETTING_OPTION, /* NAME=VALUE on the runtime's command line. */
 };
 
 enum setting_unit {
@@ -22,7 +21,6 @@ enum setting_unit {
 	SETTING_COUNT,
 	SETTING_SLOTS,
 	SETTING_BYTES,
-	SETTING_MEBIBYTES,
 	SETTING_PERCENT,
 	SETTING_MILLISECONDS,
 	/* The rest may have a fraction. */
@@ -36,21 +34,15 @@ struct gc_setting {
 	const char *name;
 	enum setting_form form;
 	enum setting_unit unit;
-	double default_value; /* NAN if it is no fixed number. */
-	const char *purpose;
-	const char *default_words; /* What happens without it, if the number does not tell. */
-	/* The values that the runtime accepts and survives. A `most` of 0 means no limit. */
+	double default_value; /* NAN if the runtime chooses it. */
+	/* The values that the runtime accepts without crashing. A `most` of 0 means no limit. */
 	double least, most;
 	bool excludes_least;
 	const char *since, *before; /* NULL for no bound. */
-	const char *collector; /* The only collector that this row holds for, or NULL. */
-	const char *causes[4]; /* The names of the causes that it makes more or less frequent. */
 };
 
 /* An unknown version, which is NULL, is taken for the newest. */
 bool setting_applies(const struct gc_setting *setting, const char *version);
-
-bool setting_governs(const struct gc_setting *setting, const char *cause);
 bool setting_accepts(const struct gc_setting *setting, double value);
 
 /* NULL if that version has no such setting. */

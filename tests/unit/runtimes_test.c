@@ -101,11 +101,8 @@ static void rows_agree_with_each_other(void **)
 
 			assert_ptr_equal(runtime_find_setting(*runtime, first, setting->name),
 					 setting);
-			assert_true(setting_accepts(setting, usual) || setting->default_words);
+			assert_true(setting_accepts(setting, usual) || isnan(usual) || usual == 0);
 			assert_true(setting_accepts(setting, trial_value(setting)));
-			for (size_t i = 0; i < ARRAY_SIZE(setting->causes); i++)
-				assert_true(!setting->causes[i] ||
-					    runtime_find_cause(*runtime, setting->causes[i]));
 		}
 	}
 	assert_null(runtime_named("cobol")->name);
@@ -113,7 +110,7 @@ static void rows_agree_with_each_other(void **)
 }
 
 /* A hint may stand for several settings, as in "A_{0..4}_B" or "A, ..._MAX". */
-static void a_hint_names_a_setting_that_governs_its_cause(void **)
+static void a_hint_names_a_setting_of_that_version(void **)
 {
 	static const char *const versions[] = { "3.1.2", "3.2.9", "3.3.0", "4.0.6", "4.1.0" };
 	const struct runtime *ruby = runtime_named("ruby");
@@ -127,8 +124,7 @@ static void a_hint_names_a_setting_that_governs_its_cause(void **)
 
 		FOR_EACH_SETTING(setting, ruby)
 			found |= hint && !strncmp(setting->name, hint, strcspn(hint, "{,")) &&
-				 setting_applies(setting, process.version) &&
-				 setting_governs(setting, cause->name);
+				 setting_applies(setting, process.version);
 		assert_int_equal(found, !cause->is_explicit);
 	}
 }
@@ -217,60 +213,27 @@ static void the_jvm_has_these_flags_defaults_and_limits(void **)
 		check_java(*java);
 }
 
-/* The program prints "NAME = VALUE" for the settings in force. `prefix` goes before a setting. */
-static void check_program(const char *runtime, const char *version, const char *folder,
-			  const char *prefix)
+/* GcFlags.hs prints "NAME = VALUE" for the settings in force. */
+static void ghc_has_these_flags_and_defaults(void **state)
 {
-	CLEANUP_FREE char *usual = output_of("'%s/program'", folder);
+	const char *folder = *state;
+	CLEANUP_FREE char *version = output_of("ghc --numeric-version");
+	CLEANUP_FREE char *usual = output_of(
+		"cd '%s' && ghc -v0 -threaded -rtsopts -outputdir . -o program '%s' && ./program",
+		folder, WORKLOADS "/GcFlags.hs");
 
-	FOR_EACH_SETTING(setting, runtime_named(runtime)) {
+	FOR_EACH_SETTING(setting, runtime_named("ghc")) {
 		if (!setting_applies(setting, version))
 			continue;
 
 		CLEANUP_FREE char *given = setting_spell(setting, trial_value(setting));
-		CLEANUP_FREE char *changed = output_of("%s%s '%s/program'", prefix, given, folder);
-		/* GHC.RTS.Flags does not show this one, but a flag that is refused fails the run.
-		 */
+		CLEANUP_FREE char *changed = output_of("GHCRTS=%s '%s/program'", given, folder);
+		/* GHC.RTS.Flags does not show this one, but an unknown flag fails the run. */
 		if (text_equal(setting->name, "--nonmoving-gc"))
 			continue;
 		expect_default(usual, setting);
 		expect_number(setting, number_after(changed, setting, "= "), trial_value(setting));
 	}
-}
-
-static void ghc_has_these_flags_and_defaults(void **folder)
-{
-	CLEANUP_FREE char *version = output_of("ghc --numeric-version");
-
-	free(output_of("cd '%s' && ghc -v0 -threaded -rtsopts -outputdir . -o program '%s'",
-		       (char *)*folder, WORKLOADS "/GcFlags.hs"));
-	check_program("ghc", version, *folder, "GHCRTS=");
-}
-
-static void go_has_these_variables_and_defaults(void **folder)
-{
-	CLEANUP_FREE char *version = output_of("go env GOVERSION | cut -c3-");
-
-	free(output_of("cd '%s' && GOCACHE=$PWD/cache go build -o program '%s'", (char *)*folder,
-		       WORKLOADS "/gc_settings.go"));
-	check_program("go", version, *folder, "");
-}
-
-static void v8_has_these_options_in_mebibytes(void **)
-{
-	CLEANUP_FREE char *words = must_strdup("");
-
-	FOR_EACH_SETTING(setting, runtime_named("v8")) {
-		CLEANUP_FREE char *option = setting_spell(setting, 16);
-		CLEANUP_FREE char *before = words;
-
-		words = must_format("%s %s", before, option);
-	}
-
-	/* The old generation, and three semi-spaces. */
-	CLEANUP_FREE char *limit =
-		output_of("node %s -p 'v8.getHeapStatistics().heap_size_limit / 2 ** 20'", words);
-	assert_string_equal(limit, "64");
 }
 
 static int make_folder(void **folder)
@@ -290,14 +253,11 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(rows_agree_with_each_other),
-		cmocka_unit_test(a_hint_names_a_setting_that_governs_its_cause),
+		cmocka_unit_test(a_hint_names_a_setting_of_that_version),
 		cmocka_unit_test(ruby_has_these_variables_defaults_and_ranges),
 		cmocka_unit_test(the_jvm_has_these_flags_defaults_and_limits),
 		cmocka_unit_test_setup_teardown(ghc_has_these_flags_and_defaults, make_folder,
 						remove_folder),
-		cmocka_unit_test_setup_teardown(go_has_these_variables_and_defaults, make_folder,
-						remove_folder),
-		cmocka_unit_test(v8_has_these_options_in_mebibytes),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
