@@ -133,8 +133,9 @@ static size_t byte_order_mark_size(const unsigned char *start, size_t size)
 {
 	if (size >= 3 && !memcmp(start, "\xef\xbb\xbf", 3))
 		return 3;
-	return size >= 4 && (!memcmp(start, "\xff\xfe", 2) || !memcmp(start, "\xfe\xff", 2)) ? 2
-											     : 0;
+	if (size >= 4 && (!memcmp(start, "\xff\xfe", 2) || !memcmp(start, "\xfe\xff", 2)))
+		return 2;
+	return 0;
 }
 
 static struct error *open_first_file(struct byte_stream *stream)

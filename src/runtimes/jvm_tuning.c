@@ -4,22 +4,37 @@
 #include "base/text.h"
 #include "runtimes/tuning.h"
 
+/* It reaches a JVM behind any script, and is the only such variable that overrides arguments. */
+#define OVERRIDING_VARIABLE "_JAVA_OPTIONS"
+
 enum { GROUP_COLLECTOR = 1 };
 
-/* What follows the last use of either spelling, up to a space. The caller frees it. */
+/* What follows the last use of either spelling in the text, or else `earlier`. */
+static const char *last_value(const char *text, const char *one, const char *other,
+			      const char *earlier)
+{
+	for (const char *c = text; *c; c++) {
+		if (text_starts_with(c, one))
+			earlier = c + strlen(one);
+		else if (other && text_starts_with(c, other))
+			earlier = c + strlen(other);
+	}
+	return earlier;
+}
+
+/*
+ * The value in force of an option with one or two spellings, or NULL. The caller frees it. Every
+ * variable is searched, since scripts pass on such ones as JAVA_OPTS.
+ */
 static char *given_option(const struct observation *seen, const char *one, const char *other)
 {
-	const struct strings *lists[] = { &seen->environment, &seen->words };
 	const char *value = NULL;
 
-	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
-		ARRAY_FOR_EACH(text, *lists[i])
-			for (const char *c = *text; *c; c++) {
-				if (text_starts_with(c, one))
-					value = c + strlen(one);
-				else if (other && text_starts_with(c, other))
-					value = c + strlen(other);
-			}
+	ARRAY_FOR_EACH(variable, seen->environment)
+		value = last_value(*variable, one, other, value);
+	ARRAY_FOR_EACH(word, seen->words)
+		value = last_value(*word, one, other, value);
+	value = last_value(observed_variable(seen, OVERRIDING_VARIABLE) ?: "", one, other, value);
 	return value ? must(strndup(value, strcspn(value, " "))) : NULL;
 }
 
@@ -150,7 +165,6 @@ _Static_assert(ARRAY_SIZE(levers) <= MOST_LEVERS, "a candidate has a strength fo
 const struct tuning_method jvm_tuning = {
 	.levers = levers,
 	.lever_count = ARRAY_SIZE(levers),
-	/* It reaches a JVM behind any script, and alone of such variables overrides arguments. */
-	.options_variable = "_JAVA_OPTIONS",
+	.options_variable = OVERRIDING_VARIABLE,
 	.how_to_apply = "Give these to the JVM after its other options (for JRuby, each after -J):",
 };

@@ -44,8 +44,8 @@ static const char *main_cause(const struct collection *collection)
 
 /* clang-format off */
 #define POOL_INIT_SLOTS(pool) \
-	{ "RUBY_GC_HEAP_" #pool "_INIT_SLOTS", SETTING_VARIABLE, SETTING_SLOTS, .default_value = 10000, .least = 1, \
-	  .since = "3.3", .before = "4.1" }
+	{ "RUBY_GC_HEAP_" #pool "_INIT_SLOTS", SETTING_VARIABLE, SETTING_SLOTS, \
+	  .default_value = 10000, .least = 1, .since = "3.3", .before = "4.1" }
 /* clang-format on */
 
 /* From rb_gc_impl_set_params in Ruby's gc/default/default.c. A value out of range is ignored. */
@@ -74,8 +74,7 @@ static const struct gc_setting settings[] = {
 	/* Ruby takes less, but from 3.3 it may abort if that share of a small pool is no slot. */
 	{ "RUBY_GC_HEAP_FREE_SLOTS_MIN_RATIO", SETTING_VARIABLE, SETTING_RATIO,
 	  .default_value = 0.2, .least = 0.05, .most = 1 },
-	/* The next two ranges hold while the other ratios have their defaults: MIN < GOAL <= MAX.
-	 */
+	/* Ruby needs MIN < GOAL <= MAX. These two ranges assume the other defaults. */
 	{ "RUBY_GC_HEAP_FREE_SLOTS_GOAL_RATIO", SETTING_VARIABLE, SETTING_RATIO,
 	  .default_value = 0.4, .least = 0.2, .most = 0.65, .excludes_least = true },
 	{ "RUBY_GC_HEAP_FREE_SLOTS_MAX_RATIO", SETTING_VARIABLE, SETTING_RATIO,

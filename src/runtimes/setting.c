@@ -1,5 +1,7 @@
 #include "runtimes/setting.h"
 
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -21,6 +23,20 @@ bool setting_accepts(const struct gc_setting *setting, double value)
 		return false;
 	return (setting->excludes_least ? value > setting->least : value >= setting->least) &&
 	       (most == 0 || value <= most);
+}
+
+double setting_parse(const struct gc_setting *setting, const char *text)
+{
+	static const char suffixes[] = "KMG";
+	bool is_whole = setting->unit < SETTING_SECONDS;
+	char *end;
+	double value = is_whole ? (double)strtoll(text, &end, 0) : strtod(text, &end);
+	const char *suffix =
+		is_whole && *end ? strchr(suffixes, toupper((unsigned char)*end)) : NULL;
+
+	if (end == text || end[suffix ? 1 : 0])
+		return NAN;
+	return suffix ? value * pow(KIB, (double)(suffix - suffixes + 1)) : value;
 }
 
 const struct gc_setting *runtime_find_setting(const struct runtime *runtime, const char *version,

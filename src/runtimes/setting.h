@@ -45,6 +45,12 @@ struct gc_setting {
 bool setting_applies(const struct gc_setting *setting, const char *version);
 bool setting_accepts(const struct gc_setting *setting, double value);
 
+/*
+ * The value of a variable, read as Ruby reads it: a whole number may be hexadecimal or octal, and
+ * may end in K, M or G. NAN if the text is no such number.
+ */
+double setting_parse(const struct gc_setting *setting, const char *text);
+
 /* NULL if that version has no such setting. */
 const struct gc_setting *runtime_find_setting(const struct runtime *runtime, const char *version,
 					      const char *name);

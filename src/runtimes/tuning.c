@@ -38,10 +38,11 @@ double observed_setting(const struct observation *seen, const char *name)
 {
 	const struct gc_setting *setting = runtime_find_setting(seen->runtime, seen->version, name);
 	const char *text = observed_variable(seen, name);
-	double given = text ? strtod(text, NULL) : 0;
 
 	if (!setting)
 		return NAN;
+
+	double given = text ? setting_parse(setting, text) : NAN;
 	return given > 0 ? given : setting->default_value;
 }
 

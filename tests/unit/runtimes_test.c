@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "runtimes/setting.h"
+#include "runtimes/tuning.h"
 #include "test.h"
 
 #define WORKLOADS FIXTURES "/../workloads"
@@ -179,6 +180,50 @@ static void ruby_has_these_variables_defaults_and_ranges(void **)
 	}
 }
 
+static void a_variable_is_read_as_ruby_reads_it(void **)
+{
+	static const char *const texts[] = { "70000000", "64M", "65536k", "1G", "0x4000000" };
+	struct observation seen = { .runtime = runtime_named("ruby") };
+	const struct gc_setting *setting =
+		runtime_find_setting(seen.runtime, NULL, "RUBY_GC_MALLOC_LIMIT_MAX");
+
+	for (size_t i = 0; i < ARRAY_SIZE(texts); i++) {
+		CLEANUP_FREE char *echo =
+			output_of("%s=%s ruby -w --disable-gems -e 0", setting->name, texts[i]);
+
+		strings_take(&seen.environment, must_format("%s=%s", setting->name, texts[i]));
+		expect_number(setting, number_after(echo, setting, "="),
+			      observed_setting(&seen, setting->name));
+	}
+	assert_true(isnan(setting_parse(setting, "64MB")));
+	assert_true(isnan(setting_parse(setting, "")));
+	observation_deinit(&seen);
+}
+
+static bool tune_sets_max_heap(const struct observation *seen)
+{
+	const struct tuning_method *method = seen->runtime->tuning;
+	CLEANUP(choices_deinit) struct choices choices = { 0 };
+	bool found = false;
+
+	for (size_t i = 0; i < method->lever_count; i++)
+		method->levers[i].derive(seen, 1, &choices);
+	ARRAY_FOR_EACH(choice, choices)
+		found |= text_equal(choice->name, "MaxHeapSize");
+	return found;
+}
+
+static void tune_never_lowers_the_heap_limit_that_is_in_force(void **)
+{
+	CLEANUP(observation_deinit)
+	struct observation seen = { .runtime = runtime_named("jvm"), .heap_bytes = 500 * MIB };
+
+	strings_add(&seen.words, "-Xmx256m");
+	assert_true(tune_sets_max_heap(&seen));
+	strings_add(&seen.environment, "_JAVA_OPTIONS=-Xmx4g");
+	assert_false(tune_sets_max_heap(&seen));
+}
+
 static void check_java(const char *java)
 {
 	CLEANUP_FREE char *version = output_of("'%s' -fullversion 2>&1 | cut -d'\"' -f2", java);
@@ -255,6 +300,8 @@ int main(void)
 		cmocka_unit_test(rows_agree_with_each_other),
 		cmocka_unit_test(a_hint_names_a_setting_of_that_version),
 		cmocka_unit_test(ruby_has_these_variables_defaults_and_ranges),
+		cmocka_unit_test(a_variable_is_read_as_ruby_reads_it),
+		cmocka_unit_test(tune_never_lowers_the_heap_limit_that_is_in_force),
 		cmocka_unit_test(the_jvm_has_these_flags_defaults_and_limits),
 		cmocka_unit_test_setup_teardown(ghc_has_these_flags_and_defaults, make_folder,
 						remove_folder),
