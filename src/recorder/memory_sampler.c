@@ -4,11 +4,10 @@
 
 #include "model/counter_names.h"
 #include "os/process_memory.h"
-#include "recorder/settings_reader.h"
 
 /* After a reading of PSS, the next waits this many times as long as that one took. */
-#define PSS_REST 4000
-#define LEAST_PSS_REST 20 /* While the process is young. */
+#define PSS_WAIT_FACTOR 4000
+#define LEAST_PSS_WAIT_FACTOR 20 /* While the process is young. */
 /* Past this size, one reading of PSS would hold the recorder up long enough to fill a ring. */
 #define PSS_MOST_BYTES (INT64_C(8) << 30)
 
@@ -64,8 +63,8 @@ static void read_pss(const struct timeline *timeline, struct sampled_process *sa
 	send(timeline, sampled->id, COUNTER_PSS, bytes);
 	sampled->has_changed = false;
 	sampled->pss_due_ns =
-		now_ns +
-		measure_min(cost_ns * PSS_REST, measure_max(cost_ns * LEAST_PSS_REST, age_ns / 4));
+		now_ns + measure_min(cost_ns * PSS_WAIT_FACTOR,
+				     measure_max(cost_ns * LEAST_PSS_WAIT_FACTOR, age_ns / 4));
 }
 
 static void forget_ended(struct memory_sampler *sampler)
@@ -96,8 +95,6 @@ void memory_sampler_update(struct memory_sampler *sampler, struct capture *captu
 
 		struct sampled_process *sampled = find(sampler, process->id, now_ns);
 		sampled->still_runs = true;
-		if (!sampled->rss_due_ns)
-			settings_send(timeline, process);
 		sampled->has_changed |= !is_idle;
 		/* Reading a little early lets one wake-up serve all processes. */
 		if (now_ns >= sampled->rss_due_ns - sampled->interval_ns / 2) {

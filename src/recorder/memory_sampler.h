@@ -1,7 +1,4 @@
-/*
- * Reads the RSS and PSS of each recorded process: often while it is young, then once a second. The
- * first time, it also has its settings read.
- */
+/* Reads the RSS and PSS of each recorded process: often while it is young, then once a second. */
 #pragma once
 
 #include "capture/capture.h"
@@ -10,8 +7,8 @@ struct sampled_process {
 	int64_t id, first_ns;
 	int64_t rss_due_ns, pss_due_ns, interval_ns;
 	int64_t rss_bytes, peak_bytes;
-	bool has_changed; /* Since PSS was last read, its RSS has changed or some process has
-			     worked. */
+	/* Since PSS was last read, its RSS has changed, or some process has sent events. */
+	bool has_changed;
 	bool still_runs;
 };
 

@@ -19,19 +19,25 @@ char *metrics_file_app(const char *path)
 	return name;
 }
 
+char *metrics_text(const struct live_totals *totals, const char *app)
+{
+	char *text = NULL;
+	size_t size;
+	FILE *out = must(open_memstream(&text, &size));
+
+	live_print_metrics(out, totals, app, clock_ns(CLOCK_REALTIME));
+	fclose(out);
+	return must(text);
+}
+
 static struct error *write_metrics(const struct metrics_file *file)
 {
-	CLEANUP_FREE char *name = metrics_file_app(file->path);
-	CLEANUP_FREE char *text = NULL;
-	size_t size;
-
 	if (file_is_stream(file->path))
 		return error_new("cannot write %s, which is not a regular file", file->path);
 
-	FILE *out = must(open_memstream(&text, &size));
-	live_print_metrics(out, file->totals, name, clock_ns(CLOCK_REALTIME));
-	fclose(out);
-	return file_replace(file->path, text, size, FILE_MODE);
+	CLEANUP_FREE char *app = metrics_file_app(file->path);
+	CLEANUP_FREE char *text = metrics_text(file->totals, app);
+	return file_replace(file->path, text, strlen(text), FILE_MODE);
 }
 
 void metrics_file_refresh(struct metrics_file *file)

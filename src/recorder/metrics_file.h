@@ -14,6 +14,9 @@ struct metrics_file {
 /* The value of the label `app` for a file of this name. The caller frees it. */
 char *metrics_file_app(const char *path);
 
+/* The metrics as of now, for the file or for a scrape. `app` may be NULL. The caller frees it. */
+char *metrics_text(const struct live_totals *totals, const char *app);
+
 /* Writes the file for the first time. The arguments must outlive it; it owns nothing. */
 void metrics_file_init(struct metrics_file *file, const char *path,
 		       const struct live_totals *totals, const struct observer *observer);

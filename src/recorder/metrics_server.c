@@ -5,7 +5,6 @@
 
 #include "capture/resources.h"
 #include "config.h"
-#include "output/live/live.h"
 #include "recorder/http_module.h"
 #include "recorder/metrics_file.h"
 
@@ -81,16 +80,10 @@ int metrics_server_fd(const struct metrics_server *server)
 static char *current_page(void *self)
 {
 	const struct metrics_server *server = self;
-	char *text = NULL;
-	size_t size;
 
 	capture_service(server->capture);
 	capture_checkpoint(server->capture);
-
-	FILE *out = must(open_memstream(&text, &size));
-	live_print_metrics(out, server->totals, server->app, clock_ns(CLOCK_REALTIME));
-	fclose(out);
-	return text;
+	return metrics_text(server->totals, server->app);
 }
 
 void metrics_server_service(struct metrics_server *server, struct capture *capture)

@@ -122,6 +122,7 @@ void recorder_step(struct recorder *recorder, int wake_fd)
 	pace_end_step(&recorder->pace);
 
 	bool is_idle = pace_is_idle(&recorder->pace);
+	settings_reader_update(&recorder->settings, recorder->capture);
 	memory_sampler_update(&recorder->memory, recorder->capture, is_idle);
 	metrics_server_service(recorder->server, recorder->capture);
 	if (options->live)

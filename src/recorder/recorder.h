@@ -10,6 +10,7 @@
 #include "recorder/metrics_server.h"
 #include "recorder/pace.h"
 #include "recorder/recording_file.h"
+#include "recorder/settings_reader.h"
 
 struct recorder_options {
 	const char *output; /* NULL for no recording. */
@@ -36,6 +37,7 @@ struct recorder {
 	struct metrics_file metrics;
 	struct metrics_server *server;
 	struct memory_sampler memory;
+	struct settings_reader settings;
 	struct pace pace;
 	struct live_stats stats;
 	struct live_totals totals;

@@ -4,7 +4,7 @@
 #include "os/procfs.h"
 #include "runtimes/given.h"
 
-void settings_send(const struct timeline *timeline, const struct process *process)
+static void send_settings(const struct timeline *timeline, const struct process *process)
 {
 	CLEANUP(strings_clear) struct strings arguments = { 0 };
 	CLEANUP(strings_clear) struct strings environment = { 0 };
@@ -17,4 +17,17 @@ void settings_send(const struct timeline *timeline, const struct process *proces
 		sink_send(timeline->sink, EVENT_COUNTER,
 			  &(struct counter){ process->id, UNMEASURED, COUNTER_SETTING, UNMEASURED,
 					     *setting });
+}
+
+void settings_reader_update(struct settings_reader *reader, struct capture *capture)
+{
+	const struct timeline *timeline = capture_timeline(capture);
+	const struct process *process;
+
+	if (reader->last_process == timeline->process_count)
+		return;
+	for (size_t i = 0; (process = capture_running(capture, i)); i++)
+		if (process->id > reader->last_process && measured(process->pid))
+			send_settings(timeline, process);
+	reader->last_process = timeline->process_count;
 }
