@@ -21,11 +21,12 @@
 #define MOST_BYTES (64 << 20)
 
 struct viewpoint {
+	int64_t process;
 	pid_t pid; /* 0 once it has ended. */
 	struct file_rights rights;
 	char *first_directory, *directory; /* Its working directory, from its own root. */
-	int64_t first_seen_ns;
-	bool has_rights, has_own_root, was_warned;
+	int64_t first_seen_ns, ended_ns; /* The end is 0 while it runs. */
+	bool has_own_root, was_warned;
 };
 
 struct tried_file {
@@ -39,7 +40,7 @@ struct tried_file {
 struct source_keeper {
 	const struct strings *directories;
 	struct sink output;
-	ARRAY(struct viewpoint) by_process;
+	struct dictionary viewpoints; /* By process. */
 	struct dictionary tried;
 	size_t kept_bytes;
 	bool was_ever_full, follows_changes;
@@ -61,16 +62,20 @@ struct source_keeper *source_keeper_create(const struct strings *directories, st
 	return keeper;
 }
 
+static void viewpoint_deinit(struct viewpoint *viewpoint)
+{
+	file_rights_deinit(&viewpoint->rights);
+	free(viewpoint->first_directory);
+	free(viewpoint->directory);
+}
+
 void source_keeper_destroy(struct source_keeper *keeper)
 {
 	if (!keeper)
 		return;
-	ARRAY_FOR_EACH(viewpoint, keeper->by_process) {
-		file_rights_deinit(&viewpoint->rights);
-		free(viewpoint->first_directory);
-		free(viewpoint->directory);
-	}
-	free(keeper->by_process.items);
+	ARRAY_FOR_EACH(viewpoint, keeper->viewpoints.values)
+		viewpoint_deinit(*viewpoint);
+	dictionary_deinit(&keeper->viewpoints);
 	dictionary_deinit(&keeper->tried);
 	free(keeper);
 }
@@ -101,15 +106,22 @@ static void refresh(struct viewpoint *viewpoint)
 		viewpoint->first_directory = must_strdup(viewpoint->directory);
 }
 
+static struct viewpoint *add_viewpoint(struct dictionary *viewpoints, struct viewpoint viewpoint)
+{
+	return memcpy(dictionary_add(viewpoints, &viewpoint.process, sizeof(viewpoint.process),
+				     sizeof(viewpoint)),
+		      &viewpoint, sizeof(viewpoint));
+}
+
 /* Until a process's own rights are known, files are read with the least. */
 static struct viewpoint *viewpoint_of(struct source_keeper *keeper, int64_t process)
 {
-	struct viewpoint *viewpoint = ARRAY_AT(keeper->by_process, (size_t)process);
+	struct viewpoint *known = dictionary_find(&keeper->viewpoints, &process, sizeof(process));
 
-	if (!viewpoint->has_rights)
-		viewpoint->rights = file_rights_least();
-	viewpoint->has_rights = true;
-	return viewpoint;
+	return known
+		       ?: add_viewpoint(&keeper->viewpoints,
+					(struct viewpoint){ .process = process,
+							    .rights = file_rights_least() });
 }
 
 static void take_process(struct source_keeper *keeper, const struct process *process)
@@ -117,6 +129,7 @@ static void take_process(struct source_keeper *keeper, const struct process *pro
 	struct viewpoint *viewpoint = viewpoint_of(keeper, process->id);
 
 	viewpoint->first_seen_ns = viewpoint->first_seen_ns ?: monotonic_ns();
+	viewpoint->ended_ns = process->ending ? viewpoint->ended_ns ?: monotonic_ns() : 0;
 	viewpoint->pid = process->ending || !measured(process->pid) ? 0 : (pid_t)process->pid;
 	if (viewpoint->pid && !viewpoint->directory)
 		refresh(viewpoint);
@@ -266,6 +279,23 @@ void source_keeper_follow_changes(struct source_keeper *keeper)
 	keeper->follows_changes = true;
 }
 
+/* A server that forks for each job has no end of processes. */
+static void forget_ended_processes(struct source_keeper *keeper, int64_t since_ns)
+{
+	struct dictionary kept = { 0 };
+
+	ARRAY_FOR_EACH(value, keeper->viewpoints.values) {
+		struct viewpoint *viewpoint = *value;
+
+		if (viewpoint->ended_ns && viewpoint->ended_ns < since_ns)
+			viewpoint_deinit(viewpoint);
+		else
+			add_viewpoint(&kept, *viewpoint);
+	}
+	dictionary_deinit(&keeper->viewpoints);
+	keeper->viewpoints = kept;
+}
+
 void source_keeper_forget_unused(struct source_keeper *keeper, int64_t since_ns)
 {
 	struct dictionary used = { 0 };
@@ -281,6 +311,7 @@ void source_keeper_forget_unused(struct source_keeper *keeper, int64_t since_ns)
 	}
 	dictionary_deinit(&keeper->tried);
 	keeper->tried = used;
+	forget_ended_processes(keeper, since_ns);
 }
 
 static void renew(void *self, struct event event)

@@ -19,7 +19,7 @@ struct sink source_keeper_sink(struct source_keeper *keeper);
  * began after the last reading. Times are on the monotonic clock.
  */
 void source_keeper_follow_changes(struct source_keeper *keeper);
-/* Forgets the files that no frame has named since that time. */
+/* Forgets the files that no frame has named since that time, and the processes that had ended. */
 void source_keeper_forget_unused(struct source_keeper *keeper, int64_t since_ns);
 /* Takes texts that were sent earlier, and sends those again that are still current. */
 struct sink source_keeper_renewal_sink(struct source_keeper *keeper);

@@ -17,7 +17,7 @@ struct fixture {
 	struct recording_writer *writer;
 	struct sink sink;
 	struct strings seen; /* Each event that was read, as text. */
-	size_t counts[EVENT_NOTE + 1];
+	size_t counts[EVENT_REQUEST + 1];
 	int64_t capabilities;
 	struct sample last_sample;
 };
@@ -305,6 +305,26 @@ static void an_open_collection_is_in_every_commit_and_only_once(void **state)
 	}
 }
 
+static void dropping_a_process_keeps_the_checksum_of_the_others(void **state)
+{
+	struct fixture *f = *state;
+	struct process process = process_new(0);
+
+	for (process.id = 1; process.id <= 3; process.id++)
+		sink_send(f->sink, EVENT_PROCESS, &process);
+
+	struct segment first = recording_writer_end_segment(f->writer);
+	recording_writer_drop_process(f->writer, 2);
+	recording_writer_drop_segment(f->writer, &first, f->sink);
+	process.pid = 77;
+	for (process.id = 3; process.id <= 4; process.id++)
+		sink_send(f->sink, EVENT_PROCESS, &process);
+	assert_null(recording_writer_finish(f->writer));
+	read_back(f, ALL_TIMES);
+	assert_int_equal(f->counts[EVENT_PROCESS], 3);
+	assert_true(saw(f, "programs id=2 pid=77"));
+}
+
 int main(void)
 {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
@@ -316,6 +336,7 @@ int main(void)
 		TEST(a_sample_of_a_lost_stack_is_a_failed_walk),
 		TEST(tables_that_are_newer_or_older_than_the_reader_are_no_damage),
 		TEST(an_open_collection_is_in_every_commit_and_only_once),
+		TEST(dropping_a_process_keeps_the_checksum_of_the_others),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

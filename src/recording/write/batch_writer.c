@@ -11,6 +11,7 @@
 enum { INSERT_BATCH = TABLE_COUNT, CLEAR_COUNTERS, INSERT_COUNTER, STATEMENT_COUNT };
 
 struct process_hashes {
+	int64_t id;
 	uint64_t row, account;
 };
 
@@ -18,7 +19,7 @@ struct batch_writer {
 	sqlite3 *db;
 	sqlite3_stmt *statements[STATEMENT_COUNT]; /* The first insert into each table. */
 
-	ARRAY(struct process_hashes) processes;
+	ARRAY(struct process_hashes) processes; /* Those in the file, in order of id. */
 	uint64_t processes_checksum;
 
 	int64_t first_batch;
@@ -117,11 +118,28 @@ static bool end_batch(struct batch_writer *writer)
 	return stored;
 }
 
+static int compare_with_id(const void *id, const void *hashes)
+{
+	return measure_compare(*(const int64_t *)id, ((const struct process_hashes *)hashes)->id);
+}
+
+/* Processes come in order of id, so one that is new goes at the end. */
+static struct process_hashes *hashes_of(struct batch_writer *writer, int64_t id)
+{
+	struct process_hashes *found =
+		writer->processes.count
+			? bsearch(&id, writer->processes.items, writer->processes.count,
+				  sizeof(*found), compare_with_id)
+			: NULL;
+
+	return found ?: ARRAY_PUSH(writer->processes);
+}
+
 static bool note_process(struct batch_writer *writer, const struct process *process,
 			 uint64_t row_hash)
 {
-	struct process_hashes now = { row_hash, last_counters_hash(process) };
-	struct process_hashes *before = ARRAY_AT(writer->processes, (size_t)process->id - 1);
+	struct process_hashes now = { process->id, row_hash, last_counters_hash(process) };
+	struct process_hashes *before = hashes_of(writer, process->id);
 	bool account_changed = now.account != before->account;
 
 	writer->processes_checksum += now.row + now.account - before->row - before->account;
@@ -198,11 +216,13 @@ void batch_writer_drop_segment(struct batch_writer *writer, const struct segment
 
 bool batch_writer_drop_process(struct batch_writer *writer, int64_t id)
 {
-	const struct process_hashes *hashes = &writer->processes.items[id - 1];
+	struct process_hashes *hashes = hashes_of(writer, id);
+	size_t later = --writer->processes.count - (size_t)(hashes - writer->processes.items);
 	CLEANUP_FREE char *sql = must_format("DELETE FROM programs WHERE id = %" PRId64 ";"
 					     "DELETE FROM last_counters WHERE process = %" PRId64,
 					     id, id);
 
 	writer->processes_checksum -= hashes->row + hashes->account;
+	memmove(hashes, hashes + 1, later * sizeof(*hashes));
 	return run(writer, sql);
 }
