@@ -136,7 +136,11 @@ struct error *input_open(const char *path, struct input **ret)
 	struct error *err = is_stdin || !S_ISREG(status.st_mode) ? copy_stream(input) : NULL;
 	if (err)
 		return err;
-	if (pread(input->fd, input->start, sizeof(input->start) - 1, 0) <= 0)
+
+	ssize_t got = pread(input->fd, input->start, sizeof(input->start) - 1, 0);
+	if (got < 0)
+		return error_from_errno("cannot read %s", path);
+	if (!got)
 		return error_coded(ENODATA,
 				   error_new("%s is empty", is_stdin ? "standard input" : path));
 	if ((err = unpack_unless_log(input)))

@@ -41,6 +41,12 @@ FORMAT_1=$ROOT/tests/fixtures/format-1
 	done
 }
 
+@test "a file that cannot be read is an error, and is not taken for an empty one" {
+	# A process's first page is never mapped, so reading it gives an I/O error.
+	run -1 pausewatch report "$FORMAT_1/shop.pause" /proc/self/mem
+	says "$output" "cannot read /proc/self/mem: Input/output error"
+}
+
 @test "--since takes a Unix time" {
 	run -0 pausewatch record -- ruby --disable-gems -e '
 		3.times { GC.start }; sleep 0.2; File.write("now", "%.3f" % Time.now.to_f); sleep 0.2; 2.times { GC.start }'
