@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "input/known_prefixes.h"
 #include "input/service_line.h"
+#include "input/service_table.h"
 #include "logs/cleaning.h"
 #include "logs/line_splitter.h"
 #include "logs/reader.h"
@@ -217,7 +218,7 @@ static void take_indented_json(struct envelopes *envelopes, struct line line)
 	envelopes->entry_depth += text_ends_with(line.text, "{") - (*line.text == '}');
 	if (envelopes->has_rows)
 		envelopes->entry_depth += !strcmp(line.text, "[") - (*line.text == ']');
-	if (service_key_holds_entries(line.text)) {
+	if (service_line_opens_entries(line.text)) {
 		envelopes->has_rows = text_starts_with(line.text, "\"results\"");
 		free(take_text(&envelopes->entry));
 		envelopes->entry_depth = 0;

@@ -16,6 +16,7 @@ input_sources = files(
   'rotation.c',
   'service_entry.c',
   'service_line.c',
+  'service_table.c',
   'spool.c',
   'survey.c',
   'timeless.c',
