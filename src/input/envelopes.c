@@ -4,6 +4,7 @@
 
 #include "base/dictionary.h"
 #include "base/text.h"
+#include "input/journal_entry.h"
 #include "input/known_prefixes.h"
 #include "input/service_line.h"
 #include "input/service_table.h"
@@ -16,6 +17,7 @@
 #define MOST_STREAMS_IN_PIECES 65536
 #define MOST_BYTES_IN_PIECES (16 * LONGEST_LINE)
 #define LAST_LINE_OF_HEADING 3
+#define LAST_LINE_TO_BEGIN_JOURNAL 256
 #define DOCKER_PIECE_SIZE 16384
 
 struct text {
@@ -46,6 +48,10 @@ struct envelopes {
 	bool has_rows; /* An entry may be a list, as in the results of a CloudWatch query. */
 	json_t *heading;
 	char separator;
+
+	enum journal_form journal_form;
+	json_t *journal_entry; /* Its fields so far; NULL outside a journal. */
+	int64_t journal_message_line;
 };
 
 static void append(struct text *text, const char *bytes, size_t length)
@@ -60,6 +66,14 @@ static char *take_text(struct text *text)
 {
 	text->length = 0;
 	return TAKE(text->bytes);
+}
+
+static bool looks_like_entry(struct line line)
+{
+	const char *text = line.text;
+
+	return *text == '"' || scan_text(&text, "{\"") || scan_text(&text, "MESSAGE=") ||
+	       (line.length > 2 && !memcmp(line.text + line.length - 2, "\"}", 2));
 }
 
 static void give(struct envelopes *envelopes, const char *text, const char *origin)
@@ -79,6 +93,8 @@ static void give(struct envelopes *envelopes, const char *text, const char *orig
 	given.origin = origin;
 	given.line.text = text;
 	given.line.length = strlen(text);
+	given.may_be_broken_entry = !given.is_named_by_entry &&
+				    (given.may_be_broken_entry || looks_like_entry(given.line));
 	envelopes->stopped = envelopes->stopped || !envelopes->take(envelopes->context, &given);
 	opened->follows = true;
 }
@@ -143,6 +159,7 @@ static void take_entry(void *self, const struct service_entry *inner)
 	entry.partial |= entry.from_docker && !ends_line &&
 			 (envelopes->docker_ends_lines || strlen(entry.text) == DOCKER_PIECE_SIZE);
 	envelopes->current.follows &= envelopes->depth > 0;
+	envelopes->current.is_named_by_entry |= inner->origin[0] != '\0';
 	take_text_of(envelopes, &entry, 0);
 	envelopes->outer_origin = outer_origin;
 }
@@ -202,6 +219,7 @@ static void give_up_entry(struct envelopes *envelopes)
 	CLEANUP_FREE char *text = take_text(&envelopes->entry);
 
 	envelopes->entry_depth = 0;
+	envelopes->current.may_be_broken_entry = true;
 	open_lines(envelopes, text, envelopes->file_origin);
 }
 
@@ -248,6 +266,62 @@ static void take_row(struct envelopes *envelopes, struct line line)
 		give_up_entry(envelopes);
 }
 
+/* An entry that is cut off may lack the fields that name its origin. */
+static void end_journal_entry(struct envelopes *envelopes, bool is_cut)
+{
+	json_auto_t *entry = TAKE(envelopes->journal_entry);
+
+	envelopes->current = (struct opened_line){ .line.text = "",
+						   .number = envelopes->journal_message_line,
+						   .may_be_broken_entry = is_cut };
+	if (is_cut)
+		give(envelopes, json_text_at(entry, "MESSAGE") ?: "", envelopes->file_origin);
+	else
+		open_entries(envelopes, json_incref(entry), envelopes->file_origin);
+}
+
+/* A blank line does not end an entry, since a binary field may hold one. */
+static bool begin_journal_entry(struct envelopes *envelopes, const char *text)
+{
+	struct opened_line current = envelopes->current;
+
+	if (!envelopes->journal_entry && current.number > LAST_LINE_TO_BEGIN_JOURNAL)
+		return false;
+
+	enum journal_form form = journal_entry_begins(text);
+	if (form == JOURNAL_NONE)
+		return false;
+	if (envelopes->journal_entry)
+		end_journal_entry(envelopes, false);
+	envelopes->current = current;
+	envelopes->journal_form = form;
+	envelopes->journal_entry = must(json_object());
+	return true;
+}
+
+static void take_journal_field(struct envelopes *envelopes, const char *text)
+{
+	if (text_starts_with(text, "MESSAGE="))
+		envelopes->journal_message_line = envelopes->current.number;
+	if (journal_entry_add_field(envelopes->journal_entry, text))
+		return;
+	envelopes->current.may_be_broken_entry = true;
+	give(envelopes, text, envelopes->file_origin);
+}
+
+static bool begin_table(struct envelopes *envelopes, const char *text)
+{
+	if (envelopes->current.number <= LAST_LINE_OF_HEADING)
+		envelopes->heading = service_table_heading(text, &envelopes->separator);
+	return envelopes->heading;
+}
+
+static bool is_indented_json(const struct envelopes *envelopes, const char *text)
+{
+	return envelopes->entry_depth || !strcmp(text, "{") || !strcmp(text, "[{") ||
+	       (envelopes->has_rows && !strcmp(text, "["));
+}
+
 static bool take_file_line(void *self, struct line line)
 {
 	struct envelopes *envelopes = self;
@@ -262,17 +336,21 @@ static bool take_file_line(void *self, struct line line)
 	envelopes->current = (struct opened_line){ .line = line, .number = number };
 	if (envelopes->heading) {
 		take_row(envelopes, line);
-	} else if (envelopes->entry_depth || !strcmp(text, "{") || !strcmp(text, "[{") ||
-		   (envelopes->has_rows && !strcmp(text, "["))) {
-		line.length -= scan_text(&line.text, "[{");
-		line.text = line.text == text ? text : text + 1;
+	} else if (begin_journal_entry(envelopes, text)) {
+		return !envelopes->stopped;
+	} else if (envelopes->journal_entry) {
+		take_journal_field(envelopes, text);
+	} else if (is_indented_json(envelopes, text)) {
+		/* The list's own bracket is no part of its first entry. */
+		if (text_starts_with(text, "[{")) {
+			line.text++;
+			line.length--;
+		}
 		take_indented_json(envelopes, line);
-	} else if (line_names_origin(text, envelopes->file_origin)) {
-		return true;
-	} else if (number > LAST_LINE_OF_HEADING || !(envelopes->heading = service_table_heading(
-							      line.text, &envelopes->separator))) {
+	} else if (!line_names_origin(text, envelopes->file_origin) &&
+		   !begin_table(envelopes, text)) {
 		envelopes->current.was_wrapped = envelopes->file_origin[0];
-		open_line(envelopes, line.text, envelopes->file_origin);
+		open_line(envelopes, text, envelopes->file_origin);
 	}
 	return !envelopes->stopped;
 }
@@ -283,11 +361,18 @@ struct error *envelopes_each_line(struct byte_stream *stream,
 {
 	struct envelopes envelopes = { .take = take, .context = context };
 	struct error *err = log_each_line(byte_stream_reader(stream), take_file_line, &envelopes);
+	struct opened_line last = envelopes.current;
 
+	/* An export ends in a blank line. */
+	if (envelopes.journal_entry)
+		end_journal_entry(&envelopes, last.line.unterminated ||
+						      (envelopes.journal_form == JOURNAL_EXPORT &&
+						       last.line.length));
 	envelopes.current = (struct opened_line){ .line = { .text = "", .unterminated = true },
-						  .number = envelopes.current.number };
+						  .number = last.number };
 	envelopes.depth = DEEPEST_WRAPPING;
 	give_up_entry(&envelopes);
+	envelopes.current.may_be_broken_entry = false;
 	ARRAY_FOR_EACH(pieces, envelopes.pieces.values)
 		open_pieces(&envelopes, *pieces);
 	dictionary_deinit(&envelopes.pieces);

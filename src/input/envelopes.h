@@ -1,6 +1,7 @@
 /*
  * Takes a program's lines out of what is known to wrap them: the prefixes of kubectl, Compose,
- * journald and a container runtime, the JSON and CSV of log services, and HTML's escapes.
+ * journald and a container runtime, the JSON and CSV of log services, the long forms of journalctl,
+ * and HTML's escapes.
  */
 #pragma once
 
@@ -12,10 +13,13 @@ struct opened_line {
 	int64_t number; /* Of the line in the file. */
 	const char *origin; /* "" if nothing names it. */
 	bool was_wrapped;
+	bool is_named_by_entry; /* A field of its entry is part of the origin. */
+	bool may_be_broken_entry; /* It looks like all or part of an entry that could not be parsed.
+				   */
 	bool follows; /* It is in one entry with the line before it. */
 };
 
-/* Gives each line, for as long as `take` returns true. */
+/* Gives each line, which is lent for the call, for as long as `take` returns true. */
 [[nodiscard]] struct error *
 envelopes_each_line(struct byte_stream *stream,
 		    bool (*take)(void *context, const struct opened_line *line), void *context);

@@ -96,8 +96,22 @@ static const char *after_container_name(const char *text, char origin[ORIGIN_SIZ
 	return at + 1 + (at[1] == ' ');
 }
 
+/* "[10:15:00]W: " in TeamCity's build log. The letter, or a space, is the line's level. */
+static const char *after_teamcity_time(const char *text)
+{
+	const char *at = text;
+
+	if (!scan_text(&at, "[") || !scan_shape(&at, "99:99:99]") || !*at ||
+	    !strchr(" iWEF", *at) || at[1] != ':')
+		return text;
+	at += 2;
+	scan_spaces(&at);
+	return at;
+}
+
 const char *after_known_prefixes(const char *text, struct service_entry *entry)
 {
+	text = after_teamcity_time(text);
 	return after_timestamp(after_priority(after_container_name(text, entry->origin)), entry);
 }
 

@@ -1,9 +1,12 @@
-/* The prefixes of kubectl, Compose, journald, syslog and container runtimes. */
+/* The prefixes of kubectl, Compose, journald, syslog, TeamCity and container runtimes. */
 #pragma once
 
 #include "input/service_entry.h"
 
-/* Adds what they say to the entry: its origin, its stream, and whether it is only a piece. */
+/*
+ * Returns the text after them, and adds what they say to the entry: its origin, its stream, and
+ * whether it is only a piece of a line.
+ */
 const char *after_known_prefixes(const char *text, struct service_entry *entry);
 
 /* Whether it is a heading of tail's or supervisord's, which names the origin of the next lines. */

@@ -199,16 +199,36 @@ struct error *log_set_read(struct log_set *set, size_t size, struct sink sink)
 	return err;
 }
 
+static void warn_of_member(const struct member *member, struct sink sink)
+{
+	if (member->cut)
+		sink_warn(sink, 0, "file_cut_off",
+			  "%s is cut off in the middle of its compressed data.", member->name);
+	if (member->broken_entries)
+		sink_warn(sink, 0, "entries_broken",
+			  "%s has GC output in %" PRId64
+			  " %s that could not be parsed, the first at "
+			  "line %" PRId64
+			  ". That output is left out, because its process is unknown.",
+			  member->name, member->broken_entries,
+			  member->broken_entries == 1 ? "entry" : "entries",
+			  member->first_broken_line);
+	if (member->may_be_one_process)
+		sink_warn(
+			sink, 0, "prefixes_unclear",
+			"%s is ambiguous: its lines have several prefixes, so it counts as several "
+			"processes, but its uptime rises as if one process wrote them all. If one "
+			"did, GC's share is too low; remove the prefixes first.",
+			member->name);
+}
+
 void log_set_finish(struct log_set *set, struct sink sink)
 {
 	const char *example = NULL;
 	int64_t others = -1;
 
 	ARRAY_FOR_EACH(member, set->parts.members.list)
-		if ((*member)->cut)
-			sink_warn(sink, 0, "file_cut_off",
-				  "%s is cut off in the middle of its compressed data.",
-				  (*member)->name);
+		warn_of_member(*member, sink);
 	ARRAY_FOR_EACH(file, set->left_out) {
 		if (file->may_be_log)
 			sink_warn(sink, 0, "file_not_read", "%s is left out: %s.", file->name,

@@ -13,6 +13,11 @@ struct member {
 	struct extent extent;
 	bool cut;
 	char *problem; /* Why it could not be unpacked; or NULL. */
+
+	/* Found when it is cut into parts. */
+	int64_t broken_entries,
+		first_broken_line; /* Those that hold GC output, and were left out. */
+	bool may_be_one_process; /* Although its prefixes make it several. */
 };
 
 /* Starts zeroed. Members never move. */

@@ -6,6 +6,7 @@ input_sources = files(
   'event_files.c',
   'flight_recording.c',
   'input.c',
+  'journal_entry.c',
   'known_prefixes.c',
   'log_set.c',
   'members.c',

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "input/flight_recording.h"
 #include "input/prefixes.h"
 #include "input/regrouping.h"
@@ -15,7 +16,15 @@ struct first_pass {
 	struct survey survey;
 	struct prefixes prefixes;
 	bool wrapped_record, wrapped_line;
+	int64_t records_named_by_entry;
 };
+
+/* Where entries name the processes, a broken one has lost its name and would become a process. */
+static bool is_left_out(const struct first_pass *pass, const struct opened_line *opened)
+{
+	return opened->may_be_broken_entry &&
+	       pass->records_named_by_entry * 2 > pass->survey.records;
+}
 
 static void first_pass_deinit(struct first_pass *pass)
 {
@@ -28,10 +37,13 @@ static bool look_at_line(void *self, const struct opened_line *opened)
 	struct log_record record;
 	int64_t doubled = pass->survey.doubled_records;
 
+	if (is_left_out(pass, opened))
+		return true;
 	pass->survey.follows = opened->follows;
 	pass->wrapped_line |= opened->was_wrapped;
 	if (survey_take(&pass->survey, opened->line, opened->number, &record)) {
 		pass->wrapped_record |= opened->was_wrapped;
+		pass->records_named_by_entry += opened->is_named_by_entry;
 		if (pass->survey.doubled_records == doubled)
 			prefixes_learn(&pass->prefixes, opened->line, &record);
 	}
@@ -59,7 +71,7 @@ struct origin {
 struct second_pass {
 	struct parts *parts;
 	struct member *member;
-	const struct prefixes *prefixes;
+	const struct first_pass *first;
 	bool prefixes_name_origins;
 	struct dictionary origins; /* By name. */
 	struct dictionary processes; /* Parts, by their origin and process. */
@@ -99,11 +111,35 @@ static struct part *part_for(struct second_pass *pass, const char *name, uint64_
 	return origin->current = *part;
 }
 
+static void count_broken_entry(struct member *member, const struct opened_line *opened)
+{
+	struct log_record record;
+
+	if (!log_format_of_record(opened->line, NULL, &record) &&
+	    !log_line_is_gc_like(opened->line))
+		return;
+	if (!member->broken_entries++)
+		member->first_broken_line = opened->number;
+}
+
+/* For a line with neither a record nor a prefix: it is the rest of a wrapped one, or not needed. */
+static bool goes_with_latest(const struct second_pass *pass, const char *origin)
+{
+	return pass->latest && (!*origin || (pass->first->prefixes.longest &&
+					     text_starts_with(pass->latest->origin, origin)));
+}
+
 static bool sort_line(void *self, const struct opened_line *wrapped)
 {
 	struct second_pass *pass = self;
+
+	if (is_left_out(pass->first, wrapped)) {
+		count_broken_entry(pass->member, wrapped);
+		return true;
+	}
+
 	struct opened_line opened = *wrapped;
-	const char *prefix = prefixes_strip(pass->prefixes, &opened.line);
+	const char *prefix = prefixes_strip(&pass->first->prefixes, &opened.line);
 	CLEANUP_FREE char *both =
 		prefix && *prefix && pass->prefixes_name_origins
 			? must_format("%s%s%s", opened.origin, *opened.origin ? " " : "", prefix)
@@ -113,10 +149,7 @@ static bool sort_line(void *self, const struct opened_line *wrapped)
 		log_format_of_record(opened.line, pass->latest_format, &record);
 	struct part *part = pass->latest;
 
-	/* A line without the prefix is the rest of a wrapped one, or nothing that we need. */
-	if (format || prefix || !part ||
-	    (*opened.origin && strncmp(part->origin, opened.origin, strlen(opened.origin)) != 0) ||
-	    (*opened.origin && !pass->prefixes->longest))
+	if (format || prefix || !goes_with_latest(pass, opened.origin))
 		part = part_for(pass, both ?: opened.origin, format ? record.process : 0);
 	if (format) {
 		pass->latest = part;
@@ -165,13 +198,23 @@ static struct error *survey_backwards(const struct parts *parts, struct part *pa
 	return err ? err : part_each_line(parts, part, survey_line, &part->survey);
 }
 
+static size_t count_with_records(const struct parts *parts, size_t first)
+{
+	size_t count = 0;
+
+	for (size_t i = first; i < parts->list.count; i++)
+		count += parts->list.items[i]->survey.records != 0;
+	return count;
+}
+
 static struct error *split(struct parts *parts, struct member *member,
 			   const struct first_pass *first)
 {
 	/* A prefix may hold something that varies within a process, such as a thread's name. */
-	bool one_process = (first->prefixes.alternate && survey_is_one_sequence(&first->survey)) ||
-			   (first->prefixes.bare_records && first->prefixes.steady_count == 1);
-	struct second_pass pass = { parts, member, &first->prefixes, !one_process,
+	bool one_process =
+		(first->prefixes.alternate_in_sequence && survey_is_one_sequence(&first->survey)) ||
+		(first->prefixes.bare_records && first->prefixes.steady_count == 1);
+	struct second_pass pass = { parts, member, first, !one_process,
 				    .first_part = parts->list.count };
 	struct error *err = each_opened_line(member, sort_line, &pass);
 
@@ -183,6 +226,9 @@ static struct error *split(struct parts *parts, struct member *member,
 	}
 	if (parts->list.count == pass.first_part)
 		add_part(parts, member, "");
+	member->may_be_one_process = first->prefixes.alternate &&
+				     survey_has_one_clock(&first->survey) &&
+				     count_with_records(parts, pass.first_part) > 1;
 	for (size_t i = pass.first_part; !err && i < parts->list.count; i++) {
 		struct part *part = parts->list.items[i];
 

@@ -118,9 +118,14 @@ void prefixes_learn(struct prefixes *prefixes, struct line line, const struct lo
 	CLEANUP_FREE char *text = must(strndup(line.text, (size_t)(record->start - line.text)));
 	struct prefix *prefix = count_prefix(prefixes, text, MASK_TIMES);
 
-	if (prefix && record->in_sequence) {
-		prefixes->alternate |= prefix != prefixes->previous && prefix->is_in_sequence;
+	if (prefix) {
+		prefixes->alternate |= prefix != prefixes->previous && prefix->count > 1;
 		prefixes->previous = prefix;
+	}
+	if (prefix && record->in_sequence) {
+		prefixes->alternate_in_sequence |=
+			prefix != prefixes->previous_in_sequence && prefix->is_in_sequence;
+		prefixes->previous_in_sequence = prefix;
 		prefix->is_in_sequence = true;
 	}
 	count_prefix(prefixes, text, MASK_NUMBERS);

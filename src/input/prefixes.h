@@ -18,8 +18,9 @@ enum masking { MASK_TIMES, MASK_NUMBERS, MASK_IDS, MASKING_COUNT };
 struct prefixes {
 	struct dictionary seen[MASKING_COUNT];
 	int64_t records, bare_records;
-	const struct prefix *previous;
-	bool alternate; /* Among records in sequence, a prefix came back after another. */
+	const struct prefix *previous, *previous_in_sequence;
+	bool alternate; /* A prefix came back after another. */
+	bool alternate_in_sequence; /* The same among the records that are numbered in sequence. */
 
 	/* After prefixes_settle. */
 	enum masking masking;

@@ -173,3 +173,12 @@ bool survey_is_one_sequence(const struct survey *survey)
 	return survey->sequence_length >= FEWEST_JUMPS && !survey->sequence_breaks &&
 	       !survey->sequence_repeats && !survey->long_steps_back && survey->format_count == 1;
 }
+
+bool survey_has_one_clock(const struct survey *survey)
+{
+	/* Copies of one log under two prefixes would have as many ties as steps forwards. */
+	return !survey->sequence_length && survey->format_count == 1 &&
+	       !survey->several_processes && measured(survey->first.clock_ns) &&
+	       !survey->backwards && !survey->long_steps_back && survey->forwards >= FEWEST_JUMPS &&
+	       survey->forwards * 3 > survey->records * 2;
+}

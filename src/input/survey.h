@@ -55,5 +55,8 @@ bool survey_is_jumbled(const struct survey *survey);
 /* The numbers of its collections rise throughout, so one process wrote them all. */
 bool survey_is_one_sequence(const struct survey *survey);
 
+/* It has no such numbers, but its uptime rises throughout. That suggests one process. */
+bool survey_has_one_clock(const struct survey *survey);
+
 /* Positive if `later` is later, by date, uptime or number. 0 if they tie, or cannot be compared. */
 int record_order(const struct log_record *earlier, const struct log_record *later);

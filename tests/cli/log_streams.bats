@@ -102,7 +102,48 @@ pauses() {
 	EOF
 }
 
-@test "a prefix is steady whatever its priority, frame length, month or minute" {
+@test "an entry that cannot be parsed makes no process, and a note counts it" {
+	pauses 0 19 | jq -Rc '{message: ., host: "a"}' >whole.json
+	for damage in "sed '8s/...\$//'" "sed '8s/^.....//'" "sed '8s/1\\.0..ms.*//'" "jq -s . | sed '/GC(7)/s/,\$//'"; do
+		echo "$damage"
+		sh -c "$damage" <whole.json | report -
+		expect report.json '(.processes | length) == 1 and .total.pauses.count == 19 and
+			.total.collections.missed == 1 and (.notes | any(contains("1 entry that could not be parsed")))'
+	done
+	# Where entries name no process, the broken one is read.
+	jq -c 'del(.host)' whole.json | sed '8s/.$//' | report -
+	expect report.json '(.processes | length) == 1 and .total.pauses.count == 20'
+}
+
+# journal_export PID: each line as an entry of `journalctl -o export`. The last field is binary.
+journal_export() {
+	ruby -lne 'BEGIN { $pid = ARGV.shift }
+		puts "__CURSOR=s=1;i=#$.", "MESSAGE=#$_", "_HOSTNAME=a", "_SELINUX_CONTEXT"
+		puts [11].pack("Q<") + "unconfined", "", "_PID=#$pid", ""' "$1"
+}
+
+@test "the long forms of journalctl tell processes apart" {
+	figures "$G1" "$LOGS/jvm8.log" >clean
+	{ journal_export 7 <"$G1" && journal_export 8 <"$LOGS/jvm8.log"; } >export.txt
+	figures export.txt | diff clean -
+	report export.txt
+	expect report.json '[.processes[].title] == ["a 7 (export.txt)", "a 8 (export.txt)"]'
+	paste -d '\n' <(pauses 0 9 | sed 's/^/7 /') <(pauses 0 9 5 | sed 's/^/8 /') |
+		sed -E 's/^(.) (.*)/Mon 2026-03-09 10:15:00.000000 UTC [s=1;i=1]\n    _PID=\1\n    MESSAGE=\2/' | report -
+	expect report.json '[.processes[] | [.title, .pauses.count]] == [["7", 10], ["8", 10]]'
+	pauses 0 9 | journal_export 7 | sed '1d' | head -n -3 | report -
+	expect report.json '[.processes[].pauses.count] == [8] and (.notes | any(contains("2 entries")))'
+}
+
+@test "prefixes that may be one process's are called ambiguous" {
+	seq 20 | awk '{ printf "%d.000: [GC (Allocation Failure)  9K->1K(99K), 0.00%d secs]\n", $1, $1 }' >clean.log
+	awk '{ print (NR % 3 ? "V/app: " : "W/app: ") $0 }' clean.log >marked.log
+	says "$(pausewatch report marked.log)" "is ambiguous" "as if one process"
+	paste -d '\n' <(sed 's/^/a: /' clean.log) <(sed 's/^/b: /' clean.log) | report -
+	expect report.json '(.processes | length) == 2 and (.notes | any(contains("ambiguous")) | not)'
+}
+
+@test "a prefix is steady whatever its priority, frame length, month, minute or level" {
 	figures "$LOGS/jvm8.log" >clean
 	while read -r prefix; do
 		echo "$prefix"
@@ -113,6 +154,7 @@ pauses() {
 		(NR < 20 ? "Mär 31" : "Apr 01") " 10:15:00 host java[7]: "
 		"0|api | 2026-03-09 10:" 10 + int(NR / 20) % 50 " +01:00: "
 		(NR < 20 ? "March 31" : "April 1") ", 2026 at 10:15 "
+		"[10:15:02]" (NR % 3 ? " " : "W") ":\t [Step 1/2] "
 	EOF
 }
 
