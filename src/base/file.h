@@ -6,7 +6,10 @@
 
 #include "base/error.h"
 
-/* Reads at most `limit` bytes and adds a NUL; a longer file fails with EFBIG. size may be NULL. */
+/*
+ * Reads the file and adds a NUL. The caller frees *text. A file of more than `limit` bytes fails
+ * with EFBIG. `size` may be NULL.
+ */
 [[nodiscard]] struct error *file_read(const char *path, size_t limit, char **text, size_t *size);
 
 /* Replaces the file in one step (see staged_file.h). The mode is not masked by the umask. */

@@ -1,4 +1,4 @@
-/* Jansson values for our quantities. What was not measured is null. */
+/* Jansson values for our quantities. What was not measured is null. The caller owns each value. */
 #pragma once
 
 #include <jansson.h>
@@ -15,12 +15,12 @@ json_t *json_number(double value);
 json_t *json_text(const char *text);
 json_t *json_texts(const struct strings *texts);
 
-/* From outside: NULL unless it is a string; NAN unless it is a number from 0 to 1e18. */
+/* For JSON from a file: NULL unless it is a string; NAN unless it is a number from 0 to 1e18. */
 const char *json_text_at(const json_t *object, const char *key);
 double json_amount(const json_t *value);
 
-/* Takes the value. */
+/* Takes ownership of the value. */
 void json_put(json_t *object, const char *key, json_t *value);
 
-/* Indented, with a final newline. Takes the value. */
+/* Prints it indented, with a final newline, and releases it. */
 void json_print(FILE *out, json_t *value);

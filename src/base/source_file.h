@@ -13,7 +13,8 @@ char *source_file_read(int root, const char *path);
 [[nodiscard]] struct error *source_directories_add(struct strings *directories, const char *path);
 
 /*
- * The real path of the file inside one of the directories that has the longest ending of the name,
- * or NULL; the caller frees it. Neither ".." nor a link leads out.
+ * Looks in the directories for the name, and then for ever shorter endings of it: "a/b/c.rb",
+ * "b/c.rb", "c.rb". Returns the real path of the first match, which the caller frees, or NULL. A
+ * match that ".." or a link takes out of the directory does not count.
  */
 char *source_directories_find(const struct strings *directories, const char *name);

@@ -13,7 +13,7 @@ void temporary_add(const char *path);
 /* Removes it now. A folder must be empty. */
 void temporary_remove(const char *path);
 
-/* Gives it its lasting name. On failure it is removed, and errno is set. */
+/* Renames it, and it is no longer temporary. On failure it is removed, and errno is set. */
 bool temporary_rename(const char *path, const char *new_path);
 
 /* For an exit that runs no cleanup. Async-signal-safe. */

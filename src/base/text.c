@@ -32,7 +32,7 @@ static size_t decode(const char *text, uint32_t *code)
 	return *code < smallest[length] || *code > 0x10ffff || surrogate ? 0 : length;
 }
 
-static bool steers_terminal(uint32_t code)
+static bool is_control(uint32_t code)
 {
 	return code < 0x20 || (code >= 0x7f && code <= 0x9f) ||
 	       (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
@@ -47,7 +47,7 @@ static char *repaired(const char *text, bool keep_controls)
 		uint32_t code;
 		size_t length = decode(text, &code);
 
-		if (length && (keep_controls || !steers_terminal(code)))
+		if (length && (keep_controls || !is_control(code)))
 			out = mempcpy(out, text, length);
 		else
 			out = stpcpy(out, *text == '\t' || *text == '\n' ? " " : REPLACEMENT);

@@ -13,7 +13,7 @@ char *text_printable(const char *text);
 /* Terminal columns of printable text. */
 size_t text_width(const char *text);
 
-/* Printable text of at most the given width, ending in "..." if it was cut. */
+/* A printable copy of at most the given width, ending in "..." if it was cut. */
 char *text_shortened(const char *text, size_t width);
 
 bool text_starts_with(const char *text, const char *prefix);

@@ -17,8 +17,8 @@ struct extent {
 struct byte_stream;
 
 /*
- * Reads from the start of the file, whatever its offset. The descriptor stays the caller's. An
- * archive must hold one file; otherwise this fails with EISDIR.
+ * Reads from the start of the file, whatever its offset. The descriptor stays the caller's, who
+ * also closes *ret. An archive must hold one file; otherwise this fails with EISDIR.
  */
 [[nodiscard]] struct error *byte_stream_open(int fd, struct byte_stream **ret);
 [[nodiscard]] struct error *byte_stream_open_extent(struct extent extent, struct byte_stream **ret);

@@ -5,53 +5,65 @@
 #include "input/rotation.h"
 #include "input/timeless.h"
 
-struct feed {
+/* Passes the lines of one part to a log, without those that the log has already had. */
+struct part_reading {
 	struct log *log;
 	struct repeats *repeats;
 	const struct log_format *format;
-	bool catching_up; /* With what an earlier part has given. */
+	bool catching_up; /* The part starts with lines that an earlier part had too. */
 	int64_t skipped_pauses;
 	bool doubled, awaits_double;
 	uint64_t previous_line;
 };
 
-static bool is_second_copy(struct feed *feed, struct line line)
+static bool is_second_copy(struct part_reading *reading, struct line line)
 {
 	uint64_t hash = log_text_fingerprint(HASH_SEED, line.text);
-	bool second = feed->awaits_double && hash == feed->previous_line;
+	bool second = reading->awaits_double && hash == reading->previous_line;
 	struct log_record record;
 
-	feed->awaits_double = !second;
-	feed->previous_line = hash;
-	if (second && log_format_of_record(line, feed->format, &record))
-		feed->repeats->repeated_pauses += record.role == RECORD_PAUSE;
+	reading->awaits_double = !second;
+	reading->previous_line = hash;
+	if (second && log_format_of_record(line, reading->format, &record))
+		reading->repeats->repeated_pauses += record.role == RECORD_PAUSE;
 	return second;
 }
 
-static bool was_given(struct feed *feed, struct line line)
+static bool is_past_overlap(const struct part_reading *reading, const struct log_record *record)
 {
-	const struct log_record *last = &feed->repeats->last;
+	bool is_comparable = measured(record->clock_ns) || measured(record->unix_ns) ||
+			     record->role == RECORD_PAUSE;
+
+	if (!is_comparable || record->role == RECORD_BROKEN ||
+	    repeats_include(reading->repeats, record))
+		return false;
+	return record_order(&reading->repeats->last, record) >= 0 ||
+	       (record->begins_run && reading->skipped_pauses);
+}
+
+static bool was_read_before(struct part_reading *reading, struct line line)
+{
+	const struct log_record *last = &reading->repeats->last;
 	struct log_record record;
 
-	if (!log_format_of_record(line, feed->format, &record))
+	if (!log_format_of_record(line, reading->format, &record))
 		return true;
-	if (!feed->format->stands_alone && !repeats_include(feed->repeats, &record) &&
-	    record.role != RECORD_BROKEN &&
-	    (record_order(last, &record) >= 0 || (record.begins_run && feed->skipped_pauses)) &&
-	    (measured(record.clock_ns) || measured(record.unix_ns) || record.role == RECORD_PAUSE))
-		return feed->catching_up = false;
-	feed->catching_up = !record_is_same(last, &record);
-	feed->skipped_pauses += record.role == RECORD_PAUSE;
+	if (!reading->format->stands_alone && is_past_overlap(reading, &record)) {
+		reading->catching_up = false;
+		return false;
+	}
+	reading->catching_up = !record_is_same(last, &record);
+	reading->skipped_pauses += record.role == RECORD_PAUSE;
 	return true;
 }
 
-static bool feed_line(void *self, struct line line, int64_t number)
+static bool read_line(void *self, struct line line, int64_t number)
 {
-	struct feed *feed = self;
+	struct part_reading *reading = self;
 
-	if (!(feed->doubled && is_second_copy(feed, line)) &&
-	    !(feed->catching_up && was_given(feed, line)))
-		log_take_line(feed->log, line, number);
+	if (!(reading->doubled && is_second_copy(reading, line)) &&
+	    !(reading->catching_up && was_read_before(reading, line)))
+		log_take_line(reading->log, line, number);
 	return true;
 }
 
@@ -67,20 +79,21 @@ static struct error *read_directly(struct log *log, const struct part *part)
 	return err;
 }
 
-static struct error *read_part(const struct parts *parts, struct part *part, struct feed feed)
+static struct error *read_part(const struct parts *parts, struct part *part,
+			       struct part_reading reading)
 {
 	part->done = true;
-	feed.format = part_format(part);
-	feed.doubled = survey_is_doubled(&part->survey);
-	log_expect(feed.log, feed.format);
+	reading.format = part_format(part);
+	reading.doubled = survey_is_doubled(&part->survey);
+	log_expect(reading.log, reading.format);
 	for (size_t i = 0; i < part->survey.format_count; i++)
-		log_expect(feed.log, part->survey.formats[i]);
-	if (!part->track && !feed.catching_up && !feed.doubled)
-		return read_directly(feed.log, part);
-	log_begin_file(feed.log, part->title);
+		log_expect(reading.log, part->survey.formats[i]);
+	if (!part->track && !reading.catching_up && !reading.doubled)
+		return read_directly(reading.log, part);
+	log_begin_file(reading.log, part->title);
 
-	struct error *err = part_each_line(parts, part, feed_line, &feed);
-	feed.repeats->repeated_pauses += feed.skipped_pauses;
+	struct error *err = part_each_line(parts, part, read_line, &reading);
+	reading.repeats->repeated_pauses += reading.skipped_pauses;
 	return err;
 }
 
@@ -162,7 +175,8 @@ static struct error *read_jumbled(const struct parts *parts, struct part *part,
 
 	log_watch(log, repeats_watcher(repeats));
 
-	struct error *err = read_part(parts, part, (struct feed){ .log = log, .repeats = repeats });
+	struct error *err =
+		read_part(parts, part, (struct part_reading){ .log = log, .repeats = repeats });
 	log_finish(log);
 	*run_count = timeless.process ?: *run_count;
 	sink_warn(sink, 0, "lines_jumbled",
@@ -192,14 +206,14 @@ struct error *chain_read(struct parts *parts, struct part *like, struct repeats 
 	log_watch(log, repeats_watcher(repeats));
 	for (; next.relation >= RELATION_FOLLOWS;
 	     next = find_successor(parts, first, latest, repeats)) {
-		struct feed feed = { .log = log,
-				     .repeats = repeats,
-				     .catching_up = next.relation == RELATION_OVERLAPS };
-		struct error *err = read_part(parts, latest = next.part, feed);
+		struct part_reading reading = { .log = log,
+						.repeats = repeats,
+						.catching_up = next.relation == RELATION_OVERLAPS };
+		struct error *err = read_part(parts, latest = next.part, reading);
 
 		if (err)
 			return error_wrap(err, "cannot read %s", latest->member->name);
-		overlapped |= feed.catching_up;
+		overlapped |= reading.catching_up;
 	}
 	log_finish(log);
 	send_notes(sink, first, repeats, overlapped);

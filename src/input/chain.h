@@ -5,8 +5,8 @@
 #include "input/repeats.h"
 
 /*
- * Reads the earliest unread part that is like this one, and all that continue it. That may leave
- * the part itself unread. Runs are numbered on from *run_count.
+ * Of the unread parts with the origin and format of `like`, reads the earliest, and all that
+ * continue it. That may leave `like` itself unread. Runs are numbered on from *run_count.
  */
 [[nodiscard]] struct error *chain_read(struct parts *parts, struct part *like,
 				       struct repeats *repeats, struct sink sink,

@@ -5,8 +5,7 @@
 
 #define CSV_LONGEST_ROW (1 << 20)
 
-/* The fields are lent, and may be changed. Spaces around them are gone. An error ends the reading.
- */
+/* The fields are trimmed, lent for the call, and may be changed. An error ends the reading. */
 typedef struct error *csv_row_handler(void *context, int64_t line, char **fields, size_t count);
 
 /*

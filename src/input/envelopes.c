@@ -164,7 +164,7 @@ static void take_entry(void *self, const struct service_entry *inner)
 	envelopes->outer_origin = outer_origin;
 }
 
-/* Takes the value. */
+/* Releases the value. Returns whether it held any entry. */
 static bool open_entries(struct envelopes *envelopes, json_t *value, const char *origin)
 {
 	envelopes->outer_origin = origin;
@@ -180,7 +180,7 @@ static json_t *parse_json(const char *text)
 	return json_loads(text, JSON_DISABLE_EOF_CHECK, NULL);
 }
 
-/* Its origin may be lost, so it would make a process of its own. */
+/* An entry that the start or end of the file cuts has lost its origin, so it is left out. */
 static bool is_cut_entry(const struct envelopes *envelopes, const char *text)
 {
 	if (envelopes->depth)

@@ -14,8 +14,7 @@ struct opened_line {
 	const char *origin; /* "" if nothing names it. */
 	bool was_wrapped;
 	bool is_named_by_entry; /* A field of its entry is part of the origin. */
-	bool may_be_broken_entry; /* It looks like all or part of an entry that could not be parsed.
-				   */
+	bool may_be_broken_entry; /* It looks like (part of) an entry, but was not parsed. */
 	bool follows; /* It is in one entry with the line before it. */
 };
 

@@ -5,7 +5,7 @@
 
 struct input;
 
-/* Fails with ENODATA for an empty file. */
+/* Fails with ENODATA for an empty file. The caller closes *ret. */
 [[nodiscard]] struct error *input_open(const char *path, struct input **ret);
 void input_close(struct input *input);
 DEFINE_CLEANUP(struct input *, input_close)

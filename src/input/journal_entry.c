@@ -11,8 +11,7 @@ enum journal_form journal_entry_begins(const char *line)
 	if (scan_text(&line, "__CURSOR="))
 		return JOURNAL_EXPORT;
 
-	/* "Mon 2026-03-09 10:15:00.123456 UTC [s=...;i=...]", with the day in the user's language.
-	 */
+	/* "Mon 2026-03-09 10:15:00.123456 UTC [s=...;i=...]". The day's name varies. */
 	const char *date = strchr(line, ' ');
 	return date && scan_shape(&date, " 9999-99-99 99:99:99.") && strstr(date, " [s=") &&
 			       strstr(date, ";i=")

@@ -19,7 +19,7 @@ struct log_file {
 
 [[nodiscard]] struct error *log_set_add(struct log_set *set, struct log_file file);
 
-/* For a file that could not even be opened, or is empty. Takes the reason, which may be NULL. */
+/* For a file that could not be opened. It frees the reason, which is NULL for an empty file. */
 void log_set_leave_out(struct log_set *set, const char *name, struct error *reason);
 
 /* It grows with each file that is added. */

@@ -9,7 +9,7 @@
 
 struct member {
 	char *name;
-	const char *path; /* Where to open it; NULL if it is in `extent`. It is the name. */
+	const char *path; /* The name, if it is opened by that; NULL if it is in `extent`. */
 	struct extent extent;
 	bool cut;
 	char *problem; /* Why it could not be unpacked; or NULL. */
@@ -31,7 +31,7 @@ struct members {
 					bool opens_by_name);
 void members_deinit(struct members *members);
 
-/* Puts the rest of a file in the place of the member's content. */
+/* Replaces the member's content with a copy of that file. The descriptor stays the caller's. */
 [[nodiscard]] struct error *members_replace(struct members *members, struct member *member, int fd);
 
 [[nodiscard]] struct error *member_open(const struct member *member, struct byte_stream **ret);

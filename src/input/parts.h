@@ -1,5 +1,6 @@
 /*
- * Cuts a file into parts: the lines of one origin, bare and oldest first.
+ * Cuts a file into parts. A part is the lines of one origin, such as a pod or a process, oldest
+ * first and *bare*: without prefixes or envelopes.
  *
  * A first pass looks at the start of the file. If its records there are bare and in order, the file
  * is one part, and is later read directly, at no further cost. Otherwise the first pass learns the
@@ -17,8 +18,8 @@ struct part {
 	char *title;
 	struct track *track; /* NULL if the part is its whole file. */
 	bool newest_first;
-	const struct log_format
-		*regrouped_format; /* If only its records are, and not their lines. */
+	/* Set if the records are newest first, but the lines of each are in order. */
+	const struct log_format *regrouped_format;
 	const struct log_format *binary_format;
 	struct survey survey;
 	bool done;

@@ -30,7 +30,10 @@ struct prefixes {
 
 void prefixes_learn(struct prefixes *prefixes, struct line line, const struct log_record *record);
 
-/* Decides which prefixes are steady, and which were the program's own output. False if none is. */
+/*
+ * Decides which prefixes are *steady*, that is, put before every line of an origin, and which were
+ * only the program's own output. Returns false if none is steady.
+ */
 bool prefixes_settle(struct prefixes *prefixes);
 
 /* Takes a steady prefix off the line, and gives the name in it, which may be "". NULL if none. */

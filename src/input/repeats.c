@@ -143,7 +143,7 @@ static void remember(struct repeats *repeats, const struct log_record *record)
 		record->begins_run ? number : measure_max(repeats->highest_number, number);
 }
 
-/* The same for a record in a log that is in order, where a copy can only be among the last few. */
+/* As find, but faster for a log that is in order, where a copy can only be among the last few. */
 static int64_t find_nearby(const struct repeats *repeats, const struct log_record *record)
 {
 	bool dated = measured(record->unix_ns);

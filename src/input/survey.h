@@ -1,5 +1,4 @@
-/* What the records in a stream of lines show: its formats, where it starts, and how it is ordered.
- */
+/* What the records in a stream show: its formats, where it starts, and how it is ordered. */
 #pragma once
 
 #include "logs/formats.h"
@@ -13,8 +12,7 @@ struct first_records {
 
 /* Starts zeroed. The records that it keeps have no `start`. */
 struct survey {
-	const struct log_format
-		*formats[MOST_LOG_FORMATS]; /* Of records, in order of appearance. */
+	const struct log_format *formats[MOST_LOG_FORMATS]; /* In order of appearance. */
 	size_t format_count;
 	const struct log_format *latest_format, *banner;
 	const char *foreign;
@@ -30,8 +28,10 @@ struct survey {
 	int64_t doubled_records;
 	bool several_processes;
 	struct log_record previous;
-	int64_t forwards, backwards;
+	int64_t forwards, backwards; /* Steps in time, from one record to the next. */
+	/* A resumption is a jump forwards to where the uptime was before a long step back. */
 	int64_t left_off_ns, long_steps_back, resumptions;
+	/* Of the records that are in_sequence. At a break, the number does not rise. */
 	int64_t sequence_length, sequence_number, sequence_breaks, sequence_repeats;
 	uint64_t sequence_fingerprint;
 	int64_t first_step_back_line;
@@ -50,7 +50,7 @@ const struct log_format *survey_format(const struct survey *survey);
 bool survey_is_newest_first(const struct survey *survey);
 /* Every line comes twice. */
 bool survey_is_doubled(const struct survey *survey);
-/* Time jumps to and fro, as it does when processes share a stream, or lines were shuffled. */
+/* Time jumps back and forth, as it does when processes share a stream, or lines were shuffled. */
 bool survey_is_jumbled(const struct survey *survey);
 /* The numbers of its collections rise throughout, so one process wrote them all. */
 bool survey_is_one_sequence(const struct survey *survey);

@@ -5,12 +5,12 @@
 #define MOST_PIECES 8
 
 bool broken_line_begin(struct broken_line *broken, const struct log_format *format,
-		       struct line line, size_t sound_length)
+		       struct line line, size_t own_length)
 {
 	if (line.length >= LONGEST_JOINED_LINE)
 		return false;
 	broken->format = format;
-	broken->sound_length = sound_length;
+	broken->own_length = own_length;
 	broken->pieces = 1;
 	memcpy(broken->spaced, line.text, line.length + 1);
 	memcpy(broken->tight, line.text, line.length + 1);
@@ -41,8 +41,8 @@ enum joining broken_line_add(struct broken_line *broken, struct line *line)
 		return JOINING_FAILED;
 	if (join(broken, broken->spaced, spaced, " ", line) ||
 	    join(broken, broken->tight, tight, "", line) ||
-	    join(broken, broken->tight, broken->sound_length, " ", line) ||
-	    join(broken, broken->tight, broken->sound_length, "", line))
+	    join(broken, broken->tight, broken->own_length, " ", line) ||
+	    join(broken, broken->tight, broken->own_length, "", line))
 		return JOINING_DONE;
 	if (++broken->pieces == MOST_PIECES || spaced + line->length + 1 >= LONGEST_JOINED_LINE)
 		return JOINING_FAILED;

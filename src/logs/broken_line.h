@@ -10,7 +10,7 @@ struct broken_line {
 	const struct log_format *format; /* NULL if no line is waiting. */
 	char spaced[LONGEST_JOINED_LINE], tight[LONGEST_JOINED_LINE];
 	char joined[LONGEST_JOINED_LINE];
-	size_t sound_length;
+	size_t own_length;
 	int pieces;
 };
 
@@ -18,7 +18,7 @@ enum joining { JOINING_DONE, JOINING_GOES_ON, JOINING_FAILED };
 
 /* False if the line is too long to wait. */
 bool broken_line_begin(struct broken_line *broken, const struct log_format *format,
-		       struct line line, size_t sound_length);
+		       struct line line, size_t own_length);
 
 /* When done, *line is the whole record. On failure, the line is no piece of it. */
 enum joining broken_line_add(struct broken_line *broken, struct line *line);

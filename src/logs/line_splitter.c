@@ -26,7 +26,7 @@ char *line_splitter_room(struct line_splitter *splitter, size_t *size)
 }
 
 /* Rotation can leave any number of NULs. A lone CR ends a line, as in a progress bar. */
-static size_t mend_line_ends(struct line_splitter *splitter, char *bytes, size_t size)
+static size_t normalise_line_ends(struct line_splitter *splitter, char *bytes, size_t size)
 {
 	size_t kept = 0;
 
@@ -45,7 +45,7 @@ struct error *line_splitter_fill(struct line_splitter *splitter, size_t size)
 	char *fresh = splitter->buffer + splitter->end;
 
 	if (splitter->after_return || cleaning_is_needed(fresh, size)) {
-		size = mend_line_ends(splitter, fresh, size);
+		size = normalise_line_ends(splitter, fresh, size);
 		splitter->dirty = cleaning_is_needed(splitter->buffer, splitter->end + size);
 	} else if (splitter->dirty) {
 		splitter->dirty = cleaning_is_needed(splitter->buffer, splitter->end);
@@ -56,7 +56,7 @@ struct error *line_splitter_fill(struct line_splitter *splitter, size_t size)
 		return NULL;
 	splitter->end = 0;
 	return error_new("line %" PRId64 " is longer than 1 MiB, which is too long for a GC log; "
-					 "if it is one, shorten its lines with `cut -b -100000`",
+			 "if it is one, shorten its lines with `cut -b -100000`",
 			 splitter->number + 1);
 }
 

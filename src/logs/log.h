@@ -17,9 +17,9 @@ struct log;
  */
 struct line {
 	const char *text;
-	uint32_t length; /* The whole fits in two registers. */
+	uint32_t length; /* 32 bits, so that the struct is passed in two registers. */
 	bool unterminated; /* The input ends here, perhaps in the middle of a number. */
-	uint16_t trailing_spaces; /* That were taken off. */
+	uint16_t trailing_spaces; /* How many were taken off. */
 };
 
 enum record_role {
@@ -30,8 +30,8 @@ enum record_role {
 };
 
 /*
- * What a line of GC output says by itself. By records, src/input chooses formats, finds prefixes,
- * puts lines and files in order, and tells repeats.
+ * What a line of GC output says by itself. src/input uses records to choose formats, find
+ * prefixes, put lines and files in order, and detect repeats.
  */
 struct log_record {
 	enum record_role role;
@@ -120,10 +120,10 @@ int64_t log_lines_not_understood(const struct log *log);
 
 /*
  * The line being parsed may be the start of a pause whose rest is on the next lines. If it is, the
- * joined line is parsed. Otherwise a broken line counts as not understood. Whatever follows the
- * first `sound_length` bytes may be the program's own output.
+ * joined line is parsed. If no rest comes and `broken` is set, the line counts as not understood.
+ * Whatever follows the first `own_length` bytes may be the program's own output.
  */
-void log_await_rest(struct log *log, struct line line, size_t sound_length, bool broken);
+void log_await_rest(struct log *log, struct line line, size_t own_length, bool broken);
 
 /*
  * Formats ask this of each record before they use it, and leave out a repeat. A repeat gets any

@@ -116,11 +116,11 @@ static void stop_waiting(struct log *log)
 	log->waiting.format = NULL;
 }
 
-void log_await_rest(struct log *log, struct line line, size_t sound_length, bool broken)
+void log_await_rest(struct log *log, struct line line, size_t own_length, bool broken)
 {
 	stop_waiting(log);
 	log->waiting_broken_number = broken ? log->line_number : 0;
-	if (!broken_line_begin(&log->waiting, log->format, line, sound_length) && broken)
+	if (!broken_line_begin(&log->waiting, log->format, line, own_length) && broken)
 		log_not_understood(log);
 }
 

@@ -4,8 +4,9 @@
 #include "logs/log.h"
 
 /*
- * Runs are numbered on from *run_count. With a format of NULL, each format is read from its first
- * record on, so a log may hold several.
+ * The caller destroys the log, and *run_count must outlive it. Runs are numbered on from
+ * *run_count. With a format of NULL, each format is read from its first record on, so a log may
+ * hold several.
  */
 struct log *log_create(const struct log_format *format, struct sink sink, int64_t *run_count);
 /* Ends the runs, unless log_finish has. */

@@ -20,7 +20,7 @@ void log_run_saw_time(struct log_run *run, int64_t ns)
 	process->end_ns = measure_max(process->end_ns, ns);
 }
 
-static void saw_stretch(struct log_run *run, int64_t start_ns, int64_t wall_ns)
+static void saw_interval(struct log_run *run, int64_t start_ns, int64_t wall_ns)
 {
 	log_run_saw_time(run, start_ns);
 	if (measured(start_ns) && measured(wall_ns))
@@ -38,7 +38,7 @@ void log_run_pause(struct log_run *run, struct collection *collection, struct pa
 	pause->process = run->process.id;
 	pause->start_ns = measure_checked(pause->start_ns);
 	pause->paused.wall_ns = measure_checked(pause->paused.wall_ns);
-	saw_stretch(run, pause->start_ns, pause->paused.wall_ns);
+	saw_interval(run, pause->start_ns, pause->paused.wall_ns);
 	if (collection) {
 		pause->collection = collection->id;
 		pause->kind = collection->kind;
@@ -58,7 +58,7 @@ void log_run_pause(struct log_run *run, struct collection *collection, struct pa
 void log_run_collection(struct log_run *run, const struct collection *collection)
 {
 	log_run_saw_time(run, collection->end_ns);
-	saw_stretch(run, collection->start_ns, UNMEASURED);
+	saw_interval(run, collection->start_ns, UNMEASURED);
 	sink_send(run->sink, EVENT_COLLECTION, collection);
 }
 
@@ -68,7 +68,7 @@ void log_run_span(struct log_run *run, enum span_type type, int64_t start_ns, in
 	struct span span = { run->process.id, type, measure_checked(start_ns),
 			     measure_checked(wall_ns), name };
 
-	saw_stretch(run, span.start_ns, span.wall_ns);
+	saw_interval(run, span.start_ns, span.wall_ns);
 	sink_send(run->sink, EVENT_SPAN, &span);
 }
 

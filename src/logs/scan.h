@@ -45,8 +45,7 @@ __attribute__((always_inline)) static inline bool scan_text(const char **at, con
 /* In the pattern, 9 is any digit and A any letter. */
 bool scan_shape(const char **at, const char *pattern);
 
-/* "2026-03-09T10:15:02.123", with a zone such as "Z" or "+01:00". Without one it is taken as UTC.
- */
+/* "2026-03-09T10:15:02.123", with a zone such as "Z" or "+01:00", or else in UTC. */
 bool scan_date_time(const char **at, int64_t *unix_ns);
 
 static inline bool scan_integer(const char **at, int64_t *value)

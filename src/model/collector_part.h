@@ -1,5 +1,4 @@
-/* Each stack of WEIGHT_TYPE_NATIVE begins with a frame that names one part of the collector's work.
- */
+/* A stack of WEIGHT_TYPE_NATIVE begins with a frame that names a part of the collector's work. */
 #pragma once
 
 #include "model/model.h"

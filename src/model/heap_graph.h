@@ -19,7 +19,7 @@ struct heap_object {
 	uint32_t references_end; /* Its references start where the previous object's end. */
 };
 
-/* `to` is reached by writing the text after the path of `from`. It need not be one reference. */
+/* The path of `to` is the path of `from` and then the text. It may span several references. */
 struct heap_name {
 	uint32_t from, to, text;
 };
@@ -34,14 +34,14 @@ struct heap_origin {
 /* So that no sum of sizes overflows. */
 #define HEAP_MOST_BYTES (INT64_C(1) << 56)
 
-/* Object HEAP_ROOTS is no object, and refers to the collector's roots. Starts zeroed. */
+/* Object HEAP_ROOTS is a placeholder that refers to the collector's roots. Starts zeroed. */
 struct heap_graph {
 	struct heap_origin origin;
 	ARRAY(struct heap_object) objects;
 	ARRAY(uint32_t) references;
 	ARRAY(struct heap_name) names;
 	ARRAY(uint32_t) stack_owners; /* Threads and fibers. */
-	uint32_t stack_roots; /* So many of the last roots are from a stack that has no owner. */
+	uint32_t stack_roots; /* How many of the last roots are from a stack without an owner. */
 	struct text_table texts;
 	struct strings notes;
 };

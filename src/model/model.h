@@ -38,7 +38,7 @@ enum capabilities {
 	SEES_CPU = 16,
 	SEES_EVERYTHING = SEES_COLLECTIONS | SEES_PAUSES | SEES_KINDS | SEES_PHASES | SEES_CPU,
 	SEES_STOPS = 32, /* All the time that the program could not run, in a pause or not. */
-	HIDES_COLLECTIONS = 64, /* Some collections were not seen, and nobody knows how many. */
+	HIDES_COLLECTIONS = 64, /* An unknown number of collections were not seen. */
 	HIDES_WAITS = 128, /* Threads waited for each other before a pause, for an unknown time. */
 	SEES_REQUESTS = 256,
 	HIDES_ANYTHING = HIDES_COLLECTIONS | HIDES_WAITS,
@@ -70,8 +70,7 @@ struct account {
 	int64_t max_residency_bytes, mean_residency_bytes, residency_samples;
 	int64_t parallel_minors; /* Collections of generation 0 that several threads joined. */
 
-	/* The JVM's: what its heap grew by between pauses, in sum. It is close to all allocation.
-	 */
+	/* The JVM's total heap growth between pauses, which is close to all that it allocated. */
 	int64_t heap_growth_bytes;
 };
 
@@ -84,12 +83,11 @@ struct process {
 	const char *origin; /* "agent", "probes", or the name of a log format. */
 	int64_t capabilities; /* A set of enum capabilities. */
 	int64_t start_ns, end_ns; /* The end may be unknown although there is an ending. */
-	int64_t epoch_ns; /* The Unix time at zero. */
+	int64_t epoch_ns; /* The Unix time that a start_ns of 0 stands for. */
 	enum process_ending ending;
 	int64_t missed_collections, dropped_events;
 	struct account account;
-	/* Measured once a rolling recording has dropped its start: the last ids that went with it.
-	 */
+	/* The last ids that a rolling recording has dropped; unmeasured until it drops any. */
 	int64_t dropped_frames, dropped_stacks;
 };
 
@@ -119,8 +117,7 @@ struct collection {
 	int64_t marked_objects; /* By this collection: a minor one passes over the old objects. */
 	/* Of a minor collection: made old by it, and scanned again for lack of a write barrier. */
 	int64_t promoted_objects, remembered_objects;
-	int64_t ractor; /* That began it. Unless the scope is the process, the sizes are its heap's.
-			 */
+	int64_t ractor; /* That began it. With several heaps, the sizes are this one's. */
 	enum gc_scope scope;
 };
 
@@ -136,8 +133,7 @@ struct pause {
 };
 
 enum span_type {
-	SPAN_CONCURRENT =
-		0, /* A phase that runs beside the program, until it ends or a pause comes. */
+	SPAN_CONCURRENT = 0, /* A phase beside the program, until it ends or a pause comes. */
 	SPAN_STALL = 1, /* One thread waiting for memory. */
 	SPAN_GC_SAFEPOINT = 2, /* The program is stopped, from the request on. Pauses lie inside. */
 	SPAN_OTHER_SAFEPOINT = 3, /* The same, for an operation that is not GC. */

@@ -9,8 +9,7 @@
 
 enum frame_type {
 	FRAME_SOURCE = 0,
-	FRAME_RUNTIME =
-		1, /* C, or a runtime's own code: its time is that of the line that called. */
+	FRAME_RUNTIME = 1, /* C, or a runtime's own code. Its time goes to the calling line. */
 	FRAME_TYPE_COUNT,
 };
 
@@ -63,7 +62,7 @@ struct source_text {
 	const char *file, *text;
 };
 
-/* Is told of the frames and stacks that later events may still name. */
+/* Receives the ids of the frames and stacks that later events may still refer to. */
 struct id_visitor {
 	void (*frame)(void *self, int64_t process, int64_t id);
 	void (*stack)(void *self, int64_t process, int64_t id); /* The id may be 0, for none. */

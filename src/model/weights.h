@@ -35,8 +35,7 @@ struct weight_description {
 	bool is_native;
 	const char *noun; /* What it is an amount of, as in "2.5 ms of pauses". */
 	const char *meaning; /* What the figure beside a line is, as in "its samples". */
-	const char
-		*label_name; /* What a sample's label is, such as "class"; NULL without labels. */
+	const char *label_name; /* What its samples' labels are, such as "class"; or NULL. */
 	const char *origin; /* Tells the user of a recording that lacks it how to get it. */
 };
 

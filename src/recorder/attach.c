@@ -95,7 +95,7 @@ static struct error *attach_and_record(struct recorder *recorder, const struct p
 	while (!recorder->stopped && !is_interrupted(signal_fd) &&
 	       (capture_running(capture, 0) || capture_expects_more(capture) ||
 		exec_follower_is_waiting(follower))) {
-		recorder->is_in_a_hurry = exec_follower_is_waiting(follower);
+		recorder->wakes_every_tick = exec_follower_is_waiting(follower);
 		recorder_step(recorder, signal_fd);
 		report_failure(recorder);
 		exec_follower_service(follower);

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#define RUNTIME_PATIENCE_NS (3 * NS_PER_S)
+#define RUNTIME_TIMEOUT_NS (3 * NS_PER_S)
 
 struct followed_exec {
 	pid_t pid;
@@ -25,7 +25,7 @@ static void watch_for_exec(void *self, struct event event)
 			return;
 	*ARRAY_PUSH(follower->execs) =
 		(struct followed_exec){ pid, procfs_open_pidfd(pid), event.process->id,
-					monotonic_ns() + RUNTIME_PATIENCE_NS, false };
+					monotonic_ns() + RUNTIME_TIMEOUT_NS, false };
 }
 
 struct sink exec_follower_sink(struct exec_follower *follower)
@@ -55,8 +55,8 @@ static void attach_to_children(struct exec_follower *follower, pid_t pid)
 }
 
 /*
- * Returns true once there is no more to do. Any failure may pass while the program starts, and it
- * may call exec again, as `bundle exec` does, before its agent has loaded.
+ * Returns true once there is no more to do. A failure to attach is retried while the program
+ * starts. The program may also call exec again, as `bundle exec` does, before its agent has loaded.
  */
 static bool follow(struct exec_follower *follower, struct followed_exec *exec)
 {
@@ -66,7 +66,7 @@ static bool follow(struct exec_follower *follower, struct followed_exec *exec)
 	if (exec->pidfd < 0 || procfs_has_ended(exec->pidfd))
 		return true;
 	if (capture_has_running(capture, exec->pid)) {
-		exec->deadline_ns = monotonic_ns() + RUNTIME_PATIENCE_NS;
+		exec->deadline_ns = monotonic_ns() + RUNTIME_TIMEOUT_NS;
 		if (!capture_is_ready(capture))
 			return false;
 		sink_note(capture_timeline(capture)->sink, exec->old_process, "exec_followed",

@@ -10,8 +10,7 @@
 struct exec_follower {
 	struct recorder *recorder;
 	struct attach_options options;
-	/* Those that were there at the attach. A later fork that calls exec may just run a command.
-	 */
+	/* Those that existed at the attach. A later fork may call exec just to run a command. */
 	const struct pid_list *attached;
 	ARRAY(struct followed_exec) execs;
 };

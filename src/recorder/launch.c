@@ -7,7 +7,7 @@
 #include "os/foreground.h"
 
 /* How long --wait-all waits for descendants to start a runtime. Some never do, and never end. */
-#define DESCENDANT_PATIENCE_NS (3 * NS_PER_S)
+#define DESCENDANT_TIMEOUT_NS (3 * NS_PER_S)
 
 struct launch {
 	struct recorder *recorder;
@@ -43,7 +43,7 @@ static void wait_for_the_rest(struct launch *launch)
 			last_running_ns = monotonic_ns();
 		} else if (!capture_expects_more(launch->recorder->capture) &&
 			   (!foreground_has_descendants(launch->foreground) ||
-			    monotonic_ns() - last_running_ns > DESCENDANT_PATIENCE_NS)) {
+			    monotonic_ns() - last_running_ns > DESCENDANT_TIMEOUT_NS)) {
 			return;
 		}
 		step(launch);

@@ -1,7 +1,7 @@
 /*
  * `record --listen`: serves /metrics over HTTP. It has no thread. The recorder's loop runs it
  * between two drains of the rings, and it never waits for a client. With no client connected, it
- * wakes nobody.
+ * never wakes the recorder.
  */
 #pragma once
 

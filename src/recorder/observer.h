@@ -8,7 +8,7 @@
 
 /* All must be set. What they are given is lent for the call. */
 struct observer {
-	/* A warning, or an error that the recorder outlives. */
+	/* A warning, or an error that does not stop the recorder. */
 	void (*message)(void *self, const char *text);
 	/* Every process that was attached to is now being recorded. */
 	void (*ready)(void *self, int64_t process_count);

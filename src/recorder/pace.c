@@ -5,7 +5,7 @@
 #define FLOOD_EVENTS_A_SECOND 2000
 /* The time between two commits. */
 #define USUAL_SLEEP_NS (250 * NS_PER_MS)
-/* GC time is charged to lines two commits after the collection. */
+/* Long enough for GC time to be charged to lines, which takes two commits. */
 #define IDLE_AFTER_NS NS_PER_S
 
 static void count_event(void *self, struct event event)
@@ -33,14 +33,14 @@ void pace_end_step(struct pace *pace)
 	pace->is_flooded =
 		pace->events * (NS_PER_S / FLOOD_EVENTS_A_SECOND) > now_ns - pace->step_ns;
 	if (pace->events)
-		pace->news_ns = now_ns;
+		pace->last_event_ns = now_ns;
 	pace->step_ns = now_ns;
 	pace->events = 0;
 }
 
 bool pace_is_idle(const struct pace *pace)
 {
-	return pace->step_ns - pace->news_ns >= IDLE_AFTER_NS;
+	return pace->step_ns - pace->last_event_ns >= IDLE_AFTER_NS;
 }
 
 int64_t pace_sleep_ns(const struct pace *pace)

@@ -1,6 +1,7 @@
 /*
- * Judges by the events how soon the recorder should look again. In a flood it ticks, so that agents
- * need not wake it from their hooks. While nothing happens it sleeps, and seldom commits.
+ * Chooses how long the recorder sleeps, by the rate of events. At a high rate it wakes at every
+ * tick, so that agents need not wake it from their hooks. While there are no events, it wakes once
+ * a second and seldom commits.
  */
 #pragma once
 
@@ -9,7 +10,7 @@
 /* Starts zeroed. */
 struct pace {
 	int64_t events, processes_seen;
-	int64_t step_ns, news_ns; /* When the last step was, and the last that had events. */
+	int64_t step_ns, last_event_ns; /* When the last step was, and the last that had events. */
 	bool is_flooded;
 };
 

@@ -93,7 +93,7 @@ static int64_t time_until_work_is_due(const struct recorder *recorder)
 
 	if (recorder->stopped)
 		return TIMELINE_LONGEST_SLEEP_NS;
-	if (recorder->is_in_a_hurry)
+	if (recorder->wakes_every_tick)
 		return TIMELINE_TICK_NS;
 	if (recorder->options->live)
 		due_ns = measure_min(due_ns, zero_ns + live_line_due_ns(&recorder->stats));

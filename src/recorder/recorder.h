@@ -46,7 +46,7 @@ struct recorder {
 	struct capture *capture;
 	int64_t deadline_ns;
 	bool stopped; /* By its duration, or with the recording if there are no metrics. */
-	bool is_in_a_hurry; /* Whoever drives it has work of its own at every tick. */
+	bool wakes_every_tick; /* Set by a caller that has to poll for something. */
 	bool finished;
 	bool failed; /* Something was lost, and the observer was told. Final once finished. */
 };
@@ -60,11 +60,13 @@ struct recorder {
 					  const struct observer *observer);
 void recorder_deinit(struct recorder *recorder);
 
-/* Call it once there is something to record: it replaces the last recording and starts the clock.
- */
+/* Replaces the last recording and starts the clock. Call it once there is something to record. */
 void recorder_start(struct recorder *recorder);
 
-/* Each process takes a few descriptors. A program that we start should keep the old limit. */
+/*
+ * Each process takes a few descriptors. Call it after starting a program, which would inherit the
+ * higher limit.
+ */
 void recorder_allow_many_descriptors(void);
 
 /* Sleeps until there is work or the descriptor is readable, and records what has happened. */

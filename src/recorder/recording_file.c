@@ -35,7 +35,7 @@ void recording_file_deinit(struct recording_file *file)
 	recording_writer_destroy(file->writer);
 }
 
-/* Takes the result of a write. */
+/* `err` is the result of a write, and is freed. */
 static void stop_if_failed_or_full(struct recording_file *file, struct error *err)
 {
 	const char *metrics = file->metrics_outlast_it ? "; the metrics are still updated" : "";

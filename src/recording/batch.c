@@ -97,19 +97,19 @@ bool batch_load(int64_t id, sqlite3_stmt *select, struct batch *batch)
 	*batch = batch_new(id);
 	sqlite3_bind_int64(select, 1, id);
 
-	bool sound = sqlite3_step(select) == SQLITE_ROW;
-	if (sound) {
+	bool intact = sqlite3_step(select) == SQLITE_ROW;
+	if (intact) {
 		const char *parts = (const char *)sqlite3_column_text(select, 2) ?: "";
 
 		batch->time.start_ns = column_quantity(select, 0);
 		batch->time.end_ns = column_quantity(select, 1);
-		sound = sqlite3_column_int64(select, 3) == own_checksum(batch, parts) &&
-			parse_parts(parts, batch);
+		intact = sqlite3_column_int64(select, 3) == own_checksum(batch, parts) &&
+			 parse_parts(parts, batch);
 	}
 	sqlite3_reset(select);
-	if (!sound)
+	if (!intact)
 		*batch = batch_new(id);
-	return sound;
+	return intact;
 }
 
 uint64_t batch_range_hash(int64_t first, int64_t last)

@@ -10,6 +10,6 @@
 /* What last_counters_read gives once the account has been written. */
 uint64_t last_counters_hash(const struct process *process);
 
-/* Each takes statements that were prepared from the SQL above, and fails as SQLite does. */
+/* Each takes statements prepared from the SQL above. After false, see database_error. */
 bool last_counters_write(const struct process *process, sqlite3_stmt *clear, sqlite3_stmt *insert);
 bool last_counters_read(struct process *process, sqlite3_stmt *select, uint64_t *hash);

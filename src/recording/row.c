@@ -76,7 +76,7 @@ static uint64_t hash_unknown(uint64_t hash, sqlite3_value *value)
 enum row_state row_load(const struct column *const *columns, sqlite3_value **values, size_t count,
 			void *row, uint64_t *hash)
 {
-	enum row_state state = ROW_SOUND;
+	enum row_state state = ROW_VALID;
 	uint64_t sum = HASH_SEED;
 
 	for (size_t c = 0; c < count; c++) {

@@ -18,7 +18,7 @@ struct row_digest row_bind(const struct schema_table *table, const void *row, sq
 void row_clear_field(const struct column *column, void *row);
 
 enum row_state {
-	ROW_SOUND,
+	ROW_VALID,
 	ROW_NEWER, /* It has an enum value that we do not know. */
 	ROW_IMPOSSIBLE,
 };

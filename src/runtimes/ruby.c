@@ -71,7 +71,9 @@ static const struct gc_setting settings[] = {
 	  .least = 1, .before = "4.1" },
 	{ "RUBY_GC_HEAP_GROWTH_MAX_BYTES", SETTING_VARIABLE, SETTING_BYTES, .default_value = 0,
 	  .least = 1, .since = "4.1" },
-	/* Ruby takes less, but from 3.3 it may abort if that share of a small pool is no slot. */
+	/*
+	 * Ruby accepts less, but from 3.3 it may abort if a small pool is then left 0 free slots.
+	 */
 	{ "RUBY_GC_HEAP_FREE_SLOTS_MIN_RATIO", SETTING_VARIABLE, SETTING_RATIO,
 	  .default_value = 0.2, .least = 0.05, .most = 1 },
 	/* Ruby needs MIN < GOAL <= MAX. These two ranges assume the other defaults. */

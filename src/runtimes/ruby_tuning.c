@@ -3,10 +3,12 @@
 #include "runtimes/tuning.h"
 
 #define JEMALLOC "libjemalloc.so.2"
-/* Garbage also holds memory from malloc until it is swept. On Rails a slot costs about three
- * times its size in all, and this leaves some room. */
+/*
+ * Garbage also holds memory from malloc until it is swept. On Rails a slot costs about three times
+ * its size in all, and this leaves some room.
+ */
 #define COST_OF_A_SLOT_BYTE 3.3
-/* The least share of free slots follows the goal, and Ruby may abort if that is tiny. */
+/* MIN_RATIO is set just below GOAL_RATIO, and Ruby may abort if MIN_RATIO is tiny. */
 #define LEAST_FREE_GOAL 0.3
 
 enum { GROUP_HEAP = 1, GROUP_ALLOCATOR };
@@ -29,7 +31,7 @@ static double heap_promise(const struct observation *seen)
 
 static void size_pools(const struct observation *baseline, double growth, struct choices *choices)
 {
-	/* Only the harness tells of pools. Most objects fit the first. */
+	/* Pool sizes are known only under the harness. Most objects fit the first pool. */
 	if (!baseline->pools.count)
 		choose(choices, baseline, "RUBY_GC_HEAP_0_INIT_SLOTS",
 		       round_count(baseline->heap_slots * growth));

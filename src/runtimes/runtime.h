@@ -8,11 +8,11 @@
 
 #include "model/model.h"
 
-/* Whose doing a collection is. */
+/* Which code is charged with a collection. */
 enum blame {
-	BLAME_USUAL, /* Of a cause: as its runtime's usual_blame. */
-	BLAME_OBJECTS, /* Those who allocated the objects, or the bytes, that filled the heap. */
-	BLAME_BYTES,
+	BLAME_USUAL, /* For a cause: use its runtime's usual_blame. */
+	BLAME_OBJECTS, /* The code that allocated the objects that filled the heap. */
+	BLAME_BYTES, /* The same, by the bytes that it allocated. */
 	BLAME_TRIGGER, /* The code that began it, if that is known. */
 };
 
@@ -48,7 +48,7 @@ struct runtime {
 	const char *heap_leaves_out;
 	/* The options that make it log its safepoints, if it has any. */
 	const char *safepoint_log_options;
-	/* How the descriptions of its implementations start that lack those options. */
+	/* Implementations that lack those options, as the start of process.description. */
 	const char *without_safepoint_log[2];
 	/* Before this version, the GC hooks of our agent slow every allocation. */
 	const char *hooks_slow_before;
@@ -70,8 +70,7 @@ struct runtime {
 	/* Chooses between a collection's cause and its major_cause, if it can have both. */
 	const char *(*main_cause)(const struct collection *collection);
 	enum blame usual_blame;
-	/* In the name of a major collection's pause that does not tell what is live in all the
-	 * heap. */
+	/* A word that marks the pause of a major collection that covers only part of the heap. */
 	const char *partial_major_pause;
 
 	/* Of all its versions; the last has no function. NULL if --native cannot sample it. */

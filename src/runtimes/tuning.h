@@ -77,12 +77,12 @@ const char *observed_variable(const struct observation *seen, const char *name);
 /* What the environment gives a setting, or else its default. */
 double observed_setting(const struct observation *seen, const char *name);
 
-/* Does nothing if that version lacks the setting. The caller vouches for the value's range. */
+/* Does nothing if that version lacks the setting. The value's range is not checked. */
 void choose(struct choices *choices, const struct observation *seen, const char *name,
 	    double value);
 void choose_variable(struct choices *choices, const char *name, const char *value);
 void choices_deinit(struct choices *choices);
 
-/* To two significant digits, and to whole MiB, which people can read and remember. */
+/* These round to two significant digits, and to whole MiB, so that settings are easy to read. */
 double round_count(double count);
 double whole_mebibytes(double bytes);

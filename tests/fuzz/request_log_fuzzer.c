@@ -33,7 +33,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct request_log *log = request_log_create(summary_sink(summary));
 	CLEANUP_FREE char *path = must_format("/proc/self/fd/%d", fuzz_file(data, size));
 
-	/* They overlap for a while, and the second has no end, so that any late time falls in it.
+	/*
+	 * They overlap for a while, and the second has no end, so that any late time falls in it.
 	 */
 	send_process(request_log_sink(log), 1, 0, 10 * NS_PER_S);
 	send_process(request_log_sink(log), 2, 5 * NS_PER_S, UNMEASURED);

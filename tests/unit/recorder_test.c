@@ -10,7 +10,7 @@
 #include "base/file.h"
 #include "test.h"
 
-#define PATIENCE_NS (20 * NS_PER_S)
+#define TIMEOUT_NS (20 * NS_PER_S)
 
 struct fixture {
 	char *folder;
@@ -83,7 +83,7 @@ static void send_pauses(struct fixture *f, int count)
 
 static void step_until(struct fixture *f, const bool *done, int pauses_a_step)
 {
-	for (int64_t limit_ns = monotonic_ns() + PATIENCE_NS; !*done;) {
+	for (int64_t limit_ns = monotonic_ns() + TIMEOUT_NS; !*done;) {
 		assert_true(monotonic_ns() < limit_ns);
 		send_pauses(f, pauses_a_step);
 		recorder_step(&f->recorder, -1);

@@ -3,7 +3,7 @@
 
 #include "logs/byte_reader.h"
 
-/* Starts zeroed, but for the reader. Whoever made it looks at `err`, and frees that. */
+/* Starts zeroed, but for the reader. Its owner checks `err`, and frees that. */
 struct byte_source {
 	struct byte_reader reader;
 	struct error *err;

@@ -1,4 +1,4 @@
-/* Reads the heap samples that `+RTS -l` with `-hT` or its kin puts into an eventlog. */
+/* Reads the heap samples that `+RTS -l` with `-hT` or another -h flag puts into an eventlog. */
 #include <stdlib.h>
 
 #include "input/heap/formats.h"
@@ -102,8 +102,7 @@ static bool take_event(struct profile *profile, struct eventlog_event event)
 	case EVENT_SAMPLE_BEGIN:
 		begin_sample(profile, event.time_ns);
 		return true;
-	case EVENT_BIOGRAPHY_SAMPLE_BEGIN: /* These are all written at exit, with their own times.
-					    */
+	case EVENT_BIOGRAPHY_SAMPLE_BEGIN: /* Written at exit, each with its own time. */
 		if (!cursor_skip(&event.payload, 8) ||
 		    !cursor_big_endian(&event.payload, 8, &time) || time > MEASURE_MAX)
 			return false;

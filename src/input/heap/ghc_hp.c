@@ -1,5 +1,5 @@
 /*
- * Reads the .hp file of `+RTS -hT` and its kin. After a header, each sample is a line
+ * Reads the .hp file of `+RTS -hT` and the other -h flags. After a header, each sample is a line
  * "BEGIN_SAMPLE SECONDS", a line "BAND<tab>BYTES" for each band, and "END_SAMPLE SECONDS".
  */
 #include <stdlib.h>
@@ -55,12 +55,12 @@ static bool take_line(struct profile *profile, char *line)
 {
 	if (text_starts_with(line, "BEGIN_SAMPLE ")) {
 		double seconds = strtod(line + strlen("BEGIN_SAMPLE "), NULL);
-		bool is_sound = seconds >= 0 && seconds < 1e9,
+		bool is_valid = seconds >= 0 && seconds < 1e9,
 		     was_open = measured(profile->sample_ns);
 
 		heap_bands_drop_sample(profile->bands);
-		profile->sample_ns = is_sound ? (int64_t)(seconds * 1e9 + 0.5) : UNMEASURED;
-		return is_sound && !was_open;
+		profile->sample_ns = is_valid ? (int64_t)(seconds * 1e9 + 0.5) : UNMEASURED;
+		return is_valid && !was_open;
 	}
 	if (!measured(profile->sample_ns))
 		return !*line || text_starts_with(line, "DATE ") ||

@@ -9,7 +9,7 @@
 #include "wire/heap_records.h"
 
 #define MOST_ANCESTORS 1000
-/* A mark on an address. As an internal object's class, Ruby 3.1 gives whatever is in that word. */
+/* Marks an address that may be junk, as an internal object's class is in Ruby 3.1's dump. */
 #define MAYBE_NO_OBJECT UINT64_C(1)
 
 enum kind {

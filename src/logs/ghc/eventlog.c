@@ -7,7 +7,7 @@
 #include "logs/ghc/eventlog_stream.h"
 #include "logs/log.h"
 
-/* Each capability's events come in blocks of their own. This many stretches wait to be sorted. */
+/* Each capability's events come in blocks of their own. This many intervals wait to be sorted. */
 #define MOST_WAITING (1 << 18)
 #define CAPSET_SIZE 4
 
@@ -30,7 +30,7 @@ enum ghc_event {
 enum phase { NOT_BEGUN, BEGUN, ENDED };
 
 /* A collection, a sync, or, with no kind, concurrent marking. */
-struct stretch {
+struct interval {
 	enum phase phase;
 	enum gc_kind kind;
 	int64_t start_ns, end_ns;
@@ -38,7 +38,7 @@ struct stretch {
 };
 
 struct capability {
-	struct stretch collection;
+	struct interval collection;
 	int64_t allocated_bytes;
 };
 
@@ -47,30 +47,30 @@ struct eventlog {
 	char version[32];
 	struct capability capabilities[UINT16_MAX + 1];
 	uint16_t current; /* Whose block is being read. */
-	struct stretch sync, mark;
+	struct interval sync, mark;
 	int64_t residency_sum;
-	ARRAY(struct stretch) waiting;
+	ARRAY(struct interval) waiting;
 	int64_t sent_ns;
 	bool out_of_order;
 };
 
-static void send_stretch(struct log_run *run, const struct stretch *stretch)
+static void send_interval(struct log_run *run, const struct interval *interval)
 {
 	struct pause pause = pause_new(run->process.id);
 
-	pause.kind = stretch->kind;
-	pause.start_ns = stretch->start_ns;
-	pause.paused.wall_ns = stretch->end_ns - stretch->start_ns;
-	if (stretch->kind == GC_KIND_UNKNOWN) {
+	pause.kind = interval->kind;
+	pause.start_ns = interval->start_ns;
+	pause.paused.wall_ns = interval->end_ns - interval->start_ns;
+	if (interval->kind == GC_KIND_UNKNOWN) {
 		log_run_span(run, SPAN_CONCURRENT, pause.start_ns, pause.paused.wall_ns, "mark");
-	} else if (stretch->kind == GC_KIND_SYNC) {
+	} else if (interval->kind == GC_KIND_SYNC) {
 		log_run_pause(run, NULL, &pause);
 	} else {
 		struct collection collection = log_run_new_collection(run);
 
-		collection.kind = stretch->kind;
-		collection.heap_bytes = stretch->heap_bytes;
-		collection.used_after_bytes = stretch->live_bytes;
+		collection.kind = interval->kind;
+		collection.heap_bytes = interval->heap_bytes;
+		collection.used_after_bytes = interval->live_bytes;
 		log_run_pause(run, &collection, &pause);
 		log_run_collection(run, &collection);
 	}
@@ -78,14 +78,14 @@ static void send_stretch(struct log_run *run, const struct stretch *stretch)
 
 static int by_start(const void *a, const void *b)
 {
-	const struct stretch *left = a, *right = b;
+	const struct interval *left = a, *right = b;
 
 	return measure_compare(left->start_ns, right->start_ns);
 }
 
 static void send_earliest(struct eventlog *log, size_t count)
 {
-	struct stretch *items = log->waiting.items;
+	struct interval *items = log->waiting.items;
 
 	if (!count)
 		return;
@@ -93,36 +93,36 @@ static void send_earliest(struct eventlog *log, size_t count)
 	log->out_of_order |= items[0].start_ns < log->sent_ns;
 	log->sent_ns = items[count - 1].start_ns;
 	for (size_t i = 0; i < count; i++)
-		send_stretch(&log->run, &items[i]);
+		send_interval(&log->run, &items[i]);
 	log->waiting.count -= count;
 	memmove(items, items + count, log->waiting.count * sizeof(*items));
 }
 
-static void begin(struct stretch *stretch, enum gc_kind kind, int64_t time_ns)
+static void begin(struct interval *interval, enum gc_kind kind, int64_t time_ns)
 {
-	*stretch = (struct stretch){ BEGUN, kind, time_ns, time_ns, UNMEASURED, UNMEASURED };
+	*interval = (struct interval){ BEGUN, kind, time_ns, time_ns, UNMEASURED, UNMEASURED };
 }
 
-static void end(struct stretch *stretch, int64_t time_ns)
+static void end(struct interval *interval, int64_t time_ns)
 {
-	if (stretch->phase == NOT_BEGUN || time_ns < stretch->start_ns)
+	if (interval->phase == NOT_BEGUN || time_ns < interval->start_ns)
 		return;
-	stretch->end_ns = time_ns;
-	stretch->phase = ENDED;
+	interval->end_ns = time_ns;
+	interval->phase = ENDED;
 }
 
-static void keep_if_ended(struct eventlog *log, struct stretch *stretch)
+static void keep_if_ended(struct eventlog *log, struct interval *interval)
 {
-	if (stretch->phase != ENDED)
+	if (interval->phase != ENDED)
 		return;
-	if (stretch->kind != GC_KIND_UNKNOWN)
+	if (interval->kind != GC_KIND_UNKNOWN)
 		log->run.process.capabilities |= SEES_PAUSES;
-	if (stretch->kind == GC_KIND_MINOR || stretch->kind == GC_KIND_MAJOR)
+	if (interval->kind == GC_KIND_MINOR || interval->kind == GC_KIND_MAJOR)
 		log->run.process.capabilities |= SEES_COLLECTIONS | SEES_KINDS;
 	if (log->waiting.count == MOST_WAITING)
 		send_earliest(log, MOST_WAITING / 2);
-	*ARRAY_PUSH(log->waiting) = *stretch;
-	stretch->phase = NOT_BEGUN;
+	*ARRAY_PUSH(log->waiting) = *interval;
+	interval->phase = NOT_BEGUN;
 }
 
 /* The number that follows a capability set's id. */

@@ -99,7 +99,10 @@ static int scan_integer_columns(const char **at, int64_t *last)
 	return count;
 }
 
-/* GHC 0.x: sizes that end with Live, a percentage, perhaps counts, the four times, and more. */
+/*
+ * GHC 0.x, with Appel's collector: sizes that end with Live, a percentage, perhaps counts, the four
+ * times, and more.
+ */
 static bool read_appel_row(struct line line, struct ghc_row *row)
 {
 	const char *at = line.text;

@@ -67,39 +67,39 @@ static void take_row(struct ghc_statistics *statistics, const struct ghc_row *ro
 		statistics->listener.row(statistics->listener.self, run, row);
 }
 
-static struct ghc_figures *place_for(struct ghc_run *run, const struct ghc_figures *news)
+static struct ghc_figures *place_for(struct ghc_run *run, const struct ghc_figures *incoming)
 {
-	int64_t generation = news->of[GHC_GENERATION].value;
+	int64_t generation = incoming->of[GHC_GENERATION].value;
 
 	return measured(generation) ? &run->generations[generation].closing : &run->closing;
 }
 
 /* Allocation comes first in every format, and no figure comes twice. */
-static bool is_of_another_run(struct ghc_run *run, const struct ghc_figures *news)
+static bool is_of_another_run(struct ghc_run *run, const struct ghc_figures *incoming)
 {
-	const struct ghc_figures *known = place_for(run, news);
+	const struct ghc_figures *known = place_for(run, incoming);
 
 	for (size_t i = 0; i < GHC_FIELD_COUNT; i++)
-		if (i != GHC_GENERATION && measured(news->of[i].value) &&
+		if (i != GHC_GENERATION && measured(incoming->of[i].value) &&
 		    measured(known->of[i].value))
 			return true;
 	/* Only a -t line gives both figures, and a run with rows has none: so it is a new run. */
-	return measured(news->of[GHC_ALLOCATED_BYTES].value) &&
-	       (run->has_closing || (run->rows && measured(news->of[GHC_COLLECTIONS].value)));
+	return measured(incoming->of[GHC_ALLOCATED_BYTES].value) &&
+	       (run->has_closing || (run->rows && measured(incoming->of[GHC_COLLECTIONS].value)));
 }
 
-static void take_closing(struct ghc_statistics *statistics, const struct ghc_figures *news)
+static void take_closing(struct ghc_statistics *statistics, const struct ghc_figures *incoming)
 {
 	struct ghc_run *run = &statistics->run;
-	int64_t generation = news->of[GHC_GENERATION].value;
+	int64_t generation = incoming->of[GHC_GENERATION].value;
 
-	if (!statistics->in_run || is_of_another_run(run, news))
+	if (!statistics->in_run || is_of_another_run(run, incoming))
 		begin_run(statistics);
 
-	struct ghc_figures *known = place_for(run, news);
+	struct ghc_figures *known = place_for(run, incoming);
 	for (size_t i = 0; i < GHC_FIELD_COUNT; i++)
-		if (measured(news->of[i].value))
-			known->of[i] = news->of[i];
+		if (measured(incoming->of[i].value))
+			known->of[i] = incoming->of[i];
 	run->has_closing = true;
 	run->oldest_in_closing = measure_max(run->oldest_in_closing, generation);
 	run->generations_ended = !measured(generation);

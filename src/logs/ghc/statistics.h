@@ -18,8 +18,8 @@ struct ghc_run {
 };
 
 struct ghc_listener {
-	void (*row)(void *self, const struct ghc_run *run,
-		    const struct ghc_row *row); /* Optional. */
+	/* Optional. */
+	void (*row)(void *self, const struct ghc_run *run, const struct ghc_row *row);
 	void (*run_ended)(void *self, const struct ghc_run *run);
 	void *self;
 };
@@ -45,7 +45,7 @@ void ghc_run_clear(struct ghc_run *run);
 /* Whether the closing figures cover every generation; in a cut file they may not. */
 bool ghc_run_lists_generations(const struct ghc_run *run);
 
-/* Without that list it is a guess: the oldest in the rows so far, and at least the default. */
+/* If they do not, this guesses: the oldest in the rows so far, and at least GHC's default. */
 int64_t ghc_run_oldest_generation(const struct ghc_run *run);
 
 /* Of all generations, by the closing figures. */

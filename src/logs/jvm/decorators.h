@@ -13,7 +13,7 @@ struct decorators {
 	const char *tags; /* To the end of the line; "" unless they are GC's or safepoint. */
 };
 
-/* Those that end just before the message. Whatever precedes them is the program's own output. */
+/* Reads the decorators just before the message. What precedes them is the program's output. */
 struct decorators decorators_before(const char *line, const char *message);
 
 /* What follows the bracketed fields at the start of a line. */

@@ -97,8 +97,7 @@ bool jdk8_opens_pause(const char *line, const char *at)
 		if (jvm_starts_with(at, followers[i]))
 			return true;
 
-	/* Up to JDK 7, many flags print straight after the bracket. A stamp shows that it is one.
-	 */
+	/* Up to JDK 7, many flags print right after the bracket. A stamp then shows a pause. */
 	struct jvm_stamp stamp = jdk8_stamp_before(line, bracket, &(int64_t){ 0 });
 	return (measured(stamp.clock_ns) || measured(stamp.unix_ns)) && *at != ']' &&
 	       !jvm_starts_with(at, "ref-proc") && !jvm_starts_with(at, "concurrent-") &&

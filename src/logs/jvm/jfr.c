@@ -122,8 +122,7 @@ static void send_held(struct jfr *jfr)
 	jfr->running = true;
 	if (jfr->last_ns)
 		log_run_saw_time(&jfr->run, 0);
-	/* A recording may leave out the pauses' own events. A collection with one pause shows it.
-	 */
+	/* Without jdk.GCPhasePause, a collection's own event still gives a lone pause. */
 	ARRAY_FOR_EACH(value, jfr->collections.values) {
 		struct held_collection *held = *value;
 

@@ -19,14 +19,13 @@ struct jvm_safepoint {
 
 /* Starts zeroed. */
 struct jvm_safepoints {
-	int64_t covered; /* So many pauses of the history are in a span that was sent. */
+	int64_t covered; /* How many pauses of the history are in a span that was sent. */
 	int64_t pauses_without_line;
 	bool seen, saw_gc;
 	bool too_late; /* Safepoint lines began after more pauses than the history keeps. */
 };
 
-/* Reads the figures of `Safepoint "OPERATION", ...`, or of a text that has JVM_STOPPED_WORDS first.
- */
+/* Reads `Safepoint "OPERATION", ...`, or a text that starts with JVM_STOPPED_WORDS. */
 bool jvm_scan_safepoint(const char *text, struct jvm_safepoint *safepoint);
 
 void jvm_safepoints_add(struct jvm_safepoints *safepoints, const struct pause_history *history,

@@ -114,10 +114,10 @@ static void count_damage(struct batch_losses *losses, struct time_range time)
 	losses->time.end_ns = measure_max(losses->time.end_ns, time.end_ns);
 }
 
-/* Of a damaged batch, only sound frames, stacks and the like are kept: later batches need them. */
+/* Of a damaged batch, only intact frames, stacks and the like are kept: later batches need them. */
 static bool read_batch(struct batch_reader *reader, const struct batch *batch, bool time_is_wanted)
 {
-	bool sound = true, right = true;
+	bool intact = true, consistent = true;
 	struct time_range unused;
 
 	for (enum table_id t = FIRST_BATCHED_TABLE; t < TABLE_COUNT; t++) {
@@ -125,18 +125,18 @@ static bool read_batch(struct batch_reader *reader, const struct batch *batch, b
 
 		if (part.first_row && (time_is_wanted || !is_about_a_time(t)) &&
 		    !read_part(reader, t, part)) {
-			sound = false;
+			intact = false;
 			allow_for_lost_rows(reader, part.last_row - part.first_row + 1);
 		}
 		reader->last_rows[t] = measure_max(reader->last_rows[t], part.last_row);
 	}
-	if (!sound)
+	if (!intact)
 		count_damage(reader->losses,
 			     time_is_wanted ? batch->time : batch_new(batch->id).time);
 	ARRAY_FOR_EACH(event, reader->events)
-		if (right && (sound || !event_time_range(*event, &unused)))
-			right = references_pass(reader->references, *event);
-	return right;
+		if (consistent && (intact || !event_time_range(*event, &unused)))
+			consistent = references_pass(reader->references, *event);
+	return consistent;
 }
 
 static struct error *replay(struct batch_reader *reader, struct time_filter filter)
@@ -155,12 +155,12 @@ static struct error *replay(struct batch_reader *reader, struct time_filter filt
 			continue;
 		}
 		void *start = keep_copy(reader, "", 1);
-		bool right = read_batch(reader, &batch,
-					!filter.wants || filter.wants(filter.self, batch.time));
+		bool consistent = read_batch(
+			reader, &batch, !filter.wants || filter.wants(filter.self, batch.time));
 
 		obstack_free(&reader->copies, start);
 		reader->events.count = reader->text_bytes = 0;
-		if (!right)
+		if (!consistent)
 			return error_new(
 				"it is damaged: a row refers to something that is not there");
 	}

@@ -1,5 +1,4 @@
-/* Replays the batches of a recording in order, each only after all of its rows have been checked.
- */
+/* Replays the batches of a recording in order, each after all of its rows have been checked. */
 #pragma once
 
 #include "recording/read/reader.h"

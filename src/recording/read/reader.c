@@ -13,7 +13,7 @@
 #include "recording/staging.h"
 #include "recording/state.h"
 
-#define WRITER_PATIENCE_MS 10000
+#define WRITER_TIMEOUT_MS 10000
 #define LONGEST_VALUE (16 << 20)
 
 /* No row of `batches` is shorter, so no file can hold more of them than this allows. */
@@ -46,7 +46,7 @@ static struct error *open_defensively(const char *path, int flags, sqlite3 **db)
 	sqlite3_db_config(*db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
 	sqlite3_drop_modules(*db, NULL);
 	sqlite3_limit(*db, SQLITE_LIMIT_LENGTH, LONGEST_VALUE);
-	sqlite3_busy_timeout(*db, WRITER_PATIENCE_MS);
+	sqlite3_busy_timeout(*db, WRITER_TIMEOUT_MS);
 	/* The read that begins the transaction is also the one that meets a leftover journal. */
 	return database_run(*db, "PRAGMA cell_size_check = ON; BEGIN; PRAGMA schema_version;"
 				 "PRAGMA cache_size = -256");
@@ -115,7 +115,7 @@ static bool pass_row(void *context, struct event event, enum row_state state)
 {
 	struct reading *reading = context;
 
-	return state == ROW_SOUND && references_pass(&reading->references, event);
+	return state == ROW_VALID && references_pass(&reading->references, event);
 }
 
 static bool pass_process(void *context, struct event event, enum row_state state)

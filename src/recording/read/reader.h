@@ -1,4 +1,4 @@
-/* Reads a recording, which may be damaged, still growing, or made by someone who means ill. */
+/* Reads a recording, which may be damaged, still growing, or malicious. */
 #pragma once
 
 #include "base/error.h"

@@ -70,7 +70,7 @@ static bool pass_sample(struct references *references, struct sample sample)
 	return true;
 }
 
-static bool is_right(struct references *references, struct event event)
+static bool is_consistent(struct references *references, struct event event)
 {
 	int64_t process = event_process(event);
 
@@ -109,7 +109,7 @@ bool references_pass(struct references *references, struct event event)
 	size_t process = (size_t)event_process(event);
 	if (event.type == EVENT_PROCESS && process == references->by_process.count + 1)
 		*ARRAY_PUSH(references->by_process) = (struct process_ids){ 0 };
-	if (process > references->by_process.count || !is_right(references, event))
+	if (process > references->by_process.count || !is_consistent(references, event))
 		return false;
 	if (event.type == EVENT_SAMPLE)
 		return pass_sample(references, *event.sample);

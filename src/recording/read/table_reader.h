@@ -3,12 +3,12 @@
 
 #include "recording/batch.h"
 
-/* The event is lent, and only whole if the row is sound. Returning false fails the read. */
+/* The event is lent, and complete only for ROW_VALID. Returning false fails the read. */
 typedef bool row_handler(void *context, struct event event, enum row_state state);
 
 struct table_reader;
 
-/* Fails if the file lacks a table or column that its format must have. */
+/* Fails if the file lacks a table or column that its format must have. The caller closes *ret. */
 [[nodiscard]] struct error *table_reader_open(sqlite3 *db, enum table_id table, int64_t format,
 					      struct table_reader **ret);
 void table_reader_close(struct table_reader *reader);

@@ -13,7 +13,7 @@ void batch_writer_destroy(struct batch_writer *writer);
 [[nodiscard]] struct error *batch_writer_connect(struct batch_writer *writer, sqlite3 *db);
 void batch_writer_disconnect(struct batch_writer *writer);
 
-/* These fail as SQLite does, and the transaction must then be rolled back. */
+/* After false, see database_error. The transaction must then be rolled back. */
 bool batch_writer_add(struct batch_writer *writer, struct event event);
 /* Takes back the collections that were added as still going on. */
 bool batch_writer_withdraw_open(struct batch_writer *writer);

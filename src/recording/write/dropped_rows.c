@@ -5,17 +5,17 @@
 
 #include "recording/read/table_reader.h"
 
-static bool pass_if_timeless(void *context, struct event event, enum row_state)
+static bool pass_if_untimed(void *context, struct event event, enum row_state)
 {
-	const struct sink *timeless = context;
+	const struct sink *untimed = context;
 
 	if (event.type != EVENT_COUNTER || !measured(event.counter->time_ns))
-		timeless->accept(timeless->self, event);
+		untimed->accept(untimed->self, event);
 	return true;
 }
 
 struct error *dropped_rows_add(struct dropped_rows *dropped, sqlite3 *db,
-			       const struct segment *segment, struct sink timeless)
+			       const struct segment *segment, struct sink untimed)
 {
 	static const enum table_id tables[] = { TABLE_COUNTERS, TABLE_SOURCES, TABLE_NOTES };
 	struct error *err = NULL;
@@ -28,8 +28,8 @@ struct error *dropped_rows_add(struct dropped_rows *dropped, sqlite3 *db,
 		if (!segment->parts[*t].first_row)
 			continue;
 		err = table_reader_open(db, *t, RECORDING_FORMAT, &reader)
-			      ?: table_reader_read(reader, segment->parts[*t], pass_if_timeless,
-						   &timeless, &unused);
+			      ?: table_reader_read(reader, segment->parts[*t], pass_if_untimed,
+						   &untimed, &unused);
 		table_reader_close(reader);
 	}
 	return err;

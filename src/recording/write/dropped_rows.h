@@ -11,10 +11,10 @@ struct dropped_rows {
 	ARRAY(struct segment) segments; /* The oldest first. */
 };
 
-/* Takes the segment, and first sends those of its rows that are about no time to the sink. */
+/* Queues the segment, and sends its rows without a time, such as notes, to the sink. */
 [[nodiscard]] struct error *dropped_rows_add(struct dropped_rows *dropped, sqlite3 *db,
-					     const struct segment *segment, struct sink timeless);
+					     const struct segment *segment, struct sink untimed);
 
-/* Deletes about so many rows. It fails as SQLite does. */
+/* Deletes up to about `most_rows`. After false, see database_error. */
 bool dropped_rows_delete(struct dropped_rows *dropped, sqlite3 *db, int64_t most_rows);
 void dropped_rows_deinit(struct dropped_rows *dropped);

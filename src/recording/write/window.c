@@ -13,7 +13,7 @@
 #define SEGMENTS_A_FILE 16
 #define FULLEST_SEGMENTS 12
 
-/* What a process had come to when a segment ended. */
+/* A process's running counts at the end of a segment. */
 struct progress {
 	int64_t segment; /* Its number. */
 	int64_t frames, stacks, missed_collections, dropped_events;

@@ -28,6 +28,5 @@ void window_end_segment(struct window *window, int64_t now_ns);
 
 /* The time at which the window will start without its oldest segment; UNMEASURED if that stays. */
 int64_t window_due_start(struct window *window, int64_t now_ns);
-/* The sources in that segment go to `old_sources`, which sends again those that are still needed.
- */
+/* Its source texts go to `old_sources`, which stores again those that are still needed. */
 void window_drop_segment(struct window *window, struct sink old_sources);

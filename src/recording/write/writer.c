@@ -12,7 +12,7 @@
 /* The transaction that meets the size limit is lost, so a small limit gets small transactions. */
 #define BYTES_PER_WAITING_ROW 640
 #define LEAST_ROWS_DELETED_A_COMMIT 16384
-#define READER_PATIENCE_MS 2000
+#define READER_TIMEOUT_MS 2000
 #define MOST_WAITING_BYTES (INT64_C(512) << 20)
 
 struct recording_writer {
@@ -50,7 +50,7 @@ static struct error *open_database(struct recording_writer *writer, const char *
 	struct error *err = database_open(path, SQLITE_OPEN_READWRITE, &writer->db);
 
 	if (!err) {
-		sqlite3_busy_timeout(writer->db, READER_PATIENCE_MS);
+		sqlite3_busy_timeout(writer->db, READER_TIMEOUT_MS);
 		err = configure(writer);
 		sqlite3_busy_timeout(writer->db, 0);
 	}
@@ -174,13 +174,13 @@ struct segment recording_writer_end_segment(struct recording_writer *writer)
 }
 
 void recording_writer_drop_segment(struct recording_writer *writer, const struct segment *oldest,
-				   struct sink timeless)
+				   struct sink untimed)
 {
 	if (!begin(writer))
 		return;
 	batch_writer_drop_segment(writer->batches, oldest);
 
-	struct error *err = dropped_rows_add(&writer->dropped, writer->db, oldest, timeless);
+	struct error *err = dropped_rows_add(&writer->dropped, writer->db, oldest, untimed);
 	if (err && writer->state == RECORDING_OPEN)
 		fail(writer, err);
 	else
@@ -207,7 +207,7 @@ int64_t recording_writer_bytes_written(struct recording_writer *writer)
 	return (begin(writer) ? bytes_in_use(writer) : 0) + writer->deleted_bytes;
 }
 
-/* More rows go than came, so that deleting keeps up. SQLite fills the free pages first. */
+/* It deletes more rows than were added, to keep up. SQLite fills the free pages first. */
 static bool delete_dropped_rows(struct recording_writer *writer, enum recording_state state)
 {
 	int64_t most_rows = LEAST_ROWS_DELETED_A_COMMIT + 2 * (int64_t)writer->rows_waiting;
@@ -273,7 +273,7 @@ bool recording_writer_is_at_limit(const struct recording_writer *writer)
 	return writer->state == RECORDING_AT_SIZE_LIMIT;
 }
 
-/* A reader that never lets go keeps the old file, and the name goes to a complete copy. */
+/* If a reader still locks the file, a complete copy is renamed over it. */
 static struct error *finish_in_a_copy(struct recording_writer *writer)
 {
 	struct staging copy;
@@ -292,7 +292,7 @@ struct error *recording_writer_finish(struct recording_writer *writer)
 {
 	if (!writer->db)
 		return NULL;
-	sqlite3_busy_timeout(writer->db, READER_PATIENCE_MS);
+	sqlite3_busy_timeout(writer->db, READER_TIMEOUT_MS);
 	if (!try_commit(writer, RECORDING_COMPLETE))
 		writer->failure = finish_in_a_copy(writer);
 	close_database(writer);

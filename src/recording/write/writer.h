@@ -8,7 +8,7 @@
 
 struct recording_writer;
 
-/* Proves that the path can be written, and leaves what is there alone. */
+/* Checks that the path can be written, without touching a file that is there. Destroy *ret. */
 [[nodiscard]] struct error *recording_writer_create(const char *path, int64_t max_bytes,
 						    struct recording_writer **ret);
 void recording_writer_destroy(struct recording_writer *writer);
@@ -36,9 +36,9 @@ bool recording_writer_is_at_limit(const struct recording_writer *writer);
 struct segment recording_writer_end_segment(struct recording_writer *writer);
 /* Its notes, sources and counters without a time go to the sink, which may add them again. */
 void recording_writer_drop_segment(struct recording_writer *writer, const struct segment *oldest,
-				   struct sink timeless);
+				   struct sink untimed);
 void recording_writer_drop_process(struct recording_writer *writer, int64_t id);
-/* The room that rows took when they were added, in sum. Dropping them does not lessen it. */
+/* The bytes of all the rows that were ever added, including those that were dropped since. */
 int64_t recording_writer_bytes_written(struct recording_writer *writer);
 
 /* Commits, marks the recording complete and closes the database. */
