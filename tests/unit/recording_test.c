@@ -196,7 +196,8 @@ static void write_seconds(struct fixture *f)
 					    .start_ns = pause.start_ns,
 					    .stack = second,
 					    .count = 1,
-					    .age_ns = UNMEASURED });
+					    .age_ns = UNMEASURED,
+					    .skipped = UNMEASURED });
 		assert_null(recording_writer_commit(f->writer));
 	}
 	assert_null(recording_writer_finish(f->writer));
@@ -275,7 +276,8 @@ static void tables_that_are_newer_or_older_than_the_reader_are_no_damage(void **
 	assert_int_equal(f->counts[EVENT_PAUSE], BATCHES * PAUSES_IN_BATCH);
 	assert_int_equal(f->counts[EVENT_NOTE], 0);
 
-	edit(f, "ALTER TABLE weighted_samples DROP COLUMN age_ns;"
+	edit(f, "ALTER TABLE weighted_samples DROP COLUMN skipped;"
+		"ALTER TABLE weighted_samples DROP COLUMN age_ns;"
 		"ALTER TABLE weighted_samples DROP COLUMN label");
 	read_back(f, ALL_TIMES);
 	assert_true(saw(f, " label=NULL"));
