@@ -49,7 +49,9 @@ struct ranking profile_rank_branches(const struct profile *profile, enum weight_
 	ARRAY_FOR_EACH(item, ranking) {
 		const struct profile_method *method = *item;
 
-		if (method->type == FRAME_SOURCE && method->file &&
+		/* Ruby's outermost frame names the script again, as it was typed, and has no line.
+		 */
+		if (method->type == FRAME_SOURCE && method->file && method->file->lines.count &&
 		    !passes_on[method->charge.serial] &&
 		    (method->file->is_app || !profile->charges_app[weight]))
 			ranking.items[kept++] = method;

@@ -6,7 +6,9 @@
 #define SHOWN_METHODS 5
 #define SHOWN_LABELS 5
 /* In a summary, for each weight type after the first. */
-#define FEWER_LINES 4
+#define FEWER_LINES 3
+/* A summary does not say where the rest went if it is less than one part in this many. */
+#define SMALLEST_REST 100
 
 static void add_share(struct table *table, const struct profile *profile, int64_t amount,
 		      enum weight_type weight)
@@ -89,12 +91,14 @@ static void add_weight(struct top_rows *top, const struct summary *summary, bool
 		       bool details)
 {
 	int64_t own = amount_shown(top->whole, top->weight);
+	int64_t all = profile_total(top->profile, top->weight);
+	int64_t without_line = all - profile_row(top->profile, ROW_LINES, top->weight);
 
-	if (first || details)
+	if (details || (first && without_line > all / SMALLEST_REST))
 		profile_build_rows(top->section, summary, top->weight);
 	else
 		add_heading(top->section, summary, top->weight);
-	if (own < profile_total(top->profile, top->weight))
+	if (own < all)
 		section_paragraph(top->section,
 				  "The shares below are of the program's own threads: %s.",
 				  amount_with_unit(own, top->weight).text);
@@ -115,11 +119,12 @@ static void add_legend(struct section *section, const char *app, bool has_ties)
 			     "called them; "
 			     "`--app /` shows their own lines.",
 			     app);
-	section_item(section,
-		     "The error is sampling's, in points, at 95%%.%s For the source, run "
-		     "`pausewatch annotate --top 20%s`.",
-		     has_ties ? " Rows with the same rank cannot be told apart." : "",
-		     app ? " --app FOLDER" : "");
+	section_item(section, "The error is the 95%% margin of sampling, in percentage points.%s",
+		     has_ties ? " Rows with the same rank cannot be told apart." : "");
+	section_item(
+		section, "`pausewatch annotate --top 20%s",
+		app ? " --app FOLDER` shows the source."
+		    : "` shows the source. `--app FOLDER` charges libraries to your own lines.");
 }
 
 void profile_build(struct section *section, const struct summary *summary, bool details)

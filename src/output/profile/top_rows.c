@@ -134,6 +134,11 @@ static void add_table(struct top_rows *top, const struct top_list *list, struct 
 		if (amount_shown(ranked, top->weight) <=
 		    (i ? amount_shown(top->whole, top->weight) / SMALLEST_ROW : 0))
 			break;
+		/* A sample or two say nothing about a share. */
+		if (i && (double)amount_shown(ranked, top->weight) <
+				 share_error(ranked, top->whole, top->weight) *
+					 (double)amount_shown(top->whole, top->weight))
+			break;
 		if (i == tie_end) {
 			tie_start = i;
 			tie_end = end_of_tie(top, list, &ranking, i);
