@@ -3,16 +3,56 @@
 #include "base/text.h"
 #include "output/report/sections.h"
 
+/* A recording's workers have titles too, but they are parts of the first one's program. */
+static bool is_other_program(const struct process *process, const struct process *first)
+{
+	bool same_recording = measured(process->pid) && measured(process->epoch_ns) &&
+			      process->epoch_ns == first->epoch_ns;
+
+	return process->title && !same_recording && !text_equal(process->title, first->title);
+}
+
+/* A path keeps its end, which tells one log from another. */
+static char *short_title(const char *title, size_t width)
+{
+	const char *name = strrchr(title, '/');
+	bool is_long_path = name && !strchr(title, ' ') && strlen(title) > width;
+
+	return text_shortened(is_long_path ? name + 1 : title, width);
+}
+
+/* "a.log", "a.log and b.log", or "a.log, b.log and more". */
+static void add_title(struct section *section, const struct summary *summary)
+{
+	const struct process *first = &summary_process(summary, 0)->process, *second = NULL;
+	bool more = false;
+
+	for (size_t i = 1; i < summary_process_count(summary); i++) {
+		const struct process *process = &summary_process(summary, i)->process;
+
+		if (!is_other_program(process, first))
+			continue;
+		second = second ?: process;
+		more |= is_other_program(process, second);
+	}
+
+	CLEANUP_FREE char *title = short_title(first->title ?: "(no title)", second ? 42 : 90);
+	if (second) {
+		CLEANUP_FREE char *other = short_title(second->title, 42);
+
+		sentence_add(&title, more ? ", %s and more" : " and %s", other);
+	}
+	section_heading(section, "%s", title);
+}
+
 static void describe_program(struct section *section, const struct summary *summary)
 {
 	const struct figures *total = summary_total(summary);
 	const struct process *process = &total->process;
-	const char *title = summary_process(summary, 0)->process.title;
-	CLEANUP_FREE char *short_title = text_shortened(title ? title : "(no title)", 90);
 	CLEANUP_FREE char *line = NULL;
 	size_t count = summary_process_count(summary);
 
-	section_heading(section, "%s", short_title);
+	add_title(section, summary);
 	sentence_add(&line, "%s", process->runtime ? process->runtime : "Several runtimes");
 	if (process->runtime && process->version)
 		sentence_add(&line, " %s", process->version);
