@@ -1,55 +1,27 @@
-// look.mjs PAGE [SCREENSHOT]: uses a page as a person would, and prints what it found as JSON.
-import { launch, open } from "./browser.mjs";
+// look.mjs PAGE [SCREENSHOT_PREFIX]: visits each tab of a page, on a desktop in the light theme and on a phone
+// in the dark one, and prints what it found as JSON.
+import { DESKTOP, PHONE, forEachTab, launchChromium, newTab, urlOf } from "./browser.mjs";
 
-const [path, screenshot] = process.argv.slice(2);
-const browser = await launch();
+const [path, prefix] = process.argv.slice(2);
+const browser = await launchChromium(), page = await newTab(browser);
+const found = { sections: [], charts: [], text: "", phone_overflow: 0, problems: page.problems };
+const screenshot = (name) => prefix && page.screenshot({ path: `${prefix}-${name}.png`.replaceAll(" ", "-").toLowerCase(), fullPage: true });
+
 const start = performance.now();
-const page = await open(browser, path);
-const found = { load_ms: performance.now() - start };
-
-const charts = () => page.$$eval("figure", (figures) => figures.map(({ id, innerText, graph }) => ({
-  id,
-  text: innerText,
-  rows: graph.numRows(),
-  largest: graph.rawData_.reduce((most, row) => Math.max(most, ...row.slice(1)), 0),
-  window: graph.xAxisRange(),
-})));
-const text = (selector) => page.$eval(selector, (element) => element.innerText);
-
-async function press(label) {
-  const button = await page.$(`button::-p-text(${label})`);
-  await button?.focus();
-  await page.keyboard.press("Enter");
-  return button !== null;
-}
-
-if (screenshot) await page.screenshot({ path: screenshot, fullPage: true });
-found.sections = await page.$$eval("main section[id]", (sections) => sections.map(({ id }) => id));
-found.text = await text("body");
-found.charts = await charts();
-if (await press("Zoom in")) found.zoomed = await charts();
-if (await page.$("#longest button")) {
-  await page.click("#longest button");
-  found.revealed = await charts();
-}
-if (await press("GC")) found.by_gc = await text("main");
-if (await page.$("header select")) {
-  await page.focus("header select");
-  await page.keyboard.press("ArrowDown");
-  found.first_process = await charts();
-  found.first_process_text = await text("main");
-  await page.keyboard.press("ArrowUp");
-  found.all_processes_text = await text("main");
-}
+await page.goto(urlOf(path));
+found.load_ms = performance.now() - start;
+await forEachTab(page, async (tab) => {
+  found.sections.push(...await page.$$eval("main section[id]", (sections) => sections.map(({ id }) => id)));
+  found.charts.push(...await page.$$eval("figure", (figures) => figures.map(({ id, graph }) => ({ id, rows: graph.numRows() }))));
+  found.text += await page.$eval("body", (body) => body.innerText);
+  await screenshot(tab);
+});
 await page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: "dark" }]);
-await page.setViewport({ width: 380, height: 800 });
-await page.reload();
-if (screenshot) await page.screenshot({ path: screenshot.replace(".png", "-phone.png"), fullPage: true });
-found.phone_overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
-found.injected = await page.evaluate(() => Boolean(window.injected || document.querySelector("img")));
-await page.setJavaScriptEnabled(false);
-await page.reload();
-found.without_scripts = await text("body");
-found.problems = page.problems;
+await page.setViewport({ ...DESKTOP, width: PHONE.width });
+await forEachTab(page, async (tab) => {
+  const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+  found.phone_overflow = Math.max(found.phone_overflow, overflow);
+  await screenshot(`${tab}-phone`);
+});
 await browser.close();
 console.log(JSON.stringify(found));

@@ -4,8 +4,13 @@
 #include <stdlib.h>
 
 #include "analysis/memory/gauges.h"
+#include "runtimes/runtime.h"
 
 #define MOST_POINTS 40000
+#define MOST_TEXTS 10000
+/* Collections can overlap. So many pauses of others may follow a pause that still gets its cause.
+ */
+#define MOST_PAUSES_BETWEEN 1000
 #define BANDS_PER_DOUBLING 8
 
 static int earlier_first(const void *a, const void *b)
@@ -13,6 +18,14 @@ static int earlier_first(const void *a, const void *b)
 	const struct point *left = a, *right = b;
 
 	return (left->time_ns > right->time_ns) - (left->time_ns < right->time_ns);
+}
+
+static bool is_in_order(const struct series *series)
+{
+	for (size_t i = 1; i < series->points.count; i++)
+		if (series->points.items[i].time_ns < series->points.items[i - 1].time_ns)
+			return false;
+	return true;
 }
 
 static void keep_highest(struct series *series, int64_t interval_ns)
@@ -34,8 +47,9 @@ static void apply_interval(struct downsample *downsample)
 	ARRAY_FOR_EACH(value, downsample->series.values) {
 		struct series *series = *value;
 
-		qsort(series->points.items, series->points.count, sizeof(struct point),
-		      earlier_first);
+		if (!is_in_order(series))
+			qsort(series->points.items, series->points.count, sizeof(struct point),
+			      earlier_first);
 		if (downsample->interval_ns)
 			keep_highest(series, downsample->interval_ns);
 		downsample->point_count += series->points.count;
@@ -60,16 +74,31 @@ static void thin(struct downsample *downsample)
 	}
 }
 
-static void add_point(struct downsample *downsample, struct series wanted, struct point point)
+/* NULL for NULL, and once there are too many. */
+static const char *keep_text(struct downsample *downsample, const char *text)
 {
-	const int64_t key[] = { wanted.process, wanted.track };
+	if (!text)
+		return NULL;
+
+	size_t size = strlen(text) + 1;
+	const char *kept = dictionary_find(&downsample->texts, text, size);
+	if (kept || downsample->texts.values.count == MOST_TEXTS)
+		return kept;
+	return memcpy(dictionary_add(&downsample->texts, text, size, size), text, size);
+}
+
+/* `owner` is the process whose series it joins. */
+static void add_point(struct downsample *downsample, int64_t owner, enum track track,
+		      struct point point)
+{
+	const int64_t key[] = { owner, track };
 
 	if (!measured(point.time_ns) || !measured(point.value))
 		return;
 	struct series *series = dictionary_find(&downsample->series, key, sizeof(key));
 	if (!series) {
 		series = dictionary_add(&downsample->series, key, sizeof(key), sizeof(*series));
-		*series = wanted;
+		*series = (struct series){ .process = owner, .track = track };
 	}
 	*ARRAY_PUSH(series->points) = point;
 	if (++downsample->point_count > 2 * allowed_points(downsample))
@@ -96,34 +125,107 @@ static void count_length(struct downsample *downsample, int64_t process, int64_t
 	add_band(downsample, (struct length_band){ process, band, 1, ns });
 }
 
+static void add_length(struct downsample *downsample, enum track track, struct point point)
+{
+	/* One that a log rounded to zero has no height to draw. */
+	if (point.value <= 0)
+		return;
+	point.name = keep_text(downsample, point.name);
+	add_point(downsample, point.process, track, point);
+}
+
+static void add_size(struct downsample *downsample, int64_t process, enum track track,
+		     int64_t time_ns, int64_t value)
+{
+	add_point(downsample, process, track,
+		  (struct point){ .time_ns = time_ns, .value = value, .process = process });
+}
+
 static void take_pause(struct downsample *downsample, const struct pause *pause)
 {
-	struct series series = { .process = pause->process, .track = (enum track)pause->kind };
-
 	if (measured(pause->paused.wall_ns))
 		count_length(downsample, pause->process, pause->paused.wall_ns);
-	/* One that a log rounded to zero has no height to draw. */
-	if (pause->paused.wall_ns > 0)
-		add_point(downsample, series,
-			  (struct point){ pause->start_ns, pause->paused.wall_ns });
+	add_length(downsample, (enum track)pause->kind,
+		   (struct point){ .time_ns = pause->start_ns,
+				   .value = pause->paused.wall_ns,
+				   .process = pause->process,
+				   .collection = pause->collection,
+				   .name = pause->name });
+}
+
+/* A collection comes after its pauses, so they are near the end of the series. */
+static void give_cause(struct series *pauses, const struct collection *collection,
+		       const char *cause)
+{
+	size_t passed = 0;
+
+	for (size_t i = pauses->points.count; i-- && passed < MOST_PAUSES_BETWEEN;) {
+		struct point *point = &pauses->points.items[i];
+
+		if (point->collection == collection->id)
+			point->cause = cause;
+		else if (point->collection < collection->id &&
+			 (!measured(collection->start_ns) ||
+			  point->time_ns <= collection->start_ns))
+			break;
+		else
+			passed++;
+	}
+}
+
+static void take_cause(struct downsample *downsample, const struct collection *collection)
+{
+	const struct runtime *runtime = downsample->runtimes.items[collection->process];
+	const char *cause = keep_text(downsample, runtime_main_cause(runtime, collection));
+
+	for (int64_t kind = 0; cause && kind < GC_KIND_COUNT; kind++) {
+		const int64_t key[] = { collection->process, kind };
+		struct series *pauses = dictionary_find(&downsample->series, key, sizeof(key));
+
+		if (pauses)
+			give_cause(pauses, collection, cause);
+	}
 }
 
 static void take_collection(struct downsample *downsample, const struct collection *collection)
 {
+	int64_t process = collection->process;
 	int64_t end_ns = measure_max(collection->start_ns, collection->end_ns);
-	const struct point points[TRACK_COUNT] = {
-		[TRACK_HEAP_BYTES] = { end_ns, collection->heap_bytes },
-		[TRACK_USED_BEFORE_BYTES] = { collection->start_ns, collection->used_before_bytes },
-		[TRACK_USED_AFTER_BYTES] = { end_ns, collection->used_after_bytes },
-		[TRACK_LIVE_SLOTS] = { end_ns, collection->live_slots_after },
-	};
 
+	take_cause(downsample, collection);
 	if (!collection_is_of_main_heap(collection))
 		return;
-	for (enum track track = TRACK_HEAP_BYTES; track <= TRACK_LIVE_SLOTS; track++)
-		add_point(downsample,
-			  (struct series){ .process = collection->process, .track = track },
-			  points[track]);
+	add_size(downsample, process, TRACK_HEAP_BYTES, end_ns, collection->heap_bytes);
+	add_size(downsample, process, TRACK_USED_BEFORE_BYTES, collection->start_ns,
+		 collection->used_before_bytes);
+	add_size(downsample, process, TRACK_USED_AFTER_BYTES, end_ns, collection->used_after_bytes);
+	add_size(downsample, process, TRACK_LIVE_SLOTS, end_ns, collection->live_slots_after);
+}
+
+static void take_span(struct downsample *downsample, const struct span *span)
+{
+	static const enum track tracks[SPAN_TYPE_COUNT] = {
+		[SPAN_STALL] = TRACK_STALL_NS,
+		[SPAN_CONCURRENT] = TRACK_CONCURRENT_NS,
+		[SPAN_CONCURRENT_RESUMED] = TRACK_CONCURRENT_NS,
+		[SPAN_OTHER_SAFEPOINT] = TRACK_OTHER_SAFEPOINT_NS,
+	};
+
+	if (tracks[span->type])
+		add_length(downsample, tracks[span->type],
+			   (struct point){ .time_ns = span->start_ns,
+					   .value = span->wall_ns,
+					   .process = span->process,
+					   .name = span->name });
+}
+
+static void take_request(struct downsample *downsample, const struct request *request)
+{
+	add_length(downsample, TRACK_REQUEST_NS,
+		   (struct point){ .time_ns = request->start_ns,
+				   .value = request->wall_ns,
+				   .process = request->process,
+				   .name = request->name });
 }
 
 static void take_counter(struct downsample *downsample, struct event event)
@@ -137,33 +239,35 @@ static void take_counter(struct downsample *downsample, struct event event)
 	struct gauge_reading readings[MOST_READINGS_IN_EVENT];
 
 	if (gauges_read(event, readings) && tracks[readings->gauge])
-		add_point(downsample,
-			  (struct series){ .process = event.counter->process,
-					   .track = tracks[readings->gauge] },
-			  (struct point){ readings->time_ns, readings->value });
+		add_size(downsample, event.counter->process, tracks[readings->gauge],
+			 readings->time_ns, readings->value);
 }
 
 static void take_event(void *self, struct event event)
 {
+	struct downsample *downsample = self;
+
 	switch (event.type) {
+	case EVENT_PROCESS:
+		*ARRAY_AT(downsample->runtimes, (size_t)event.process->id) =
+			runtime_of(event.process);
+		break;
 	case EVENT_PAUSE:
-		take_pause(self, event.pause);
+		take_pause(downsample, event.pause);
 		break;
 	case EVENT_COLLECTION:
-		take_collection(self, event.collection);
+		take_collection(downsample, event.collection);
+		break;
+	case EVENT_SPAN:
+		take_span(downsample, event.span);
 		break;
 	case EVENT_COUNTER:
-		take_counter(self, event);
+		take_counter(downsample, event);
 		break;
 	case EVENT_REQUEST:
-		add_point(self,
-			  (struct series){ .process = event.request->process,
-					   .track = TRACK_REQUEST_NS },
-			  (struct point){ event.request->start_ns, event.request->wall_ns });
+		take_request(downsample, event.request);
 		break;
-	case EVENT_PROCESS:
 	case EVENT_COLLECTION_SO_FAR:
-	case EVENT_SPAN:
 	case EVENT_TOTALS:
 	case EVENT_FRAME:
 	case EVENT_STACK:
@@ -195,14 +299,12 @@ struct downsample downsample_narrowed(const struct downsample *all, const struct
 
 	ARRAY_FOR_EACH(value, all->series.values) {
 		const struct series *series = *value;
-		struct series wanted = { .process = id_if_kept(kept, series->process),
-					 .track = series->track };
+		int64_t owner = id_if_kept(kept, series->process);
 
-		if (!wanted.process && series->track >= TRACK_HEAP_BYTES &&
-		    series->track != TRACK_REQUEST_NS)
+		if (!owner && series->track >= TRACK_HEAP_BYTES)
 			continue;
 		ARRAY_FOR_EACH(point, series->points)
-			add_point(&narrowed, wanted, *point);
+			add_point(&narrowed, owner, series->track, *point);
 	}
 	ARRAY_FOR_EACH(value, all->bands.values) {
 		struct length_band band = *(const struct length_band *)*value;
@@ -223,4 +325,6 @@ void downsample_deinit(struct downsample *downsample)
 	}
 	dictionary_deinit(&downsample->series);
 	dictionary_deinit(&downsample->bands);
+	dictionary_deinit(&downsample->texts);
+	free(downsample->runtimes.items);
 }

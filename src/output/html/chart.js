@@ -1,6 +1,6 @@
 /* Charts. dygraphs puts its labels in as markup, so it is given numbers and never a name. */
-/* global Dygraph, element, groupBy */
-/* exported chart, showCharts, themeColour, decadeTicks */
+/* global Dygraph, chartPointer, element */
+/* exported chart, showCharts, themeColour, seriesColour, decadeTicks */
 
 const MARKS = ["●", "▲", "■", "◆", "▼", "✚"];
 const figures = [];
@@ -9,13 +9,18 @@ function themeColour(name) {
   return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
 }
 
+function seriesColour(style) {
+  return themeColour(`series-${style % MARKS.length}`);
+}
+
 /* Each series has a shape as well as a colour. Points that share a pixel are drawn once. */
 function plotMarks({ drawingContext: context, points, color, plotArea }, style) {
   const drawn = new Set();
   Object.assign(context, { fillStyle: color, font: "9px sans-serif", textAlign: "center", textBaseline: "middle" });
   for (const { canvasx: x, canvasy: y, yval } of points) {
+    if (yval === null) continue;
     const pixel = Math.round(x) + Math.round(y) * 2 * (plotArea.x + plotArea.w);
-    if (yval === null || drawn.has(pixel)) continue;
+    if (drawn.has(pixel)) continue;
     drawn.add(pixel);
     context.fillText(MARKS[style % MARKS.length], x, y);
   }
@@ -23,7 +28,7 @@ function plotMarks({ drawingContext: context, points, color, plotArea }, style) 
 
 /* A row for each x. Two points of one series at the same x get a row each. */
 function rowsOf(series) {
-  const cells = series.flatMap(({ points }, column) => points.map(([x, y]) => ({ x, y, column: column + 1 })));
+  const cells = series.flatMap(({ points }, column) => points.map(({ x, y }) => ({ x, y, column: column + 1 })));
   const rows = [];
   for (const { x, y, column } of cells.sort((a, b) => a.x - b.x)) {
     if (rows.at(-1)?.[0] !== x || rows.at(-1)[column] !== null) rows.push([x, ...series.map(() => null)]);
@@ -38,7 +43,7 @@ function seriesOptions({ style, points, line }) {
     Dygraph.Plotters.linePlotter(event);
     if (points.length <= 100) marks(event);
   };
-  return { color: themeColour(`series-${style % MARKS.length}`), plotter: line ? joined : marks };
+  return { color: seriesColour(style), plotter: line ? joined : marks };
 }
 
 /* A ticker for an axis whose values are logarithms. */
@@ -51,7 +56,7 @@ function decadeTicks(label) {
 }
 
 function legendOf(series) {
-  return groupBy(series, ({ name }) => name).map(([{ name, style }]) => {
+  return series.map(({ name, style }) => {
     const mark = element("span", { ariaHidden: "true" }, `${MARKS[style % MARKS.length]} `);
     mark.style.color = `var(--series-${style % MARKS.length})`;
     return element("span", {}, mark, name);
@@ -59,25 +64,29 @@ function legendOf(series) {
 }
 
 /*
- * A series is { name, style, line, points: [[x, y]] }, and an axis { title, format(value), ticker }.
+ * A series is { name, style, line, points: [{ x, y }] }, and an axis { title, format(value), ticker }.
+ * `pointer` has options for chartPointer, and `options` for dygraphs.
  * The figure's `graph` is there once showCharts() has drawn it.
  */
-function chart({ id = "", series, x, y, options }) {
-  const plot = element("div", { className: "plot", role: "img", ariaLabel: `${y.title}, by ${x.title}` });
-  const readout = element("output", { ariaLive: "off" });
-  const figure = element("figure", { id },
-    element("figcaption", {}, element("strong", {}, y.title), series.length > 1 && legendOf(series)), plot,
-    element("div", { className: "axis-title quiet" }, x.title, readout));
+function chart({ id = "", series, x, y, pointer, options }) {
+  const plot = element("div", { className: "plot" }), figure = element("figure", { id });
   const labels = series.map((_, index) => String(index));
   const axis = ({ format, ticker }) => ({ axisLabelFormatter: (value) => format(value), ...ticker && { ticker } });
-  const describe = ({ name, yval }) => `${series[name].name} ${y.format(yval)}`;
+  const describe = (point) => [`${point.name}: ${y.format(point.y)}`, `at ${x.format(point.x)}`];
 
+  figure.points = series.flatMap(({ name, points }) => points.map((point) => ({ name, ...point })));
+  figure.pointer = chartPointer(figure, figure.points, { describe, ...pointer });
+  figure.pointer.ariaLabel = `${y.title}, by ${x.title}. The arrow keys read out its points.`;
+  plot.ariaHidden = "true";
+  figure.append(element("figcaption", {}, element("strong", {}, y.title), legendOf(series)),
+    element("div", { className: "canvas" }, plot, figure.pointer),
+    element("div", { className: "axis-title quiet" }, x.title));
   figure.draw = () => {
     figure.graph = new Dygraph(plot, rowsOf(series), {
       labels: ["x", ...labels],
       series: Object.fromEntries(labels.map((label) => [label, seriesOptions(series[label])])),
       axes: {
-        x: { ...axis(x), drawGrid: false, pixelsPerLabel: 80 },
+        x: { ...axis(x), drawGrid: false, pixelsPerLabel: 55, axisLabelWidth: 0 },
         y: { ...axis(y), axisLabelWidth: 62, pixelsPerLabel: 34 },
       },
       axisLineColor: themeColour("quiet"),
@@ -90,11 +99,7 @@ function chart({ id = "", series, x, y, options }) {
       xRangePad: 8,
       rightGap: 16,
       interactionModel: {},
-      highlightCallback: (event, at, points) => {
-        const known = points.filter((point) => point.yval !== null).slice(0, 4);
-        readout.textContent = `at ${x.format(at)}: ${known.map(describe).join(", ")}`;
-      },
-      unhighlightCallback: () => readout.replaceChildren(),
+      drawCallback: () => figure.graph && figure.pointer.refresh(),
       ...options,
     });
   };
@@ -104,7 +109,10 @@ function chart({ id = "", series, x, y, options }) {
 
 /* A chart takes its size from the page, so it is drawn after placeCharts() has put it there. */
 function showCharts(placeCharts) {
-  for (const figure of figures.splice(0)) figure.graph.destroy();
+  for (const figure of figures.splice(0)) {
+    figure.graph.destroy();
+    figure.pointer.refresh = () => {};
+  }
   placeCharts();
   for (const figure of figures) figure.draw();
 }

@@ -1,102 +1,171 @@
+/*
+ * All weight types and processes share one tree of calls. Call 0 is its root, and every other call
+ * comes after its caller. For each weight type a process lists the amounts that end in a call, and
+ * the page adds up the totals.
+ */
+#include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/json.h"
 #include "output/html/chart_data.h"
+#include "output/html/report_tabs.h"
+#include "output/html/source_data.h"
 #include "output/profile/amount.h"
 
-/* A call with less than one part in this many, of every weight, is too narrow to draw. */
-#define NARROWEST_CALL 5000
-#define MOST_SOURCE_BYTES 1500000
+/* A call or line with less than one part in this many is left out. */
+#define FINEST_PARTS 5000
+/* Each process gets a coarser tree if they would otherwise have more parts than this in all. */
+#define MOST_PARTS_OF_PROCESSES 20000
 
-/* An array by weight type. */
-static json_t *weights_json(const struct amount *amounts)
+struct call_tree {
+	struct dictionary frame_indexes, call_indexes; /* Of size_t. */
+	json_t *frames;
+	json_t *calls; /* Two numbers for each call after the root: its caller and its frame. */
+	struct page_sources sources;
+};
+
+/* The samples of one weight type, in one process or in all. */
+struct samples {
+	const struct profile *profile;
+	enum weight_type weight;
+	int64_t parts;
+};
+
+static bool is_wide(const struct samples *samples, const struct amount *amounts)
 {
-	json_t *array = json_array();
-
-	for (enum weight_type weight = 0; weight < WEIGHT_TYPE_COUNT; weight++)
-		json_array_append_new(array, amount_json(amount_shown(amounts, weight), weight));
-	return array;
+	return amount_shown(amounts, samples->weight) >
+	       profile_total(samples->profile, samples->weight) / samples->parts;
 }
 
-static bool is_wide(const struct profile_node *node, const struct profile_node *root)
+static size_t add_frame(struct call_tree *tree, const struct profile_node *node)
 {
-	for (enum weight_type weight = 0; weight < WEIGHT_TYPE_COUNT; weight++)
-		if (amount_shown(node->total, weight) >
-		    amount_shown(root->total, weight) / NARROWEST_CALL)
-			return true;
-	return false;
+	size_t file = node->line ? page_sources_add(&tree->sources, node->line->file) : 0;
+	int64_t line = node->line ? node->line->number : 0;
+	CLEANUP_FREE char *key = must_format("%zu %" PRId64 " %s", file, line, node->method->name);
+	size_t *index = dictionary_find(&tree->frame_indexes, key, strlen(key));
+
+	if (index)
+		return *index;
+
+	json_t *frame = json_pack("{so}", "name", json_text(node->method->name));
+	if (node->line) {
+		json_put(frame, "file", json_count((int64_t)file));
+		json_put(frame, "line", json_count(line));
+	}
+	index = dictionary_add(&tree->frame_indexes, key, strlen(key), sizeof(*index));
+	*index = json_array_size(tree->frames);
+	json_array_append_new(tree->frames, frame);
+	return *index;
 }
 
-/* Breadth first, so that each call comes after its caller, which it names by index. */
-static json_t *calls_json(const struct profile_node *root)
+static size_t add_call(struct call_tree *tree, size_t caller, const struct profile_node *node)
 {
-	ARRAY(const struct profile_node *) queue = { 0 };
-	json_t *calls = json_pack("[{ss so}]", "name", "all", "total", weights_json(root->total));
+	const size_t key[] = { caller, add_frame(tree, node) };
+	size_t *index = dictionary_find(&tree->call_indexes, key, sizeof(key));
 
-	*ARRAY_PUSH(queue) = root;
+	if (!index) {
+		index = dictionary_add(&tree->call_indexes, key, sizeof(key), sizeof(*index));
+		*index = tree->call_indexes.values.count;
+		json_array_append_new(tree->calls, json_count((int64_t)key[0]));
+		json_array_append_new(tree->calls, json_count((int64_t)key[1]));
+	}
+	return *index;
+}
+
+/* Puts "ends", as pairs of a call and an amount. What narrow calls have ends in their callers. */
+static void put_ends(json_t *object, struct call_tree *tree, const struct samples *samples)
+{
+	struct visit {
+		const struct profile_node *node;
+		size_t call;
+	};
+	ARRAY(struct visit) queue = { 0 };
+	json_t *ends = json_array();
+	int64_t narrow = 0;
+
+	ARRAY_PUSH(queue)->node = profile_root(samples->profile);
 	for (size_t i = 0; i < queue.count; i++) {
-		for (const struct profile_node *node = queue.items[i]->first_callee; node;
+		struct visit visit = queue.items[i];
+		int64_t amount = amount_shown(visit.node->self, samples->weight);
+
+		for (const struct profile_node *node = visit.node->first_callee; node;
 		     node = node->next_sibling) {
-			if (!is_wide(node, root))
+			if (is_wide(samples, node->total)) {
+				*ARRAY_PUSH(queue) =
+					(struct visit){ node, add_call(tree, visit.call, node) };
 				continue;
-			json_t *call = json_pack("{so so so}", "caller", json_count((int64_t)i),
-						 "name", json_text(node->method->name), "total",
-						 weights_json(node->total));
-			if (node->line) {
-				json_put(call, "file",
-					 json_count((int64_t)node->line->file->charge.serial));
-				json_put(call, "line", json_count(node->line->number));
 			}
-			json_array_append_new(calls, call);
-			*ARRAY_PUSH(queue) = node;
+			measure_add(&amount, amount_shown(node->total, samples->weight));
+			measure_add(&narrow, amount_shown(node->total, samples->weight));
 		}
+		if (amount)
+			json_array_append_new(ends,
+					      json_pack("[oo]", json_count((int64_t)visit.call),
+							amount_json(amount, samples->weight)));
 	}
 	free(queue.items);
-	return calls;
+	json_put(object, "ends", ends);
+	json_put(object, "narrow", amount_json(narrow, samples->weight));
 }
 
-static json_t *file_json(const struct profile_file *file, size_t *source_bytes)
+static json_t *shown_json(const struct samples *samples, const struct amount *amounts)
 {
-	size_t size = file->text ? strlen(file->text) : 0;
-	bool fits = *source_bytes + size <= MOST_SOURCE_BYTES;
+	return amount_json(amount_shown(amounts, samples->weight), samples->weight);
+}
+
+/* Each line is its number, its self and its total. */
+static json_t *file_json(struct call_tree *tree, const struct samples *samples,
+			 const struct profile_file *file)
+{
+	size_t index = page_sources_add(&tree->sources, file);
 	json_t *lines = json_array();
 
-	*source_bytes += fits ? size : 0;
-	ARRAY_FOR_EACH(line, file->lines)
-		json_array_append_new(lines,
-				      json_pack("{so so so}", "number", json_count((*line)->number),
-						"self", weights_json((*line)->charge.self), "total",
-						weights_json((*line)->charge.total)));
-	return json_pack("{so so so so so}", "id", json_count((int64_t)file->charge.serial), "name",
-			 json_text(file->name), "self", weights_json(file->charge.self), "text",
-			 json_text(fits ? file->text : NULL), "lines", lines);
-}
+	ARRAY_FOR_EACH(line, file->lines) {
+		const struct charge *charge = &(*line)->charge;
 
-static bool has_earlier_weight(const struct profile_file *file, enum weight_type weight)
-{
-	for (enum weight_type earlier = 0; earlier < weight; earlier++)
-		if (amount_shown(file->charge.total, earlier))
-			return true;
-	return false;
-}
-
-/* Each file once. The heaviest come first, so that their text fits in MOST_SOURCE_BYTES. */
-static json_t *files_json(const struct profile *profile)
-{
-	json_t *files = json_array();
-	size_t source_bytes = 0;
-
-	for (enum weight_type weight = 0; weight < WEIGHT_TYPE_COUNT; weight++) {
-		struct ranking ranking = profile_rank(profile, PROFILE_FILES,
-						      (struct profile_order){ .weight = weight });
-
-		ARRAY_FOR_EACH(file, ranking)
-			if (!has_earlier_weight(*file, weight))
-				json_array_append_new(files, file_json(*file, &source_bytes));
-		free(ranking.items);
+		if (!is_wide(samples, charge->total))
+			continue;
+		page_sources_want(&tree->sources, index, (*line)->number);
+		json_array_append_new(lines, json_pack("[ooo]", json_count((*line)->number),
+						       shown_json(samples, charge->self),
+						       shown_json(samples, charge->total)));
 	}
-	return files;
+	return json_pack("{so so so}", "file", json_count((int64_t)index), "self",
+			 shown_json(samples, file->charge.self), "lines", lines);
+}
+
+static json_t *samples_json(struct call_tree *tree, const struct samples *samples)
+{
+	struct ranking ranking = profile_rank(samples->profile, PROFILE_FILES,
+					      (struct profile_order){ .weight = samples->weight });
+	int64_t all = profile_total(samples->profile, samples->weight);
+	json_t *files = json_array();
+
+	ARRAY_FOR_EACH(item, ranking) {
+		const struct profile_file *file = *item;
+
+		if (is_wide(samples, file->charge.total))
+			json_array_append_new(files, file_json(tree, samples, file));
+	}
+	free(ranking.items);
+
+	json_t *object = json_pack("{ss so}", "total", amount_with_unit(all, samples->weight).text,
+				   "files", files);
+	put_ends(object, tree, samples);
+	return object;
+}
+
+/* By the name of each weight type that has samples. */
+static json_t *profile_samples_json(struct call_tree *tree, const struct profile *profile,
+				    int64_t parts)
+{
+	json_t *object = json_object();
+
+	for (enum weight_type weight = 0; weight < WEIGHT_TYPE_COUNT; weight++)
+		if (profile_total(profile, weight))
+			json_put(object, weight_types[weight].name,
+				 samples_json(tree, &(struct samples){ profile, weight, parts }));
+	return object;
 }
 
 static json_t *types_json(const struct profile *profile)
@@ -105,20 +174,58 @@ static json_t *types_json(const struct profile *profile)
 
 	for (enum weight_type weight = 0; weight < WEIGHT_TYPE_COUNT; weight++) {
 		const struct weight_description *type = &weight_types[weight];
-		int64_t all = profile_total(profile, weight);
 
-		if (all)
-			json_array_append_new(types, json_pack("{si ss ss ss ss}", "index", weight,
-							       "title", type->title, "meaning",
-							       type->meaning, "unit",
-							       amount_unit(weight), "total",
-							       amount_with_unit(all, weight).text));
+		if (profile_total(profile, weight))
+			json_array_append_new(
+				types,
+				json_pack("{ss ss ss ss ss sb sb}", "name", type->name, "title",
+					  type->title, "meaning", type->meaning, "unit",
+					  amount_unit(weight), "tab", report_tab_of_weight(weight),
+					  "has_app", profile_app(profile, weight) != NULL,
+					  "is_native", type->is_native));
 	}
 	return types;
 }
 
-json_t *flame_json(const struct profile *profile)
+/* Only the profile of all processes has the files' texts. The heaviest come first, to fit in. */
+static void add_files(struct page_sources *sources, const struct profile *profile)
 {
-	return json_pack("{so so so}", "weights", types_json(profile), "calls",
-			 calls_json(profile_root(profile)), "files", files_json(profile));
+	for (enum weight_type weight = 0; weight < WEIGHT_TYPE_COUNT; weight++) {
+		struct ranking ranking = profile_rank(profile, PROFILE_FILES,
+						      (struct profile_order){ .weight = weight });
+
+		ARRAY_FOR_EACH(file, ranking)
+			page_sources_add(sources, *file);
+		free(ranking.items);
+	}
+}
+
+json_t *flame_json(const struct summary *summary, const struct process_summaries *processes)
+{
+	struct call_tree tree = { .frames = json_array(), .calls = json_array() };
+	int64_t parts = MOST_PARTS_OF_PROCESSES / measure_max((int64_t)processes->count, 1);
+	size_t count = summary_process_count(summary);
+	json_t *samples = json_object();
+
+	add_files(&tree.sources, summary_profile(summary));
+	json_put(samples, "all",
+		 profile_samples_json(&tree, summary_profile(summary), FINEST_PARTS));
+	for (size_t i = 0; count > 1 && i < count; i++) {
+		int64_t id = summary_process(summary, i)->process.id;
+		const struct summary *own = process_summary(processes, id);
+
+		if (own)
+			json_put(samples, label_format("%" PRId64, id).text,
+				 profile_samples_json(&tree, summary_profile(own),
+						      measure_min(parts, FINEST_PARTS)));
+	}
+
+	json_t *object =
+		json_pack("{so so so so so}", "weights", types_json(summary_profile(summary)),
+			  "frames", tree.frames, "calls", tree.calls, "files",
+			  page_sources_json(&tree.sources), "samples", samples);
+	dictionary_deinit(&tree.frame_indexes);
+	dictionary_deinit(&tree.call_indexes);
+	page_sources_deinit(&tree.sources);
+	return object;
 }

@@ -2,13 +2,25 @@
 #pragma once
 
 #include "analysis/gc/downsample.h"
+#include "analysis/selection.h"
 #include "analysis/summary.h"
 #include "compare/comparison.h"
+#include "output/html/process_summaries.h"
 
 /* Enough of them for a curve. */
 extern const struct utilisation_windows html_windows;
 
-/* The summary and the downsample must be finished, and of the same events. */
+/* The first three must be finished, and of the same events. */
+struct report_page {
+	const struct summary *summary;
+	const struct downsample *downsample;
+	const struct process_summaries *processes;
+	const struct selection *selection; /* That narrowed those events. */
+};
+
+void html_print_report_page(FILE *out, const struct report_page *page);
+
+/* The same without the processes' own summaries, and without a selection. */
 void html_print_report(FILE *out, const struct summary *summary,
 		       const struct downsample *downsample);
 

@@ -1,5 +1,6 @@
 #include "output/html/markup.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -106,10 +107,9 @@ static void print_content(FILE *out, const struct cell *cell, double reach)
 		break;
 	case CELL_MOMENT:
 		fprintf(out,
-			"<button class=\"link\" title=\"Show on the time axis\" "
-			"data-start-ms=\"%.6f\" data-length-ms=\"%.6f\">",
-			(double)cell->moment.start_ns / NS_PER_MS,
-			(double)cell->moment.wall_ns / NS_PER_MS);
+			"<button class=\"link\" title=\"Mark it on the chart\" "
+			"data-start-ns=\"%" PRId64 "\" data-length-ns=\"%" PRId64 "\">",
+			cell->moment.start_ns, cell->moment.wall_ns);
 		markup_text(out, cell->text);
 		fputs("</button>", out);
 		break;
@@ -149,7 +149,7 @@ static void print_table(FILE *out, const struct table *table)
 
 	for (size_t c = 0; c < table_column_count(table); c++)
 		columns[c] = survey_column(table, c);
-	fputs("<div class=\"scrolls\" tabindex=\"0\"><table><thead>", out);
+	fputs("<div class=\"scrolls\"><table><thead>", out);
 	print_row(out, table, 0, columns);
 	fputs("</thead><tbody>", out);
 	for (size_t row = 1; row <= rows && row <= MOST_ROWS; row++)
@@ -186,7 +186,7 @@ static void print_block(FILE *out, const struct block *block, int heading_level)
 	}
 }
 
-void markup_section(FILE *out, struct section *section, int heading_level)
+void markup_blocks(FILE *out, const struct block *blocks, size_t count, int heading_level)
 {
 	/* Consecutive blocks of these types share one outer element. */
 	static const struct {
@@ -196,17 +196,21 @@ void markup_section(FILE *out, struct section *section, int heading_level)
 		[BLOCK_NOTE] = { "<ul class=\"notes\">", "</ul>" },
 		[BLOCK_TILE] = { "<div class=\"tiles\">", "</div>" },
 	};
-	const struct block *blocks = section->blocks.items;
 
-	for (size_t i = 0; i < section->blocks.count; i++) {
+	for (size_t i = 0; i < count; i++) {
 		enum block_type type = blocks[i].type;
 
 		if (!i || blocks[i - 1].type != type)
 			fputs(groups[type].open ?: "", out);
 		print_block(out, &blocks[i], heading_level);
-		if (i + 1 == section->blocks.count || blocks[i + 1].type != type)
+		if (i + 1 == count || blocks[i + 1].type != type)
 			fputs(groups[type].close ?: "", out);
 	}
+}
+
+void markup_section(FILE *out, struct section *section, int heading_level)
+{
+	markup_blocks(out, section->blocks.items, section->blocks.count, heading_level);
 	section_clear(section);
 }
 
@@ -220,10 +224,12 @@ void markup_card(FILE *out, const char *id, const char *title, struct section *s
 {
 	if (!section->blocks.count)
 		return;
-	if (title)
+
+	bool shows_title = title && section->blocks.items->type != BLOCK_HEADING;
+	if (shows_title)
 		markup_open_card(out, id, title);
 	else
-		fprintf(out, "<div id=\"%s\">", id);
-	markup_section(out, section, title ? 3 : 2);
+		fprintf(out, "<%s id=\"%s\">", title ? "section" : "div", id);
+	markup_section(out, section, shows_title ? 3 : 2);
 	fputs(title ? "</section>\n" : "</div>\n", out);
 }

@@ -3,26 +3,41 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "address.js.h"
 #include "base/json.h"
+#include "call_tree.js.h"
 #include "chart.js.h"
+#include "charts.css.h"
 #include "comparison.js.h"
+#include "curves.js.h"
 #include "dygraph.min.js.h"
 #include "dygraphs-licence.h"
 #include "elements.js.h"
+#include "flame_graph.js.h"
 #include "main.js.h"
+#include "numbers.js.h"
 #include "output/html/markup.h"
 #include "page.css.h"
 #include "page.html.h"
+#include "pointer.js.h"
 #include "profile.js.h"
 #include "report.js.h"
+#include "source.js.h"
+#include "tables.js.h"
+#include "tabs.js.h"
+#include "time_axis.js.h"
 #include "timeline.js.h"
 #include "tuning.js.h"
 
 #define BODY_MARK "/* body */"
 
 static const unsigned char *const scripts[] = {
-	embedded_elements_js, embedded_chart_js,      embedded_timeline_js, embedded_profile_js,
-	embedded_report_js,   embedded_comparison_js, embedded_tuning_js,   embedded_main_js,
+	embedded_elements_js,   embedded_numbers_js,     embedded_address_js,
+	embedded_tables_js,     embedded_pointer_js,     embedded_chart_js,
+	embedded_time_axis_js,  embedded_timeline_js,    embedded_curves_js,
+	embedded_call_tree_js,  embedded_flame_graph_js, embedded_source_js,
+	embedded_profile_js,    embedded_tabs_js,        embedded_report_js,
+	embedded_comparison_js, embedded_tuning_js,      embedded_main_js,
 };
 
 /* Prints the text that comes before the mark, and returns what follows it. */
@@ -55,6 +70,7 @@ void page_begin(FILE *out, const char *title)
 	markup_text(out, title);
 	rest = print_up_to(out, rest, "/* styles */");
 	fputs((const char *)embedded_page_css, out);
+	fputs((const char *)embedded_charts_css, out);
 	print_up_to(out, rest, BODY_MARK);
 }
 

@@ -1,117 +1,132 @@
-/* A flame graph and the annotated source, by one weight type. Amounts are arrays, indexed by `weight`. */
-/* global button, bytes, card, duration, element, largest, number, percent, picker, quiet */
+/* The card with the flame graph and the source. It shows the `by`, `call`, `fold`, `search`, `file` and `line` of the view. */
+/* global best, button, bytes, callingLine, card, changeView, duration, element, flameGraph, foldedTree, frameName, indexOfCall,
+   largest, number, percent, quiet, scrollToMarkedLine, searchTree, sourceView, weighTree, wholeTree */
 /* exported profileCard */
 
-const FLAME_ROW_PX = 22;
-const NARROWEST_FLAME = 0.003;
-const CONTEXT_LINES = 3;
+/* They are large, so each is made once, when it is first needed. */
+const trees = {};
 
 function amountText(amount, unit) {
   if (unit === "ms") return duration(amount);
   return unit === "bytes" ? bytes(amount) : `${number(amount)} ${amount === 1 ? unit.replace(/s$/, "") : unit}`;
 }
 
-function linkCalls(calls) {
-  const linked = calls.map((call) => ({ ...call, callees: [] }));
-  for (const call of linked.slice(1)) {
-    call.caller = linked[call.caller];
-    call.caller.callees.push(call);
-  }
-  return linked[0];
+/* What the view selects of one process's samples, or of all. */
+function profileState(profile, samplesByWeight, types, view) {
+  const type = types.find(({ name }) => name === view.by) ?? types[0], samples = samplesByWeight[type.name];
+  const folds = !type.is_native && (view.fold ? view.fold === "1" : type.has_app);
+  const whole = trees.whole ??= wholeTree(profile), tree = folds ? trees.folded ??= foldedTree(whole, profile) : whole;
+  for (const each of new Set([whole, tree])) weighTree(each, samples.ends);
+
+  const chosen = tree.of[Number(view.call)] ?? tree.calls[0];
+  let focus = chosen;
+  while (focus.caller && !focus.total) focus = focus.caller;
+  const found = searchTree(whole, profile.files, view.search ?? "");
+  return { type, samples, folds, whole, tree, chosen, focus, found, all: whole.calls[0].total };
 }
 
-/* The focus and its callers take the whole width. */
-function layOutFlames(focus, weight) {
-  const boxes = [];
-  for (let call = focus; call; call = call.caller) boxes.unshift({ call, left: 0, width: 1 });
-  boxes.forEach((box, depth) => { box.depth = depth; });
-  for (let i = boxes.length - 1; i < boxes.length; i++) {
-    let { left } = boxes[i];
-    for (const call of boxes[i].call.callees.sort((a, b) => b.total[weight] - a.total[weight])) {
-      const width = call.total[weight] / focus.total[weight];
-      if (width >= NARROWEST_FLAME) boxes.push({ call, left, width, depth: boxes[i].depth + 1 });
-      left += width;
-    }
-  }
-  return boxes;
+function figuresText(amount, { type, all }, isLowerBound) {
+  return `${isLowerBound ? "at least " : ""}${amountText(amount, type.unit)}, ${percent(amount / all)}`;
 }
 
-function flameGraph({ root, focus, weight, unit }, onPick) {
-  const boxes = layOutFlames(focus, weight);
-  const graph = element("div", { className: "flames" }, boxes.map(({ call, left, width, depth }) => {
-    const name = call.line ? `${call.name}:${call.line}` : call.name, amount = call.total[weight];
-    const title = `${name}, ${amountText(amount, unit)}, ${percent(amount / root.total[weight])}`;
-    const box = button(name, () => onPick(call), { title, className: call.line ? "has-line" : "" });
-    Object.assign(box.style, { left: `${100 * left}%`, width: `${100 * width}%`, top: `${depth * FLAME_ROW_PX}px` });
-    if (call === focus) box.ariaCurrent = "true";
-    return box;
-  }));
-  graph.style.height = `${(largest(boxes.map(({ depth }) => depth)) + 1) * FLAME_ROW_PX}px`;
-  return graph;
+/* Calls that were too narrow for the page may belong to a match, or to a frame that folding joins. */
+function searchText(state, view) {
+  const { found, samples, folds, tree } = state;
+  if (!view.search) return "";
+  if (!found.widest) return "No match.";
+  const isFoldedAway = folds && !tree.calls.some(({ frame, total }) => total > 0 && found.matches.has(frame));
+  return `Matches: ${figuresText(found.total, state, samples.narrow > 0)}${isFoldedAway ? ", in folded frames" : ""}. ` +
+    "Enter goes to the widest.";
 }
 
-/* The numbers of the lines to list, with null where some are skipped. */
-function excerpt(charged, lineCount) {
-  const wanted = new Set(charged);
-  for (const centre of charged) {
-    const last = Math.min(lineCount, centre + CONTEXT_LINES);
-    for (let n = Math.max(1, centre - CONTEXT_LINES); n <= last; n++) wanted.add(n);
-  }
-  return [...wanted].sort((a, b) => a - b).flatMap((n, i) => (i > 0 && !wanted.has(n - 1) ? [null, n] : [n]));
+function pickCall(index, changes) {
+  changeView({ call: index || null, file: null, line: null, ...changes });
 }
 
-function sourceListing(file, { root, focus, weight }) {
-  const text = file.text?.replace(/\n$/, "").split("\n") ?? [];
-  const charged = new Map(file.lines.filter(({ total }) => total[weight]).map((line) => [line.number, line]));
-  const share = (n, part) => (charged.get(n)?.[part][weight] ?? 0) / root.total[weight];
-  const shareText = (n, part) => share(n, part) > 0 && percent(share(n, part));
-  const numbers = excerpt([...charged.keys()], text.length);
-  const row = (tag, cells) => element("tr", {}, cells.map((cell, i) => element(tag, { className: i < 3 ? "number" : "" }, cell)));
-  const rows = numbers.map((n) => {
-    const made = row("td", [shareText(n, "self"), shareText(n, "total"), String(n ?? "⋮"), n && text[n - 1]]);
-    made.style.background = `color-mix(in srgb, var(--series-1) ${50 * Math.sqrt(share(n, "self"))}%, transparent)`;
-    if (focus.file === file.id && focus.line === n) made.ariaCurrent = "true";
-    return made;
+function flamesOf(profile, state, onPick) {
+  const { focus, chosen, found, folds, samples, type } = state, readout = element("p", { className: "call" });
+  const describe = (call) => `${frameName(call.frame)}: ${figuresText(call.total, state, folds && samples.narrow > 0 && call.caller)}`;
+  const classOf = (frame) => {
+    if (found.matches.has(frame)) return "match";
+    return frame.line && (!type.has_app || profile.files[frame.file].is_app) ? "has-line" : "";
+  };
+  readout.append(describe(focus));
+  return [
+    flameGraph(focus, { classOf, describe, onPick, onPoint: (text) => readout.replaceChildren(text) }),
+    readout,
+    chosen !== focus && quiet(`${frameName(chosen.frame)} has no samples here, so its nearest caller is shown.`),
+  ];
+}
+
+function sourceOf(profile, { samples, focus, all }, view) {
+  const heaviest = best(samples.files, ({ lines }) => largest(lines.map(([, self]) => self)));
+  const named = samples.files.find(({ file }) => String(file) === view.file);
+  const line = named?.lines.find(([n]) => String(n) === view.line)?.[0];
+  const place = named ? { file: named.file, line } : focus.caller ? callingLine(focus) : { file: heaviest?.file };
+  // Until a call is picked, line numbers without their text are not worth the room.
+  if (!heaviest || (!named && !focus.caller && !profile.files[place.file].text)) return [];
+  return sourceView(profile.files, samples.files, all, {
+    place: place ?? {}, onPickFile: (file) => changeView({ file, line: null }),
   });
-  const listing = element("div", { className: "source", tabIndex: 0 }, element("table", {},
-    element("thead", {}, row("th", ["self", "total", "line", "source"])), element("tbody", {}, rows)));
-
-  return [listing, file.text === null && quiet("This file's text is not in the page.")].filter(Boolean);
 }
 
-function sourceView(allFiles, view) {
-  const { root, focus, weight } = view;
-  const files = allFiles.filter(({ lines }) => lines.some(({ total }) => total[weight]))
-    .sort((a, b) => b.self[weight] - a.self[weight]);
-  if (files.length === 0) return [];
-  const listing = element("div");
-  const show = (index) => listing.replaceChildren(...sourceListing(files[index], view));
-  const select = picker("File", files.map(({ name, self }) => `${percent(self[weight] / root.total[weight])} · ${name}`), show);
-
-  select.selectedIndex = Math.max(0, files.findIndex(({ id }) => id === focus.file));
-  show(select.selectedIndex);
-  return [element("h3", {}, "Source"), element("div", { className: "controls" }, select), listing];
-}
-
-function profileCard({ weights, calls, files }, ofSeveralProcesses) {
-  const root = linkCalls(calls), body = element("div");
-  if (weights.length === 0) return null;
-  const switches = weights.map((type) => button(type.title, () => show(type, root)));
-
-  function show(type, focus) {
-    const view = { root, focus, weight: type.index, unit: type.unit };
-    const pick = (call) => {
-      show(type, call);
-      body.querySelector(".flames [aria-current]").focus({ preventScroll: true });
-      const row = body.querySelector(".source [aria-current]");
-      row?.closest(".source").scrollTo(0, row.offsetTop - 100);
-    };
-    switches.forEach((choice, i) => { choice.ariaPressed = String(weights[i] === type); });
-    body.replaceChildren(
-      quiet(`${type.total}${ofSeveralProcesses ? ", of all processes" : ""}. The width of a call shows ${type.meaning}. ` +
-        "Callers are above. Pick a call to widen it and see its line."),
-      flameGraph(view, pick), ...sourceView(files, view));
+/* In the tables of top lines, a "path:line" that fits one file becomes a link to its source. */
+function linkTopLines(table, profile, samples, reveal) {
+  for (const cell of table.querySelectorAll("td:not(.number)")) {
+    const [text, path, line] = cell.textContent.match(/^(?:\.\.\.\/)?(.+):(\d+)$/) ?? [];
+    const fitting = text ? samples.files.filter(({ file }) => `/${profile.files[file].name}`.endsWith(`/${path}`)) : [];
+    if (fitting.length === 1) cell.replaceChildren(button(text, () => reveal(fitting[0].file, line), { className: "link" }));
   }
-  show(weights[0], root);
-  return card("profile", "Flame graph", element("div", { className: "controls" }, switches), body);
+}
+
+/* Null if the tab has no samples. The card's update(view) follows the address. */
+function profileCard(profile, samplesByWeight, tab, whose) {
+  const types = profile.weights.filter((type) => type.tab === tab.dataset.tab && samplesByWeight[type.name]);
+  if (types.length === 0) return null;
+  let state;
+  const switches = types.map(({ name, title }) => button(title, () => changeView({ by: name })));
+  const fold = element("input", { type: "checkbox", autocomplete: "off", onchange: () => changeView({ fold: Number(fold.checked) }) });
+  const search = element("input", {
+    type: "search", ariaLabel: "Search calls", placeholder: "Search calls and files", autocomplete: "off",
+    oninput: () => changeView({ search: search.value || null }, { replace: true }),
+    onkeydown({ key }) {
+      const { found: { widest }, whole, tree } = state, index = whole.calls.indexOf(widest);
+      if (key === "Enter" && widest) pickCall(index, tree.of[index].frame !== widest.frame && { fold: 0 });
+    },
+  });
+  const about = quiet(""), matches = element("output", { className: "quiet" }), flames = element("div"), source = element("div");
+  const controls = element("div", { className: "controls" }, types.length > 1 && element("div", { className: "switch" }, switches),
+    search, !types[0].is_native && element("label", {}, fold, " Only the application's frames"), matches);
+  const made = card("profile", "Flame graph", controls, about, flames, source);
+
+  const onPick = (call) => {
+    pickCall(indexOfCall(call, state.tree, state.whole));
+    flames.querySelector("[aria-current]").focus({ preventScroll: true });
+    for (const part of [source, flames]) part.scrollIntoView({ block: "nearest" });
+  };
+  const revealLine = (file, line) => {
+    changeView({ file, line });
+    source.querySelector(".source").focus({ preventScroll: true });
+    source.scrollIntoView({ block: "nearest" });
+  };
+  made.update = (view) => {
+    const pickerHadFocus = document.activeElement.matches("#profile select");
+    state = profileState(profile, samplesByWeight, types, view);
+    const { type, samples } = state;
+    switches.forEach((choice, i) => { choice.ariaPressed = String(types[i] === type); });
+    fold.checked = state.folds;
+    if (search.value !== (view.search ?? "")) search.value = view.search ?? "";
+    matches.textContent = searchText(state, view);
+    about.textContent = `${samples.total}${whose}. The width of a call shows ${type.meaning}. ` +
+      "Callers are above. Pick a call to widen it and see its line.";
+    flames.replaceChildren(...flamesOf(profile, state, onPick).filter(Boolean));
+    source.replaceChildren(...sourceOf(profile, state, view));
+    scrollToMarkedLine(source);
+    if (pickerHadFocus) source.querySelector("select")?.focus();
+    for (const table of tab.querySelectorAll("[data-weight]")) table.hidden = table.dataset.weight !== type.name;
+  };
+  for (const table of tab.querySelectorAll("[data-weight]")) {
+    linkTopLines(table, profile, samplesByWeight[table.dataset.weight], revealLine);
+  }
+  return made;
 }

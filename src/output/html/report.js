@@ -1,84 +1,77 @@
-/* The charts and the picker of a report's page. */
-/* global card, chart, decadeTicks, duration, element, groupBy, largest, number, percent, picker, profileCard,
-   showCharts, timelineCard */
+/* A report's page: shows the tab and the process that the view names, and has their cards follow the view. */
+/* global card, currentView, curveCards, fitTables, followView, linkProcesses, profileCard, quiet, showCharts, tabBar,
+   timelineCard, timelinePlans */
 /* exported reportPage */
 
-/* Each point is a real pause at its exact percentile. x is the number of nines: 2 is the 99th percentile. */
-function percentileCard(bands, { has_percentiles: hasPercentiles }) {
-  const merged = groupBy(bands, ({ band }) => band).sort(([a], [b]) => a.band - b.band);
-  const all = bands.reduce((sum, { count }) => sum + count, 0);
-  let within = 0;
-  const points = merged.map((group) => {
-    within += group.reduce((sum, { count }) => sum + count, 0);
-    // The 100th percentile has no place on a log scale, so the longest is drawn half a pause below it.
-    return [-Math.log10(Math.max(all - within, 0.5) / all), largest(group.map(({ ns }) => ns)) / 1e6];
-  }).filter(([, ms]) => ms > 0);
-  if (!hasPercentiles || points.length < 2) return null;
-
-  const format = (nines) => `${Number((100 - 100 / 10 ** nines).toFixed(Math.max(0, Math.ceil(nines))))}%`;
-  const decades = [Math.floor(Math.log10(points[0][1])), Math.floor(Math.log10(points.at(-1)[1])) + 1];
-  return card("percentiles", "Pause percentiles", chart({
-    series: [{ name: "pause", style: 0, line: true, points: points.map(([x, ms]) => [x, Math.log10(ms)]) }],
-    x: { title: "percentile, log scale", format, ticker: decadeTicks(format) },
-    y: {
-      title: "Pause length, log scale",
-      format: (power) => duration(10 ** power),
-      ticker: (low, high, pixels) => decadeTicks((power) => duration(10 ** power))(low, high, 3 * pixels),
-    },
-    options: { valueRange: [decades[0], decades[1] + 0.2], dateWindow: [0, 1.02 * points.at(-1)[0]], includeZero: false },
-  }));
+/* The data of one process, or with `chosen` undefined, of all. */
+function narrowedData(data, chosen) {
+  const isShown = (id) => !chosen || id === chosen.id, ofSeveral = data.process_count > 1;
+  const bands = data.timeline.bands.filter(([process]) => isShown(process)).map(([, band, count, ns]) => ({ band, count, ns }));
+  return {
+    processes: chosen ? [chosen] : data.processes,
+    figures: chosen ?? data.total,
+    timeline: { ...data.timeline, series: data.timeline.series.filter(({ process }) => isShown(process)) },
+    bands,
+    roundedToZero: bands.reduce((sum, { ns, count }) => sum + (ns === 0 ? count : 0), 0),
+    samples: data.profile.samples[chosen?.id ?? "all"] ?? {},
+    whose: ofSeveral ? `, of ${chosen?.label ?? "all processes"}` : "",
+  };
 }
 
-function utilisationCard({ utilisation }) {
-  const points = utilisation.map(([ms, minimum]) => [Math.log10(ms), minimum]);
-  const format = (power) => duration(10 ** power);
-  return points.length > 1 && card("utilisation", "Minimum mutator utilisation", chart({
-    series: [{ name: "left", style: 0, line: true, points }],
-    x: { title: "window length, log scale", format, ticker: decadeTicks(format) },
-    y: { title: "Share of the worst window left to the program", format: percent },
-    options: { valueRange: [-0.04, 1.05] },
-  }));
-}
-
-function chartCards(data, processes, figures) {
-  const ids = new Set(processes.map(({ id }) => id));
-  // Process 0 stands for all those that are not listed.
-  if (processes.length > 1) ids.add(0);
-  const series = data.timeline.series.filter(({ process }) => ids.has(process));
-  const bands = data.timeline.bands.filter(([process]) => ids.has(process))
-    .map(([, band, count, ns]) => ({ band, count, ns }));
-  const roundedToZero = bands.reduce((sum, { ns, count }) => sum + (ns === 0 ? count : 0), 0);
-  return [
-    timelineCard({ ...data.timeline, series }, processes, roundedToZero),
-    element("div", { className: "columns" }, percentileCard(bands, figures), utilisationCard(figures)),
-    profileCard(data.profile, data.process_count > 1),
-  ].filter(Boolean);
-}
-
-/* Puts a copy of each card under `source` in the place of the card with the same number. */
-function replaceCards(source) {
-  for (const made of source.querySelectorAll("[data-card]")) {
-    document.querySelector(`main [data-card="${made.dataset.card}"]`).replaceWith(made.cloneNode(true));
+/* Fills the places that the tab has for scripts, and returns the cards that follow the view. */
+function fillTab(tab, data, chosen, view) {
+  const { processes, figures, timeline, bands, roundedToZero, samples, whose } = narrowedData(data, chosen);
+  const fill = (selector, make) => {
+    const place = tab.querySelector(selector), made = place && make();
+    place?.replaceChildren(made ?? "");
+    return made;
+  };
+  const cards = [
+    fill("[data-charts=timeline]", () => timelineCard(timeline, { processes, tab: tab.dataset.tab, view, roundedToZero })),
+    fill("[data-profile]", () => profileCard(data.profile, samples, tab, whose)),
+  ];
+  fill("[data-charts=curves]", () => curveCards(bands, figures));
+  if (chosen && !tab.querySelector("section")) {
+    tab.append(card("nothing", tab.dataset.title, quiet(`This page has none of this for ${chosen.label} alone.`)));
   }
+  return cards.filter(Boolean);
 }
 
-/* Adds the picker and the links to the time axis, and returns a function that draws the charts. */
+function hasContent(tab, data) {
+  const id = tab.dataset.tab;
+  return id === "overview" || tab.querySelector("section") || data.profile.weights.some((type) => type.tab === id) ||
+    (id === "memory" && timelinePlans(data.timeline, data.processes, id).length > 0);
+}
+
+/* Returns a function that draws the page. */
 function reportPage(data) {
-  const { processes } = data, main = document.querySelector("main"), ofAllProcesses = main.cloneNode(true);
-  let chosen = null;
-  const draw = () => showCharts(() => document.getElementById("charts")
-    .replaceChildren(...chartCards(data, chosen ? [chosen] : processes, chosen ?? data.total)));
+  const main = document.querySelector("main"), ofAllProcesses = main.cloneNode(true);
+  const tabs = [...main.children].filter((tab) => hasContent(tab, data)).map(({ dataset }) => ({ id: dataset.tab, title: dataset.title }));
+  const bar = tabBar(tabs, data);
+  let shown = {}, cards = [];
 
-  main.addEventListener("click", ({ target: { dataset: { startMs, lengthMs } } }) => {
-    if (startMs) document.getElementById("timeline")?.reveal(Number(startMs), Number(lengthMs));
-  });
-  if (processes.length > 1) {
-    const choices = [`All ${number(data.process_count)} processes`, ...processes.map(({ choice }) => choice)];
-    document.querySelector("header").append(picker("Process", choices, (index) => {
-      chosen = processes[index - 1];
-      replaceCards(chosen ? document.getElementById(`process-${chosen.id}`).content : ofAllProcesses);
-      draw();
-    }));
+  function replaceTab({ tab, process, view }) {
+    const source = process ? document.getElementById(`process-${process.id}`).content : ofAllProcesses;
+    const made = source.querySelector(`[data-tab="${tab.id}"]`).cloneNode(true);
+    showCharts(() => {
+      cards = fillTab(made, data, process, view);
+      main.replaceChildren(made);
+    });
+    linkProcesses(data.processes);
+    bar.update(tab, process, source.querySelectorAll("#notes li").length);
   }
-  return draw;
+
+  function show(view, anew) {
+    const tab = tabs.find(({ id }) => id === view.tab) ?? tabs[0];
+    const process = data.processes.length > 1 ? data.processes.find(({ id }) => String(id) === view.process) : undefined;
+    if (anew || tab !== shown.tab || process !== shown.process) replaceTab({ tab, process, view });
+    shown = { tab, process };
+    for (const each of cards) each.update(view);
+    fitTables();
+  }
+
+  main.before(bar);
+  main.addEventListener("click", ({ target }) => target.dataset.startNs && document.getElementById("timeline")?.reveal(target));
+  followView(show);
+  return () => show(currentView(), true);
 }

@@ -1,6 +1,6 @@
 /*
- * A report's page. Each card is inside an element with a data-card attribute. For each process that
- * can be picked there is a <template> with its own cards, which the picker puts in their places.
+ * A report's page. <main> has the tabs of all processes together. For each process that can be
+ * picked there is a <template> with its own tabs, which the picker puts in their place.
  */
 #include <inttypes.h>
 #include <stdlib.h>
@@ -10,7 +10,7 @@
 #include "output/html/html.h"
 #include "output/html/markup.h"
 #include "output/html/page.h"
-#include "output/report/sections.h"
+#include "output/html/report_tabs.h"
 
 /* So many processes can be picked on the page. The others are only in the total. */
 #define MOST_LISTED 200
@@ -54,61 +54,56 @@ static void choose_listed(const struct summary *summary, struct dictionary *list
 			       sizeof(int64_t), 1);
 }
 
-static void print_card(FILE *out, const struct section_row *first, const struct report_view *view)
+static void print_template(FILE *out, const struct report_page *page, const struct figures *figures)
 {
-	struct section section = { 0 };
-	const struct section_row *row = first;
-	bool stays = first->whole_report && first->title && report_view_has_several(view);
-	CLEANUP_FREE char *title =
-		stays ? must_format("%s (all processes)", first->title) : must_strdup(first->title);
-
-	do
-		section_row_build(row++, &section, view);
-	while (row->builder && !row->id);
-	fprintf(out, "<div data-card=\"%td\">", first - section_rows);
-	markup_card(out, first->id, title, &section);
-	fputs("</div>", out);
-}
-
-static void print_main(FILE *out, const struct summary *summary)
-{
-	const struct report_view view = { summary, summary_total(summary), true };
-
-	fputs("<main>\n", out);
-	for (const struct section_row *row = section_rows; row->builder; row++)
-		if (row->id && row->above_charts)
-			print_card(out, row, &view);
-	fputs("<div id=\"charts\"></div>\n", out);
-	for (const struct section_row *row = section_rows; row->builder; row++)
-		if (row->id && !row->above_charts)
-			print_card(out, row, &view);
-	fputs("</main>\n", out);
-}
-
-static void print_template(FILE *out, const struct summary *summary, const struct figures *figures)
-{
-	const struct report_view view = { summary, figures, true };
+	const struct summary *own = process_summary(page->processes, figures->process.id);
+	const struct report_view view = { own ?: page->summary, own ? summary_total(own) : figures,
+					  true };
 
 	fprintf(out, "<template id=\"process-%" PRId64 "\">", figures->process.id);
-	for (const struct section_row *row = section_rows; row->builder; row++)
-		if (row->id && !row->whole_report)
-			print_card(out, row, &view);
+	report_tabs_print(out, &view);
 	fputs("</template>\n", out);
 }
 
-static void print_header(FILE *out, const struct summary *summary)
+/* A page is passed on without the command that made it, so it must tell what that left out. */
+static void add_slice(struct section *section, const struct report_page *page)
 {
+	int64_t from_ns = MEASURE_MAX, to_ns = 0;
+
+	if (page->selection->pids.count)
+		section_note(section, "This page has only the processes that --pid named.");
+	if (!page->selection->since.kind && !page->selection->until.kind)
+		return;
+	for (size_t i = 0; i < summary_process_count(page->summary); i++) {
+		const struct process *process = &summary_process(page->summary, i)->process;
+
+		from_ns = measure_min(from_ns, measure_max(process->start_ns, 0));
+		to_ns = measure_max(to_ns,
+				    measured(process->end_ns) ? process->end_ns : MEASURE_MAX);
+	}
+	section_note(section,
+		     "This page is a slice of the recording or log, from %s to %s. Its figures "
+		     "are of that time alone.",
+		     label_duration(from_ns).text,
+		     to_ns < MEASURE_MAX ? label_duration(to_ns).text : "its end");
+}
+
+static void print_header(FILE *out, const struct report_page *page)
+{
+	size_t count = summary_process_count(page->summary);
 	struct section section = { 0 };
 
-	if (!summary_process_count(summary))
+	if (!count)
 		section_heading(&section, "Nothing was measured");
-	report_build_heading(&section, summary);
-	if (summary_process_count(summary) > MOST_LISTED)
+	report_build_heading(&section, page->summary);
+	if (count > MOST_LISTED)
 		section_paragraph(
 			&section,
 			"You can pick, and see the heaps of, only the %d processes that were "
 			"stopped longest.",
 			MOST_LISTED);
+	if (count)
+		add_slice(&section, page);
 	page_begin(out, section.blocks.items[0].text);
 	fputs("<header>", out);
 	markup_section(out, &section, 1);
@@ -120,31 +115,38 @@ static json_t *process_json(const struct summary *summary, size_t index)
 {
 	const struct figures *figures = summary_process(summary, index);
 	const struct process *process = &figures->process;
-	const struct gc_sum *all = &figures->all;
-	struct label label = measured(process->pid) ? label_format("pid %" PRId64, process->pid)
-						    : label_format("run %zu", index + 1);
-	CLEANUP_FREE char *choice = must_strdup(label.text);
+	bool has_pid = measured(process->pid);
+	CLEANUP_FREE char *label = has_pid ? must_format("pid %" PRId64, process->pid)
+					   : must_format("run %zu", index + 1);
 	json_t *object = timeline_figures_json(summary, figures);
 
-	if (all->paused.wall_ns > 0)
-		sentence_add(&choice, " · paused %s", label_duration(all->paused.wall_ns).text);
-	if (process->title)
+	if (!has_pid && process->title)
+		sentence_add(&label, " (%s)", basename(process->title));
+
+	CLEANUP_FREE char *choice = must_strdup(label);
+	if (figures->all.paused.wall_ns > 0)
+		sentence_add(&choice, " · paused %s",
+			     label_duration(figures->all.paused.wall_ns).text);
+	if (has_pid && process->title)
 		sentence_add(&choice, " · %s", process->title);
 	json_put(object, "id", json_count(process->id));
-	json_put(object, "label", json_text(label.text));
+	json_put(object, "row", json_count((int64_t)index));
+	json_put(object, "label", json_text(label));
 	json_put(object, "choice", json_text(choice));
 	return object;
 }
 
-void html_print_report(FILE *out, const struct summary *summary,
-		       const struct downsample *downsample)
+void html_print_report_page(FILE *out, const struct report_page *page)
 {
+	const struct summary *summary = page->summary;
 	size_t count = summary_process_count(summary);
 	CLEANUP(dictionary_deinit) struct dictionary listed = { 0 };
 	json_t *processes = json_array();
 
-	print_header(out, summary);
-	print_main(out, summary);
+	print_header(out, page);
+	fputs("<main>\n", out);
+	report_tabs_print(out, &(struct report_view){ summary, summary_total(summary), true });
+	fputs("</main>\n", out);
 	choose_listed(summary, &listed);
 	for (size_t i = 0; i < count; i++) {
 		const struct figures *figures = summary_process(summary, i);
@@ -152,12 +154,22 @@ void html_print_report(FILE *out, const struct summary *summary,
 		if (!dictionary_find(&listed, &figures->process.id, sizeof(int64_t)))
 			continue;
 		if (count > 1)
-			print_template(out, summary, figures);
+			print_template(out, page, figures);
 		json_array_append_new(processes, process_json(summary, i));
 	}
 	page_end(out, json_pack("{so so so so so}", "processes", processes, "process_count",
 				json_count((int64_t)count), "total",
 				timeline_figures_json(summary, summary_total(summary)), "timeline",
-				timeline_json(downsample, &listed), "profile",
-				flame_json(summary_profile(summary))));
+				timeline_json(summary, page->downsample, &listed), "profile",
+				flame_json(summary, page->processes)));
+}
+
+void html_print_report(FILE *out, const struct summary *summary,
+		       const struct downsample *downsample)
+{
+	const struct process_summaries none = { 0 };
+	const struct selection everything = { 0 };
+
+	html_print_report_page(out,
+			       &(struct report_page){ summary, downsample, &none, &everything });
 }

@@ -21,15 +21,24 @@ function tuningPage({ tuning, goal }) {
   const series = ["baseline", "candidate", "chosen"].map((name, style) => ({
     name,
     style,
-    points: measured.filter((each) => candidateRole(each) === name).map((each) => [100 * each.memory_growth, each.gain]),
+    points: measured.filter((each) => candidateRole(each) === name).map((each) => ({
+      x: 100 * each.memory_growth,
+      y: each.gain,
+      settings: Object.entries(each.settings).map((setting) => setting.join("=")),
+    })),
   })).filter(({ points }) => points.length > 0);
 
+  document.querySelector("header p + p")?.classList.add("conclusion");
   return () => showCharts(() => {
     if (measured.length < 2) return;
     document.getElementById("trade-off").replaceChildren(chart({
       series,
       x: { title: "more memory; beyond the limit is shaded", format: (more) => `${more.toFixed(1)}%` },
       y: { title: `Times less ${goal}`, format: number },
+      pointer: {
+        describe: ({ name, x, y, settings }) =>
+          [`${name}: ${number(y)} times less ${goal}, ${x < 0 ? "" : "+"}${x.toFixed(1)}% memory`, ...settings],
+      },
       options: { underlayCallback: shadeBeyond(100 * tuning.max_memory_growth) },
     }));
   });

@@ -17,15 +17,18 @@
 	ROW(concurrent_section, .json_key = "concurrent", .details_only = true) \
 	ROW(stalls_section, .json_key = "stalls", .details_only = true) \
 	ROW(ractors_section, .id = "ractors", .title = "Ractors", .json_key = "ractors") \
-	ROW(percentiles_section, .id = "figures", .title = "Pauses and the heap") \
+	ROW(percentiles_section, .id = "figures", .title = "How long the pauses are") \
 	ROW(stopped_section, .json_key = "stopped", .details_only = true) \
 	ROW(utilisation_section, .json_key = "utilisation", .details_only = true) \
-	ROW(heap_section, .json_key = "heap", .details_only = true) \
+	ROW(heap_section, .id = "memory", .title = "Memory", .json_key = "heap", \
+	    .details_only = true) \
 	ROW(memory_section, .json_key = "memory") \
-	ROW(settings_section, .json_key = "settings", .details_only = true) \
+	ROW(settings_section, .id = "runtime", .title = "What the runtime says", \
+	    .json_key = "settings", .details_only = true) \
 	ROW(account_section, .json_key = "own", .details_only = true) \
 	ROW(ghc_account_section, .details_only = true) \
-	ROW(histogram_section, .json_key = "histogram", .details_only = true) \
+	ROW(histogram_section, .id = "histogram", .title = "Pauses by length", \
+	    .json_key = "histogram", .details_only = true) \
 	ROW(safepoints_section, .id = "safepoints", .title = "Stopped time", \
 	    .details_only = true) \
 	ROW(causes_section, .id = "causes", .title = "Causes", .json_key = "causes", \

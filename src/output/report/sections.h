@@ -27,12 +27,10 @@ struct section_row {
 	/* Of its card on the page. A row without an id goes on in the card of the row before it. */
 	const char *id, *title;
 	const char *json_key; /* Needed if the builder has `json`. */
-	/*
-	 * Its key is at the top of the JSON, and it stays on the page when a process is picked.
-	 * Otherwise its key is in "total" and in each of "processes", and it follows the picker.
+	/* Its key is at the top of the JSON. Otherwise it is in "total" and in each of "processes".
 	 */
 	bool whole_report;
-	bool above_charts;
+	bool above_charts; /* It is at the top of the page's first tab. */
 	bool details_only; /* A summary in text or Markdown leaves it out. */
 };
 
@@ -53,6 +51,10 @@ bool report_view_has_several(const struct report_view *view);
  * The program's title, runtime and times; or that nothing was measured. It comes before the rows.
  */
 void report_build_heading(struct section *section, const struct summary *summary);
+
+/* Whether the true minimum mutator utilisation may be lower, because some pause time was not seen.
+ */
+bool report_utilisation_is_bound(const struct figures *figures);
 
 /* Parts of the JSON that several sections have. */
 void report_put_times(json_t *object, const struct gc_sum *kind, struct percentiles percentiles);

@@ -13,6 +13,12 @@ static bool is_standard(int64_t window_ns)
 	return false;
 }
 
+bool report_utilisation_is_bound(const struct figures *figures)
+{
+	return figures_are_incomplete(figures) ||
+	       (figures->rounded_to_zero && !figures->safepoints.all.count);
+}
+
 static void build(struct section *section, const struct report_view *view)
 {
 	const struct figures *figures = view->figures;
@@ -31,7 +37,7 @@ static void build(struct section *section, const struct report_view *view)
 				     (double)windows.ns[w] / NS_PER_MS);
 	if (line)
 		section_item(section, "Minimum mutator utilisation: %s%s.",
-			     figures_are_incomplete(figures) ? "at most " : "", line);
+			     report_utilisation_is_bound(figures) ? "at most " : "", line);
 }
 
 static json_t *json(const struct report_view *view)
