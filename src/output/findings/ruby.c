@@ -1,5 +1,4 @@
 /* The rules for CRuby. */
-#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -21,27 +20,6 @@ static const struct gc_setting *find(const struct figures *figures, const char *
 	return runtime_find_setting(runtime_of(&figures->process), figures->process.version, name);
 }
 
-/* As Ruby parses it: a whole number may end in K, M or G. NAN if Ruby ignores the text. */
-static double parse_value(const struct gc_setting *setting, const char *text)
-{
-	static const char suffixes[] = "kmg";
-	char *end;
-
-	if (setting->unit == SETTING_FACTOR || setting->unit == SETTING_RATIO) {
-		double fraction = strtod(text, &end);
-
-		return end == text || *end ? NAN : fraction;
-	}
-
-	double whole = (double)strtoll(text, &end, 0);
-	const char *suffix = *end ? strchr(suffixes, tolower((unsigned char)*end)) : NULL;
-	const char *rest = end + (suffix != NULL);
-
-	if (end == text || rest[strspn(rest, " \t\n")])
-		return NAN;
-	return suffix ? whole * pow(KIB, (double)(suffix - suffixes + 1)) : whole;
-}
-
 /* The value in force, or else the default. 0 if this version has no such setting. */
 static double value_of(const struct figures *figures, const char *name)
 {
@@ -50,7 +28,7 @@ static double value_of(const struct figures *figures, const char *name)
 	if (!setting)
 		return 0;
 
-	double given = parse_value(setting, figures_setting(figures, name) ?: "");
+	double given = setting_parse(setting, figures_setting(figures, name) ?: "");
 	return !isnan(given) && setting_accepts(setting, given) ? given : setting->default_value;
 }
 
@@ -268,7 +246,7 @@ static const char *why_ignored(const struct figures *figures, const char *assign
 	if (!setting)
 		return "this version does not read it";
 
-	double value = parse_value(setting, text);
+	double value = setting_parse(setting, text);
 	/* The valid range of each FREE_SLOTS ratio depends on the others, so it is not checked. */
 	if (isnan(value) || (value != setting->default_value && !setting_accepts(setting, value) &&
 			     !strstr(name, "FREE_SLOTS_")))
