@@ -17,6 +17,7 @@
 #include "base/text.h"
 
 #define ROW_START_LENGTH 29 /* Three columns of nine. */
+#define LARGEST_PACKET 65536 /* One page. A shorter read would discard the rest of it. */
 #define PIPE_BYTES (1 << 20)
 #define MOST_UNWANTED_BYTES (1 << 20)
 #define MOST_UNREAD_BYTES (8 << 20)
@@ -126,13 +127,13 @@ static bool has_input(int input)
 /* A runtime that takes no options starts with three writes: its name, the refusal, a line end. */
 static void hide_refusal(struct relay *relay, int input)
 {
-	char first[PIPE_BUF + 1] = "", second[PIPE_BUF + 1] = "";
-	ssize_t first_size = read(input, first, PIPE_BUF), second_size = 0;
+	char first[LARGEST_PACKET + 1] = "", second[LARGEST_PACKET + 1] = "";
+	ssize_t first_size = read(input, first, LARGEST_PACKET), second_size = 0;
 
 	if (text_ends_with(first, ": ") && has_input(input))
-		second_size = read(input, second, PIPE_BUF);
+		second_size = read(input, second, LARGEST_PACKET);
 	if (text_starts_with(second, REFUSAL)) {
-		relay->options->counters->saw_refusal = read(input, second, PIPE_BUF) > 0;
+		relay->options->counters->saw_refusal = read(input, second, LARGEST_PACKET) > 0;
 		return;
 	}
 	if (first_size > 0)
@@ -150,7 +151,7 @@ static void hide_refusal(struct relay *relay, int input)
 static void run_relay(const struct relay_options *options, int input)
 {
 	struct relay relay = { .options = options };
-	char packet[65536 + 1];
+	char packet[LARGEST_PACKET + 1];
 	ssize_t size;
 
 	if (options->hides_refusal)
