@@ -23,7 +23,10 @@ jvm_agent_sources = agent_common_sources + files(
 )
 
 # Meson's own dependency('jni') needs Java as a language of the project.
-jvm_option = get_option('jvm').require(host_machine.cpu_family() == 'x86_64')
+jvm_option = get_option('jvm').require(
+  host_machine.cpu_family() == 'x86_64',
+  error_message: 'the JVM agent runs on x86-64 only',
+)
 javac = find_program('javac', required: jvm_option)
 jvmti = disabler()
 if javac.found()

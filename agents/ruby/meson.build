@@ -42,3 +42,7 @@ ruby_heap_agent_sources = files(
   'heap/tables.c',
   'heap/walk.c',
 )
+# It is only ever injected, which works on x86-64 alone.
+if host_machine.cpu_family() != 'x86_64'
+  ruby_heap_agent_sources = disabler()
+endif

@@ -57,7 +57,7 @@ static struct error *fall_back_on_probes(const struct capture_method *method,
 	CLEANUP(error_freep) struct error *err = method->attach_by_probes(capture, remote);
 
 	if (err)
-		return error_advise(refusal, "probes are no way either: %s", err->message);
+		return error_advise(refusal, "probes cannot be used either: %s", err->message);
 	options->tell(pid, error_advise(refusal, "using its probes instead")->message);
 	error_free(refusal);
 	return NULL;
@@ -78,7 +78,7 @@ static struct error *attach_some_way(struct capture *capture, struct remote *rem
 	if (options->way == ATTACH_BY_PROBES)
 		return method->attach_by_probes(capture, remote);
 	err = method->attach(capture, remote, options);
-	if (err && err->code == EPERM && options->way == ATTACH_ANY_WAY &&
+	if (err && (err->code == EPERM || err->code == ENOTSUP) && options->way == ATTACH_ANY_WAY &&
 	    method->attach_by_probes && !request_needs_agent(capture_request(capture)))
 		return fall_back_on_probes(method, capture, remote, options, err);
 	return err;

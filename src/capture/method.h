@@ -24,7 +24,10 @@ struct capture_method {
 	bool (*is_in)(const struct remote *remote);
 	/* False while the process may yet become ready for an attach. */
 	bool (*has_started)(const struct remote *remote);
-	/* Each may take over *remote if it succeeds. If ptrace is refused, the code is EPERM. */
+	/*
+	 * Each may take over *remote if it succeeds. The code is EPERM if ptrace is refused, and
+	 * ENOTSUP if this processor is not supported.
+	 */
 	struct error *(*attach)(struct capture *capture, struct remote *remote,
 				const struct attach_options *options);
 	struct error *(*attach_by_probes)(struct capture *capture, struct remote *remote);

@@ -15,8 +15,6 @@ enum {
 	ADDRESS_SLOT = R_AARCH64_GLOB_DAT,
 	VARIABLE = R_AARCH64_ABS64
 };
-#else
-enum { CALL_SLOT = -1, ADDRESS_SLOT = -2, VARIABLE = -3 };
 #endif
 
 struct library {

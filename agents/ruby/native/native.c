@@ -17,6 +17,7 @@
 
 #include "common/sampler.h"
 #include "common/session.h"
+#include "ruby/processor.h"
 #include "ruby/sampling/stack_walk.h"
 #include "ruby/vm.h"
 #include "wire/clock.h"
@@ -82,7 +83,7 @@ static size_t copy_stack(char *out, size_t room, uintptr_t from, uintptr_t top)
 
 static bool is_on_collectors_stack(const struct slot *slot, const ucontext_t *context)
 {
-	uintptr_t pointer = (uintptr_t)context->uc_mcontext.gregs[REG_RSP];
+	uintptr_t pointer = processor_registers(context).stack;
 
 	return slot->stack_top - pointer <= DEEPEST_BYTES &&
 	       pointer - (uintptr_t)context->uc_stack.ss_sp >= context->uc_stack.ss_size;
@@ -92,7 +93,6 @@ static bool is_on_collectors_stack(const struct slot *slot, const ucontext_t *co
 static void on_native_sample(void *interrupted, struct sample_weight weight)
 {
 	const ucontext_t *context = interrupted;
-	const greg_t *registers = context->uc_mcontext.gregs;
 	uint32_t thread = (uint32_t)gettid();
 	struct slot *slot = find_slot(thread);
 	struct ring *ring = session_ring();
@@ -110,37 +110,35 @@ static void on_native_sample(void *interrupted, struct sample_weight weight)
 		.weight_ns = weight.ns,
 		.thread = thread,
 		.sweeping = slot->sweeping,
-		.registers = { (uint64_t)registers[REG_RIP], (uint64_t)registers[REG_RSP],
-			       (uint64_t)registers[REG_RBP] },
+		.registers = processor_registers(context),
 	};
 	if (ring_words_used(ring) <= FULLEST_FOR_STACKS && is_on_collectors_stack(slot, context)) {
 		slot->entry_is_sent = slot->entry_is_sent ||
 				      ring_push(ring, WIRE_NATIVE_ENTRY, &slot->entry,
 						sizeof(slot->entry.head) + slot->entry_bytes);
-		size = copy_stack(slot->sample.stack, sizeof(slot->sample.stack),
-				  slot->sample.head.registers.stack, slot->stack_top);
+		size = processor_copy_link_register(context, slot->sample.stack);
+		size += copy_stack(slot->sample.stack + size, sizeof(slot->sample.stack) - size,
+				   slot->sample.head.registers.stack, slot->stack_top);
 	}
 	ring_push(ring, WIRE_NATIVE_SAMPLE, &slot->sample, sizeof(slot->sample.head) + size);
 }
 
-/* Hook-safe. Its own frame begins with the frame pointer and the return address of its caller. */
+/* Hook-safe. It must have a frame of its own, from which the unwinding starts. */
 __attribute__((noinline)) static void begin_pause(struct slot *slot, uint32_t thread)
 {
-	const uint64_t *frame = __builtin_frame_address(0);
-	uintptr_t callers_stack = (uintptr_t)(frame + 2);
 	VALUE *lowest;
 	size_t length = ruby_stack_length(&lowest);
+	struct wire_registers registers = processor_current_registers();
+	uintptr_t top = (uintptr_t)(lowest + length);
 
 	slot->stack_top = 0;
-	if (callers_stack < (uintptr_t)lowest || callers_stack > (uintptr_t)(lowest + length))
+	if (registers.stack < (uintptr_t)lowest || registers.stack > top)
 		return;
-	slot->entry.head =
-		(struct wire_native){ .thread = thread,
-				      .registers = { frame[1], callers_stack, frame[0] } };
-	slot->entry_bytes = copy_stack(slot->entry.stack, sizeof(slot->entry.stack), callers_stack,
-				       (uintptr_t)(lowest + length));
+	slot->entry.head = (struct wire_native){ .thread = thread, .registers = registers };
+	slot->entry_bytes =
+		copy_stack(slot->entry.stack, sizeof(slot->entry.stack), registers.stack, top);
 	slot->entry_is_sent = false;
-	slot->stack_top = callers_stack + slot->entry_bytes;
+	slot->stack_top = registers.stack + slot->entry_bytes;
 }
 
 static void report_losses(uint64_t fullest)

@@ -17,11 +17,11 @@
 #include <unistd.h>
 
 #include "common/sampler.h"
+#include "ruby/processor.h"
 #include "ruby/vm.h"
 #include "wire/clock.h"
 
 #define WALKER_PATIENCE_NS (100 * NS_PER_MS)
-#define GENERAL_PROTECTION_FAULT 13
 
 static _Atomic pid_t walker;
 static sigjmp_buf way_out;
@@ -47,8 +47,7 @@ void stack_walk(struct ruby_stack *stack)
  */
 static bool is_undelivered_signal(const siginfo_t *info, const ucontext_t *context)
 {
-	return info->si_code == SI_KERNEL &&
-	       context->uc_mcontext.gregs[REG_TRAPNO] != GENERAL_PROTECTION_FAULT;
+	return info->si_code == SI_KERNEL && !processor_is_protection_fault(context);
 }
 
 static void on_fault(int number, siginfo_t *info, void *context)

@@ -22,10 +22,22 @@ struct late_load {
 	bool finished;
 };
 
+struct error *jvm_agent_check_support(void)
+{
+#ifdef __x86_64__
+	return NULL;
+#else
+	return error_new("the agent that samples a JVM runs only on x86-64; leave out --lines and "
+			 "--allocations");
+#endif
+}
+
 struct error *jvm_agent_publish(char **path)
 {
 	CLEANUP_FREE char *directory = NULL;
-	struct error *err = resource_publish((const char *[]){ JVM_AGENT_FILE, NULL }, &directory);
+	struct error *err =
+		jvm_agent_check_support()
+			?: resource_publish((const char *[]){ JVM_AGENT_FILE, NULL }, &directory);
 
 	if (!err)
 		*path = must_format("%s/" JVM_AGENT_FILE, directory);

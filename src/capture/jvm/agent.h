@@ -4,6 +4,9 @@
 #include "capture/capture.h"
 #include "os/ptrace/remote.h"
 
+/* Fails, with the way out, on a processor that the agent does not run on. */
+[[nodiscard]] struct error *jvm_agent_check_support(void);
+
 /* A path that any JVM can load, now or after we have gone. The caller frees it. */
 [[nodiscard]] struct error *jvm_agent_publish(char **path);
 

@@ -10,10 +10,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-#include "capture/jvm/agent.h"
 #include "capture/jvm/control.h"
-#include "capture/jvm/method.h"
-#include "capture/jvm/title.h"
 #include "capture/log_follower.h"
 #include "os/procfs.h"
 #include "runtimes/runtime.h"
@@ -290,33 +287,4 @@ int64_t jvm_log_follow(struct capture *capture, const struct jvm_log_origin *ori
 		log_follower_set_listening(&log->follower);
 	log->feed.running = &log->follower.process;
 	return log->follower.process.id;
-}
-
-struct error *jvm_attach(struct capture *capture, struct remote *remote,
-			 const struct attach_options *)
-{
-	CLEANUP_FREE char *rotation = jvm_log_rotation(remote->pid);
-
-	if (remote_mapping_named(remote, "libj9vm"))
-		return error_new("it is OpenJ9, and only HotSpot can be recorded");
-	if (!rotation)
-		return error_new(JVM_LOG_NO_ROOM);
-
-	CLEANUP_FREE char *prefix = jvm_log_prefix();
-	CLEANUP_FREE char *name = must_format("%s%d.log", prefix, remote->pid);
-	CLEANUP_FREE char *output = must_format("/tmp/%s", name);
-	CLEANUP_FREE char *title = jvm_title(remote->pid, &(struct strings){ 0 });
-	CLEANUP_FREE char *on =
-		must_format("VM.log output=%s output_options=\"%s\" what=" JVM_LOG_WHAT
-			    " decorators=" JVM_LOG_DECORATORS,
-			    output, rotation);
-	struct error *err = jvm_run_silent_command(remote->pid, remote->pidfd, on);
-
-	if (err)
-		return error_advise(err, "attaching needs JDK 9 or later; `pausewatch record -- "
-					 "COMMAND` records a JVM from its start");
-	jvm_log_follow(capture,
-		       &(struct jvm_log_origin){ remote->pid, name, output, title, false });
-	return request_needs_stacks(capture_request(capture)) ? jvm_agent_load(capture, remote)
-							      : NULL;
 }

@@ -22,6 +22,7 @@ struct jvm_watch {
 	char *title; /* For a JVM that is gone before we see it; NULL if that is not known. */
 	struct strings added; /* Our options. */
 	struct strings followed; /* The logs that exist now. A rotation creates each again. */
+	struct error *agent_failure; /* Why no JVM can be given the agent that was asked for. */
 	bool loads_agent_late; /* Over the attach socket, once a JVM runs. */
 	bool detached;
 };
@@ -52,7 +53,10 @@ static void take_file(struct jvm_watch *watch, const char *name, bool deleted)
 	CLEANUP_FREE char *title = jvm_title(pid, &watch->added);
 	struct jvm_log_origin origin = { pid, name, watch->output, title ?: watch->title, true };
 	int64_t process = jvm_log_follow(watch->capture, &origin);
-	if (watch->loads_agent_late)
+	if (watch->agent_failure)
+		sink_warn(capture_timeline(watch->capture)->sink, process, "not_sampled",
+			  "Its lines were not sampled: %s.", watch->agent_failure->message);
+	else if (watch->loads_agent_late)
 		jvm_agent_load_once_started(watch->capture, pid, process);
 }
 
@@ -100,6 +104,7 @@ static void destroy(struct feed *feed)
 	closep(&watch->fd);
 	strings_clear(&watch->added);
 	strings_clear(&watch->followed);
+	error_free(watch->agent_failure);
 	free(watch->prefix);
 	free(watch->output);
 	free(watch->title);
@@ -155,16 +160,16 @@ static void add_agent(struct jvm_watch *watch, struct command *command,
 		      const struct jvm_launcher *launcher, const struct jvm_options *options)
 {
 	CLEANUP_FREE char *path = NULL;
-	CLEANUP(error_freep) struct error *err = jvm_agent_publish(&path);
+
 	enum jvm_launcher_type type = launcher->type;
 	size_t index = launcher->first_argument;
 
-	if (err) {
-		sink_warn(capture_timeline(watch->capture)->sink, 0, "not_sampled",
-			  "No JVM's lines could be recorded: %s.", err->message);
-	} else if ((type == LAUNCHER_JAVA || type == LAUNCHER_JDK_TOOL) &&
-		   launcher->can_link_agent && !jvm_options_may_archive(options) &&
-		   !strchr(path, '=')) {
+	/* The note waits until a JVM appears, since most commands start none. */
+	watch->agent_failure = jvm_agent_publish(&path);
+	if (watch->agent_failure)
+		return;
+	if ((type == LAUNCHER_JAVA || type == LAUNCHER_JDK_TOOL) && launcher->can_link_agent &&
+	    !jvm_options_may_archive(options) && !strchr(path, '=')) {
 		/* The agent finds us through the environment, which other users cannot read. */
 		CLEANUP_FREE char *option = must_format("-agentpath:%s", path);
 

@@ -13,13 +13,11 @@
 
 #include "base/text.h"
 #include "capture/native/debug_info.h"
+#include "capture/native/processor.h"
 
 /* Each keeps one or two files open. */
 #define MOST_BINARIES 128
 #define LONGEST_BUILD_ID 64
-/* DWARF's numbers on x86-64. */
-#define FRAME_POINTER 6
-#define STACK_POINTER 7
 
 struct binary {
 	Elf *elf, *debug_file;
@@ -165,6 +163,14 @@ static bool find_saved(Dwarf_Frame *frame, int number, int64_t *offset)
 	return true;
 }
 
+static bool is_unchanged(Dwarf_Frame *frame, int number)
+{
+	Dwarf_Op room[3], *steps;
+	size_t count;
+
+	return dwarf_frame_register(frame, number, room, &steps, &count) == 0 && !count && !steps;
+}
+
 /* Compilers need other rules only for linkage stubs and for frames that align the stack anew. */
 static struct unwind_rule read_rule(const struct binary *binary, uint64_t offset)
 {
@@ -178,13 +184,17 @@ static struct unwind_rule read_rule(const struct binary *binary, uint64_t offset
 	    dwarf_cfi_addrframe(binary->call_frames, address, &frame) != 0 ||
 	    dwarf_frame_cfa(frame, &steps, &count) != 0 || count != 1 ||
 	    steps->atom != DW_OP_bregx ||
-	    (steps->number != FRAME_POINTER && steps->number != STACK_POINTER))
+	    (steps->number != DWARF_FRAME_POINTER && steps->number != DWARF_STACK_POINTER))
 		return rule;
-	rule.from_frame_pointer = steps->number == FRAME_POINTER;
+	rule.from_frame_pointer = steps->number == DWARF_FRAME_POINTER;
 	rule.stack_offset = (int64_t)steps->number2;
-	rule.saves_frame_pointer = find_saved(frame, FRAME_POINTER, &rule.frame_pointer_offset);
+	rule.saves_frame_pointer =
+		find_saved(frame, DWARF_FRAME_POINTER, &rule.frame_pointer_offset);
+
+	int return_register = dwarf_frame_info(frame, NULL, NULL, NULL);
+	rule.returns_by_link = HAS_LINK_REGISTER && is_unchanged(frame, return_register);
 	rule.known =
-		find_saved(frame, dwarf_frame_info(frame, NULL, NULL, NULL), &rule.return_offset);
+		rule.returns_by_link || find_saved(frame, return_register, &rule.return_offset);
 	return rule;
 }
 

@@ -28,6 +28,7 @@ struct code_place {
 /* How to find the caller's registers. Its stack pointer is one of ours plus `stack_offset`. */
 struct unwind_rule {
 	bool known, from_frame_pointer, saves_frame_pointer;
+	bool returns_by_link; /* The return address is in the link register, not on the stack. */
 	int64_t stack_offset;
 	int64_t return_offset, frame_pointer_offset; /* From the caller's stack pointer. */
 };

@@ -1,8 +1,11 @@
 #include "capture/native/unwind.h"
 
+#include "capture/native/processor.h"
+
 /* That of a function that has not moved the stack pointer, such as a linkage stub. */
 static const struct unwind_rule frameless = { .known = true,
-					      .stack_offset = 8,
+					      .returns_by_link = HAS_LINK_REGISTER,
+					      .stack_offset = HAS_LINK_REGISTER ? 0 : 8,
 					      .return_offset = -8 };
 
 struct walk {
@@ -10,6 +13,7 @@ struct walk {
 	struct wire_registers registers;
 	struct cursor copy;
 	uint64_t copy_address;
+	uint64_t link; /* The link register, which is known only in the innermost call; or 0. */
 };
 
 static bool read_word(const struct walk *walk, uint64_t address, uint64_t *word)
@@ -33,16 +37,21 @@ static bool step_to_caller(struct walk *walk, struct unwind_rule rule)
 {
 	struct wire_registers *registers = &walk->registers;
 	uint64_t base = rule.from_frame_pointer ? registers->frame : registers->stack;
-	uint64_t stack = base + (uint64_t)rule.stack_offset, return_address;
+	uint64_t stack = base + (uint64_t)rule.stack_offset, return_address = walk->link;
 
-	if (!rule.known || stack <= registers->stack ||
-	    !read_word(walk, stack + (uint64_t)rule.return_offset, &return_address))
+	if (!rule.known || stack < registers->stack)
+		return false;
+	if (rule.returns_by_link ? !return_address
+				 : stack == registers->stack ||
+					   !read_word(walk, stack + (uint64_t)rule.return_offset,
+						      &return_address))
 		return false;
 	/* In an epilogue its place may lie below the copy, but then the register has it again. */
 	if (rule.saves_frame_pointer)
 		read_word(walk, stack + (uint64_t)rule.frame_pointer_offset, &registers->frame);
-	registers->instruction = return_address - 1;
+	registers->instruction = (return_address & RETURN_ADDRESS_MASK) - 1;
 	registers->stack = stack;
+	walk->link = 0;
 	return true;
 }
 
@@ -58,7 +67,7 @@ static bool add_call(struct native_calls *calls, const struct walk *walk)
 void unwind_entry(struct code_map *map, struct wire_registers registers, struct cursor stack,
 		  struct native_calls *entry)
 {
-	struct walk walk = { map, registers, stack, registers.stack };
+	struct walk walk = { map, registers, stack, registers.stack, 0 };
 
 	walk.registers.instruction--;
 	entry->count = 0;
@@ -78,10 +87,12 @@ static bool is_in(const struct native_calls *calls, struct wire_registers regist
 bool unwind_sample(struct code_map *map, struct wire_registers registers, struct cursor stack,
 		   const struct native_calls *entry, struct native_calls *sample)
 {
-	struct walk walk = { map, registers, stack, registers.stack };
+	struct walk walk = { map, registers, stack, registers.stack, 0 };
 	struct unwind_rule rule = find_rule(&walk);
 	bool is_guess = !rule.known;
 
+	if (HAS_LINK_REGISTER)
+		cursor_copy(&walk.copy, sizeof(walk.link), &walk.link);
 	sample->count = 0;
 	if (is_guess)
 		rule = frameless;

@@ -24,7 +24,8 @@ void unwind_entry(struct code_map *map, struct wire_registers registers, struct 
 
 /*
  * The calls made since the entry, by a thread that a signal interrupted. False if they do not lead
- * back to the entry; they are then the innermost ones, and at least one.
+ * back to the entry; they are then the innermost ones, and at least one. On a processor with a
+ * link register, the bytes begin with that.
  */
 bool unwind_sample(struct code_map *map, struct wire_registers registers, struct cursor stack,
 		   const struct native_calls *entry, struct native_calls *sample);

@@ -265,14 +265,13 @@ struct error *ruby_attach(struct capture *capture, struct remote *remote,
 	prepare_request(&attachment->injection, capture);
 
 	err = agent_copy_reserve(&attachment->injection, &attachment->lock_fd)
-		      ?: injection_check(remote->pid);
+		      ?: injection_prepare(&attachment->injection);
 	if (!err && process_is_slowed_by_hooks(&attachment->process))
 		options->tell(remote->pid,
 			      "before Ruby 3.3, allocation is slower while we are attached");
 	attachment->remote = *remote;
 	attachment->injection.remote = &attachment->remote;
-	if (err || (err = injection_read_agent(&attachment->injection)) ||
-	    (err = arm_threads(attachment))) {
+	if (err || (err = arm_threads(attachment))) {
 		/* The caller may still try another way. */
 		*remote = attachment->remote;
 		attachment->remote = (struct remote){ .pidfd = -1 };

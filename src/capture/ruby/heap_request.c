@@ -167,8 +167,7 @@ struct error *ruby_take_snapshot(struct remote *remote, const struct snapshot_li
 	asked->recorder_uid = remote_view_of_our_uid(remote);
 	asked->seconds = (uint32_t)measure_min(limits->timeout_ns / NS_PER_S + 1, INT32_MAX);
 
-	struct error *err = find_image(injection)
-				    ?: injection_check(remote->pid) ?: injection_read_agent(injection);
+	struct error *err = find_image(injection) ?: injection_prepare(injection);
 	if (!err && procfs_shares_namespace(remote->pid, "net"))
 		err = listen_on(&call, socket(AF_UNIX, LISTENER_SOCKET_TYPE, 0));
 	for (int tries = 1; !err; tries++) {

@@ -71,13 +71,8 @@ static struct error *find_libc(const struct remote *remote, struct ruby_image *i
 		functions->dlopen = symbol_in_module(remote, loader, "dlopen");
 		functions->dlsym = symbol_in_module(remote, loader, "dlsym");
 		functions->dlerror = symbol_in_module(remote, loader, "dlerror");
-		image->code.syscall = code_find(remote, libc, processor_syscall_code.bytes,
-						processor_syscall_code.size);
-		image->code.sigreturn = code_find(remote, libc, processor_sigreturn_code.bytes,
-						  processor_sigreturn_code.size);
 	}
-	if (!functions->dlsym || !functions->dlerror || !image->code.syscall ||
-	    !image->code.sigreturn)
+	if (!functions->dlsym || !functions->dlerror)
 		return error_new("it does not use glibc, which the agent needs; try --via probes");
 	return NULL;
 }

@@ -2,12 +2,11 @@
 #pragma once
 
 #include "capture/ruby/stub.h"
-#include "os/ptrace/tracee.h"
+#include "os/ptrace/remote.h"
 
 struct ruby_image {
 	char version[32], description[160];
 	struct stub_functions functions;
-	struct borrowed_code code;
 	uintptr_t stub, agent_entry; /* From an earlier injection; 0 if there was none. */
 	bool booted;
 };

@@ -31,7 +31,7 @@ void injection_choose_agent(struct injection *injection, const struct injected_a
 		symbol_find(injection->remote, loaded_name, agent->entry_name, NULL);
 }
 
-struct error *injection_read_agent(struct injection *injection)
+static struct error *read_agent(struct injection *injection)
 {
 	CLEANUP_FREE char *path = NULL;
 	struct error *err = resource_find(injection->agent->file_name, &path);
@@ -39,8 +39,24 @@ struct error *injection_read_agent(struct injection *injection)
 	return err ?: file_read(path, 64 << 20, &injection->agent_bytes, &injection->agent_size);
 }
 
-struct error *injection_check(pid_t pid)
+static struct error *find_borrowed_code(const struct remote *remote, struct borrowed_code *code)
 {
+	const struct mapping *libc = NULL;
+
+	if (symbol_find(remote, "libc", "__errno_location", &libc)) {
+		code->syscall = code_find(remote, libc, processor_syscall_code.bytes,
+					  processor_syscall_code.size);
+		code->sigreturn = code_find(remote, libc, processor_sigreturn_code.bytes,
+					    processor_sigreturn_code.size);
+	}
+	if (!code->syscall || !code->sigreturn)
+		return error_new("its C library lacks code that attaching needs; try --via probes");
+	return NULL;
+}
+
+struct error *injection_prepare(struct injection *injection)
+{
+	pid_t pid = injection->remote->pid;
 	CLEANUP_FREE char *status = procfs_read(pid, "status");
 
 	if (procfs_state(pid) == 'T')
@@ -48,7 +64,7 @@ struct error *injection_check(pid_t pid)
 	if (status && strstr(status, "\nx86_Thread_features:\tshstk"))
 		return error_new("it has a shadow stack, which an injected call would break; try "
 				 "`record --via probes`");
-	return NULL;
+	return find_borrowed_code(injection->remote, &injection->code) ?: read_agent(injection);
 }
 
 static void close_there(struct tracee *tracee, long fd)
@@ -179,7 +195,7 @@ static struct error *deliver(struct injection *injection, struct tracee *tracee)
 struct error *injection_arm(struct injection *injection, pid_t thread, enum arming *arming)
 {
 	CLEANUP(tracee_release) struct tracee tracee;
-	struct error *err = tracee_hold(&tracee, injection->remote, injection->image.code, thread);
+	struct error *err = tracee_hold(&tracee, injection->remote, injection->code, thread);
 	long result = STUB_NOT_A_RUBY_THREAD;
 
 	if (!err && !injection->delivered)
@@ -211,7 +227,7 @@ struct error *injection_wake_main_thread(const struct injection *injection)
 	const struct remote *remote = injection->remote;
 	const char *ruby = file_at(remote, injection->image.functions.is_ruby_thread);
 	CLEANUP(tracee_release) struct tracee tracee;
-	struct error *err = tracee_hold(&tracee, remote, injection->image.code, remote->pid);
+	struct error *err = tracee_hold(&tracee, remote, injection->code, remote->pid);
 
 	for (size_t i = 0; !err && i < ARRAY_SIZE(handled); i++) {
 		/* The kernel's struct sigaction fits in the room for a text, and starts with this.

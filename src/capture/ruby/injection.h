@@ -2,6 +2,7 @@
 #pragma once
 
 #include "capture/ruby/image.h"
+#include "os/ptrace/tracee.h"
 #include "wire/ruby_heap.h"
 
 /* Each agent has a stub of its own, so a request to one never displaces a request to the other. */
@@ -18,6 +19,7 @@ struct injected_agent {
 struct injection {
 	const struct remote *remote;
 	struct ruby_image image;
+	struct borrowed_code code;
 	const struct injected_agent *agent;
 	union {
 		struct wire_request request; /* The larger. */
@@ -35,11 +37,11 @@ struct injection {
 /* Sets the agent, and looks for what an earlier injection of it has left in the process. */
 void injection_choose_agent(struct injection *injection, const struct injected_agent *agent);
 
-/* Fills in agent_bytes, which the caller frees. */
-[[nodiscard]] struct error *injection_read_agent(struct injection *injection);
-
-/* Fails for a process that is stopped, or that an injected call would break. */
-[[nodiscard]] struct error *injection_check(pid_t pid);
+/*
+ * Fills in `code`, and `agent_bytes`, which the caller frees. Fails for a process that is stopped,
+ * or that an injected call would break.
+ */
+[[nodiscard]] struct error *injection_prepare(struct injection *injection);
 
 enum arming { ARMING_NOT_RUBY, ARMING_ARMED };
 

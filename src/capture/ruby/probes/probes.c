@@ -150,8 +150,8 @@ static struct error *check_for_probes(const char *path)
 		return error_from_errno("cannot read its Ruby at %s", path);
 	return file_is_elf_with(path, note, sizeof(note))
 		       ? NULL
-		       : error_new("this build of Ruby has no probes; use --via agent, or a Ruby "
-				   "configured with --enable-dtrace");
+		       : error_new("this build of Ruby has no probes; use a Ruby configured with "
+				   "--enable-dtrace, or --via agent on x86-64");
 }
 
 /* The mapping's own file is right even after an upgrade, but only root may open that. */
