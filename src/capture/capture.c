@@ -23,7 +23,7 @@ struct capture {
 	ARRAY(struct feed *) feeds;
 	int64_t attribution_due_ns;
 	size_t refusals;
-	bool could_sample_natively, has_native_samples; /* Some process did. */
+	bool could_sample_natively, has_native_samples; /* In at least one process. */
 	bool requests_are_unserved; /* They were asked for, and no process so far can give them. */
 };
 
@@ -43,7 +43,7 @@ struct error *capture_create(struct timeline *timeline, struct agent_request req
 	capture->doorbell_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
 	if (capture->epoll_fd < 0 || capture->doorbell_fd < 0)
 		return error_from_errno("cannot create an epoll set");
-	/* Each write is an edge, so it is never read. */
+	/* It is edge-triggered, so its count never has to be read. */
 	capture_watch(capture, capture->doorbell_fd);
 
 	struct error *err = request.native_hz ? binary_check_support() : NULL;
@@ -222,7 +222,7 @@ static void admit(struct capture *capture, const struct arrival *arrival)
 	*ARRAY_PUSH(capture->targets) = newcomer;
 }
 
-static void admit_callers(struct capture *capture)
+static void admit_arrivals(struct capture *capture)
 {
 	struct arrival arrival;
 
@@ -239,7 +239,7 @@ void capture_service(struct capture *capture)
 
 	while (epoll_wait(capture->epoll_fd, woken, ARRAY_SIZE(woken), 0) == ARRAY_SIZE(woken))
 		continue;
-	admit_callers(capture);
+	admit_arrivals(capture);
 	ARRAY_FOR_EACH(target, capture->targets) {
 		target_service(*target);
 		capture->has_native_samples |= target_has_native_samples(*target);
@@ -253,7 +253,7 @@ void capture_service(struct capture *capture)
 	 * A forked child connects before it unmaps its parent's ring. So if we have just dropped
 	 * the parent, the child is waiting by now.
 	 */
-	admit_callers(capture);
+	admit_arrivals(capture);
 	service_feeds(capture);
 	drop_finished_feeds(capture);
 }
@@ -348,8 +348,7 @@ void capture_detach(struct capture *capture)
 	if (capture->requests_are_unserved)
 		sink_warn(capture->timeline->sink, 0, "requests_unsupported",
 			  "No process was watched for requests. --requests works on CRuby only. "
-			  "For other "
-			  "runtimes, see `report --request-log`.");
+			  "For other runtimes, see `report --request-log`.");
 	capture->requests_are_unserved = false;
 	capture->refusals = 0;
 }

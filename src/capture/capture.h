@@ -47,7 +47,7 @@ int64_t capture_prepare_to_sleep(struct capture *capture, int64_t wanted_ns);
 /* Never blocks. */
 void capture_service(struct capture *capture);
 
-/* Sends the state of each running process, so that a recording cut off here is true. */
+/* Sends the state of each running process, so that the recording is right if it is cut off. */
 void capture_checkpoint(struct capture *capture);
 
 /* The processes being recorded, by index from 0; NULL past the last. */

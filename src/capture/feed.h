@@ -12,9 +12,7 @@ struct feed;
 struct feed_type {
 	void (*service)(struct feed *feed);
 	void (*checkpoint)(struct feed *feed); /* Optional. */
-	/*
-	 * Optional. An agent has said hello or refused. The feed may move the process's start back.
-	 */
+	/* Optional. An agent has connected or refused. The feed may backdate its start. */
 	void (*on_arrival)(struct feed *feed, pid_t pid, const struct error *refusal,
 			   int64_t *start_ns);
 	/* Optional. It loses nothing if it is serviced only once a second, and when it wakes us. */

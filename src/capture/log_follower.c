@@ -72,8 +72,7 @@ static void translate(void *self, struct event event)
 		learn_of_process(follower, event.process);
 		return;
 	case EVENT_NOTE:
-		/* We chose what is logged, so the reader's advice on logging pauses does not apply.
-		 */
+		/* We chose what is logged, so drop the reader's advice on logging pauses. */
 		if (!follower->saw_pause && follower->process.capabilities & SEES_PAUSES)
 			return;
 		break;

@@ -12,7 +12,7 @@
 #include "wire/hash.h"
 #include "wire/heap_records.h"
 
-/* The walk needs up to this fraction of the program's own memory. */
+/* The walk needs up to a third as much memory as the program has. */
 #define WALK_SHARE 3
 
 struct error *snapshot_file_add(struct snapshot_file *file, const void *records, size_t size)

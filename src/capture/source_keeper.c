@@ -20,7 +20,8 @@
 #define MOST_FILES 50000
 #define MOST_BYTES (64 << 20)
 
-struct viewpoint {
+/* What decides which files a process sees and may read. */
+struct file_context {
 	int64_t process;
 	pid_t pid; /* 0 once it has ended. */
 	struct file_rights rights;
@@ -40,7 +41,7 @@ struct tried_file {
 struct source_keeper {
 	const struct strings *directories;
 	struct sink output;
-	struct dictionary viewpoints; /* By process. */
+	struct dictionary contexts; /* By process. */
 	struct dictionary tried;
 	size_t kept_bytes;
 	bool was_ever_full, follows_changes;
@@ -48,7 +49,7 @@ struct source_keeper {
 
 struct search {
 	const struct strings *directories;
-	const struct viewpoint *viewpoint;
+	const struct file_context *context;
 	int root;
 	const char *name;
 };
@@ -62,20 +63,20 @@ struct source_keeper *source_keeper_create(const struct strings *directories, st
 	return keeper;
 }
 
-static void viewpoint_deinit(struct viewpoint *viewpoint)
+static void context_deinit(struct file_context *context)
 {
-	file_rights_deinit(&viewpoint->rights);
-	free(viewpoint->first_directory);
-	free(viewpoint->directory);
+	file_rights_deinit(&context->rights);
+	free(context->first_directory);
+	free(context->directory);
 }
 
 void source_keeper_destroy(struct source_keeper *keeper)
 {
 	if (!keeper)
 		return;
-	ARRAY_FOR_EACH(viewpoint, keeper->viewpoints.values)
-		viewpoint_deinit(*viewpoint);
-	dictionary_deinit(&keeper->viewpoints);
+	ARRAY_FOR_EACH(context, keeper->contexts.values)
+		context_deinit(*context);
+	dictionary_deinit(&keeper->contexts);
 	dictionary_deinit(&keeper->tried);
 	free(keeper);
 }
@@ -89,50 +90,50 @@ static char *read_link(pid_t pid, const char *name)
 	return size > 0 ? must_format("%.*s", (int)size, target) : NULL;
 }
 
-static void refresh(struct viewpoint *viewpoint)
+static void refresh(struct file_context *context)
 {
-	bool shares_mounts = procfs_shares_namespace(viewpoint->pid, "mnt");
-	CLEANUP_FREE char *root = read_link(viewpoint->pid, "root");
-	CLEANUP_FREE char *directory = read_link(viewpoint->pid, "cwd");
+	bool shares_mounts = procfs_shares_namespace(context->pid, "mnt");
+	CLEANUP_FREE char *root = read_link(context->pid, "root");
+	CLEANUP_FREE char *directory = read_link(context->pid, "cwd");
 
-	file_rights_update(&viewpoint->rights, viewpoint->pid);
+	file_rights_update(&context->rights, context->pid);
 	if (!root || !directory)
 		return;
-	viewpoint->has_own_root = !shares_mounts || !text_equal(root, "/");
-	free(viewpoint->directory);
-	viewpoint->directory = must_format(
+	context->has_own_root = !shares_mounts || !text_equal(root, "/");
+	free(context->directory);
+	context->directory = must_format(
 		"/%s", directory + (text_starts_with(directory, root) ? strlen(root) : 0));
-	if (!viewpoint->first_directory)
-		viewpoint->first_directory = must_strdup(viewpoint->directory);
+	if (!context->first_directory)
+		context->first_directory = must_strdup(context->directory);
 }
 
-static struct viewpoint *add_viewpoint(struct dictionary *viewpoints, struct viewpoint viewpoint)
+static struct file_context *add_context(struct dictionary *contexts, struct file_context context)
 {
-	return memcpy(dictionary_add(viewpoints, &viewpoint.process, sizeof(viewpoint.process),
-				     sizeof(viewpoint)),
-		      &viewpoint, sizeof(viewpoint));
+	return memcpy(dictionary_add(contexts, &context.process, sizeof(context.process),
+				     sizeof(context)),
+		      &context, sizeof(context));
 }
 
 /* Until a process's own rights are known, files are read with the least. */
-static struct viewpoint *viewpoint_of(struct source_keeper *keeper, int64_t process)
+static struct file_context *context_of(struct source_keeper *keeper, int64_t process)
 {
-	struct viewpoint *known = dictionary_find(&keeper->viewpoints, &process, sizeof(process));
+	struct file_context *known = dictionary_find(&keeper->contexts, &process, sizeof(process));
 
 	return known
-		       ?: add_viewpoint(&keeper->viewpoints,
-					(struct viewpoint){ .process = process,
-							    .rights = file_rights_least() });
+		       ?: add_context(&keeper->contexts,
+				      (struct file_context){ .process = process,
+							     .rights = file_rights_least() });
 }
 
 static void take_process(struct source_keeper *keeper, const struct process *process)
 {
-	struct viewpoint *viewpoint = viewpoint_of(keeper, process->id);
+	struct file_context *context = context_of(keeper, process->id);
 
-	viewpoint->first_seen_ns = viewpoint->first_seen_ns ?: monotonic_ns();
-	viewpoint->ended_ns = process->ending ? viewpoint->ended_ns ?: monotonic_ns() : 0;
-	viewpoint->pid = process->ending || !measured(process->pid) ? 0 : (pid_t)process->pid;
-	if (viewpoint->pid && !viewpoint->directory)
-		refresh(viewpoint);
+	context->first_seen_ns = context->first_seen_ns ?: monotonic_ns();
+	context->ended_ns = process->ending ? context->ended_ns ?: monotonic_ns() : 0;
+	context->pid = process->ending || !measured(process->pid) ? 0 : (pid_t)process->pid;
+	if (context->pid && !context->directory)
+		refresh(context);
 }
 
 static char *read_from(const struct search *search, const char *directory)
@@ -147,8 +148,8 @@ static char *find_text(const void *argument)
 	const struct search *search = argument;
 	/* A main script is named from where the program started, wherever it has gone since. */
 	char *text = *search->name == '/' ? read_from(search, "")
-					  : read_from(search, search->viewpoint->first_directory)
-						    ?: read_from(search, search->viewpoint->directory);
+					  : read_from(search, search->context->first_directory)
+						    ?: read_from(search, search->context->directory);
 	if (text)
 		return text;
 
@@ -156,17 +157,17 @@ static char *find_text(const void *argument)
 	return path ? source_file_read(AT_FDCWD, path) : NULL;
 }
 
-static char *read_source(const struct source_keeper *keeper, struct viewpoint *viewpoint,
+static char *read_source(const struct source_keeper *keeper, struct file_context *context,
 			 const char *name)
 {
-	if (viewpoint->pid)
-		refresh(viewpoint);
+	if (context->pid)
+		refresh(context);
 
-	CLEANUP_FREE char *root_path = must_format("/proc/%d/root", viewpoint->pid);
-	CLEANUP_CLOSE int root = viewpoint->has_own_root ? open(root_path, O_PATH | O_CLOEXEC) : -1;
-	struct search search = { keeper->directories, viewpoint,
-				 viewpoint->has_own_root ? root : AT_FDCWD, name };
-	return file_rights_call(&viewpoint->rights, find_text, &search);
+	CLEANUP_FREE char *root_path = must_format("/proc/%d/root", context->pid);
+	CLEANUP_CLOSE int root = context->has_own_root ? open(root_path, O_PATH | O_CLOEXEC) : -1;
+	struct search search = { keeper->directories, context,
+				 context->has_own_root ? root : AT_FDCWD, name };
+	return file_rights_call(&context->rights, find_text, &search);
 }
 
 static struct tried_file *find_file(const struct source_keeper *keeper, const char *name)
@@ -202,20 +203,20 @@ static uint64_t hash_text(const char *text)
 
 static void warn_of_change(struct source_keeper *keeper, const struct tried_file *file)
 {
-	struct viewpoint *viewpoint = viewpoint_of(keeper, file->process);
+	struct file_context *context = context_of(keeper, file->process);
 
-	if (!viewpoint->was_warned)
+	if (!context->was_warned)
 		sink_warn(keeper->output, file->process, "source_changed",
 			  "Source files changed after this process had loaded them, among them %s. "
 			  "Its line numbers are shown beside the newer text; leave it out with "
 			  "--since or --pid.",
 			  file->name);
-	viewpoint->was_warned = true;
+	context->was_warned = true;
 }
 
 static void read_file(struct source_keeper *keeper, struct tried_file *file, int64_t process)
 {
-	CLEANUP_FREE char *text = read_source(keeper, viewpoint_of(keeper, process), file->name);
+	CLEANUP_FREE char *text = read_source(keeper, context_of(keeper, process), file->name);
 
 	file->read_ns = monotonic_ns();
 	if (!text || hash_text(text) == file->hash)
@@ -239,7 +240,7 @@ static void take_frame(struct source_keeper *keeper, const struct frame *frame)
 		return;
 	file = file ?: add_file(&keeper->tried, frame->file);
 	if (!file->read_ns || (keeper->follows_changes &&
-			       viewpoint_of(keeper, frame->process)->first_seen_ns > file->read_ns))
+			       context_of(keeper, frame->process)->first_seen_ns > file->read_ns))
 		read_file(keeper, file, frame->process);
 	file->named_ns = monotonic_ns();
 	file->process = frame->process;
@@ -284,16 +285,16 @@ static void forget_ended_processes(struct source_keeper *keeper, int64_t since_n
 {
 	struct dictionary kept = { 0 };
 
-	ARRAY_FOR_EACH(value, keeper->viewpoints.values) {
-		struct viewpoint *viewpoint = *value;
+	ARRAY_FOR_EACH(value, keeper->contexts.values) {
+		struct file_context *context = *value;
 
-		if (viewpoint->ended_ns && viewpoint->ended_ns < since_ns)
-			viewpoint_deinit(viewpoint);
+		if (context->ended_ns && context->ended_ns < since_ns)
+			context_deinit(context);
 		else
-			add_viewpoint(&kept, *viewpoint);
+			add_context(&kept, *context);
 	}
-	dictionary_deinit(&keeper->viewpoints);
-	keeper->viewpoints = kept;
+	dictionary_deinit(&keeper->contexts);
+	keeper->contexts = kept;
 }
 
 void source_keeper_forget_unused(struct source_keeper *keeper, int64_t since_ns)

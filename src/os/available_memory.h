@@ -1,7 +1,11 @@
-/* How much more memory our processes can take. */
+/* How much more memory our own processes can take. */
 #pragma once
 
-#include <stdint.h>
+#include <unistd.h>
 
-/* Without swapping, and within the limits of our control group (version 2). -1 if unknown. */
-int64_t available_memory_bytes(void);
+#include "os/memory_room.h"
+
+static inline int64_t available_memory_bytes(void)
+{
+	return memory_room(getpid());
+}

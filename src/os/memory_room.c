@@ -16,25 +16,20 @@ static const struct hierarchy {
 	  "\ntotal_inactive_file " },
 };
 
-/* -1 if there is none, as in a limit of "max". */
-static int64_t number_after(const char *text, const char *key)
-{
-	const char *found = text ? strstr(text, key) : NULL;
-	char *end;
-
-	if (!found)
-		return -1;
-	int64_t number = strtoll(found + strlen(key), &end, 10);
-	return end > found + strlen(key) ? number : -1;
-}
-
+/* The number after the key; -1 if there is none, as in a limit of "max". */
 static int64_t number_in(const char *folder, const char *name, const char *key)
 {
 	CLEANUP_FREE char *path = must_format("%s/%s", folder, name);
 	CLEANUP_FREE char *text = NULL;
+	char *end;
 
 	error_free(file_read(path, 1 << 20, &text, NULL));
-	return number_after(text, key);
+	const char *found = text ? strstr(text, key) : NULL;
+	if (!found)
+		return -1;
+
+	int64_t number = strtoll(found + strlen(key), &end, 10);
+	return end > found + strlen(key) ? number : -1;
 }
 
 static int64_t room_within(const struct hierarchy *hierarchy, const char *cgroups, int64_t room)
@@ -71,14 +66,6 @@ int64_t memory_room(pid_t pid)
 	for (size_t i = 0; cgroups && i < ARRAY_SIZE(hierarchies); i++)
 		room = room_within(&hierarchies[i], cgroups, room);
 	return room;
-}
-
-int64_t memory_unshared(pid_t pid)
-{
-	CLEANUP_FREE char *text = procfs_read(pid, "smaps_rollup");
-	int64_t kb = number_after(text, "\nPrivate_Dirty:");
-
-	return kb < 0 ? -1 : kb * 1024;
 }
 
 void memory_sacrifice_first(pid_t pid)

@@ -1,4 +1,4 @@
-/* How much memory a process uses, and how much more it could. */
+/* How much more memory a process can take, and what happens when there is none. */
 #pragma once
 
 #include <stdint.h>
@@ -6,9 +6,6 @@
 
 /* The least that the machine and the process's cgroups have left, in bytes; -1 if unknown. */
 int64_t memory_room(pid_t pid);
-
-/* The bytes that it has written and shares with no other process; -1 if unknown. */
-int64_t memory_unshared(pid_t pid);
 
 /* Makes it the first process that the kernel ends when memory runs out, if we may. */
 void memory_sacrifice_first(pid_t pid);

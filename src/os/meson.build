@@ -3,7 +3,6 @@ if host_machine.cpu_family() not in ['x86_64', 'aarch64']
 endif
 
 os_sources = files(
-  'available_memory.c',
   'environment.c',
   'file_rights.c',
   'foreground.c',

@@ -26,3 +26,10 @@ int64_t process_proportional_bytes(pid_t pid)
 
 	return bytes_after(sums, "\nPss:");
 }
+
+int64_t process_unshared_bytes(pid_t pid)
+{
+	CLEANUP_FREE char *sums = procfs_read(pid, "smaps_rollup");
+
+	return bytes_after(sums, "\nPrivate_Dirty:");
+}

@@ -13,3 +13,6 @@ struct resident_memory process_resident_memory(pid_t pid);
 
 /* Shared pages count in part. The kernel walks the page tables, at about 10 ms for each GB. */
 int64_t process_proportional_bytes(pid_t pid);
+
+/* What it has written and shares with no other process. It costs as much as the one above. */
+int64_t process_unshared_bytes(pid_t pid);

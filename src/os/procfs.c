@@ -168,6 +168,13 @@ char *procfs_title(pid_t pid)
 	return size > 0 ? procfs_join_title(arguments, (size_t)size) : NULL;
 }
 
+bool procfs_has_new_program(pid_t pid)
+{
+	CLEANUP_FREE char *title = procfs_title(pid);
+
+	return title != NULL;
+}
+
 int procfs_open_pidfd(pid_t pid)
 {
 	return (int)syscall(SYS_pidfd_open, pid, 0);

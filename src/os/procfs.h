@@ -48,6 +48,9 @@ char *procfs_join_title(const char *arguments, size_t size);
 /* The title that ps would show; NULL if the process is gone or going. The caller frees it. */
 char *procfs_title(pid_t pid);
 
+/* For a process whose memory has gone: true if that was by an exec, and false if by an exit. */
+bool procfs_has_new_program(pid_t pid);
+
 /* A descriptor that names this very process and is readable once it has ended, or -1. */
 int procfs_open_pidfd(pid_t pid);
 bool procfs_has_ended(int pidfd);

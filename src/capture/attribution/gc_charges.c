@@ -2,12 +2,12 @@
 
 #include <stdlib.h>
 
-#define MOST_SUSPECTS 16384
+#define MOST_CANDIDATES 16384
 #define MOST_WAITING 8192
 /* Objects are sampled in bursts, which may be several collections apart. */
 #define FEWEST_OBJECT_SAMPLES 32
 
-struct suspect {
+struct candidate {
 	int64_t time_ns, weight;
 	uint32_t stack, thread, count;
 };
@@ -19,26 +19,26 @@ struct waiting_collection {
 };
 
 struct slice {
-	struct suspect *first, *end;
+	struct candidate *first, *end;
 };
 
-static void drop_oldest(struct suspects *suspects, size_t count)
+static void drop_oldest(struct candidates *candidates, size_t count)
 {
-	suspects->count -= count;
+	candidates->count -= count;
 	if (count)
-		memmove(suspects->items, suspects->items + count,
-			suspects->count * sizeof(*suspects->items));
+		memmove(candidates->items, candidates->items + count,
+			candidates->count * sizeof(*candidates->items));
 }
 
 /* The index of the first that is later than that time. */
-static size_t first_after(const struct suspects *suspects, int64_t time_ns)
+static size_t first_after(const struct candidates *candidates, int64_t time_ns)
 {
-	size_t low = 0, high = suspects->count;
+	size_t low = 0, high = candidates->count;
 
 	while (low < high) {
 		size_t middle = (low + high) / 2;
 
-		if (suspects->items[middle].time_ns <= time_ns)
+		if (candidates->items[middle].time_ns <= time_ns)
 			low = middle + 1;
 		else
 			high = middle;
@@ -46,22 +46,22 @@ static size_t first_after(const struct suspects *suspects, int64_t time_ns)
 	return low;
 }
 
-static void add_suspect(struct suspects *suspects, struct suspect suspect)
+static void add_candidate(struct candidates *candidates, struct candidate candidate)
 {
-	if (suspects->count == MOST_SUSPECTS)
-		drop_oldest(suspects, MOST_SUSPECTS / 4);
+	if (candidates->count == MOST_CANDIDATES)
+		drop_oldest(candidates, MOST_CANDIDATES / 4);
 
-	size_t index = first_after(suspects, suspect.time_ns);
-	(void)ARRAY_PUSH(*suspects);
-	memmove(suspects->items + index + 1, suspects->items + index,
-		(suspects->count - 1 - index) * sizeof(suspect));
-	suspects->items[index] = suspect;
+	size_t index = first_after(candidates, candidate.time_ns);
+	(void)ARRAY_PUSH(*candidates);
+	memmove(candidates->items + index + 1, candidates->items + index,
+		(candidates->count - 1 - index) * sizeof(candidate));
+	candidates->items[index] = candidate;
 }
 
 void gc_charges_add_sample(struct gc_charges *charges, const struct sample *sample)
 {
 	bool is_pause = sample->weight_type == WEIGHT_TYPE_GC;
-	struct suspect suspect = {
+	struct candidate candidate = {
 		.time_ns = sample->start_ns,
 		.weight = is_pause ? sample->count : sample->weight,
 		.stack = is_pause || sample->type == SAMPLE_CODE ? (uint32_t)sample->stack : 0,
@@ -69,35 +69,35 @@ void gc_charges_add_sample(struct gc_charges *charges, const struct sample *samp
 		.count = (uint32_t)sample->count,
 	};
 
-	if (suspect.stack)
+	if (candidate.stack)
 		charges->newest_stack_ns = measure_max(charges->newest_stack_ns, sample->start_ns);
 	if (is_pause) {
-		add_suspect(&charges->pauses, suspect);
+		add_candidate(&charges->pauses, candidate);
 	} else if (sample->weight_type == WEIGHT_TYPE_BYTES) {
 		charges->samples_bytes = true;
-		add_suspect(&charges->bytes, suspect);
+		add_candidate(&charges->bytes, candidate);
 	} else if (charges->runtime->usual_blame == BLAME_OBJECTS) {
-		add_suspect(&charges->objects, suspect);
+		add_candidate(&charges->objects, candidate);
 	}
 }
 
-/* Those after one time and up to another. It reaches further back to have `fewest`. */
-static struct slice between(const struct suspects *suspects, int64_t after_ns, int64_t until_ns,
+/* The samples after one time and up to another, and earlier ones if needed to have `fewest`. */
+static struct slice between(const struct candidates *candidates, int64_t after_ns, int64_t until_ns,
 			    size_t fewest)
 {
-	size_t first = first_after(suspects, after_ns), end = first_after(suspects, until_ns);
+	size_t first = first_after(candidates, after_ns), end = first_after(candidates, until_ns);
 
 	if (first + fewest > end)
 		first = end > fewest ? end - fewest : 0;
-	return end ? (struct slice){ suspects->items + first, suspects->items + end }
+	return end ? (struct slice){ candidates->items + first, candidates->items + end }
 		   : (struct slice){ 0 };
 }
 
 /* Within one call of C, the agent joins the stacks of later pauses to that of the first. */
-static struct suspect *trigger_of(const struct gc_charges *charges,
-				  const struct waiting_collection *collection)
+static struct candidate *trigger_of(const struct gc_charges *charges,
+				    const struct waiting_collection *collection)
 {
-	struct suspect *latest =
+	struct candidate *latest =
 		between(&charges->pauses, collection->start_ns, collection->start_ns, 1).first;
 
 	return latest && (latest->time_ns == collection->start_ns || latest->count > 1) ? latest
@@ -131,52 +131,53 @@ static void send_merged(struct sink sink, struct sample *rows, size_t count)
 }
 
 /* The shares add up to the collection's time exactly. */
-static void share_out(const struct gc_charges *charges, const struct waiting_collection *collection,
-		      struct slice slice)
+static void distribute(const struct gc_charges *charges,
+		       const struct waiting_collection *collection, struct slice slice)
 {
-	struct suspect nobody = { .time_ns = collection->start_ns, .weight = 1 };
+	struct candidate no_stack = { .time_ns = collection->start_ns, .weight = 1 };
 	bool is_empty = slice.first == slice.end;
-	const struct suspect *suspects = is_empty ? &nobody : slice.first;
+	const struct candidate *candidates = is_empty ? &no_stack : slice.first;
 	size_t count = is_empty ? 1 : (size_t)(slice.end - slice.first);
 	double all = 0, so_far = 0;
 	int64_t given_ns = 0;
 
 	for (size_t i = 0; i < count; i++)
-		all += (double)suspects[i].weight;
+		all += (double)candidates[i].weight;
 
 	CLEANUP_FREE struct sample *rows = must_calloc(count, sizeof(*rows));
 	for (size_t i = 0; i < count; i++) {
-		const struct suspect *suspect = &suspects[i];
+		const struct candidate *candidate = &candidates[i];
 
-		so_far += (double)suspect->weight;
+		so_far += (double)candidate->weight;
 
 		int64_t due_ns = so_far < all
 					 ? (int64_t)((double)collection->paused_ns * (so_far / all))
 					 : collection->paused_ns;
 		rows[i] = (struct sample){
 			.process = charges->process,
-			.thread = suspect->thread ? (int64_t)suspect->thread : UNMEASURED,
-			.start_ns = measure_max(suspect->time_ns, collection->start_ns),
+			.thread = candidate->thread ? (int64_t)candidate->thread : UNMEASURED,
+			.start_ns = measure_max(candidate->time_ns, collection->start_ns),
 			.type = SAMPLE_PAUSE,
-			.stack = suspect->stack,
-			.count = suspect->count,
+			.stack = candidate->stack,
+			.count = candidate->count,
 			.weight_type = WEIGHT_TYPE_GC,
 			.weight = due_ns - given_ns,
-			.age_ns = charges->keeps_ages
-					  ? measure_max(collection->start_ns - suspect->time_ns, 0)
-					  : UNMEASURED,
+			.age_ns =
+				charges->keeps_ages
+					? measure_max(collection->start_ns - candidate->time_ns, 0)
+					: UNMEASURED,
 		};
 		given_ns = due_ns;
 	}
 	send_merged(charges->sink, rows, count);
 }
 
-static void forget_before(struct suspects *suspects, int64_t time_ns)
+static void forget_before(struct candidates *candidates, int64_t time_ns)
 {
-	size_t count = first_after(suspects, time_ns);
+	size_t count = first_after(candidates, time_ns);
 
 	if (count > FEWEST_OBJECT_SAMPLES)
-		drop_oldest(suspects, count - FEWEST_OBJECT_SAMPLES);
+		drop_oldest(candidates, count - FEWEST_OBJECT_SAMPLES);
 }
 
 static void charge(struct gc_charges *charges, const struct waiting_collection *collection)
@@ -184,22 +185,22 @@ static void charge(struct gc_charges *charges, const struct waiting_collection *
 	int64_t start_ns = collection->start_ns;
 	int64_t since_ns =
 		collection->is_major ? charges->previous_major_ns : charges->previous_start_ns;
-	struct suspect *trigger = trigger_of(charges, collection);
-	struct slice guilty = { 0 };
+	struct candidate *trigger = trigger_of(charges, collection);
+	struct slice charged = { 0 };
 
 	/* The call that passes malloc's limit is itself a sample of bytes. */
 	if (collection->began_in_malloc && !charges->samples_bytes && trigger)
-		add_suspect(&charges->bytes,
-			    (struct suspect){ start_ns, 1, trigger->stack, trigger->thread, 1 });
+		add_candidate(&charges->bytes, (struct candidate){ start_ns, 1, trigger->stack,
+								   trigger->thread, 1 });
 	if (collection->blame == BLAME_BYTES)
-		guilty = between(&charges->bytes, since_ns, start_ns, 1);
+		charged = between(&charges->bytes, since_ns, start_ns, 1);
 	else if (collection->blame == BLAME_OBJECTS)
-		guilty = between(&charges->objects, since_ns, start_ns, FEWEST_OBJECT_SAMPLES);
-	if (guilty.first == guilty.end && collection->blame != BLAME_TRIGGER)
-		guilty = between(&charges->pauses, start_ns - 1, collection->end_ns, 0);
-	if (guilty.first == guilty.end && trigger)
-		guilty = (struct slice){ trigger, trigger + 1 };
-	share_out(charges, collection, guilty);
+		charged = between(&charges->objects, since_ns, start_ns, FEWEST_OBJECT_SAMPLES);
+	if (charged.first == charged.end && collection->blame != BLAME_TRIGGER)
+		charged = between(&charges->pauses, start_ns - 1, collection->end_ns, 0);
+	if (charged.first == charged.end && trigger)
+		charged = (struct slice){ trigger, trigger + 1 };
+	distribute(charges, collection, charged);
 
 	charges->previous_start_ns = measure_max(charges->previous_start_ns, start_ns);
 	if (!collection->is_major)
@@ -220,7 +221,7 @@ static void charge_oldest(struct gc_charges *charges, size_t count)
 	charges->waiting.count -= count;
 	memmove(charges->waiting.items, charges->waiting.items + count,
 		charges->waiting.count * sizeof(*charges->waiting.items));
-	charges->ripe = charges->ripe > count ? charges->ripe - count : 0;
+	charges->due = charges->due > count ? charges->due - count : 0;
 }
 
 void gc_charges_add_collection(struct gc_charges *charges, const struct collection *collection)
@@ -245,11 +246,11 @@ void gc_charges_checkpoint(struct gc_charges *charges)
 {
 	size_t count = 0;
 
-	while (count < charges->ripe &&
+	while (count < charges->due &&
 	       charges->waiting.items[count].start_ns <= charges->newest_stack_ns)
 		count++;
 	charge_oldest(charges, count);
-	charges->ripe = charges->waiting.count;
+	charges->due = charges->waiting.count;
 }
 
 void gc_charges_finish(struct gc_charges *charges)
@@ -259,11 +260,11 @@ void gc_charges_finish(struct gc_charges *charges)
 
 void gc_charges_visit_stacks(const struct gc_charges *charges, struct id_visitor in_use)
 {
-	const struct suspects *all[] = { &charges->pauses, &charges->objects, &charges->bytes };
+	const struct candidates *all[] = { &charges->pauses, &charges->objects, &charges->bytes };
 
 	for (size_t i = 0; i < ARRAY_SIZE(all); i++)
-		ARRAY_FOR_EACH(suspect, *all[i])
-			in_use.stack(in_use.self, charges->process, suspect->stack);
+		ARRAY_FOR_EACH(candidate, *all[i])
+			in_use.stack(in_use.self, charges->process, candidate->stack);
 }
 
 void gc_charges_deinit(struct gc_charges *charges)

@@ -11,9 +11,9 @@
 #include "model/sink.h"
 #include "runtimes/runtime.h"
 
-/* Samples of one weight type, in order of time. */
-struct suspects {
-	struct suspect *items;
+/* Samples of one weight type that a collection may be charged to, in order of time. */
+struct candidates {
+	struct candidate *items;
 	size_t count, capacity;
 };
 
@@ -22,12 +22,11 @@ struct gc_charges {
 	struct sink sink;
 	int64_t process;
 	const struct runtime *runtime;
-	struct suspects pauses, objects, bytes;
-	bool samples_bytes; /* Otherwise `bytes` has the stacks at which malloc began collections.
-			     */
+	struct candidates pauses, objects, bytes;
+	bool samples_bytes; /* If not, `bytes` has the stacks where malloc began collections. */
 	bool keeps_ages; /* They tell which request a sample is of, but keep rows from merging. */
 	ARRAY(struct waiting_collection) waiting;
-	size_t ripe; /* So many have waited since the last checkpoint. */
+	size_t due; /* How many of them were already waiting at the last checkpoint. */
 	int64_t newest_stack_ns, previous_start_ns, previous_major_ns;
 };
 

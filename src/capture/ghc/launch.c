@@ -32,8 +32,8 @@ struct ghc_log {
 	struct capture *capture;
 	struct log_follower follower;
 	struct relay_options relay;
-	int reading_fd, relay_fd,
-		pidfd; /* relay_fd brings the start, and ends when the relay does. */
+	int reading_fd, pidfd;
+	int relay_fd; /* It brings a struct ghc_start, and is closed when the relay ends. */
 	char *title;
 	struct command *command; /* For the child alone. */
 	enum ghc_takes_options takes;
@@ -142,7 +142,7 @@ static void checkpoint(struct feed *feed)
 	log_follower_checkpoint(&((struct ghc_log *)feed)->follower);
 }
 
-/* The relay keeps two seconds of the fastest collections for us. */
+/* The relay buffers two seconds of the fastest collections, which is longer than a sleep. */
 static bool can_sleep(const struct feed *feed)
 {
 	return !((const struct ghc_log *)feed)->title;

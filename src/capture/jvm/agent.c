@@ -59,8 +59,8 @@ static struct error *explain_reply(const char *reply)
 					     "stop one of them first",
 					     MOST_COPIES));
 	case JVM_AGENT_NO_RECORDER:
-		return error_new(
-			"the agent cannot reach us; run pausewatch in the JVM's container");
+		return error_new("the agent cannot connect to the recorder; run pausewatch in the "
+				 "JVM's container");
 	default:
 		return error_new("this JVM cannot be sampled; leave out --lines and --allocations");
 	}

@@ -15,10 +15,9 @@ enum jdk_type { JDK_UNKNOWN, JDK_HOTSPOT, JDK_BEFORE_9, JDK_OPENJ9 };
 static const char wrappers[] =
 	" chrt env ionice nice nohup numactl setsid stdbuf taskset time timeout ";
 static const char jdk_tools[] =
-	" jar jarsigner javac javadoc javap jcmd jconsole jdb jdeprscan jdeps jfr jhsdb jimage "
-	"jinfo"
-	" jlink jmap jmod jnativescan jpackage jps jrunscript jshell jstack jstat jstatd jwebserver"
-	" keytool rmiregistry serialver ";
+	" jar jarsigner javac javadoc javap jcmd jconsole jdb jdeprscan jdeps jfr jhsdb jimage"
+	" jinfo jlink jmap jmod jnativescan jpackage jps jrunscript jshell jstack jstat jstatd"
+	" jwebserver keytool rmiregistry serialver ";
 static const char jrubies[] = " jruby jruby.sh jruby.bash ";
 
 static bool is_named(const char *path, const char *names)

@@ -1,5 +1,4 @@
-/* The options that a JVM gets from its command line, its environment and the files that they name.
- */
+/* The options that a JVM gets from its command line, its environment and the files they name. */
 #pragma once
 
 #include "base/memory.h"

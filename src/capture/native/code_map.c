@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "os/procfs.h"
+#include "os/ptrace/remote.h"
 #include "wire/clock.h"
 
 #define REREAD_NS (20 * NS_PER_MS)
@@ -22,37 +22,23 @@ static struct mapped_file *intern_file(struct code_map *map, const char *path, u
 	return file;
 }
 
-/* "START-END r-xp OFFSET DEVICE INODE   PATH". A JIT's code has no inode and is left out. */
-static void add_range(struct code_map *map, char *line)
-{
-	struct code_range range = { .start = strtoull(strsep(&line, "-"), NULL, 16) };
-	const char *fields[5];
-
-	for (size_t i = 0; i < ARRAY_SIZE(fields); i++)
-		fields[i] = strsep(&line, " ");
-	if (!line || !strchr(fields[1], 'x'))
-		return;
-
-	const char *path = line + strspn(line, " ");
-	uint64_t inode = strtoull(fields[4], NULL, 10);
-	if (!inode && strcmp(path, "[vdso]") != 0)
-		return;
-	range.end = strtoull(fields[0], NULL, 16);
-	range.offset = strtoull(fields[2], NULL, 16);
-	range.file = intern_file(map, path, inode);
-	*ARRAY_PUSH(map->ranges) = range;
-}
-
 void code_map_read(struct code_map *map)
 {
-	CLEANUP_FREE char *text = procfs_read(map->pid, "maps");
+	CLEANUP(remote_deinit) struct remote remote = { .pid = map->pid, .pidfd = -1 };
 
+	error_free(remote_read_mappings(&remote));
 	map->read_ns = monotonic_ns();
-	if (!text || !*text)
-		return;
-	map->ranges.count = 0;
-	for (char *rest = text; rest;)
-		add_range(map, strsep(&rest, "\n"));
+	if (remote.mappings.count)
+		map->ranges.count = 0;
+	/* A JIT's code has no inode, and is left out. */
+	ARRAY_FOR_EACH(mapping, remote.mappings) {
+		if (!mapping->executable ||
+		    (!mapping->inode && strcmp(mapping->path, "[vdso]") != 0))
+			continue;
+		*ARRAY_PUSH(map->ranges) =
+			(struct code_range){ mapping->start, mapping->end, mapping->offset,
+					     intern_file(map, mapping->path, mapping->inode) };
+	}
 }
 
 void code_map_deinit(struct code_map *map)

@@ -86,7 +86,7 @@ static struct collecting_thread *add_thread(struct native_events *events, uint32
 	return thread;
 }
 
-static void add_made_up_frame(struct collecting_thread *thread, const char *name)
+static void add_placeholder_frame(struct collecting_thread *thread, const char *name)
 {
 	*ARRAY_PUSH(thread->frames) = (struct code_frame){ .function = name };
 }
@@ -105,7 +105,7 @@ static void add_frames(struct native_events *events, struct collecting_thread *t
 		return;
 	}
 	measure_add(file ? &file->unnamed_ns : &events->unmapped_ns, self_ns);
-	add_made_up_frame(thread, file ? file->label : "[unknown code]");
+	add_placeholder_frame(thread, file ? file->label : "[unknown code]");
 }
 
 static void add_sample(struct native_events *events, struct collecting_thread *thread,
@@ -123,7 +123,7 @@ static void add_sample(struct native_events *events, struct collecting_thread *t
 	for (size_t i = 0; i < found.count; i++)
 		add_frames(events, thread, found.calls[i].instruction, i ? 0 : head->weight_ns);
 	if (!whole) {
-		add_made_up_frame(thread, COLLECTOR_CALLERS_UNKNOWN);
+		add_placeholder_frame(thread, COLLECTOR_CALLERS_UNKNOWN);
 		measure_add(&events->cut_ns, head->weight_ns);
 	}
 	sample.depth = thread->frames.count - sample.first_frame;

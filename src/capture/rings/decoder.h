@@ -14,8 +14,7 @@
 struct decoder {
 	const struct decoder_type *type;
 	int64_t latest_ns; /* The time of the last event, or of the start. */
-	bool saw_exit; /* The account was last read at the exit, so its time is the process's end.
-			*/
+	bool saw_exit; /* The account was read at the exit, so its time is the process's end. */
 };
 
 /* Every member is required. */

@@ -16,7 +16,7 @@
 struct doorbell {
 	struct ring *ring;
 	int event_fd;
-	uint32_t heard;
+	uint32_t last_count;
 	_Atomic bool stopping;
 	pthread_t thread;
 };
@@ -27,8 +27,8 @@ static void *pass_on_wakeups(void *argument)
 	_Atomic uint32_t *word = &doorbell->ring->doorbell;
 
 	for (;;) {
-		syscall(SYS_futex, word, FUTEX_WAIT, doorbell->heard, NULL);
-		doorbell->heard = *word;
+		syscall(SYS_futex, word, FUTEX_WAIT, doorbell->last_count, NULL);
+		doorbell->last_count = *word;
 		if (doorbell->stopping)
 			return NULL;
 		eventfd_write(doorbell->event_fd, 1);
@@ -43,7 +43,7 @@ struct doorbell *doorbell_create(struct ring *ring, int event_fd)
 
 	doorbell->ring = ring;
 	doorbell->event_fd = event_fd;
-	doorbell->heard = ring->doorbell;
+	doorbell->last_count = ring->doorbell;
 	pthread_attr_init(&attributes);
 	pthread_attr_setstacksize(&attributes, STACK_BYTES);
 	/* Signals are for the main thread, which reads them from a signalfd. */

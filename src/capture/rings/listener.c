@@ -15,12 +15,12 @@
 /*
  * Any local process can connect, so connections that send nothing are limited in number and time.
  */
-#define MOST_CALLERS 256
+#define MOST_CONNECTIONS 256
 #define PATIENCE_NS (5 * NS_PER_S)
 /* While the recorder is stopped, each waiting ring holds a megabyte and a descriptor. */
 #define MOST_WAITING_RINGS 128
 
-struct caller {
+struct connection {
 	int fd;
 	int64_t since_ns;
 };
@@ -30,8 +30,8 @@ struct listener {
 	int epoll_fd;
 	char token[WIRE_TOKEN_SIZE + 1];
 	char address[WIRE_ADDRESS_SIZE];
-	struct caller callers[MOST_CALLERS];
-	size_t caller_count;
+	struct connection connections[MOST_CONNECTIONS];
+	size_t connection_count;
 };
 
 static bool random_hex(char *text, size_t digits)
@@ -100,20 +100,20 @@ struct error *listener_create(int epoll_fd, struct listener **ret)
 	return err;
 }
 
-static void hang_up(struct listener *listener, size_t index)
+static void close_connection(struct listener *listener, size_t index)
 {
-	close(listener->callers[index].fd);
-	listener->caller_count--;
-	memmove(&listener->callers[index], &listener->callers[index + 1],
-		(listener->caller_count - index) * sizeof(struct caller));
+	close(listener->connections[index].fd);
+	listener->connection_count--;
+	memmove(&listener->connections[index], &listener->connections[index + 1],
+		(listener->connection_count - index) * sizeof(struct connection));
 }
 
 void listener_destroy(struct listener *listener)
 {
 	if (!listener)
 		return;
-	while (listener->caller_count)
-		hang_up(listener, 0);
+	while (listener->connection_count)
+		close_connection(listener, 0);
 	ARRAY_FOR_EACH(socket_fd, listener->sockets)
 		close(*socket_fd);
 	free(listener->sockets.items);
@@ -154,9 +154,10 @@ static bool knows_token(const struct listener *listener, const struct wire_hello
 	return !difference;
 }
 
-enum hearing { HEARD_NOTHING_YET, HEARD_STRANGER, HEARD_AGENT };
+enum hello_status { HELLO_PENDING, HELLO_INVALID, HELLO_VALID };
 
-static enum hearing hear(const struct listener *listener, int fd, struct arrival *arrival)
+static enum hello_status receive_hello(const struct listener *listener, int fd,
+				       struct arrival *arrival)
 {
 	struct wire_hello *hello = &arrival->hello;
 	_Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
@@ -170,48 +171,51 @@ static enum hearing hear(const struct listener *listener, int fd, struct arrival
 
 	memset(hello, 0, sizeof(*hello));
 	if (recvmsg(fd, &message, MSG_CMSG_CLOEXEC) < 0)
-		return errno == EAGAIN ? HEARD_NOTHING_YET : HEARD_STRANGER;
+		return errno == EAGAIN ? HELLO_PENDING : HELLO_INVALID;
 	arrival->ring_fd = received_descriptor(&message);
 	if (!knows_token(listener, hello) ||
 	    getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &peer_size) != 0) {
 		closep(&arrival->ring_fd);
-		return HEARD_STRANGER;
+		return HELLO_INVALID;
 	}
 	arrival->pid = peer.pid;
 	hello->runtime[sizeof(hello->runtime) - 1] = '\0';
 	hello->runtime_version[sizeof(hello->runtime_version) - 1] = '\0';
 	hello->description[sizeof(hello->description) - 1] = '\0';
-	return HEARD_AGENT;
+	return HELLO_VALID;
 }
 
-static void accept_callers(struct listener *listener, int socket_fd)
+static void accept_connections(struct listener *listener, int socket_fd)
 {
-	/* An accept that finds nobody still makes a socket, which costs far more than a poll. */
-	while (listener->caller_count < MOST_CALLERS &&
+	/* An accept with no connection waiting still makes a socket, which costs far more than a
+	 * poll. */
+	while (listener->connection_count < MOST_CONNECTIONS &&
 	       poll(&(struct pollfd){ .fd = socket_fd, .events = POLLIN }, 1, 0) > 0) {
 		int fd = accept4(socket_fd, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
 
 		if (fd < 0)
 			return;
 		watch(listener, fd);
-		listener->callers[listener->caller_count++] = (struct caller){ fd, monotonic_ns() };
+		listener->connections[listener->connection_count++] =
+			(struct connection){ fd, monotonic_ns() };
 	}
 }
 
 bool listener_next(struct listener *listener, struct arrival *arrival)
 {
 	ARRAY_FOR_EACH(socket_fd, listener->sockets)
-		accept_callers(listener, *socket_fd);
-	for (size_t i = 0; i < listener->caller_count;) {
-		enum hearing heard = hear(listener, listener->callers[i].fd, arrival);
+		accept_connections(listener, *socket_fd);
+	for (size_t i = 0; i < listener->connection_count;) {
+		enum hello_status status =
+			receive_hello(listener, listener->connections[i].fd, arrival);
 
-		if (heard == HEARD_NOTHING_YET &&
-		    monotonic_ns() - listener->callers[i].since_ns < PATIENCE_NS) {
+		if (status == HELLO_PENDING &&
+		    monotonic_ns() - listener->connections[i].since_ns < PATIENCE_NS) {
 			i++;
 			continue;
 		}
-		hang_up(listener, i);
-		if (heard == HEARD_AGENT)
+		close_connection(listener, i);
+		if (status == HELLO_VALID)
 			return true;
 	}
 	return false;
@@ -219,5 +223,5 @@ bool listener_next(struct listener *listener, struct arrival *arrival)
 
 bool listener_expects_more(const struct listener *listener)
 {
-	return listener->caller_count != 0;
+	return listener->connection_count != 0;
 }

@@ -36,5 +36,5 @@ const char *listener_address(const struct listener *listener);
 /* Never blocks. Returns false when no agent is waiting. */
 bool listener_next(struct listener *listener, struct arrival *arrival);
 
-/* An agent has connected and has yet to speak. */
+/* An agent has connected and has yet to send its hello. */
 bool listener_expects_more(const struct listener *listener);

@@ -17,7 +17,6 @@
 #define CHILD_PATIENCE_NS NS_PER_S
 #define TRACING_PATIENCE_NS (5 * NS_PER_S)
 #define TITLE_INTERVAL_NS NS_PER_S
-/* An end is unknown if we came this much later than planned, and a twentieth of the life. */
 #define END_DOUBT_NS (100 * NS_PER_MS)
 
 struct target {
@@ -236,7 +235,7 @@ static bool handle_record(struct target *target, const struct ring_record *recor
 		return profile_events_add(&target->profile, record->type, payload);
 	case WIRE_SEES_REQUESTS:
 		target->sees_requests = true;
-		/* Not by send_process, to which the rest of the ring would look like losses. */
+		/* send_process would count the unread rest of the ring as lost. */
 		target->process.capabilities |= SEES_REQUESTS;
 		if (!target->guest)
 			sink_send(target->timeline->sink, EVENT_PROCESS, &target->process);
@@ -285,7 +284,7 @@ static void add_closing_notes(const struct target *target)
 	if (target->damaged)
 		sink_warn(sink, process->id, "ring_damaged",
 			  "The process wrote over the memory it shares with the recorder. Its "
-			  "figures stop at the last sound event.");
+			  "figures stop at the last intact event.");
 	else if (target->decoder)
 		target->decoder->type->add_closing_notes(target->decoder);
 	native_events_finish(target->native);
@@ -297,7 +296,8 @@ static void add_closing_notes(const struct target *target)
 
 /*
  * A process that is killed, or skips its exit handlers, does not tell us when it ended. If the
- * recorder was stopped meanwhile, it notices the end much too late.
+ * recorder was stopped meanwhile, it notices the end much too late. So the end is unknown if the
+ * recorder woke END_DOUBT_NS later than planned, and the gap is a twentieth of the process's life.
  */
 static bool end_is_in_doubt(const struct target *target, int64_t noticed_ns)
 {
@@ -359,13 +359,10 @@ void target_service(struct target *target)
 	} else if (procfs_has_ended(target->pidfd)) {
 		end(target, ENDING_EXIT, now_ns, false);
 	} else if (!ring_link_is_mapped_by_target(target->link)) {
-		/*
-		 * The ring is unmapped by an exec or an exit. Only after an exec is there a title.
-		 */
-		CLEANUP_FREE char *title = procfs_title((pid_t)target->process.pid);
+		bool ran_exec = procfs_has_new_program((pid_t)target->process.pid);
 
-		if (title || target->pidfd < 0)
-			end(target, title ? ENDING_EXEC : ENDING_EXIT, now_ns, false);
+		if (ran_exec || target->pidfd < 0)
+			end(target, ran_exec ? ENDING_EXEC : ENDING_EXIT, now_ns, false);
 	} else {
 		target->seen_alive_ns = now_ns;
 	}

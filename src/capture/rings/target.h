@@ -30,7 +30,7 @@ void target_backdate(struct target *target, int64_t start_ns);
 /* Reads the ring, and sends the process's end if it has exited or run exec. */
 void target_service(struct target *target);
 
-/* Sends what is known so far, so that a recording cut off here is true. */
+/* Sends what is known so far, so that the recording is right if it is cut off here. */
 void target_checkpoint(struct target *target);
 
 /* As capture_release_stacks. */
@@ -42,5 +42,5 @@ void target_end(struct target *target, enum process_ending ending, int64_t end_n
 /* It has ended, but a child that it forked a moment ago has yet to say hello. */
 bool target_expects_child(const struct target *target);
 
-/* If it was asked for requests: it does not see them yet, and is worth waiting for. */
+/* With --requests: its agent has not traced the methods yet, but is expected to soon. */
 bool target_will_trace_requests(const struct target *target);

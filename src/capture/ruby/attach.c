@@ -26,8 +26,8 @@ struct ruby_attachment {
 	struct remote remote;
 	struct injection injection;
 	struct process process; /* Recorded only if the agent never starts. */
-	struct pid_list ruby_threads, settled_threads;
-	size_t put_off_threads;
+	struct pid_list ruby_threads, visited_threads;
+	size_t deferred_threads;
 	int lock_fd, wakes;
 	int64_t job_done_ns, next_wake_ns;
 };
@@ -61,13 +61,13 @@ static void end_without_agent(struct ruby_attachment *attachment, enum process_e
 	stop_waiting(attachment, NULL);
 }
 
-/* Sets *found_new if there was a thread that it had not settled before. */
+/* Sets *found_new if there was a thread that it had not visited before. */
 static struct error *arm_new_threads(struct ruby_attachment *attachment, bool *found_new)
 {
 	struct injection *injection = &attachment->injection;
 	CLEANUP(pid_list_deinit) struct pid_list threads = { 0 };
 
-	attachment->put_off_threads = 0;
+	attachment->deferred_threads = 0;
 	procfs_threads(injection->remote->pid, &threads);
 	/* For the threads' stacks. If the process has gone, holding a thread will say so. */
 	error_free(remote_read_mappings(&attachment->remote));
@@ -76,18 +76,18 @@ static struct error *arm_new_threads(struct ruby_attachment *attachment, bool *f
 
 		if (injection_job_state(injection) != JOB_WAITING)
 			break;
-		if (pid_list_has(&attachment->settled_threads, *thread))
+		if (pid_list_has(&attachment->visited_threads, *thread))
 			continue;
 
 		struct error *err = injection_arm(injection, *thread, &arming);
 		if (err && err->code != ESRCH && err->code != EAGAIN)
 			return err;
-		bool put_off = err && err->code == EAGAIN;
+		bool deferred = err && err->code == EAGAIN;
 		error_free(err);
-		attachment->put_off_threads += put_off;
-		if (put_off)
+		attachment->deferred_threads += deferred;
+		if (deferred)
 			continue;
-		*ARRAY_PUSH(attachment->settled_threads) = *thread;
+		*ARRAY_PUSH(attachment->visited_threads) = *thread;
 		*found_new = true;
 		if (arming == ARMING_ARMED)
 			*ARRAY_PUSH(attachment->ruby_threads) = *thread;
@@ -103,7 +103,7 @@ static struct error *arm_threads(struct ruby_attachment *attachment)
 		found_new = false;
 		err = arm_new_threads(attachment, &found_new);
 	}
-	if (err || attachment->ruby_threads.count || attachment->put_off_threads ||
+	if (err || attachment->ruby_threads.count || attachment->deferred_threads ||
 	    injection_job_state(&attachment->injection) != JOB_WAITING)
 		return err;
 	return error_coded(ESRCH, error_new("it has no Ruby thread: it is starting or ending"));
@@ -114,7 +114,7 @@ static bool all_asleep(const struct ruby_attachment *attachment)
 	ARRAY_FOR_EACH(thread, attachment->ruby_threads)
 		if (procfs_state(*thread) == 'R')
 			return false;
-	return !attachment->put_off_threads;
+	return !attachment->deferred_threads;
 }
 
 /*
@@ -137,20 +137,12 @@ static bool wake_for_requests(struct ruby_attachment *attachment, int64_t now_ns
 	return true;
 }
 
-/* The stub is unmapped by an exec or an exit. Only after an exec is there a title. */
-static enum process_ending ending_of_lost_stub(const struct ruby_attachment *attachment)
-{
-	CLEANUP_FREE char *title = procfs_title(attachment->remote.pid);
-
-	return title ? ENDING_EXEC : ENDING_UNKNOWN;
-}
-
 static void service(struct feed *feed)
 {
 	struct ruby_attachment *attachment = (struct ruby_attachment *)feed;
 	int64_t now_ns = timeline_now(attachment->timeline);
 	struct error *err =
-		feed->running && attachment->put_off_threads ? arm_threads(attachment) : NULL;
+		feed->running && attachment->deferred_threads ? arm_threads(attachment) : NULL;
 
 	if (err)
 		stop_waiting(attachment, err);
@@ -160,9 +152,12 @@ static void service(struct feed *feed)
 	enum job_state job = injection_job_state(&attachment->injection);
 	bool ended = procfs_has_ended(attachment->remote.pidfd);
 
-	if (ended || job == JOB_UNREADABLE) {
-		end_without_agent(attachment,
-				  ended ? ENDING_EXIT : ending_of_lost_stub(attachment));
+	if (ended) {
+		end_without_agent(attachment, ENDING_EXIT);
+	} else if (job == JOB_UNREADABLE) {
+		bool ran_exec = procfs_has_new_program(attachment->remote.pid);
+
+		end_without_agent(attachment, ran_exec ? ENDING_EXEC : ENDING_UNKNOWN);
 	} else if (job == JOB_WAITING) {
 		attachment->process.end_ns = now_ns;
 		asleep = asleep && !wake_for_requests(attachment, now_ns);
@@ -213,7 +208,7 @@ static void destroy(struct feed *feed)
 	remote_deinit(&attachment->remote);
 	process_deinit(&attachment->process);
 	pid_list_deinit(&attachment->ruby_threads);
-	pid_list_deinit(&attachment->settled_threads);
+	pid_list_deinit(&attachment->visited_threads);
 	free(attachment->injection.agent_bytes);
 	free(attachment);
 }

@@ -33,9 +33,8 @@ static void explain_ractors(struct sink sink, const struct process *process, int
 	else if (process->capabilities & HAS_LOCAL_HEAPS && process->capabilities & HIDES_WAITS)
 		sink_warn(sink, process->id, "ractors",
 			  "The program used Ractors. Ruby calls the hooks of a global collection "
-			  "only "
-			  "once all of them have stopped, so its pause leaves out the wait for the "
-			  "slowest.");
+			  "only once all of them have stopped, so its pause leaves out the wait "
+			  "for the slowest.");
 	else if (!(process->capabilities & HAS_LOCAL_HEAPS))
 		sink_warn(sink, process->id, "ractors",
 			  "The program used Ractors. Ruby calls the hooks only once all of them "

@@ -21,8 +21,8 @@ static struct error *explain_refusal(const struct wire_hello *hello)
 	case WIRE_REFUSED_COLLECTOR:
 		return error_new(
 			"it runs a modular garbage collector, such as MMTk, which does not tell "
-			"when its "
-			"pauses begin and end; without RUBY_GC_LIBRARY, Ruby uses its default one");
+			"when its pauses begin and end; without RUBY_GC_LIBRARY, Ruby uses its "
+			"default one");
 	case WIRE_REFUSED_RACTORS:
 		return error_new("it is running Ractors, and GC hooks would crash Ruby %s then; "
 				 "3.1.4, 3.2.3 and later are safe",
@@ -108,8 +108,7 @@ static void count_losses(struct decoder *decoder)
 	ruby->posted.flags |= ruby->heaps.saw_ractors ? WIRE_ACCOUNT_RACTORS : 0;
 	process->capabilities =
 		ruby_capabilities(ruby->api_version, ruby->posted.flags, &ruby->heaps);
-	/* The collections of heaps that we do not follow cause unusable events, which are no loss.
-	 */
+	/* Heaps that we do not follow cause unusable events. Those are not losses. */
 	if (process->capabilities & HIDES_COLLECTIONS) {
 		process->account = account_unmeasured();
 		process->missed_collections = UNMEASURED;

@@ -291,15 +291,15 @@ static void on_exit_pause(struct ruby_events *events)
 }
 
 /* After a lost event the open pause cannot be timed, so its collection is incomplete. */
-static void lose_thread_of_events(struct ruby_events *events)
+static void abandon_pause(struct ruby_events *events)
 {
 	events->in_pause = false;
 	if (events->in_collection && events->collection.extent == EXTENT_WHOLE)
 		events->collection.extent = EXTENT_UNFINISHED;
 }
 
-static bool fits(const struct ruby_events *events, enum wire_type type,
-		 const struct wire_gc_event *event, int64_t now_ns)
+static bool is_consistent(const struct ruby_events *events, enum wire_type type,
+			  const struct wire_gc_event *event, int64_t now_ns)
 {
 	if (event->monotonic_ns < events->zero_ns + events->latest_ns ||
 	    event->monotonic_ns > events->zero_ns + now_ns)
@@ -351,11 +351,11 @@ void ruby_events_add(struct ruby_events *events, const struct gc_record *record,
 	if (events->has_other_heaps && record->type == WIRE_GC_END_SWEEP && !events->in_pause)
 		return;
 	if (events->has_previous && event->losses != events->previous.losses)
-		lose_thread_of_events(events);
-	if (fits(events, record->type, event, now_ns)) {
+		abandon_pause(events);
+	if (is_consistent(events, record->type, event, now_ns)) {
 		apply(events, record->type, event, &record->heap);
 	} else {
-		lose_thread_of_events(events);
+		abandon_pause(events);
 		events->unusable++;
 	}
 	events->previous = *event;

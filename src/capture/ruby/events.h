@@ -41,7 +41,7 @@ struct gc_record {
 /* Returns false if the record is malformed. */
 bool gc_record_read(enum wire_type type, struct cursor payload, struct gc_record *record);
 
-/* Events later than now_ns are not believed. */
+/* An event later than now_ns counts as unusable. */
 void ruby_events_add(struct ruby_events *events, const struct gc_record *record, int64_t now_ns);
 
 /* Sends the open collection, if there is one, as EVENT_COLLECTION_SO_FAR. */

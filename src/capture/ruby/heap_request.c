@@ -57,7 +57,7 @@ static struct error *listen_on(void *context, int socket_fd)
 }
 
 /* A thread that is gone, or cannot be used just now, is no failure. */
-static struct error *unless_passing(struct error *err)
+static struct error *unless_transient(struct error *err)
 {
 	if (err && err->code != ESRCH && err->code != EAGAIN)
 		return err;
@@ -80,7 +80,7 @@ static struct error *arm_new_threads(struct snapshot_call *call)
 		struct error *err = injection_arm(&call->injection, *thread, &arming);
 		if (!err)
 			*ARRAY_PUSH(call->armed_threads) = *thread;
-		if ((err = unless_passing(err)))
+		if ((err = unless_transient(err)))
 			return err;
 	}
 	return NULL;
@@ -117,7 +117,7 @@ static struct error *await_agent(struct snapshot_call *call, int64_t timeout_ns,
 		wake_ns = monotonic_ns() + 5 * WAKE_AFTER_NS;
 		err = remote_read_mappings(call->remote) ?: arm_new_threads(call);
 		if (!err && pid_list_has(&call->armed_threads, pid))
-			err = unless_passing(injection_wake_main_thread(injection));
+			err = unless_transient(injection_wake_main_thread(injection));
 	}
 	return err;
 }

@@ -8,6 +8,7 @@
 
 #include "model/measure.h"
 #include "os/memory_room.h"
+#include "os/process_memory.h"
 #include "os/procfs.h"
 #include "wire/ruby_heap.h"
 
@@ -91,7 +92,8 @@ static struct error *read_news(struct transfer *transfer, int socket_fd)
 		return take_news(transfer, news);
 	if (got < 0 && errno == EAGAIN)
 		return NULL;
-	return error_new("it or its copy was killed; the copy goes first when memory runs out");
+	return error_new("it or its forked copy was killed; when memory runs out, the kernel "
+			 "kills the copy first");
 }
 
 /* With a limit of 0 it reads all that is waiting. */
@@ -116,7 +118,7 @@ static struct error *check_memory(struct transfer *transfer)
 	if (!transfer->child || start_ns < transfer->next_check_ns)
 		return NULL;
 
-	int64_t used = memory_unshared(transfer->child);
+	int64_t used = process_unshared_bytes(transfer->child);
 	transfer->next_check_ns = start_ns + measure_max(CHECK_INTERVAL_MS * NS_PER_MS,
 							 CHECK_SHARE * (monotonic_ns() - start_ns));
 	if (used <= transfer->limits->memory_bytes)

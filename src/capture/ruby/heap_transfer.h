@@ -1,5 +1,4 @@
-/* The recorder's side of wire/ruby_heap.h: it receives the records, and keeps the child in bounds.
- */
+/* The recorder's side of wire/ruby_heap.h: receives records, and limits the child's memory. */
 #pragma once
 
 #include "capture/snapshot.h"

@@ -67,16 +67,17 @@ struct error *injection_prepare(struct injection *injection)
 	return find_borrowed_code(injection->remote, &injection->code) ?: read_agent(injection);
 }
 
-static void close_there(struct tracee *tracee, long fd)
+static void close_in_target(struct tracee *tracee, long fd)
 {
 	error_free(tracee_syscall(tracee, "close", SYS_close, ARGUMENTS(fd), &fd));
 }
 
 /* A memfd needs no place in the target's file system, and no other user can open or change it. */
-static struct error *create_file_there(struct tracee *tracee, const char *name, const void *bytes,
-				       size_t size, size_t padded_size, long *fd)
+static struct error *create_file_in_target(struct tracee *tracee, const char *name,
+					   const void *bytes, size_t size, size_t padded_size,
+					   long *fd)
 {
-	long text = (long)tracee_lend_text(tracee, name);
+	long text = (long)tracee_write_text(tracee, name);
 	struct error *err = tracee_syscall(tracee, "memfd_create", SYS_memfd_create,
 					   ARGUMENTS(text, MFD_CLOEXEC), fd);
 
@@ -87,7 +88,7 @@ static struct error *create_file_there(struct tracee *tracee, const char *name, 
 	    ftruncate(ours, (off_t)padded_size) == 0)
 		return NULL;
 	err = error_from_errno("cannot hand it a file");
-	close_there(tracee, *fd);
+	close_in_target(tracee, *fd);
 	return err;
 }
 
@@ -95,8 +96,8 @@ static struct error *create_file_there(struct tracee *tracee, const char *name, 
 static struct error *map_stub(struct injection *injection, struct tracee *tracee)
 {
 	long fd, start, unused;
-	struct error *err = create_file_there(tracee, injection->agent->stub_name, stub_code,
-					      (size_t)(stub_code_end - stub_code), PAGE, &fd);
+	struct error *err = create_file_in_target(tracee, injection->agent->stub_name, stub_code,
+						  (size_t)(stub_code_end - stub_code), PAGE, &fd);
 
 	if (err)
 		return err;
@@ -115,12 +116,12 @@ static struct error *map_stub(struct injection *injection, struct tracee *tracee
 		else
 			injection->image.stub = (uintptr_t)start;
 	}
-	close_there(tracee, fd);
+	close_in_target(tracee, fd);
 	return err;
 }
 
 /* A socket belongs to the namespace in which it was made, whoever then listens on it. */
-static struct error *listen_there(struct injection *injection, struct tracee *tracee)
+static struct error *listen_in_target(struct injection *injection, struct tracee *tracee)
 {
 	long fd;
 	struct error *err = tracee_syscall(tracee, "socket", SYS_socket,
@@ -129,7 +130,7 @@ static struct error *listen_there(struct injection *injection, struct tracee *tr
 	if (err)
 		return err;
 	err = injection->listen_on(injection->context, remote_take_fd(tracee->remote, (int)fd));
-	close_there(tracee, fd);
+	close_in_target(tracee, fd);
 	return error_advise(err, "another network namespace needs Linux 5.6");
 }
 
@@ -154,8 +155,8 @@ static struct error *supply_agent(struct injection *injection, struct tracee *tr
 		return NULL;
 
 	struct error *err =
-		create_file_there(tracee, injection->agent->loaded_name, injection->agent_bytes,
-				  injection->agent_size, injection->agent_size, &fd);
+		create_file_in_target(tracee, injection->agent->loaded_name, injection->agent_bytes,
+				      injection->agent_size, injection->agent_size, &fd);
 	if (err)
 		return err;
 	snprintf(mailbox.agent_path, sizeof(mailbox.agent_path), "%s/%d",
@@ -174,7 +175,7 @@ static struct error *deliver(struct injection *injection, struct tracee *tracee)
 	struct error *err = NULL;
 
 	for (int i = 0; injection->needs_socket && !err && i < LISTENER_SOCKETS; i++)
-		err = listen_there(injection, tracee);
+		err = listen_in_target(injection, tracee);
 	if (!err && !injection->image.stub)
 		err = map_stub(injection, tracee);
 	if (err)
@@ -230,9 +231,8 @@ struct error *injection_wake_main_thread(const struct injection *injection)
 	struct error *err = tracee_hold(&tracee, remote, injection->code, remote->pid);
 
 	for (size_t i = 0; !err && i < ARRAY_SIZE(handled); i++) {
-		/* The kernel's struct sigaction fits in the room for a text, and starts with this.
-		 */
-		uintptr_t action = tracee_lend_text(&tracee, ""), handler = 0;
+		/* The kernel's struct sigaction fits there, and starts with the handler. */
+		uintptr_t action = tracee_write_text(&tracee, ""), handler = 0;
 		long unused;
 
 		err = tracee_syscall(&tracee, "sigaction", SYS_rt_sigaction,
@@ -286,5 +286,6 @@ struct error *injection_explain_silence(const struct injection *injection)
 		return error_new("it could not load the agent (%s); it needs /proc, and glibc "
 				 "2.28 or later",
 				 text);
-	return error_new("its agent could not reach us; it may be out of file descriptors");
+	return error_new("its agent could not connect to the recorder; it may be out of file "
+			 "descriptors");
 }

@@ -1,4 +1,4 @@
-/* All that depends on the processor in holding a thread. One file implements it for each. */
+/* All that depends on the processor in holding a thread. So far only x86-64 has it. */
 #pragma once
 
 #include <sys/user.h>

@@ -50,13 +50,15 @@ struct error *remote_read_mappings(struct remote *remote)
 	     line = strtok_r(NULL, "\n", &rest)) {
 		struct mapping *mapping = ARRAY_PUSH(remote->mappings);
 		char *permissions = skip_field(line), *offset = skip_field(permissions);
+		char *inode = skip_field(skip_field(offset));
 
 		mapping->start = strtoull(line, &line, 16);
 		mapping->end = strtoull(line + 1, NULL, 16);
 		mapping->readable = permissions[0] == 'r';
 		mapping->executable = permissions[2] == 'x';
 		mapping->offset = strtoull(offset, NULL, 16);
-		mapping->path = skip_field(skip_field(skip_field(offset)));
+		mapping->inode = strtoull(inode, NULL, 10);
+		mapping->path = skip_field(inode);
 	}
 	return NULL;
 }

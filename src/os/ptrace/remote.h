@@ -7,6 +7,7 @@
 
 struct mapping {
 	uintptr_t start, end, offset;
+	uint64_t inode; /* 0 for anonymous memory. */
 	bool readable, executable;
 	const char *path; /* Empty for anonymous memory. */
 };

@@ -27,8 +27,10 @@ static bool is_a_stack(const struct remote *remote, const struct mapping *mappin
 		return true;
 	if (thread_pointer < mapping->start || thread_pointer >= mapping->end)
 		return guarded && mapping->end - mapping->start <= LARGEST_FIBER_STACK;
-	/* glibc puts the control block at the top of a thread's stack. From 2.42 its guard is not
-	 * a mapping of its own. */
+	/*
+	 * glibc puts the control block at the top of a thread's stack. From 2.42 the stack's guard
+	 * is not a mapping of its own.
+	 */
 	return thread != remote->pid && stack_pointer < thread_pointer &&
 	       (guarded || thread_pointer - stack_pointer <= SAFE_DEPTH);
 }

@@ -14,6 +14,6 @@ uintptr_t symbol_in_module(const struct remote *remote, const struct mapping *mo
 uintptr_t symbol_find(const struct remote *remote, const char *module_text, const char *name,
 		      const struct mapping **module);
 
-/* An address in the module's code at which these bytes stand, or 0. */
+/* An address in the module's code that holds these bytes, or 0. */
 uintptr_t code_find(const struct remote *remote, const struct mapping *module, const void *bytes,
 		    size_t size);

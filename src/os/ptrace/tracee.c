@@ -9,7 +9,7 @@
  * - While it is diverted, the thread blocks every signal but the faults. If SIGSTOP comes, or
  *   someone sends a fault's signal, we hold it back and send it again on release. A real fault is
  *   not delivered, and fails the call.
- * - A stop is looked at and not reaped, so that a signal in it is still delivered if we die.
+ * - We wait with WNOWAIT, so that the signal that caused a stop is still delivered if we die.
  * - Our own signals are blocked from hold to release, so that Ctrl-Z cannot leave the thread
  *   stopped.
  */
@@ -29,7 +29,7 @@
 
 #define PATIENCE_NS (10 * NS_PER_S)
 #define SYSCALL_STOP (SIGTRAP | 0x80)
-#define LENT_BYTES 256
+#define TEXT_BYTES 256
 #define BIT(signal) (UINT64_C(1) << ((signal)-1))
 /* If one of these is raised while blocked, the kernel resets its handler. */
 #define FAULTS (BIT(SIGSEGV) | BIT(SIGBUS) | BIT(SIGILL) | BIT(SIGFPE) | BIT(SIGTRAP) | BIT(SIGSYS))
@@ -40,7 +40,6 @@ static struct error *failure(int code, const char *what)
 	return error_from_errno("%s", what);
 }
 
-/* The stop is left unreaped, so that a signal in it is still delivered if we die. */
 static struct error *await_stop(struct tracee *tracee, int *status)
 {
 	int64_t deadline_ns = monotonic_ns() + PATIENCE_NS;
@@ -91,7 +90,7 @@ static struct error *interrupt(struct tracee *tracee)
 	}
 }
 
-static bool code_stands_at(const struct remote *remote, uintptr_t address, struct code_pattern code)
+static bool has_code_at(const struct remote *remote, uintptr_t address, struct code_pattern code)
 {
 	char bytes[16];
 
@@ -106,8 +105,8 @@ static bool is_still_the_target(const struct tracee *tracee)
 
 	return !procfs_has_ended(remote->pidfd) &&
 	       (syscall(SYS_tgkill, remote->pid, tracee->thread, 0) == 0 || errno == EPERM) &&
-	       code_stands_at(remote, tracee->code.syscall, processor_syscall_code) &&
-	       code_stands_at(remote, tracee->code.sigreturn, processor_sigreturn_code);
+	       has_code_at(remote, tracee->code.syscall, processor_syscall_code) &&
+	       has_code_at(remote, tracee->code.sigreturn, processor_sigreturn_code);
 }
 
 struct error *tracee_hold(struct tracee *tracee, const struct remote *remote,
@@ -117,7 +116,7 @@ struct error *tracee_hold(struct tracee *tracee, const struct remote *remote,
 	sigset_t all;
 
 	*tracee = (struct tracee){ .remote = remote, .code = code, .thread = thread };
-	/* If Ctrl-Z stopped us now, the thread would stand still with us. */
+	/* If Ctrl-Z stopped us now, the thread would stay stopped too. */
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &tracee->our_mask);
 	if (ptrace(PTRACE_SEIZE, thread, NULL, PTRACE_O_TRACESYSGOOD) != 0) {
@@ -257,9 +256,9 @@ struct error *tracee_run(struct tracee *tracee, uintptr_t code, long argument, l
 	return err ? err : run_through(tracee, SYS_getppid, result, &unused);
 }
 
-uintptr_t tracee_lend_text(const struct tracee *tracee, const char *text)
+uintptr_t tracee_write_text(const struct tracee *tracee, const char *text)
 {
-	uintptr_t address = tracee->stack - LENT_BYTES;
+	uintptr_t address = tracee->stack - TEXT_BYTES;
 
 	return remote_write(tracee->remote, address, text, strlen(text) + 1) ? address : 0;
 }

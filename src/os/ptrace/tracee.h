@@ -46,4 +46,4 @@ void tracee_release(struct tracee *tracee);
  * Writes a short text below the thread's stack pointer, for the next system call to use. Returns
  * its address, or 0.
  */
-uintptr_t tracee_lend_text(const struct tracee *tracee, const char *text);
+uintptr_t tracee_write_text(const struct tracee *tracee, const char *text);

@@ -71,9 +71,8 @@ static void end(struct probes *probes, enum process_ending ending)
 			probes->timeline->sink, probes->process.id, "probes_and_ractors",
 			"The program used Ractors, which probes cannot tell apart: a step of lazy "
 			"sweeping counts under the latest collection of any of them. A global "
-			"pause "
-			"includes the wait for the others to stop, and its marking is in no "
-			"phase.");
+			"pause includes the wait for the others to stop, and its marking is in "
+			"no phase.");
 	if (probes->pairing.nested_sweep_ns)
 		sink_note(probes->timeline->sink, probes->process.id, "phases_overlap",
 			  "This Ruby starts sweeping between its mark probes, so %.3f ms count as "
@@ -85,11 +84,8 @@ static bool has_called_exec(const struct probes *probes)
 {
 	char byte;
 
-	if (pread(probes->maps_fd, &byte, 1, 0) != 0)
-		return false;
-	/* The memory is gone after an exec or an exit. Only after an exec is there a title. */
-	CLEANUP_FREE char *title = procfs_title(probes->remote.pid);
-	return title != NULL;
+	return pread(probes->maps_fd, &byte, 1, 0) == 0 &&
+	       procfs_has_new_program(probes->remote.pid);
 }
 
 static void service(struct feed *feed)
@@ -257,14 +253,13 @@ struct error *probes_attach(struct capture *capture, struct remote *remote)
 	probes->process.description = must_strdup(*image.description ? image.description : NULL);
 	probes->process.capabilities = SEES_COLLECTIONS | SEES_PAUSES | SEES_PHASES;
 	timeline_announce(probes->timeline, &probes->process);
-	sink_warn(
-		probes->timeline->sink, probes->process.id, "probes_are_partial", "%s",
-		probes->pairing.has_pause_probes
-			? "Probes cannot see kinds, causes, CPU time or forked children. "
-			  "Compaction is in the pauses, but in neither phase."
-			: "Probes cannot see kinds, causes, CPU time, forked children, or the "
-			  "steps of "
-			  "incremental marking, so major collections look cheaper than they are.");
+	sink_warn(probes->timeline->sink, probes->process.id, "probes_are_partial", "%s",
+		  probes->pairing.has_pause_probes
+			  ? "Probes cannot see kinds, causes, CPU time or forked children. "
+			    "Compaction is in the pauses, but in neither phase."
+			  : "Probes cannot see kinds, causes, CPU time, forked children, or the "
+			    "steps of incremental marking, so major collections look cheaper than "
+			    "they are.");
 	probes->pairing.sink = probes->timeline->sink;
 	probes->pairing.process = probes->process.id;
 	probes->remote = *remote;
