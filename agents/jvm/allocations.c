@@ -117,7 +117,7 @@ static double draw(void)
 	return (double)(uint32_t)hash_word(hash_word(HASH_SEED, ++allocations.draws), 0) / 0x1p32;
 }
 
-/* Returns false for a sample that we pass over, so that the rest come at our own distance. */
+/* Returns false for a sample to skip, so that those we keep are at our own mean distance. */
 static bool weigh(jlong size, struct wire_allocation *what)
 {
 	double chance = chance_within((double)size / (double)allocations.distance);
@@ -185,7 +185,7 @@ void allocations_start(jvmtiEnv *jvmti)
 					   NULL);
 }
 
-/* Lets go of the objects that have died. Only the recorder knows which collections were major. */
+/* Drops the references to dead objects. Only the recorder knows which collections were major. */
 static void list_survivors(JNIEnv *jni)
 {
 	size_t count = 0;

@@ -7,7 +7,7 @@
 void allocations_start(jvmtiEnv *jvmti);
 /* On the agent's thread, after it has sent the waiting stacks. */
 void allocations_refresh(JNIEnv *jni);
-/* Afterwards no sample is being taken. Send the waiting stacks, and then call the next. */
+/* Afterwards no sample is being taken. Send the waiting stacks, then call allocations_finish. */
 void allocations_stop(jvmtiEnv *jvmti);
 void allocations_finish(JNIEnv *jni);
 

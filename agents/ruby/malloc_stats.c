@@ -1,8 +1,8 @@
 /*
  * glibc walks its free lists under their locks to answer, so the time grows with fragmentation.
  * Each reading is timed: readings take a thousandth of the time, or a hundredth if majors are
- * frequent, and one that is slow
- * enough to be felt is the last. A hook only sets `due`; the job does the rest.
+ * frequent. After one that takes over SLOWEST_NS there are no more. A hook only sets `due`; the
+ * job does the rest.
  */
 #include "ruby/malloc_stats.h"
 
@@ -41,7 +41,7 @@ static struct {
 	_Atomic bool on;
 } stats;
 
-/* A function tells of the malloc in use only if one library has both. */
+/* A function describes the malloc in use only if both come from one library. */
 static void *find_beside_malloc(const char *name)
 {
 	void *function = dlsym(RTLD_DEFAULT, name), *allocate = dlsym(RTLD_DEFAULT, "malloc");

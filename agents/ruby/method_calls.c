@@ -81,7 +81,7 @@ bool method_calls_run(struct method_work *work, enum occasion occasion)
 	work->finished = false;
 	if (!vm_try(start_own_thread, (VALUE)work, NULL))
 		work->finish(false);
-	else /* Unlike its namesake without the 2, this leaves what is pending for the program. */
+	else /* Unlike rb_thread_call_without_gvl, this leaves pending interrupts to the program. */
 		rb_thread_call_without_gvl2(await_work, work, NULL, NULL);
 	return true;
 }

@@ -30,7 +30,7 @@ struct method_work {
 /*
  * In a job it waits a moment for the work, so that the program hardly ever sees the thread. If
  * other threads keep the VM busy, it returns before `finish` has run. *work must be static.
- * False means that the program has something to attend to first: ask for the job, and try again.
+ * False means that the thread has a pending interrupt: ask for the job, and try again.
  */
 bool method_calls_run(struct method_work *work, enum occasion occasion);
 

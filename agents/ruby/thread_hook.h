@@ -1,4 +1,4 @@
-/* Hears of Ruby's threads as they begin to run, for the sampler and to notice Ractors. */
+/* A hook that runs when a Ruby thread does, to start sampling it and to notice Ractors. */
 #pragma once
 
 #include <stdbool.h>

@@ -1,6 +1,7 @@
 #include "ruby/vm.h"
 
 #include <limits.h>
+#include <string.h>
 
 VALUE vm_nil;
 static rb_postponed_job *agent_job;
@@ -44,6 +45,14 @@ VALUE vm_constant(VALUE scope, const char *name)
 	ID id = rb_intern(name);
 
 	return rb_const_defined_at(scope, id) ? rb_const_get_at(scope, id) : 0;
+}
+
+bool vm_description_has(const char *text)
+{
+	VALUE description = vm_constant(rb_cObject, "RUBY_DESCRIPTION");
+
+	return description && rb_obj_class(description) == rb_cString &&
+	       strstr(rb_string_value_ptr(&description), text);
 }
 
 bool vm_try(VALUE (*function)(VALUE), VALUE argument, VALUE *result)

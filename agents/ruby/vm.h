@@ -25,6 +25,9 @@ VALUE vm_symbol(const char *name);
 /* 0 if there is no such constant. */
 VALUE vm_constant(VALUE scope, const char *name);
 
+/* Whether RUBY_DESCRIPTION has this text now. Ruby renews it when a JIT is turned on. */
+bool vm_description_has(const char *text);
+
 /*
  * An exception gives false, and leaves the program's `$!` as it was. It must be our own exception,
  * so the function may call no Ruby method, except as method_calls.h allows.

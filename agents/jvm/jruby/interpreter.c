@@ -3,7 +3,7 @@
  * its thread locals, to JRuby's context. It looks anew each time, since fibers may be virtual
  * threads that take turns on one carrier. The agent holds no strong reference to any of these.
  *
- * That is sound because the handler has interrupted the very thread that owns these objects, and
+ * That is safe because the handler has interrupted the very thread that owns these objects, and
  * holds pauses off. A value that was read after the hold was lost is never used. Two collectors
  * also move objects between pauses. Shenandoah marks the old copy, and there we give up. ZGC has no
  * compressed references, and without those we never start.
@@ -26,25 +26,24 @@ static const struct jruby_layout *const layout = &runtimes.layout;
 
 struct reader {
 	unsigned hold;
-	/* Shenandoah clears the soft reference to an idle context, and frees it, without a pause.
-	 */
+	/* Shenandoah can clear this soft reference, and free the context, without a pause. */
 	const volatile int32_t *referent;
 	int32_t context;
 };
 
-static bool is_sound(const struct reader *reader)
+static bool is_valid(const struct reader *reader)
 {
 	return pauses_still_held(reader->hold) &&
 	       (!reader->referent || *reader->referent == reader->context);
 }
 
-/* These give 0 or NULL for a NULL object, and once the reader is no longer sound. */
+/* These give 0 or NULL for a NULL object, and once the reader is no longer valid. */
 static int32_t int_at(const struct reader *reader, const char *object, jlong offset)
 {
 	int32_t value =
-		object && is_sound(reader) ? *(const volatile int32_t *)(object + offset) : 0;
+		object && is_valid(reader) ? *(const volatile int32_t *)(object + offset) : 0;
 
-	return is_sound(reader) ? value : 0;
+	return is_valid(reader) ? value : 0;
 }
 
 static int32_t length_of(const struct reader *reader, const char *array)
@@ -93,7 +92,7 @@ static bool copy_string(const struct reader *reader, const char *string, char *o
 
 	const uint8_t *bytes = (const uint8_t *)array + layout->array_start;
 	int width = int_at(reader, string, layout->string_coder) & 0xff ? 2 : 1;
-	for (int32_t i = 0; i + width <= length && out < end && is_sound(reader); i += width) {
+	for (int32_t i = 0; i + width <= length && out < end && is_valid(reader); i += width) {
 		unsigned unit = width == 2 ? bytes[i] | (unsigned)bytes[i + 1] << 8 : bytes[i];
 
 		if (unit >= 0x800) {
@@ -160,7 +159,7 @@ static size_t read_backtrace(const struct reader *reader, const char *context,
 			    sizeof(call->method));
 		call->line = int_at(reader, element, layout->line) + 1;
 	}
-	return is_sound(reader) ? count : 0;
+	return is_valid(reader) ? count : 0;
 }
 
 size_t interpreter_read(JNIEnv *env, struct interpreted_call calls[MOST_INTERPRETED_CALLS])

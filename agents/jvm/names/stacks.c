@@ -8,8 +8,8 @@
 #include "jvm/walk/walker.h"
 
 #define LOCAL_REFERENCES 4096
-#define DOUBT_WINDOW 200
-#define MOST_DOUBTFUL_PERCENT 4
+#define UNCERTAINTY_WINDOW 200
+#define MOST_UNCERTAIN_PERCENT 4
 
 struct translation {
 	jvmtiEnv *jvmti;
@@ -22,9 +22,9 @@ struct translation {
 };
 
 static bool noted_compiled_ruby;
-/* The walks whose line is in doubt, for one reason each. */
-static struct doubt {
-	unsigned walks, doubtful;
+/* The walks whose line is uncertain, for one reason each. */
+static struct uncertainty {
+	unsigned walks, uncertain;
 	bool noted;
 } barriers, catch_alls;
 
@@ -133,27 +133,30 @@ static void add_stack(struct translation *to)
 }
 
 /* It counts in short windows, so that it also sees a brief phase of the program. */
-static void count_doubt(struct doubt *doubt, bool doubtful, const char *code, const char *note)
+static void count_uncertain(struct uncertainty *uncertainty, bool uncertain, const char *code,
+			    const char *note)
 {
-	if (doubt->noted)
+	if (uncertainty->noted)
 		return;
-	doubt->doubtful += doubtful;
-	doubt->noted = 100 * doubt->doubtful > MOST_DOUBTFUL_PERCENT * DOUBT_WINDOW;
-	if (doubt->noted)
+	uncertainty->uncertain += uncertain;
+	uncertainty->noted =
+		100 * uncertainty->uncertain > MOST_UNCERTAIN_PERCENT * UNCERTAINTY_WINDOW;
+	if (uncertainty->noted)
 		profile_send_note(NOTE_WARNING, code, note);
-	else if (++doubt->walks == DOUBT_WINDOW)
-		*doubt = (struct doubt){ 0 };
+	else if (++uncertainty->walks == UNCERTAINTY_WINDOW)
+		*uncertainty = (struct uncertainty){ 0 };
 }
 
 /* Only a walk that began at an arbitrary instruction can be on the wrong line. */
 static void check_line(struct walk *walk)
 {
-	count_doubt(&catch_alls, catch_all_correct(walk), "catch_all_line",
-		    "In a hot method, C2 gave one line to much of the code, so that line may show "
-		    "other lines' time. -XX:TieredStopAtLevel=1 avoids this.");
-	count_doubt(&barriers, walk->in_barrier, "barrier_line",
-		    "Time in G1's write barriers may show on the wrong line of its method. "
-		    "-XX:+UseParallelGC avoids this.");
+	count_uncertain(
+		&catch_alls, catch_all_correct(walk), "catch_all_line",
+		"In a hot method, C2 gave one line to much of the code, so that line may show "
+		"other lines' time. -XX:TieredStopAtLevel=1 avoids this.");
+	count_uncertain(&barriers, walk->in_barrier, "barrier_line",
+			"Time in G1's write barriers may show on the wrong line of its method. "
+			"-XX:+UseParallelGC avoids this.");
 }
 
 static void send_walk(struct walk *walk, void *translation)
@@ -194,5 +197,5 @@ void stacks_forget(jvmtiEnv *jvmti)
 	methods_forget(jvmti);
 	frame_keys_forget();
 	noted_compiled_ruby = false;
-	barriers = catch_alls = (struct doubt){ 0 };
+	barriers = catch_alls = (struct uncertainty){ 0 };
 }

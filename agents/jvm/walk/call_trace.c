@@ -3,8 +3,7 @@
  * frame is. AsyncGetCallTrace starts there, and otherwise from the registers. It gives up:
  *
  * - on an anchor without a pc, which the JVM fills in only when it needs it. We fill it in as the
- *   JVM would. No other thread reads such an anchor: a thread completes it before it may be
- * stopped.
+ *   JVM would. No other thread reads it, since a thread completes it before it can be stopped.
  * - on an anchor in one of C1's stubs, which do not tell where their frame is complete. It is
  *   complete where the stub has called the JVM, so we mark that place. The anchor is never moved,
  *   since a collector may be reading it.

@@ -14,5 +14,5 @@ bool pauses_hold(unsigned *hold);
 bool pauses_still_held(unsigned hold);
 void pauses_let_go(void);
 bool pauses_in_progress(void);
-/* It rises at the end of each. */
+/* The number of pauses that have ended. */
 unsigned pauses_count(void);

@@ -251,8 +251,7 @@ enum barrier processor_find_barrier(const ucontext_t *context, ucontext_t *store
 		return found_store(context, branch, store);
 	if (!next)
 		return BARRIER_NONE;
-	/* On JDK 25 the branch to C2's slow path comes just before, and has the store's position.
-	 */
+	/* On JDK 25 the branch to C2's slow path comes just before, with the store's line. */
 	if (branch_target(next - BRANCH_SIZE, NOT_EQUAL) == pc - FENCE_SIZE)
 		return found_store(context, next - BRANCH_SIZE, store);
 	return BARRIER_STORE_UNKNOWN;

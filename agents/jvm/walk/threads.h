@@ -2,10 +2,9 @@
 #pragma once
 
 #include <jvmti.h>
-#include <stdbool.h>
 #include <stddef.h>
 
-/* Takes in the threads that are running already. The next two must be hooked up before that. */
+/* Takes in the threads that are running already. The events for the next two must be on first. */
 void threads_adopt(jvmtiEnv *jvmti, JNIEnv *jni);
 void threads_add_current(JNIEnv *jni);
 void threads_forget_current(JNIEnv *jni);

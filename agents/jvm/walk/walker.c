@@ -129,7 +129,7 @@ void walker_on_sample(void *ucontext, struct sample_weight weight)
 	publish(walk);
 }
 
-/* JVMTI's frames are as large as ours, so they are turned round where they lie. */
+/* JVMTI's frames are as large as ours, so they are converted in place. */
 static enum sample_type fill_by_jvmti(struct walk *walk, jvmtiEnv *jvmti)
 {
 	jvmtiFrameInfo frame;

@@ -16,7 +16,7 @@ struct redirection {
 struct import_slots {
 	const struct redirection *redirections; /* The first is of malloc. */
 	size_t count;
-	const void *vital; /* An address in the one library that we cannot do without. */
+	const void *vital; /* An address in the library that must be redirected: Ruby. */
 	bool vital_is_redirected;
 	/* How far the list of libraries has been dealt with. They start at 0. */
 	unsigned long long loads, unloads;

@@ -1,8 +1,8 @@
 /*
- * Each library's calls of malloc and its kin come here, and go on to the allocator that the process
- * has, be that glibc's or a preloaded one. Each thread counts down the bytes that it takes, and
- * samples the block in which the count runs out. The distances are random, so that no rhythm of
- * the program can hide a line.
+ * Each library's calls of malloc, calloc, realloc and free come here, and go on to the allocator
+ * that the process has, be that glibc's or a preloaded one. Each thread counts down the bytes that
+ * it takes, and samples the block in which the count runs out. The distances are random, so that no
+ * rhythm of the program can hide a line.
  *
  * Rules: these functions run on any thread, also inside the collector and without the VM lock.
  * Apart from the call that they pass on, they are hook-safe, and keep errno.

@@ -4,19 +4,13 @@
  */
 #include "ruby/allocations/object_sampler.h"
 
-#include <string.h>
-
 #include "common/profile.h"
 #include "ruby/allocations/object_schedule.h"
 #include "ruby/gc/gc_counters.h"
 #include "ruby/gc/ractors.h"
+#include "ruby/objects.h"
 #include "ruby/sampling/sampling.h"
 #include "ruby/vm.h"
-
-#define TYPE_MASK 0x1f
-#define TYPE_CLASS 0x02
-/* From here on the types are Ruby's own, such as a call cache. Their second word is no class. */
-#define FIRST_INTERNAL_TYPE 0x1a
 
 static struct {
 	_Atomic bool on;
@@ -34,11 +28,9 @@ static int64_t allocated_objects(void)
 
 static VALUE class_of(VALUE object)
 {
-	const VALUE *words = (const VALUE *)object;
+	VALUE klass = type_of(object) < RUBY_T_IMEMO ? object_method_class(object) : 0;
 
-	if ((words[0] & TYPE_MASK) >= FIRST_INTERNAL_TYPE || !words[1] || words[1] % sizeof(VALUE))
-		return vm_nil;
-	return (*(const VALUE *)words[1] & TYPE_MASK) == TYPE_CLASS ? words[1] : vm_nil;
+	return object_is(klass, RUBY_T_CLASS) ? klass : vm_nil;
 }
 
 /* Hook-safe. */
@@ -138,11 +130,7 @@ void object_sampler_begin_job(void)
 /* From 4.1, ZJIT throws its code away each time that the hook goes in. */
 static bool must_keep_hook(void)
 {
-	VALUE description =
-		vm_api_version() >= 401 ? vm_constant(rb_cObject, "RUBY_DESCRIPTION") : 0;
-
-	return description && rb_obj_class(description) == rb_cString &&
-	       strstr(rb_string_value_ptr(&description), "+ZJIT");
+	return vm_api_version() >= 401 && vm_description_has("+ZJIT");
 }
 
 void object_sampler_end_job(void)

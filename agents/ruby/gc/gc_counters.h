@@ -13,10 +13,13 @@ void gc_counters_read_state(struct wire_gc_event *event);
 uint8_t gc_counters_read_clues(int program_errno);
 void gc_counters_read_heap(struct wire_heap *heap);
 
-/* Makes now the zero of the account, which is of the current Ractor's heap. */
+/*
+ * The account is how far GC.stat's counters have moved for one heap. The recorder checks the hooks
+ * against it. This starts it anew, for the current Ractor's heap.
+ */
 void gc_account_start(void);
 bool gc_account_is_of_current_heap(void);
-/* Describes the heap as it was at that zero. */
+/* Describes the heap as it was at that start. */
 void gc_account_describe(struct wire_hello *hello);
 void gc_account_post(void);
 /* From the agent's exit handler. */

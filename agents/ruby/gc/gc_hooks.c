@@ -150,8 +150,9 @@ static void on_gc_event(uint32_t ruby_event, VALUE, VALUE, ID, VALUE)
 }
 
 /*
- * Hook-safe. Ruby marks the witness in every collection, including those that it hides from the
- * hooks, as it does with Ractors and at exit. So the account shows them even after a kill.
+ * Hook-safe. The witness is an object of ours, and this is its mark function. Ruby calls it in
+ * every collection, also in those for which it calls no hooks, as with Ractors and at exit. Posting
+ * Ruby's counters here shows the recorder those collections even if the process is killed.
  */
 static void on_witness_marked(void *)
 {

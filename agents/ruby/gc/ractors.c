@@ -91,7 +91,9 @@ static void await_ractor_methods(void)
 void ractors_survey(enum occasion occasion)
 {
 	await_ractor_methods();
-	/* This throws away a JIT's code. At launch there is none, and before 3.3 so do the hooks.
+	/*
+	 * Tracing discards a JIT's code. At launch there is none yet, and before 3.3 our GC hooks
+	 * discard it anyway.
 	 */
 	if (!ractors.traced && (occasion == OCCASION_LAUNCH || vm_api_version() < 303))
 		trace_ractor_new();

@@ -14,7 +14,7 @@
 /* At a safe point, before each survey. */
 void ractors_prepare(void);
 
-/* The two halves of a method_work. */
+/* The survey asks Ruby whether Ractors are running. These are a method_work's two functions. */
 void ractors_survey(enum occasion occasion);
 void ractors_finish_survey(bool succeeded);
 

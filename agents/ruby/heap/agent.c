@@ -26,7 +26,7 @@
 #include "ruby/heap/link.h"
 #include "wire/clock.h"
 
-/* It is over in microseconds, unless the child has to wait a few time slices for a processor. */
+/* The child leaves the descriptors in microseconds, unless it has to wait for a processor. */
 #define CLOSING_PATIENCE_NS (50 * NS_PER_MS)
 
 __attribute__((visibility("default"))) void pausewatch_snapshot(const struct heap_request *request);

@@ -32,7 +32,10 @@
 #include "ruby/heap/records.h"
 #include "ruby/heap/walk.h"
 
-/* No library takes these two numbers for a socket of its own. */
+/*
+ * The lifeline is a socket whose closing kills the child. No library takes these two numbers for a
+ * socket of its own.
+ */
 enum { LIFELINE_FD, RECORDS_FD, FIRST_OTHER_FD };
 
 static _Noreturn void leave(void)
@@ -203,7 +206,7 @@ static void filter_system_calls(void)
 		prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0);
 }
 
-/* It waits for the recorder's word, which comes once that has put bounds on its memory. */
+/* It waits for one byte from the recorder, which has then begun to limit the child's memory. */
 static void connect_for_records(const struct heap_request *request)
 {
 	char word;

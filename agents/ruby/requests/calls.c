@@ -95,7 +95,7 @@ void calls_report_losses(void)
 		profile_send_counter(COUNTER_REQUESTS_LOST, lost);
 }
 
-/* The first is told at once, since there may be no later chance. */
+/* The first loss is reported at once, since there may be no later chance. */
 static void count_loss(void)
 {
 	calls.lost++;
@@ -152,7 +152,7 @@ static const char *class_name(VALUE object)
 static const char *sidekiq_job_name(void)
 {
 	VALUE context = rb_thread_local_aref(rb_thread_current(), calls.sidekiq_context);
-	VALUE name = object_is(context, OBJECT_HASH)
+	VALUE name = object_is(context, RUBY_T_HASH)
 			     ? rb_hash_lookup2(context, calls.class_key, vm_nil)
 			     : vm_nil;
 

@@ -138,7 +138,7 @@ static VALUE search_owner(VALUE argument)
 		if (rb_autoload_p(scope, rb_intern(part)) != vm_nil)
 			return vm_nil;
 		scope = vm_constant(scope, part);
-		if (!object_is(scope, OBJECT_CLASS) && !object_is(scope, OBJECT_MODULE))
+		if (!object_is(scope, RUBY_T_CLASS) && !object_is(scope, RUBY_T_MODULE))
 			return vm_nil;
 	}
 	offer_owner(target, scope);

@@ -20,8 +20,8 @@ enum target_role {
 struct target {
 	char name[REQUEST_METHOD_SIZE]; /* "Class#method" or "Class.method". */
 	enum target_role role;
-	unsigned lane; /* Calls in one lane of one fiber nest into one request. Frameworks share 0.
-			*/
+	/* In one fiber, nested calls with the same lane are one request. Frameworks share 0. */
+	unsigned lane;
 	bool wanted, due;
 	size_t owner_length;
 	ID method;

@@ -1,8 +1,8 @@
 /*
- * A sample passes through three hands:
+ * A sample is taken in three steps:
  *
  * 1. The signal handler, a hook or malloc claims a slot of pending_samples, walks the stack into
- * it, publishes it and asks for the postponed job. It does not allocate, and reads no frame's name.
+ *    it, publishes it and asks for the postponed job. It does not allocate, and reads no names.
  * 2. Until the job runs, the agent's mark function keeps the slot's frames alive and in place.
  * 3. The job, at a safe point and with the VM lock, names the frames, sends the sample and frees
  *    the slot.
@@ -242,25 +242,14 @@ static void send_sample(struct pending_sample *sample)
 		profile_send_sample(named, depth);
 }
 
-/* A program can turn its JIT on at any time, as Rails does. Ruby then renews this constant. */
-static bool runs_a_jit(void)
-{
-	VALUE description = vm_constant(rb_cObject, "RUBY_DESCRIPTION");
-
-	if (!description || rb_obj_class(description) != rb_cString)
-		return false;
-
-	const char *text = rb_string_value_ptr(&description);
-	return strstr(text, "+YJIT") || strstr(text, "+ZJIT");
-}
-
+/* A program can turn its JIT on at any time, as Rails does. */
 static void look_for_jit(void)
 {
 	if (!sampling.of_cpu || sampling.jit_is_on ||
 	    monotonic_ns() - sampling.jit_checked_ns < JIT_CHECK_NS)
 		return;
 	sampling.jit_checked_ns = monotonic_ns();
-	sampling.jit_is_on = runs_a_jit();
+	sampling.jit_is_on = vm_description_has("+YJIT") || vm_description_has("+ZJIT");
 	if (sampling.jit_is_on)
 		profile_send_note(
 			NOTE_INFO, "jit_lines",

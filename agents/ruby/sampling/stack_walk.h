@@ -20,7 +20,7 @@ void stack_walk(struct ruby_stack *stack);
 /* At a safe point: while it is on, a fault in stack_walk_interrupted does no harm. */
 void stack_walk_guard(bool on);
 
-/* Hook-safe. Call it before objects move; see the definition. */
+/* Hook-safe. Call it before objects move. It waits up to 100 ms for a walk to end. */
 void stack_walk_let_finish(void);
 
 /*
