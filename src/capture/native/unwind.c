@@ -33,18 +33,27 @@ static struct unwind_rule find_rule(const struct walk *walk)
 				    : (struct unwind_rule){ 0 };
 }
 
+/* 0 if it is unknown. Only a function that has not stored it can have an empty frame. */
+static uint64_t find_return_address(const struct walk *walk, struct unwind_rule rule,
+				    uint64_t callers_stack)
+{
+	uint64_t address = 0;
+
+	if (rule.returns_by_link)
+		return callers_stack >= walk->registers.stack ? walk->link : 0;
+	if (callers_stack > walk->registers.stack)
+		read_word(walk, callers_stack + (uint64_t)rule.return_offset, &address);
+	return address;
+}
+
 static bool step_to_caller(struct walk *walk, struct unwind_rule rule)
 {
 	struct wire_registers *registers = &walk->registers;
 	uint64_t base = rule.from_frame_pointer ? registers->frame : registers->stack;
-	uint64_t stack = base + (uint64_t)rule.stack_offset, return_address = walk->link;
+	uint64_t stack = base + (uint64_t)rule.stack_offset;
+	uint64_t return_address = rule.known ? find_return_address(walk, rule, stack) : 0;
 
-	if (!rule.known || stack < registers->stack)
-		return false;
-	if (rule.returns_by_link ? !return_address
-				 : stack == registers->stack ||
-					   !read_word(walk, stack + (uint64_t)rule.return_offset,
-						      &return_address))
+	if (!return_address)
 		return false;
 	/* In an epilogue its place may lie below the copy, but then the register has it again. */
 	if (rule.saves_frame_pointer)
