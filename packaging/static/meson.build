@@ -46,3 +46,10 @@ static_settings = {
   'dependencies': core.partial_dependency(compile_args: true, includes: true),
   'link_args': static_arguments,
 }
+
+# packaging/build names the tarball and the gem by these.
+configure_file(
+  output: 'version-and-cpu',
+  command: ['echo', meson.project_version(), host_machine.cpu_family()],
+  capture: true,
+)

@@ -37,6 +37,8 @@ struct error *resource_find(const char *name, char **path)
 	CLEANUP_FREE char *built = must_format("%s/%s", directory, name);
 
 	*path = access(built, F_OK) == 0 ? TAKE(built) : installed_path(name);
+	if (!*path && access("/proc/self/exe", F_OK) != 0)
+		return error_new("cannot find %s, because /proc is not mounted", name);
 	if (!*path)
 		return error_new("cannot find %s in %s or %s/%s; reinstall pausewatch", name,
 				 directory, directory, RESOURCES_FROM_BINDIR);
