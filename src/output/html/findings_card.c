@@ -31,8 +31,9 @@ static void print_finding(FILE *out, const struct finding *finding, bool of_seve
 			finding->process_count, finding->pid);
 	else if (of_several && measured(finding->pid))
 		fprintf(out, "In pid %" PRId64 ". ", finding->pid);
-	else if (of_several && finding->severity > SEVERITY_INFO)
-		fputs("These figures are of the run in which it is worst. ", out);
+	else if (finding->process_count > 1 && finding->severity > SEVERITY_INFO)
+		fprintf(out, "In %zu runs; these figures are of the worst. ",
+			finding->process_count);
 	markup_text(out, finding->evidence);
 	fputs(finding->severity > SEVERITY_INFO ? "</p><p><strong>Next:</strong> " : "</p><p>",
 	      out);

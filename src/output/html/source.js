@@ -30,7 +30,7 @@ function sourceListing(text, lines, all, marked) {
 /* A narrow picker cuts off the end of a choice, so the file's own name comes before its folder. */
 function fileChoice(path, share) {
   const slash = path.lastIndexOf("/");
-  return [percent(share), path.slice(slash + 1), slash > 0 && path.slice(0, slash)].filter(Boolean).join(" · ");
+  return [share > 0 && percent(share), path.slice(slash + 1), slash > 0 && path.slice(0, slash)].filter(Boolean).join(" · ");
 }
 
 /*
