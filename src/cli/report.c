@@ -84,25 +84,31 @@ static struct error *write_report(void *context, FILE *out)
 		summary_create(chosen->format == FORMAT_HTML ? html_windows : standard_windows);
 	CLEANUP(downsample_deinit) struct downsample downsample = { 0 };
 	CLEANUP(collection_rows_deinit) struct collection_rows rows = { .csv.out = out };
+	CLEANUP(process_summaries_deinit)
+	struct process_summaries processes = { .app = chosen->reading.app };
 	struct document document = document_on(out, chosen->format == FORMAT_MARKDOWN);
 	struct fan_out further = { 0 };
 
 	document.details = chosen->details;
 	if (chosen->format == FORMAT_CSV)
 		fan_out_add(&further, collection_rows_sink(&rows));
-	if (chosen->format == FORMAT_HTML)
+	if (chosen->format == FORMAT_HTML) {
 		fan_out_add(&further, downsample_sink(&downsample));
+		fan_out_add(&further, process_summaries_sink(&processes));
+	}
 	struct error *err = reading_summarise(&chosen->reading, summary, further);
 	if (err)
 		return err;
 
 	downsample_finish(&downsample);
+	process_summaries_finish(&processes, summary);
 	if (chosen->format == FORMAT_JSON)
 		report_print_json(out, summary);
 	else if (chosen->format == FORMAT_CSV)
 		say_notes(summary);
 	else if (chosen->format == FORMAT_HTML)
-		html_print_report(out, summary, &downsample);
+		html_print_report_page(out, &(struct report_page){ summary, &downsample, &processes,
+								   &chosen->reading.selection });
 	else
 		report_print(&document, summary);
 	return NULL;

@@ -2,7 +2,27 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { MARKUP, shopPage } from "./inputs.mjs";
-import { assertIntact, page, press, rangeOf, setTheme, text, visit } from "./reader.mjs";
+import { assertIntact, choose, chosenIn, goBack, page, press, rangeOf, setTheme, text, visit } from "./reader.mjs";
+
+test("after Back, the pickers name what is shown", async () => {
+  await visit(shopPage(), "#tab=time");
+  await choose("nav select", "</script>");
+  await choose("#profile select", "layers.rb");
+  const seen = await text("main");
+  const assertSameView = async () => {
+    assert.match(await chosenIn("nav select"), /<\/script>/);
+    assert.match(await chosenIn("#profile select"), /layers.rb/);
+    assert.equal(await text("main"), seen);
+  };
+  assert.match(seen, /def self.descend/);
+
+  await choose("nav select", "counter");
+  await goBack();
+  await assertSameView();
+  await page.goto("about:blank");
+  await page.goBack();
+  await assertSameView();
+});
 
 test("switching from CPU to GC keeps the chosen call", async () => {
   await visit(shopPage(), "#tab=time");

@@ -32,7 +32,7 @@ test("a program's title, a file's name and its source stay text", async () => {
     seen += await text("main");
   });
   assert.ok(seen.includes(MARKUP) && seen.includes("<img src=x onerror=window.injected=1>/shop.rb"));
-  await visit(shopPage(), "#tab=time");
+  await visit(shopPage(), "#tab=time&process=3");
   assert.match(await text(".source"), /serve\("<\/script><img/);
 });
 

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { reportOf, shopPage, shopRecording } from "./inputs.mjs";
-import { goBack, page, press, rangeOf, readOutAt, text, visit } from "./reader.mjs";
+import { choose, goBack, page, press, rangeOf, readOutAt, text, visit } from "./reader.mjs";
 
 test("Firefox draws the charts and the flame graph, and follows the pointer and Back", async () => {
   const [longest] = reportOf(shopRecording()).total.longest_pauses;
@@ -17,6 +17,7 @@ test("Firefox draws the charts and the flame graph, and follows the pointer and 
   assert.deepEqual(await rangeOf("#pauses"), whole);
 
   await press("Time by line", "nav");
+  await choose("nav select", "</script>");
   await press("String#upcase", ".flames");
   assert.match(await text(".source [aria-current]"), /TEXT.upcase/);
 });

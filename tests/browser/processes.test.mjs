@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fileOf, pageOf, pauseLine, reportOf, shopPage, shopRecording } from "./inputs.mjs";
-import { chosenIn, drawnIn, page, press, text, texts, visit } from "./reader.mjs";
+import { choose, chosenIn, drawnIn, page, press, text, texts, visit } from "./reader.mjs";
 
 // The first has a large heap and safepoint lines. The second tells only what is in use.
 function twoLogs() {
@@ -22,6 +22,36 @@ test("the first tab lists the processes, and says that the share has idle ones i
   assert.match(await chosenIn("nav select"), /counter/);
   assert.match(await text("#headline"), new RegExp(`in ${processes[1].pauses.count.toLocaleString("en")} pauses`));
   assert.equal((await drawnIn("#pauses")).length, processes[1].pauses.count);
+});
+
+test("the flame graph, the source, the top lines and the requests follow the chosen process", async () => {
+  const counter = reportOf(shopRecording()).processes[1].pid;
+  const samples = reportOf(shopRecording(), "--pid", String(counter)).profile.cpu.samples;
+  await visit(shopPage(), "#tab=time");
+  assert.match(await text(".flames"), /Shop#shout/);
+  assert.match(await text(".source"), /%\s+\d+\s+TEXT.upcase/);
+
+  await choose("nav select", "counter");
+  assert.match(await text("#profile"), new RegExp(`${samples.toLocaleString("en")} samples, of pid ${counter}`));
+  assert.match(await text(".flames"), /Shop#count/);
+  assert.doesNotMatch(await text("main"), /Shop#shout|%\s+\d+\s+TEXT.upcase/);
+  await press("Requests", "nav");
+  assert.deepEqual(await texts("#requests td:first-child"), ["Shop#count"]);
+});
+
+test("the notes follow the chosen process", async () => {
+  await visit(twoLogs());
+  assert.match(await text("#notes"), /In 1 of 2 processes: .*no safepoint lines/);
+  await choose("nav select", "first.log");
+  assert.equal(await page.$(".to-notes:not([hidden])"), null);
+  assert.doesNotMatch(await text("main"), /no safepoint lines/);
+  await choose("nav select", "second.log");
+  assert.match(await text("#notes"), /no safepoint lines/);
+  assert.doesNotMatch(await text("#notes"), /In 1 of 2/);
+
+  await press("Memory", "nav");
+  await press("1 note", "nav");
+  assert.ok(await page.$("#notes:focus"), "every tab leads to them");
 });
 
 test("a process without a summary of its own shows no findings of the others", async () => {

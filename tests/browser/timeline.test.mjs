@@ -108,6 +108,13 @@ test("a log that rounds its pauses to zero claims no utilisation, and one that r
   assert.match(await text("#figures"), /utilisation: at most/);
 });
 
+test("a page of a part says that it is a slice", async () => {
+  await visit(pageOf("report", denseLog(), "--since", "20s", "--until", "30s"));
+  assert.match(await text("header"), /a slice .* from 20.000 s to 30.000 s/);
+  await visit(pageOf("report", denseLog()));
+  assert.doesNotMatch(await text("header"), /slice/);
+});
+
 test("a million pauses make a small page that keeps the longest, and gives long times in hours", async () => {
   const lines = Array.from({ length: 1_000_000 }, (_, i) =>
     `[${((i + 1) / 10).toFixed(3)}s][info][gc] GC(${i}) Pause Young (Allocation Failure) 9M->${i % 7}M(64M) ` +

@@ -20,8 +20,4 @@ struct report_page {
 
 void html_print_report_page(FILE *out, const struct report_page *page);
 
-/* The same without the processes' own summaries, and without a selection. */
-void html_print_report(FILE *out, const struct summary *summary,
-		       const struct downsample *downsample);
-
 void html_print_comparison(FILE *out, const struct comparison *comparison);

@@ -163,13 +163,3 @@ void html_print_report_page(FILE *out, const struct report_page *page)
 				timeline_json(summary, page->downsample, &listed), "profile",
 				flame_json(summary, page->processes)));
 }
-
-void html_print_report(FILE *out, const struct summary *summary,
-		       const struct downsample *downsample)
-{
-	const struct process_summaries none = { 0 };
-	const struct selection everything = { 0 };
-
-	html_print_report_page(out,
-			       &(struct report_page){ summary, downsample, &none, &everything });
-}
