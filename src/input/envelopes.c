@@ -68,14 +68,6 @@ static char *take_text(struct text *text)
 	return TAKE(text->bytes);
 }
 
-static bool looks_like_entry(struct line line)
-{
-	const char *text = line.text;
-
-	return *text == '"' || scan_text(&text, "{\"") || scan_text(&text, "MESSAGE=") ||
-	       (line.length > 2 && !memcmp(line.text + line.length - 2, "\"}", 2));
-}
-
 static void give(struct envelopes *envelopes, const char *text, const char *origin)
 {
 	struct opened_line *opened = &envelopes->current;
@@ -93,8 +85,6 @@ static void give(struct envelopes *envelopes, const char *text, const char *orig
 	given.origin = origin;
 	given.line.text = text;
 	given.line.length = strlen(text);
-	given.may_be_broken_entry = !given.is_named_by_entry &&
-				    (given.may_be_broken_entry || looks_like_entry(given.line));
 	envelopes->stopped = envelopes->stopped || !envelopes->take(envelopes->context, &given);
 	opened->follows = true;
 }
@@ -219,7 +209,7 @@ static void give_up_entry(struct envelopes *envelopes)
 	CLEANUP_FREE char *text = take_text(&envelopes->entry);
 
 	envelopes->entry_depth = 0;
-	envelopes->current.may_be_broken_entry = true;
+	envelopes->current.is_in_broken_entry = true;
 	open_lines(envelopes, text, envelopes->file_origin);
 }
 
@@ -273,7 +263,7 @@ static void end_journal_entry(struct envelopes *envelopes, bool is_cut)
 
 	envelopes->current = (struct opened_line){ .line.text = "",
 						   .number = envelopes->journal_message_line,
-						   .may_be_broken_entry = is_cut };
+						   .is_in_broken_entry = is_cut };
 	if (is_cut)
 		give(envelopes, json_text_at(entry, "MESSAGE") ?: "", envelopes->file_origin);
 	else
@@ -305,7 +295,7 @@ static void take_journal_field(struct envelopes *envelopes, const char *text)
 		envelopes->journal_message_line = envelopes->current.number;
 	if (journal_entry_add_field(envelopes->journal_entry, text))
 		return;
-	envelopes->current.may_be_broken_entry = true;
+	envelopes->current.is_in_broken_entry = true;
 	give(envelopes, text, envelopes->file_origin);
 }
 
@@ -372,10 +362,19 @@ struct error *envelopes_each_line(struct byte_stream *stream,
 						  .number = last.number };
 	envelopes.depth = DEEPEST_WRAPPING;
 	give_up_entry(&envelopes);
-	envelopes.current.may_be_broken_entry = false;
+	envelopes.current.is_in_broken_entry = false;
 	ARRAY_FOR_EACH(pieces, envelopes.pieces.values)
 		open_pieces(&envelopes, *pieces);
 	dictionary_deinit(&envelopes.pieces);
 	json_decref(envelopes.heading);
 	return err;
+}
+
+bool envelopes_may_be_broken_entry(const struct opened_line *opened)
+{
+	const char *text = opened->line.text;
+
+	return !opened->is_named_by_entry &&
+	       (opened->is_in_broken_entry || *text == '"' || text_starts_with(text, "{\"") ||
+		text_starts_with(text, "MESSAGE=") || text_ends_with(text, "\"}"));
 }

@@ -14,7 +14,7 @@ struct opened_line {
 	const char *origin; /* "" if nothing names it. */
 	bool was_wrapped;
 	bool is_named_by_entry; /* A field of its entry is part of the origin. */
-	bool may_be_broken_entry; /* It looks like (part of) an entry, but was not parsed. */
+	bool is_in_broken_entry; /* One of several lines that made no entry. */
 	bool follows; /* It is in one entry with the line before it. */
 };
 
@@ -22,3 +22,6 @@ struct opened_line {
 [[nodiscard]] struct error *
 envelopes_each_line(struct byte_stream *stream,
 		    bool (*take)(void *context, const struct opened_line *line), void *context);
+
+/* Whether the line looks like all or part of an entry, although it was not parsed as one. */
+bool envelopes_may_be_broken_entry(const struct opened_line *opened);

@@ -22,8 +22,8 @@ struct first_pass {
 /* Where entries name the processes, a broken one has lost its name and would become a process. */
 static bool is_left_out(const struct first_pass *pass, const struct opened_line *opened)
 {
-	return opened->may_be_broken_entry &&
-	       pass->records_named_by_entry * 2 > pass->survey.records;
+	return pass->records_named_by_entry * 2 > pass->survey.records &&
+	       envelopes_may_be_broken_entry(opened);
 }
 
 static void first_pass_deinit(struct first_pass *pass)

@@ -71,7 +71,10 @@ static bool is_gc_tags(const char *at)
 
 struct decorators decorators_before(const char *line, const char *message)
 {
-	struct decorators decorators = { .start = message,
+	/* With every field named, the compiler does not clear the struct first, which is slow. */
+	struct decorators decorators = { .any = false,
+					 .verbose = false,
+					 .start = message,
 					 .stamp = JVM_NO_STAMP,
 					 .pid = UNMEASURED,
 					 .pid_or_thread = UNMEASURED,
