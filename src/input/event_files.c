@@ -70,39 +70,15 @@ static struct error *read_all(struct event_files *all, struct sink output)
 	return NULL;
 }
 
-/* NULL for any other event. */
-static const struct process *process_in(struct event event)
-{
-	switch (event.type) {
-	case EVENT_PROCESS:
-		return event.process;
-	case EVENT_PAUSE:
-	case EVENT_COLLECTION:
-	case EVENT_COLLECTION_SO_FAR:
-	case EVENT_SPAN:
-	case EVENT_REQUEST:
-	case EVENT_TOTALS:
-	case EVENT_COUNTER:
-	case EVENT_FRAME:
-	case EVENT_STACK:
-	case EVENT_SAMPLE:
-	case EVENT_SOURCE_TEXT:
-	case EVENT_NOTE:
-		break;
-	}
-	return NULL;
-}
-
 static void keep_final(void *self, struct event event)
 {
 	struct event_files *all = self;
-	const struct process *process = process_in(event);
 
-	if (!process)
+	if (event.type != EVENT_PROCESS)
 		return;
-	struct process *final = ARRAY_AT(all->finals, (size_t)process->id);
+	struct process *final = ARRAY_AT(all->finals, (size_t)event.process->id);
 	process_deinit(final);
-	*final = process_copy(process);
+	*final = process_copy(event.process);
 }
 
 struct with_finals {
@@ -113,11 +89,11 @@ struct with_finals {
 static void substitute_final(void *self, struct event event)
 {
 	const struct with_finals *with = self;
-	const struct process *process = process_in(event);
+	size_t id = (size_t)event_process(event);
 
-	if (process && (size_t)process->id < with->all->finals.count &&
-	    with->all->finals.items[process->id].id)
-		event.process = &with->all->finals.items[process->id];
+	if (event.type == EVENT_PROCESS && id < with->all->finals.count &&
+	    with->all->finals.items[id].id)
+		event.process = &with->all->finals.items[id];
 	with->output.accept(with->output.self, event);
 }
 
