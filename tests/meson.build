@@ -7,6 +7,7 @@ unit_tests = []
 foreach name : [
   'analysis',
   'attribution',
+  'findings',
   'function_changes',
   'heap',
   'input',

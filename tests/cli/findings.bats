@@ -84,7 +84,7 @@ check() {
 }
 
 @test "with samples of allocations, the advice names the line instead of asking for them" {
-	printf 'kept = Array.new(200_000) { [] }\n200.times { "x" * 20_000_000 }\n' >copies.rb
+	printf 'kept = Array.new(400_000) { [] }\n100.times { String.new(capacity: 20_000_000) }\n' >copies.rb
 	pausewatch record -- ruby --disable-gems copies.rb
 	expect_report '.findings[] | select(.code == "malloc_pressure").advice | contains("record --allocations")'
 	pausewatch record --allocations -- ruby --disable-gems copies.rb
@@ -94,7 +94,7 @@ check() {
 
 @test "advice starts from the setting in force, read as the runtime reads it" {
 	RUBY_GC_MALLOC_LIMIT_MAX=20M RUBY_GC_OLDMALLOC_LIMIT=20_000_000 pausewatch record -- \
-		ruby -w --disable-gems -e 'kept = Array.new(200_000) { [] }; 200.times { "x" * 20_000_000 }' 2>said
+		ruby -w --disable-gems -e 'kept = Array.new(400_000) { [] }; 100.times { String.new(capacity: 20_000_000) }' 2>said
 	says "$(<said)" RUBY_GC_MALLOC_LIMIT_MAX=20971520 "invalid string for RUBY_GC_OLDMALLOC_LIMIT"
 	expect_report '.findings | INDEX(.code) | (.malloc_pressure.settings[0] == "RUBY_GC_MALLOC_LIMIT=83886080") and
 		.ignored_setting.evidence == "RUBY_GC_OLDMALLOC_LIMIT=20_000_000: Ruby does not accept that value."'
