@@ -143,7 +143,7 @@ static void adopt_old_code(JNIEnv *jni, const struct options *options)
 			"lines.");
 	} else if (!classes_recompile(agent.jvmti, jni)) {
 		profile_send_note(NOTE_WARNING, "stale_code",
-				  "Code that was compiled before we attached could not be compiled "
+				  "Code that was compiled before the attach could not be compiled "
 				  "again, so its samples may be on the wrong lines.");
 	}
 }

@@ -46,7 +46,7 @@ setup_file() {
 @test "without BPF rights, it says so" {
 	start_waiting ruby -e '$stdout.sync = true; puts $$; gets'
 	run -1 setpriv --bounding-set -bpf,-sys_admin,-perfmon pausewatch record --via probes -p "$target"
-	says "$output" "no BPF rights" root
+	says "$output" "needs BPF rights" root
 }
 
 @test "CAP_BPF and CAP_PERFMON either do, or are not what is asked for" {

@@ -117,7 +117,7 @@ open_logs_of_ours() {
 	attach -p "$target"
 	jcmd "$target" VM.log disable
 	eventually is_gone "$recorder"
-	says "$(<summary)" "closed our GC log"
+	says "$(<summary)" "closed pausewatch's GC log"
 }
 
 @test "a JVM that archives its classes runs under --lines, and is sampled" {

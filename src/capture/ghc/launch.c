@@ -82,7 +82,7 @@ static void begin(struct ghc_log *log)
 	log_follower_init(&log->follower, timeline, &ghc_text_format, process, process.start_ns);
 	log->feed.running = &log->follower.process;
 	if (start.relay_error)
-		log->obstacle = "we could not start the process that reads its standard error";
+		log->obstacle = "the process that reads its standard error could not be started";
 	log->pidfd = procfs_open_pidfd((pid_t)start.pid);
 }
 

@@ -158,7 +158,7 @@ static struct error *check_attach_is_allowed(pid_t pid)
 	if (!options.incomplete && (jvm_options_mention(&options, "-UsePerfData") ||
 				    jvm_options_mention(&options, "+PerfDisableSharedMem")))
 		return NULL;
-	return error_new("we can read no file in /tmp/hsperfdata_* that shows that this JVM allows "
+	return error_new("no readable file in /tmp/hsperfdata_* shows that this JVM allows "
 			 "attaching; run pausewatch as its user, or `jcmd %d VM.version` first",
 			 pid);
 }

@@ -135,7 +135,7 @@ static void stop_reading(struct jvm_log *log, enum process_ending ending)
 	if (!follower->listening)
 		sink_warn(
 			follower->timeline->sink, follower->process.id, "empty_log",
-			"Our GC log stayed empty, so nothing was measured. That happens if a JVM "
+			"The GC log stayed empty, so nothing was measured. That happens if a JVM "
 			"fails to start, or if a script or a variable gives it -Xlog:disable; for "
 			"the latter, attach with -p.");
 	log_follower_end(follower, ending);
@@ -158,9 +158,9 @@ static void check_still_open(struct jvm_log *log)
 		log->closed_since_ns = monotonic_ns();
 	} else if (monotonic_ns() - log->closed_since_ns > CLOSED_PATIENCE_NS) {
 		if (follower->listening)
-			sink_warn(
-				follower->timeline->sink, follower->process.id, "log_closed",
-				"The JVM closed our GC log and ran on, so its figures end there.");
+			sink_warn(follower->timeline->sink, follower->process.id, "log_closed",
+				  "The JVM closed pausewatch's GC log and ran on, so its figures "
+				  "end there.");
 		stop_reading(log, ENDING_DETACH);
 	}
 }
@@ -208,7 +208,7 @@ static void detach(struct feed *feed)
 	CLEANUP(error_freep) struct error *err = jvm_run_silent_command(log->pid, log->pidfd, off);
 	if (err && !has_exited(log))
 		sink_warn(log->follower.timeline->sink, log->follower.process.id, "log_left_on",
-			  "Our log, /tmp/%s, could not be turned off: %s. It stays within 32 MB.",
+			  "The GC log /tmp/%s could not be turned off: %s. It stays within 32 MB.",
 			  log->name, err->message);
 	stop_reading(log, ENDING_DETACH);
 	if (!err)

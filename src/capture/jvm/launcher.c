@@ -155,7 +155,7 @@ struct jvm_launcher jvm_launcher_find(const struct command *command)
 	else if (jdk == JDK_OPENJ9)
 		launcher.refusal =
 			"No JVM was recorded: this Java is OpenJ9, and only HotSpot takes "
-			"our options.";
+			"pausewatch's options.";
 	else if (jdk == JDK_UNKNOWN)
 		launcher.type = LAUNCHER_UNKNOWN;
 	launcher.can_link_agent = java && file_is_elf_with(java, our_linker, strlen(our_linker));

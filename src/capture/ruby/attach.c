@@ -262,8 +262,7 @@ struct error *ruby_attach(struct capture *capture, struct remote *remote,
 	err = agent_copy_reserve(&attachment->injection, &attachment->lock_fd)
 		      ?: injection_prepare(&attachment->injection);
 	if (!err && process_is_slowed_by_hooks(&attachment->process))
-		options->tell(remote->pid,
-			      "before Ruby 3.3, allocation is slower while we are attached");
+		options->tell(remote->pid, "before Ruby 3.3, allocation is slower while attached");
 	attachment->remote = *remote;
 	attachment->injection.remote = &attachment->remote;
 	if (err || (err = arm_threads(attachment))) {

@@ -49,8 +49,8 @@ static struct decoder *create(struct sink sink, struct process *process,
 	if (process_is_slowed_by_hooks(process))
 		sink_note(sink, process->id, "hooks_slow_allocation",
 			  "Before Ruby 3.3 any GC hook slows allocation: about 15%% more "
-			  "instructions if that is all it does. GC's CPU time there, ours and "
-			  "Ruby's, includes the hooks' own.");
+			  "instructions if that is all it does. GC's CPU time, here and in "
+			  "GC.stat, includes the time in the hooks.");
 	return &ruby->base;
 }
 

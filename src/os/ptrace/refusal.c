@@ -38,8 +38,8 @@ static struct error *name_obstacle(pid_t pid)
 		return error_new(
 			"it has changed its user or is not dumpable, or seccomp forbids it; run "
 			"pausewatch as root");
-	return error_new("we lack CAP_SYS_PTRACE, or seccomp forbids it; in a container, add the "
-			 "capability (docker run --cap-add SYS_PTRACE)");
+	return error_new("pausewatch lacks CAP_SYS_PTRACE, or seccomp forbids it; in a container, "
+			 "add the capability (docker run --cap-add SYS_PTRACE)");
 }
 
 struct error *refusal_explain(pid_t pid)

@@ -187,11 +187,10 @@ static struct error *bpf_failure(const char *what)
 	if (!refused)
 		return error_advise(err, "probes need Linux 5.8 with BTF");
 	if (has_sys_admin())
-		return error_advise(err, "we have CAP_SYS_ADMIN, so look for a user namespace, a "
-					 "seccomp filter or kernel lockdown");
-	return error_advise(
-		err,
-		"we have no BPF rights for that: run pausewatch as root, or with CAP_SYS_ADMIN");
+		return error_advise(err, "pausewatch has CAP_SYS_ADMIN, so look for a user "
+					 "namespace, a seccomp filter or kernel lockdown");
+	return error_advise(err,
+			    "that needs BPF rights: run pausewatch as root, or with CAP_SYS_ADMIN");
 }
 
 static bool is_of_a_phase(const struct bpf_program *program)
