@@ -10,6 +10,10 @@ double share_error(const struct amount *part, const struct amount *whole, enum w
 	double share = (double)amount_shown(part, type) / all;
 	double inside = part[type].squares, outside = fmax(0, whole[type].squares - inside);
 
+	/* With all n samples in one part, the formula below gives 0. The rule of three gives 3 / n.
+	 */
+	if (share == 1)
+		return fmin(1, 3 * inside / (all * all));
 	return Z_95 * sqrt((1 - share) * (1 - share) * inside + share * share * outside) / all;
 }
 
