@@ -62,8 +62,10 @@ static void memory_growing(struct rule_context *context)
 	memory_describe_change(&finding->evidence, trend.change);
 	sentence_add(&finding->evidence, ".");
 	if (trend.majors < TREND_LEAST_MAJORS)
-		sentence_add(&finding->advice, "To rule out a leak, record until three major "
-					       "collections have run after the warm-up.");
+		sentence_add(&finding->advice,
+			     "To rule out a leak, record until three %s "
+			     "collections have run after the warm-up.",
+			     memory_revealing_kind(context->figures));
 	else
 		sentence_add(&finding->advice, "The major collections show no leak in the heap. "
 					       "Record for longer to see whether it levels off.");

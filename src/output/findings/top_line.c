@@ -26,9 +26,14 @@ static void name_top_line(const struct rule_context *context, struct finding *fi
 			file_with_folder(top->file->name), top->number, superlatives[weight],
 			label_percent((double)amount / (double)profile_total(profile, weight)).text,
 			summary_process_count(context->summary) > 1 ? " over all processes" : "");
-	sentence_add(&finding->advice, "`pausewatch annotate --by %s%s` shows the source.",
-		     weight_types[weight].name,
-		     profile_app(profile, weight) ? " --app FOLDER" : "");
+	bool has_app = profile_app(profile, weight);
+	if (amount && !has_app && !top->file->text)
+		sentence_add(&finding->advice,
+			     "`pausewatch annotate --by %s --app FOLDER` shows your own lines.",
+			     weight_types[weight].name);
+	else
+		sentence_add(&finding->advice, "`pausewatch annotate --by %s%s` shows the source.",
+			     weight_types[weight].name, has_app ? " --app FOLDER" : "");
 	free((void *)lines.items);
 }
 

@@ -22,3 +22,14 @@ void memory_describe_change(char **sentence, struct gauge_change change)
 		     label(change.from.value).text, label(change.to.value).text,
 		     label_duration(change.to.time_ns - change.from.time_ns).text);
 }
+
+const char *memory_revealing_kind(const struct figures *figures)
+{
+	const struct gauge_history *gauges = figures->memory.gauges;
+	bool some_left_garbage = gauges[GAUGE_USED_AFTER].readings &&
+				 !gauges[GAUGE_LIVE_OBJECTS].readings &&
+				 figures->kinds[GC_KIND_MAJOR].collections >
+					 (int64_t)gauges[GAUGE_LIVE_BYTES].readings;
+
+	return some_left_garbage ? "full" : "major";
+}

@@ -5,17 +5,21 @@
 #include "output/report/memory_words.h"
 #include "output/report/sections.h"
 
-static void add_unexplained(char **sentence, struct memory_trend trend)
+static void add_unexplained(char **sentence, const struct figures *figures)
 {
+	struct memory_trend trend = figures->trend;
+
 	sentence_add(sentence, "still growing: ");
 	memory_describe_change(sentence, trend.change);
 	if (trend.change.gauge != GAUGE_RSS && trend.majors < TREND_LEAST_MAJORS)
-		sentence_add(sentence,
-			     ". Too few major collections ran to tell a leak from garbage");
+		sentence_add(sentence, ". Too few %s collections ran to tell a leak from garbage",
+			     memory_revealing_kind(figures));
 }
 
-static void add_trend(char **sentence, struct memory_trend trend)
+static void add_trend(char **sentence, const struct figures *figures)
 {
+	struct memory_trend trend = figures->trend;
+
 	switch (trend.kind) {
 	case TREND_UNKNOWN:
 	case TREND_STEADY:
@@ -32,7 +36,7 @@ static void add_trend(char **sentence, struct memory_trend trend)
 					       : ", but ever more slowly");
 		break;
 	case TREND_GROWING:
-		add_unexplained(sentence, trend);
+		add_unexplained(sentence, figures);
 		break;
 	case TREND_FRAGMENTATION:
 		sentence_add(sentence, "fragmentation: ");
@@ -92,7 +96,6 @@ static void build(struct section *section, const struct report_view *view)
 {
 	bool several = report_view_has_several(view);
 	const struct figures *figures = several ? most_worrying(view->summary) : view->figures;
-	struct memory_trend trend = figures->trend;
 	struct label whose = { "" };
 	CLEANUP_FREE char *verdict = NULL;
 
@@ -104,9 +107,9 @@ static void build(struct section *section, const struct report_view *view)
 		add_sizes(section, &figures->memory, whose.text);
 		whose = label_format(several ? " of that process" : "");
 	}
-	if (trend.kind == TREND_UNKNOWN)
+	if (figures->trend.kind == TREND_UNKNOWN)
 		return;
-	add_trend(&verdict, trend);
+	add_trend(&verdict, figures);
 	section_item(section, "Memory trend%s: %s.", whose.text, verdict);
 }
 
