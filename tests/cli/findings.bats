@@ -52,12 +52,13 @@ check() {
 }
 
 @test "majors that make the slowest requests are a finding, and those between requests are not" {
-	for place in inside between; do
+	for place in inside between slow_anyway; do
 		pausewatch record -- ruby -e 'kept = Array.new(1_500_000) { [] }
 			puts "name,start,end"
 			100.times do |i|
 				start = Time.now
-				GC.start if i % 40 == 9 && ARGV[0] == "inside"
+				GC.start if i % 40 == 9 && ARGV[0] != "between"
+				sleep 6 * (Time.now - start) if ARGV[0] == "slow_anyway"
 				puts "page,#{start.to_f},#{Time.now.to_f}"
 				GC.start if i % 40 == 9 && ARGV[0] == "between"
 			end' $place >requests.csv
@@ -65,6 +66,7 @@ check() {
 	done
 	expect inside.json '.findings | any(.code == "majors_in_requests")'
 	expect between.json '.findings | all(.code != "majors_in_requests")'
+	expect slow_anyway.json '.findings | all(.code != "majors_in_requests")'
 }
 
 @test "GHC's own count of parallel collections tells of idle workers, even where the cores were busy" {

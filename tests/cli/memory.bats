@@ -4,7 +4,7 @@ load helpers
 
 setup_file() {
 	cd "$BATS_FILE_TMPDIR" || return
-	for kind in steady objects bytes cache holes; do
+	for kind in steady objects slight bytes cache holes; do
 		"$BUILD/pausewatch" record -o "$kind.pause" -- ruby "$WORKLOADS/memory_trends.rb" "$kind" \
 			>"$kind.rss" 2>"$kind.summary" &
 	done
@@ -21,6 +21,13 @@ trend_of() {
 	[[ $(trend_of steady) =~ ^(steady|levelled_off)$ ]]
 	says "$(<"$BATS_FILE_TMPDIR/objects.summary")" "a leak" "live objects after a major collection rose"
 	says "$(<"$BATS_FILE_TMPDIR/bytes.summary")" "a leak" "malloc's memory in use after a major"
+}
+
+@test "live data that grows by a few percent in a few seconds is not called a leak yet" {
+	pausewatch report --format json "$BATS_FILE_TMPDIR/slight.pause" >slight.json
+	expect slight.json '[.findings[].code] | index("memory_growing") and (index("leak") | not)'
+	pausewatch report --format json "$BATS_FILE_TMPDIR/objects.pause" >objects.json
+	expect objects.json '.findings[0].code == "leak"'
 }
 
 @test "RSS is the kernel's, and malloc's growth is what the program kept" {

@@ -5,10 +5,11 @@ require "fiddle" if ARGV[0] == "holes"
 
 STEPS = 35
 FILLING = "x" * 40_000
-kept = []
+kept = ARGV[0] == "slight" ? Array.new(400_000) { Object.new } : []
 step = {
   "steady" => proc { Array.new(2000) { "x" * 100 } },
   "objects" => proc { kept << Array.new(3000) { Object.new } },
+  "slight" => proc { kept << Array.new(800) { Object.new } },
   "bytes" => proc { kept << ("x" * 1_000_000) },
   "cache" => proc { |n| kept << ("x" * 2_000_000) << Array.new(9000) { Object.new } if n < STEPS / 3 },
   # Each block is cut down to a stub, which keeps the holes apart. No later block fits into one.

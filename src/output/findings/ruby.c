@@ -185,6 +185,9 @@ static void majors_in_requests(struct rule_context *context)
 	    requests->inside.major_ns / requests->inside.majors < NOTICEABLE_NS ||
 	    requests->tail_with_major <= 0 || 2 * requests->tail_with_major < requests->tail_count)
 		return;
+	/* A request that is slow for another reason is more likely to meet a major, too. */
+	if (requests->all.p99_without_gc_ns > requests->all.p99_ns / 5 * 4)
+		return;
 
 	struct finding *finding = rule_add_finding(
 		context, "majors_in_requests", UNMEASURED,

@@ -19,12 +19,37 @@ static void advise_on_leak(const struct rule_context *context, struct finding *f
 		sentence_add(&finding->advice, "Compare two heap snapshots to see what grows.");
 }
 
+/* Healthy Rails applications do this in their first minute, while they load code and fill caches.
+ */
+static bool is_slight_and_brief(struct gauge_change change)
+{
+	return change.to.value < change.from.value + change.from.value / 10 &&
+	       change.to.time_ns - change.from.time_ns < 60 * NS_PER_S;
+}
+
+static void add_slight_growth(struct rule_context *context, struct gauge_change change)
+{
+	struct finding *finding =
+		rule_add_finding(context, "memory_growing", UNMEASURED,
+				 "Live data grew a little, which is usual while caches fill.");
+
+	finding->severity = SEVERITY_INFO;
+	sentence_add(&finding->evidence, "During the run, ");
+	memory_describe_change(&finding->evidence, change);
+	sentence_add(&finding->evidence, ".");
+	sentence_add(&finding->advice, "To rule out a slow leak, record for a few minutes.");
+}
+
 static void leak(struct rule_context *context)
 {
 	const struct figures *figures = context->figures;
 	struct memory_trend trend = figures->trend;
 	bool certain = trend.kind == TREND_LEAK;
 
+	if (certain && is_slight_and_brief(trend.change)) {
+		add_slight_growth(context, trend.change);
+		return;
+	}
 	if (!certain && !memory_heap_keeps_filling(&figures->memory, &trend.change))
 		return;
 
