@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
-# What `tune` proves with its default limits. REDMINE names a folder with Redmine and a benchmark.rb
-# that makes requests; that part takes ten minutes.
+# What `tune` proves with its default limits. PAUSEWATCH_BENCH_REDMINE names a folder with Redmine and a
+# benchmark.rb that makes requests; that part takes ten minutes.
 def tune(*arguments, **options)
   JSON.parse(run("pausewatch", "tune", "--format", "json", *arguments, **options).first)
 end
@@ -34,8 +34,8 @@ took = seconds { empty = 10.times.count { tune("calm.rb")["settings"].empty? } }
 puts format("a program that hardly allocates: nothing recommended in %d runs of 10, %.0f s each",
             empty, took / 10)
 
-if ENV["REDMINE"]
-  show("Redmine", "benchmark.rb", chdir: ENV["REDMINE"])
+if ENV["PAUSEWATCH_BENCH_REDMINE"]
+  show("Redmine", "benchmark.rb", chdir: ENV["PAUSEWATCH_BENCH_REDMINE"])
 else
-  puts "Redmine: skipped, since REDMINE is not set"
+  puts "Redmine: skipped, since PAUSEWATCH_BENCH_REDMINE is not set"
 end

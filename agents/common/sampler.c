@@ -72,7 +72,7 @@ static void set_clock_period(void)
  */
 static void reduce_rate_when_due(int64_t weight_ns)
 {
-	int64_t total_ns = sampler.full_rate_ns += weight_ns;
+	int64_t total_ns = atomic_fetch_add(&sampler.full_rate_ns, weight_ns) + weight_ns;
 
 	if (++sampler.full_rate_taken != sampler.full_rate_samples)
 		return;
