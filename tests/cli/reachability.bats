@@ -5,7 +5,7 @@ load helpers
 
 # These neither allocate, lock nor wait for I/O. The system calls set a clock or a signal.
 HOOK_SAFE_LIBC='__errno_location __sigsetjmp __stack_chk_fail clock_gettime ioctl syscall sched_yield
-	memcmp bcmp memcpy memset strcmp strlen strncmp strncpy siglongjmp sigaddset sigemptyset sigprocmask'
+	memcmp bcmp memcpy memset strcmp strlen strnlen strncmp strncpy siglongjmp sigaddset sigemptyset sigprocmask'
 HOOK_SAFE_RUBY='program_invocation_name ruby_api_version ruby_single_main_ractor rb_during_gc rb_gc_count
 	rb_gc_latest_gc_info rb_gc_stat rb_gc_mark_maybe rb_postponed_job_preregister rb_postponed_job_register_one
 	rb_postponed_job_trigger rb_profile_frames rb_profile_frame_path rb_sourcefile rb_sourceline

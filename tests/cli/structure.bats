@@ -18,7 +18,7 @@ load helpers
 		run -1 grep -vE "^($layer${may_use[$layer]:+|}${may_use[$layer]// /|})/|^wire/(clock|hash|heap_records)\.h" \
 			"$BATS_TEST_TMPDIR/used"
 	done
-	run -1 grep -rP '^#include "(?!wire/|common/|ruby/|jvm/|model/(profile|note|counter_names)\.h|config\.h)' agents
+	run -1 grep -rP '^#include "(?!wire/|common/|ruby/|jvm/|model/(measure|profile|note|counter_names)\.h|config\.h)' agents
 }
 
 # Prints each line of C that names a runtime, other than in a comment or in a sentence for people.

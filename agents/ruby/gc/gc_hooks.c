@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "common/session.h"
+#include "model/measure.h"
 #include "ruby/gc/gc_counters.h"
 #include "ruby/gc/ractor_heaps.h"
 #include "ruby/gc/ractors.h"
@@ -21,6 +22,7 @@
 #include "ruby/vm.h"
 #include "wire/clock.h"
 
+#define SLOWEST_CLOCK_CALL_NS 2000
 #define MOST_EARLY_EVENTS 64
 
 struct gc_record {
@@ -59,6 +61,19 @@ static enum wire_type record_type(uint32_t ruby_event)
 }
 
 /*
+ * Hook-safe. The CPU clock is a system call that is read midway, so a pause's two readings leave
+ * out the start of the first call and the end of the second: one call in all. This returns that
+ * time, as the fastest call so far. A slower one may have waited for the processor.
+ */
+static int64_t clock_call_ns(int64_t call_began_ns)
+{
+	static int64_t fastest_ns = SLOWEST_CLOCK_CALL_NS;
+
+	fastest_ns = measure_min(fastest_ns, monotonic_ns() - call_began_ns);
+	return fastest_ns;
+}
+
+/*
  * Hook-safe. Wall time is read outermost, since the program waits for the hooks too. CPU time
  * covers what Ruby's own does: from 3.3 that leaves the hooks out, and before it takes them in.
  */
@@ -71,6 +86,8 @@ static void read_event(enum wire_type type, struct wire_gc_event *event)
 		event->monotonic_ns = monotonic_ns();
 	if (cpu_first)
 		event->thread_cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+	if (cpu_first && entering)
+		event->thread_cpu_ns -= clock_call_ns(event->monotonic_ns);
 	if (entering)
 		sampling_on_pause_begin(event->monotonic_ns);
 	event->thread = (uint32_t)gettid();
