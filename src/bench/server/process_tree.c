@@ -1,6 +1,7 @@
 #include "bench/server/process_tree.h"
 
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "os/process_memory.h"
@@ -31,19 +32,31 @@ int64_t process_tree_pss_bytes(pid_t root)
 	return sum_over_tree(root, process_proportional_bytes);
 }
 
-static int64_t cpu_ns_of(pid_t pid)
+static int64_t ended_children_cpu_ns(pid_t pid)
 {
 	/* As proc_pid_stat(5) numbers them. The name, which is field 2, may hold spaces. */
-	enum { NAME = 2, UTIME = 14, CSTIME = 17 };
+	enum { NAME = 2, CUTIME = 16, CSTIME = 17 };
 	CLEANUP_FREE char *stat = procfs_read(pid, "stat");
 	const char *at = stat ? strrchr(stat, ')') : NULL;
 	int64_t ticks = 0;
 
 	for (int field = NAME + 1; at && field <= CSTIME; field++) {
 		at = strchr(at + 1, ' ');
-		ticks += at && field >= UTIME ? strtoll(at, NULL, 10) : 0;
+		ticks += at && field >= CUTIME ? strtoll(at, NULL, 10) : 0;
 	}
 	return at ? ticks * (NS_PER_S / sysconf(_SC_CLK_TCK)) : UNMEASURED;
+}
+
+static int64_t cpu_ns_of(pid_t pid)
+{
+	int64_t children_ns = ended_children_cpu_ns(pid);
+	clockid_t clock;
+	struct timespec own;
+
+	if (!measured(children_ns) || clock_getcpuclockid(pid, &clock) ||
+	    clock_gettime(clock, &own))
+		return UNMEASURED;
+	return children_ns + own.tv_sec * NS_PER_S + own.tv_nsec;
 }
 
 int64_t process_tree_cpu_ns(pid_t root)
