@@ -124,9 +124,19 @@ has_collections() {
 	run -1 unshare --mount sh -c 'mount -t tmpfs -o size=200k none small
 		pausewatch record -o small/x.pause -- ruby -e "$1"; status=$?
 		cp small/x.pause* .; exit $status' - '
+		GC.start
+		sleep 0.1 until `pausewatch report small/x.pause 2>&1`.include?("GC took")
 		GC.start(full_mark: false) while File.read("/proc/self/maps").include?("pausewatch-ring"); puts "survived"'
 	says "$output" "cannot write small/x.pause" "No space left" survived
 	says "$(pausewatch report x.pause)" "GC took" "could not be written to the end"
+}
+
+@test "a recording that was cut off before its first process does not claim that there was none" {
+	background pausewatch record -- sh -c 'echo $$ >pid; exec sleep 60'
+	eventually test -s pid
+	kill -9 $! "$(<pid)"
+	wait $! || true
+	says "$(pausewatch report)" "stopped before any process was saved" "was interrupted"
 }
 
 @test "nothing is left in shared memory" {

@@ -72,10 +72,23 @@ static void describe_program(struct section *section, const struct summary *summ
 	section_paragraph(section, "%s.", line);
 }
 
+static bool recording_was_cut_short(const struct summary *summary)
+{
+	ARRAY_FOR_EACH(value, summary_notes(summary)->by_text.values) {
+		const struct merged_note *note = *value;
+
+		if (text_equal(note->code, "write_failed") || text_equal(note->code, "interrupted"))
+			return true;
+	}
+	return false;
+}
+
 void report_build_heading(struct section *section, const struct summary *summary)
 {
 	if (summary_process_count(summary))
 		describe_program(section, summary);
+	else if (recording_was_cut_short(summary))
+		section_paragraph(section, "The recording stopped before any process was saved.");
 	else
 		section_paragraph(
 			section, "No supported runtime showed up, so nothing was measured. "
