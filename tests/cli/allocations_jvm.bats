@@ -66,6 +66,8 @@ attached() {
 
 # bats test_tags=long_in_target
 @test "JRuby's bytes fall on its Ruby lines" {
+	# JRuby's first run archives its classes, and the JVM then fails if a folder is on the class path.
+	unset CLASSPATH
 	attached garbage_jruby.rb --allocations env JAVACMD="${JAVAS[-1]}" "${JRUBIES[-1]}" -J-Xmx512m --disable-gems \
 		"$WORKLOADS/garbage_jruby.rb"
 }

@@ -34,9 +34,10 @@ check() {
 	for i in $(seq 0 19); do
 		echo "[$((i + 1)).000s][info][gc] GC($i) Pause Full (System.gc()) 9M->8M(30M) 300.000ms"
 	done >gc.log
-	for format in text markdown html; do
+	for format in text markdown; do
 		says "$(pausewatch report --format $format gc.log)" "HIGH: Collections are forced" DisableExplicitGC
 	done
+	says "$(pausewatch report --format html gc.log)" "high</span> Collections are forced" DisableExplicitGC
 	pausewatch report --format json gc.log >log.json
 	expect log.json '.findings[0] | .code == "explicit_gc" and .settings == ["-XX:+DisableExplicitGC"] and
 		(.most_gain | near(0.3; 0.05)) and ([.title, .evidence, .advice] | all(length > 10))'

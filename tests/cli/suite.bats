@@ -208,7 +208,7 @@ refuses() {
 @test "sides that will not fit in memory together are warned of" {
 	needs_namespaces
 	benchmark large.rb 'KEPT = "x" * 60_000_000; run_benchmark(1) { 1 }'
-	echo 'MemAvailable: 80000 kB' >meminfo
+	sed 's/^MemAvailable:.*/MemAvailable: 80000 kB/' /proc/meminfo >meminfo
 	short_of_memory() {
 		unshare --mount sh -c 'mount --bind meminfo /proc/meminfo && "$@"' - \
 			pausewatch bench --rounds 2 -e "a::$FAST" -e "b::$FAST" "$@" suite/benchmarks/large.rb 2>warnings
