@@ -151,7 +151,7 @@ static void add_overall(const struct summary *summary, int64_t longest_ns, struc
 	} else if (longest_ns < LEAST_RUN_NS) {
 		finding = rule_add_finding(
 			&context, "too_short", UNMEASURED, "The run is too short to judge%s.",
-			all->count ? " ; the findings above may come from its start-up alone" : "");
+			all->count ? "; the findings above may come from its start-up alone" : "");
 		finding->evidence = must_format("It covers %s.", label_duration(longest_ns).text);
 		finding->advice = must_strdup("Record ten seconds or more of its usual work.");
 	} else {
