@@ -39,6 +39,10 @@ static struct error *wait_until_ready(struct recorder *recorder, int signal_fd)
 	for (;;) {
 		struct error *err = capture_take_failure(capture);
 
+		/* Workers come and go. One that ends now must not keep the others unrecorded. */
+		if (err && err->code == ESRCH && capture_request(capture)->follow_forks &&
+		    capture_running(capture, 0))
+			error_free(TAKE(err));
 		if (err || capture_is_ready(capture))
 			return err;
 		if (is_interrupted(signal_fd))

@@ -147,6 +147,19 @@ kill_at_each_step() {
 	expect_report --argjson pids "[$first, $target]" '(.processes | map(.pid) | sort) == ($pids | sort)'
 }
 
+@test "a child that ends before it can load the agent does not fail the attach" {
+	echo 'void Init_spin(void) { __builtin_puts("spinning"); for (;;); }' | cc -shared -fPIC -o spin.so -xc -
+	start_waiting stdbuf -oL ruby -e 'fork { require "./spin.so" }; $stdin.gets; GC.start'
+	background pausewatch record --children -p "$target" 2>summary
+	recorder=$!
+	eventually grep "waiting for a long call into C" summary || { pkill -9 -P "$target" && false; }
+	pkill -9 -P "$target"
+	eventually grep -E '^Ready!|cannot' summary
+	go
+	wait "$recorder"
+	expect_report '.processes | map(.collections.major) == [1]'
+}
+
 @test "it reaches another user's process in other namespaces, where our files are not visible" {
 	needs_root
 	needs_namespaces
