@@ -27,6 +27,8 @@ func main() {
 		case "leak":
 			kept = chain(kept, 10000)
 			sink = chain(nil, 30000)
+			// A run of under a second is too short for a leak to be judged.
+			time.Sleep(5 * time.Millisecond)
 		case "churn":
 			if step == 0 {
 				kept = chain(nil, 100000)
