@@ -260,3 +260,8 @@ multiply_processes() {
 	[ "$(<peak_kb)" -lt 300000 ]
 	[ "$(grep -c '"parent_pid"' all.json)" -eq 20000 ]
 }
+
+@test "the share is said to include an idle parent, also if that outlives its workers by far" {
+	pausewatch record -- ruby --disable-gems -e 'Process.wait(fork { 5.times { GC.start } }); sleep 1' 2>summary
+	says "$(<summary)" "over all processes, idle ones included"
+}

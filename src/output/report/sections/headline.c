@@ -62,13 +62,16 @@ static void add_share(struct section *section, const struct figures *total)
 static void add_highest_share(struct section *section, const struct summary *summary)
 {
 	const struct figures *total = summary_total(summary), *highest = total;
+	bool some_share_is_higher = false;
 
 	for (size_t i = 0; i < summary_process_count(summary); i++) {
 		const struct figures *figures = summary_process(summary, i);
 		bool long_lived = figures->elapsed_ns >=
 				  total->elapsed_ns / (int64_t)summary_process_count(summary) / 2;
-		if (long_lived && measured(figures->process.pid) &&
-		    figures_share(figures) > figures_share(highest))
+		if (!measured(figures->process.pid))
+			continue;
+		some_share_is_higher |= figures_share(figures) > figures_share(total);
+		if (long_lived && figures_share(figures) > figures_share(highest))
 			highest = figures;
 	}
 	if (highest != total)
@@ -76,6 +79,9 @@ static void add_highest_share(struct section *section, const struct summary *sum
 				  "That is the share over all processes, idle ones included. In "
 				  "process %" PRId64 ", GC took %s.",
 				  highest->process.pid, label_percent(figures_share(highest)).text);
+	else if (some_share_is_higher)
+		section_paragraph(section,
+				  "That is the share over all processes, idle ones included.");
 }
 
 /* A local pause holds up one Ractor, so only a Ractor has a share. */
