@@ -27,17 +27,16 @@ static bool is_slight_and_brief(struct gauge_change change)
 	       change.to.time_ns - change.from.time_ns < 60 * NS_PER_S;
 }
 
-static void add_slight_growth(struct rule_context *context, struct gauge_change change)
+static struct finding *add_growth(struct rule_context *context, const char *title)
 {
 	struct finding *finding =
-		rule_add_finding(context, "memory_growing", UNMEASURED,
-				 "Live data grew a little, which is usual while caches fill.");
+		rule_add_finding(context, "memory_growing", UNMEASURED, "%s", title);
 
 	finding->severity = SEVERITY_INFO;
 	sentence_add(&finding->evidence, "During the run, ");
-	memory_describe_change(&finding->evidence, change);
+	memory_describe_change(&finding->evidence, context->figures->trend.change);
 	sentence_add(&finding->evidence, ".");
-	sentence_add(&finding->advice, "To rule out a slow leak, record for a few minutes.");
+	return finding;
 }
 
 static void leak(struct rule_context *context)
@@ -47,7 +46,10 @@ static void leak(struct rule_context *context)
 	bool certain = trend.kind == TREND_LEAK;
 
 	if (certain && is_slight_and_brief(trend.change)) {
-		add_slight_growth(context, trend.change);
+		struct finding *slight = add_growth(
+			context, "Live data grew a little, which is usual while caches fill.");
+
+		sentence_add(&slight->advice, "To rule out a slow leak, record for a few minutes.");
 		return;
 	}
 	if (!certain && !memory_heap_keeps_filling(&figures->memory, &trend.change))
@@ -77,15 +79,11 @@ static void memory_growing(struct rule_context *context)
 	if (trend.kind != TREND_GROWING || rule_has_found(context, ROLE_LEAK))
 		return;
 
-	struct finding *finding = rule_add_finding(
-		context, "memory_growing", UNMEASURED, "%s",
+	struct finding *finding = add_growth(
+		context,
 		trend.change.gauge == GAUGE_HEAP
 			? "The heap is still growing, which is usual while a program warms up."
 			: "Memory is still growing, for an unknown reason.");
-	finding->severity = SEVERITY_INFO;
-	sentence_add(&finding->evidence, "During the run, ");
-	memory_describe_change(&finding->evidence, trend.change);
-	sentence_add(&finding->evidence, ".");
 	if (trend.majors < TREND_LEAST_MAJORS)
 		sentence_add(&finding->advice,
 			     "To rule out a leak, record until three %s "
