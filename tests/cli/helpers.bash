@@ -2,6 +2,8 @@
 bats_require_minimum_version 1.5.0
 
 ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
+# shellcheck source=tests/cli/eventually.bash
+source "$ROOT/tests/cli/eventually.bash"
 BUILD=${PAUSEWATCH_BUILD:-$ROOT/build}
 WORKLOADS=$ROOT/tests/workloads
 PATH=$BUILD:$PATH
@@ -41,17 +43,6 @@ background() {
 reap() {
 	status=0
 	wait "$1" || status=$?
-}
-
-eventually() {
-	local deadline=$((SECONDS + 60))
-	until "$@" >/dev/null 2>&1; do
-		if [ "$SECONDS" -ge "$deadline" ]; then
-			echo "never came true: $*"
-			return 1
-		fi
-		sleep 0.03
-	done
 }
 
 # expect FILE [JQ OPTION...] FILTER: the filter is true of the JSON in the file.

@@ -3,6 +3,8 @@
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../../scripts/common.sh"
+# shellcheck source=tests/cli/eventually.bash
+source "$root/tests/cli/eventually.bash"
 
 # check NAME COMMAND...: prints a line of TAP. A function fails at its first failing command, and
 # what it started in the background is ended.
@@ -30,17 +32,6 @@ enter_scratch() {
 	trap 'rm -rf --one-file-system "$scratch"' EXIT
 	chmod 755 "$scratch"
 	cd "$scratch"
-}
-
-eventually() {
-	local deadline=$((SECONDS + 60))
-	until "$@" >/dev/null 2>&1; do
-		if [ "$SECONDS" -ge "$deadline" ]; then
-			echo "never came true: $*"
-			return 1
-		fi
-		sleep 0.05
-	done
 }
 
 # Prints the address of the mirror from which apt gets Debian, and the release that it gets.
